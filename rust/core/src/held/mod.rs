@@ -1,0 +1,1 @@
+//! Held items: config validation, pose choice, blend state and framing.

@@ -1,0 +1,10 @@
+//! The rules of Ride & Wield. No engine, no I/O and no clock: time, distances and the results of
+//! physics queries come in as arguments, and events come out.
+
+#![forbid(unsafe_code)]
+
+pub mod held;
+pub mod mount;
+pub mod pose;
+pub mod rigid;
+pub mod tag;

@@ -1,0 +1,1 @@
+//! Mounts: seats, requests, the rider state machine, links and transitions.

@@ -1,0 +1,1 @@
+//! Skeleton maths that mounts and held items share.

@@ -1,0 +1,1 @@
+//! First-person held items.

@@ -1,0 +1,18 @@
+//! The GDExtension: thin Godot classes over the rules in `ride_and_wield_core`.
+
+mod convert;
+#[cfg(feature = "editor")]
+mod editor;
+mod held;
+mod mount;
+mod node_ref;
+mod pose;
+mod report;
+mod tags;
+
+use godot::prelude::*;
+
+struct RideAndWield;
+
+#[gdextension(entry_symbol = ride_and_wield_init)]
+unsafe impl ExtensionLibrary for RideAndWield {}

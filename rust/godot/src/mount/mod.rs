@@ -1,0 +1,1 @@
+//! Mounts, seats and riders.

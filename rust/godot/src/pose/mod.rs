@@ -1,0 +1,1 @@
+//! Skeleton modifiers and clip playback that mounts and held items share.
