@@ -1,1 +1,3 @@
 //! Everything that runs only in the editor.
+
+mod cold_import;

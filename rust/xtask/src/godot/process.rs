@@ -1,0 +1,130 @@
+//! Runs a process under a watchdog, and finds the problems in Godot's log.
+//!
+//! Godot exits with 0 after a script error, a missing library or a caught panic, and hangs if the
+//! function that would have quit fails. So the exit code alone says little.
+
+use std::io::{self, BufRead, BufReader};
+use std::process::{Child, Command, Stdio};
+use std::sync::mpsc::{self, RecvTimeoutError};
+use std::thread;
+use std::time::{Duration, Instant};
+
+use anyhow::{Context, Result};
+
+/// When a process counts as hung.
+#[derive(Clone, Copy)]
+pub struct Patience {
+    pub silence: Duration,
+    pub total: Duration,
+}
+
+pub const PATIENCE: Patience = Patience {
+    silence: Duration::from_secs(180),
+    total: Duration::from_secs(30 * 60),
+};
+
+/// `Err` says how the process failed to exit with 0.
+pub type Ending = Result<(), String>;
+
+pub struct Run {
+    pub ending: Ending,
+    pub log: Vec<String>,
+}
+
+/// A child process that does not outlive its owner.
+pub struct Owned(pub Child);
+
+impl Drop for Owned {
+    fn drop(&mut self) {
+        let _ = self.0.kill();
+        let _ = self.0.wait();
+    }
+}
+
+pub fn capture(command: &mut Command, patience: Patience) -> Result<Run> {
+    let mut log = Vec::new();
+    let ending = watch(command, patience, |line| log.push(line.to_owned()))?;
+    Ok(Run { ending, log })
+}
+
+/// Hands over standard output and standard error, line by line and in order.
+pub fn watch(
+    command: &mut Command,
+    patience: Patience,
+    mut on_line: impl FnMut(&str),
+) -> Result<Ending> {
+    let (reader, writer) = io::pipe()?;
+    command
+        .stdin(Stdio::null())
+        .stdout(writer.try_clone()?)
+        .stderr(writer);
+    let child = command
+        .spawn()
+        .with_context(|| format!("cannot start {:?}", command.get_program()));
+    // The command's own ends of the pipe would keep it open.
+    command.stdout(Stdio::null()).stderr(Stdio::null());
+    let mut child = Owned(child?);
+
+    let (sender, lines) = mpsc::sync_channel(1024);
+    thread::spawn(move || {
+        let mut lines = BufReader::new(reader).split(b'\n').map_while(Result::ok);
+        lines.try_for_each(|line| sender.send(String::from_utf8_lossy(&line).trim_end().to_owned()))
+    });
+
+    let started = Instant::now();
+    let mut last_heard = started;
+    loop {
+        match lines.recv_timeout(Duration::from_millis(500)) {
+            Ok(line) => {
+                on_line(&line);
+                last_heard = Instant::now();
+            }
+            // A process that the child left behind may hold the pipe, so its end is not awaited.
+            Err(reason) => match child.0.try_wait()? {
+                Some(status) => {
+                    while let Ok(line) = lines.recv_timeout(Duration::from_millis(200)) {
+                        on_line(&line);
+                    }
+                    return Ok(status
+                        .success()
+                        .then_some(())
+                        .ok_or(format!("ended with {status}")));
+                }
+                None if reason == RecvTimeoutError::Disconnected => {
+                    thread::sleep(Duration::from_millis(5))
+                }
+                None => {}
+            },
+        }
+        if last_heard.elapsed() > patience.silence {
+            return Ok(Err(format!(
+                "hung: silent for {} s",
+                patience.silence.as_secs()
+            )));
+        }
+        if started.elapsed() > patience.total {
+            return Ok(Err(format!(
+                "hung: still running after {} s",
+                patience.total.as_secs()
+            )));
+        }
+    }
+}
+
+/// What Godot says on small or virtual machines, with no bearing on the result.
+const HARMLESS: [&str; 2] = [
+    "Jolt Physics job system exceeded",
+    "Could not set V-Sync mode",
+];
+
+/// Whether the line reports an error, a warning, a panic or a leak.
+pub fn is_problem(line: &str) -> bool {
+    let is_reported = ["ERROR:", "WARNING:", "leaked at exit"]
+        .iter()
+        .any(|mark| line.contains(mark));
+    is_panic(line) || (is_reported && !HARMLESS.iter().any(|text| line.contains(text)))
+}
+
+pub fn is_panic(line: &str) -> bool {
+    line.contains("[panic") || line.contains("panicked")
+}
