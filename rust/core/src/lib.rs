@@ -3,6 +3,7 @@
 
 #![forbid(unsafe_code)]
 
+pub mod clip;
 pub mod held;
 pub mod mount;
 pub mod pose;

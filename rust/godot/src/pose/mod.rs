@@ -1,1 +1,13 @@
 //! Skeleton modifiers and clip playback that mounts and held items share.
+
+pub mod body;
+mod bone_channel;
+pub mod clip_player;
+pub mod layer;
+pub mod order;
+mod pose_layer;
+pub mod poser;
+mod prepared_clip;
+mod private_tree;
+mod property_channel;
+pub mod tracks;

@@ -1,0 +1,218 @@
+//! A clip made ready for one kind of rig, and shared by every character of that kind.
+//!
+//! Bones that the clip holds still are read once. The other tracks go into a copy for the tree to
+//! play, so the game's resource is never changed.
+
+use std::cell::{OnceCell, RefCell};
+use std::collections::HashMap;
+use std::rc::{Rc, Weak};
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+
+use glam::{Quat, Vec3};
+use godot::classes::animation::{InterpolationType, LoopMode, TrackType};
+use godot::classes::{Animation, Skeleton3D};
+use godot::prelude::*;
+
+use super::bone_channel::{Part, Value};
+use super::tracks::{Binding, is_notify};
+
+/// Exporters leave this much noise on tracks that do not move.
+const STILL: f32 = 1e-6;
+/// Key times closer than this, in seconds, are one time.
+const SAME_TIME: f32 = 1e-4;
+
+thread_local! {
+    static PREPARED: RefCell<HashMap<InstanceId, Vec<Weak<PreparedClip>>>> = RefCell::default();
+}
+
+/// Everything about a body that decides how a clip plays on it.
+#[derive(PartialEq)]
+pub struct Fit {
+    pub bindings: Vec<Binding>,
+    /// From the root of the clip's paths.
+    pub skeleton_path: String,
+    pub motion_scale: f32,
+    pub looping: bool,
+}
+
+pub struct PreparedClip {
+    pub fit: Fit,
+    pub length: f64,
+    pub still: Vec<(i32, Value)>,
+    pub moving: Vec<(i32, Part)>,
+    /// The tracks that need a tree. `None` if there are none.
+    pub played: Option<Gd<Animation>>,
+    /// For a loop of bones alone, each moving in straight lines between its keys: the pose at every
+    /// key time, filled in as trees evaluate them. Any other time is exactly a blend of two.
+    pub key_poses: Vec<KeyPose>,
+    source: Gd<Animation>,
+    is_stale: Arc<AtomicBool>,
+    on_changed: Callable,
+}
+
+pub struct KeyPose {
+    pub time: f32,
+    /// In the order of `moving`.
+    pub values: OnceCell<Box<[Value]>>,
+}
+
+impl PreparedClip {
+    pub fn shared(clip: &Gd<Animation>, fit: Fit, skeleton: Option<&Gd<Skeleton3D>>) -> Rc<Self> {
+        let id = clip.instance_id();
+        let known = PREPARED.with_borrow(|prepared| {
+            let mut alive = prepared.get(&id)?.iter().filter_map(Weak::upgrade);
+            alive.find(|known| known.fit == fit && !known.is_stale.load(Ordering::Relaxed))
+        });
+        known.unwrap_or_else(|| {
+            let made = Rc::new(Self::new(clip, fit, skeleton));
+            PREPARED.with_borrow_mut(|prepared| {
+                prepared.retain(|_, fits| {
+                    fits.retain(|fit| fit.strong_count() > 0);
+                    !fits.is_empty()
+                });
+                prepared.entry(id).or_default().push(Rc::downgrade(&made));
+            });
+            made
+        })
+    }
+
+    fn new(clip: &Gd<Animation>, fit: Fit, skeleton: Option<&Gd<Skeleton3D>>) -> Self {
+        let mut played = Animation::new_gd();
+        played.set_length(clip.get_length());
+        played.set_loop_mode(match clip.get_loop_mode() {
+            _ if !fit.looping => LoopMode::NONE,
+            LoopMode::NONE => LoopMode::LINEAR,
+            authored => authored,
+        });
+        let (mut still, mut moving, mut times) = (Vec::new(), Vec::new(), Vec::new());
+        let mut is_shareable = played.get_loop_mode() == LoopMode::LINEAR;
+        for (track, binding) in (0..).zip(&fit.bindings) {
+            match (*binding, skeleton) {
+                (Binding::Bone(bone, part), Some(skeleton)) => {
+                    let keys = Keys::read(clip, track, part);
+                    if let Some(value) = keys.as_ref().and_then(|keys| keys.still(&fit)) {
+                        still.extend(value.is_finite().then_some((bone, value)));
+                        continue;
+                    }
+                    let copy = copy_track(clip, track, &played);
+                    let path = format!("{}:{}", fit.skeleton_path, skeleton.get_bone_name(bone));
+                    played.track_set_path(copy, &NodePath::from(&path));
+                    moving.push((bone, part));
+                    match keys.or_else(|| Keys::read(&played, copy, part)) {
+                        Some(keys) if keys.is_linear => times.extend(keys.each().map(|key| key[0])),
+                        _ => is_shareable = false,
+                    }
+                }
+                (Binding::Node, _) => {
+                    let copy = copy_track(clip, track, &played);
+                    remove_notifies(&mut played, copy);
+                    is_shareable = false;
+                }
+                _ => {}
+            }
+        }
+        let length = played.get_length();
+        let is_stale = Arc::new(AtomicBool::new(false));
+        let flag = is_stale.clone();
+        let name = format!("forget_prepared_clip_{}", played.instance_id());
+        let on_changed = Callable::from_sync_fn(name, move |_| flag.store(true, Ordering::Relaxed));
+        clip.clone().connect("changed", &on_changed);
+        Self {
+            length: f64::from(length),
+            key_poses: if is_shareable && !moving.is_empty() {
+                key_poses(times, length)
+            } else {
+                Vec::new()
+            },
+            played: (played.get_track_count() > 0).then_some(played),
+            source: clip.clone(),
+            fit,
+            still,
+            moving,
+            is_stale,
+            on_changed,
+        }
+    }
+}
+
+impl Drop for PreparedClip {
+    fn drop(&mut self) {
+        if self.source.is_connected("changed", &self.on_changed) {
+            self.source.disconnect("changed", &self.on_changed);
+        }
+    }
+}
+
+fn copy_track(clip: &Gd<Animation>, track: i32, to: &Gd<Animation>) -> i32 {
+    clip.clone().copy_track(track, to);
+    to.get_track_count() - 1
+}
+
+fn remove_notifies(clip: &mut Gd<Animation>, track: i32) {
+    if clip.track_get_type(track) == TrackType::METHOD {
+        for key in (0..clip.track_get_key_count(track)).rev() {
+            if is_notify(clip, track, key) {
+                clip.track_remove_key(track, key);
+            }
+        }
+    }
+}
+
+fn key_poses(mut times: Vec<f32>, length: f32) -> Vec<KeyPose> {
+    // At its very end a loop has already wrapped to its first pose.
+    let end = length - SAME_TIME;
+    times.retain(|time| (SAME_TIME..end - SAME_TIME).contains(time));
+    times.extend([0.0, end]);
+    times.sort_unstable_by(f32::total_cmp);
+    times.dedup_by(|later, earlier| *later - *earlier < SAME_TIME);
+    let unevaluated = |time| KeyPose {
+        time,
+        values: OnceCell::new(),
+    };
+    times.into_iter().map(unevaluated).collect()
+}
+
+/// A transform track as it is saved: for each key its time, its easing, and then its value.
+struct Keys {
+    numbers: PackedFloat32Array,
+    part: Part,
+    is_linear: bool,
+}
+
+impl Keys {
+    /// One call for the whole track. `None` if it is compressed.
+    fn read(clip: &Gd<Animation>, track: i32, part: Part) -> Option<Self> {
+        if clip.track_is_compressed(track) {
+            return None;
+        }
+        let mut keys = Self {
+            numbers: clip.get(&format!("tracks/{track}/keys")).try_to().ok()?,
+            part,
+            is_linear: false,
+        };
+        keys.is_linear = clip.track_get_interpolation_type(track) == InterpolationType::LINEAR
+            && keys.each().all(|key| key[1] == 1.0);
+        Some(keys)
+    }
+
+    fn each(&self) -> std::slice::ChunksExact<'_, f32> {
+        let stride = if self.part == Part::Rotation { 6 } else { 5 };
+        self.numbers.as_slice().chunks_exact(stride)
+    }
+
+    fn still(&self, fit: &Fit) -> Option<Value> {
+        let first = &self.each().next()?[2..];
+        let stays = |key: &[f32]| {
+            key[2..]
+                .iter()
+                .zip(first)
+                .all(|(a, b)| (a - b).abs() <= STILL)
+        };
+        self.each().all(stays).then(|| match self.part {
+            Part::Position => Value::Position(Vec3::from_slice(first) * fit.motion_scale),
+            Part::Rotation => Value::Rotation(Quat::from_slice(first).normalize()),
+            Part::Scale => Value::Scale(Vec3::from_slice(first)),
+        })
+    }
+}
