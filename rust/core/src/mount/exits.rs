@@ -1,0 +1,155 @@
+//! The geometry of ways in and out: assumed entry points, sides, and the spots around a mount.
+
+use std::f32::consts::FRAC_PI_2;
+
+use glam::{Affine3A, Quat, Vec3};
+
+use crate::rigid::Rigid;
+use crate::tag::{Tag, builtin};
+
+/// Room left between a rider and the side of a mount.
+const GAP: f32 = 0.15;
+
+/// An axis-aligned box.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Bounds {
+    pub min: Vec3,
+    pub max: Vec3,
+}
+
+impl Bounds {
+    pub fn at(point: Vec3) -> Self {
+        Self {
+            min: point,
+            max: point,
+        }
+    }
+
+    pub fn around(points: impl IntoIterator<Item = Vec3>) -> Option<Self> {
+        points
+            .into_iter()
+            .filter(|point| point.is_finite())
+            .map(Self::at)
+            .reduce(Self::union)
+    }
+
+    pub fn union(self, other: Self) -> Self {
+        Self {
+            min: self.min.min(other.min),
+            max: self.max.max(other.max),
+        }
+    }
+
+    pub fn grown(self, by: f32) -> Self {
+        Self {
+            min: self.min - by,
+            max: self.max + by,
+        }
+    }
+
+    pub fn centre(self) -> Vec3 {
+        self.min.midpoint(self.max)
+    }
+
+    pub fn distance_to(self, point: Vec3) -> f32 {
+        point.distance(point.max(self.min).min(self.max))
+    }
+
+    /// The box around this one once it is carried into another frame.
+    pub fn carried(self, by: &Affine3A) -> Option<Self> {
+        let corner = |bits: u8| {
+            Vec3::select(
+                glam::BVec3::new(bits & 1 != 0, bits & 2 != 0, bits & 4 != 0),
+                self.max,
+                self.min,
+            )
+        };
+        Self::around((0..8).map(|bits| by.transform_point3(corner(bits))))
+    }
+}
+
+/// The side of the seat on which a point of the seat's frame lies. Left and right win a tie.
+pub fn side_of(point: Vec3) -> &'static Tag {
+    match (point.x.abs() >= point.z.abs(), point.x < 0.0, point.z < 0.0) {
+        (true, true, _) => &builtin::ENTRY_LEFT,
+        (true, false, _) => &builtin::ENTRY_RIGHT,
+        (false, _, true) => &builtin::ENTRY_FRONT,
+        (false, _, false) => &builtin::ENTRY_REAR,
+    }
+}
+
+/// Left and right of a seat that has no entry points, at the foot of the mount and facing the seat.
+/// Both the mount's bounds and the result are in the seat's frame.
+pub fn assumed_entries(mount: Bounds, rider_radius: f32) -> [Rigid; 2] {
+    let clear = rider_radius + GAP;
+    [
+        (mount.min.x - clear, -FRAC_PI_2),
+        (mount.max.x + clear, FRAC_PI_2),
+    ]
+    .map(|(x, yaw)| Rigid::new(Vec3::new(x, mount.min.y, 0.0), Quat::from_rotation_y(yaw)))
+}
+
+/// Two rings of spots at the foot of a mount, the inner one first, each nearest to `preferred` first.
+pub fn ring(mount: Bounds, rider_radius: f32, preferred: Vec3) -> Vec<Vec3> {
+    const PER_SIDE: u8 = 4;
+    let one_ring = |clear: f32| {
+        let Bounds { min, max } = mount.grown(clear);
+        let corners = [
+            (min.x, min.z),
+            (max.x, min.z),
+            (max.x, max.z),
+            (min.x, max.z),
+        ]
+        .map(|(x, z)| Vec3::new(x, mount.min.y, z));
+        let side = |at: usize| {
+            (0..PER_SIDE).map(move |step| {
+                corners[at].lerp(corners[(at + 1) % 4], f32::from(step) / f32::from(PER_SIDE))
+            })
+        };
+        let mut spots: Vec<Vec3> = (0..4).flat_map(side).collect();
+        spots.sort_by(|a, b| {
+            a.distance_squared(preferred)
+                .total_cmp(&b.distance_squared(preferred))
+        });
+        spots
+    };
+    [rider_radius + GAP, rider_radius * 3.0 + GAP]
+        .into_iter()
+        .flat_map(one_ring)
+        .collect()
+}
+
+/// On top of the mount: over the seat, then in the middle.
+pub fn roof(mount: Bounds, seat: Vec3) -> [Vec3; 2] {
+    [seat, mount.centre()].map(|spot| spot.with_y(mount.max.y))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    const CAR: Bounds = Bounds {
+        min: Vec3::new(-0.6, -0.5, -2.0),
+        max: Vec3::new(1.4, 1.0, 2.0),
+    };
+
+    #[test]
+    fn assumed_entries_clear_the_mount_and_face_the_seat() {
+        let entries = assumed_entries(CAR, 0.4);
+        assert_eq!(
+            entries.map(|entry| side_of(entry.position).as_str()),
+            ["Mount.Entry.Left", "Mount.Entry.Right"]
+        );
+        for entry in entries {
+            assert!(CAR.distance_to(entry.position) > 0.4);
+            assert!((entry.rotation * Vec3::NEG_Z).dot(-entry.position) > 0.0);
+        }
+    }
+
+    #[test]
+    fn the_ring_clears_the_mount_and_starts_nearest_the_way_in() {
+        let spots = ring(CAR, 0.4, Vec3::new(-1.0, 0.0, 0.0));
+        assert!(spots.iter().all(|spot| CAR.distance_to(*spot) > 0.4));
+        assert!(spots[0].abs_diff_eq(Vec3::new(-1.15, -0.5, 0.0), 1e-5));
+    }
+}

@@ -1,0 +1,70 @@
+//! The procedural transition: an eased arc between two places, in the seat's frame.
+
+use glam::Vec3;
+
+use crate::rigid::{Rigid, smoothstep};
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Slide {
+    /// Where the rider really stands when it starts.
+    pub start: Rigid,
+    pub from: Rigid,
+    pub to: Rigid,
+    pub arc_height: f32,
+    /// False keeps the starting rotation until the end.
+    pub turns: bool,
+}
+
+impl Slide {
+    /// `progress` is the share of the time gone, and `eased` that after the easing curve.
+    pub fn seat_from_feet(&self, progress: f32, eased: f32) -> Rigid {
+        if progress >= 1.0 {
+            return self.to;
+        }
+        let along = eased.clamp(0.0, 1.0);
+        let arc = Vec3::Y * self.arc_height * 4.0 * along * (1.0 - along);
+        // A rider who stands elsewhere has joined the path by half-time, so still goes in by the door.
+        let stray = (self.start.position - self.from.position) * (1.0 - smoothstep(progress * 2.0));
+        let position = self.from.position.lerp(self.to.position, eased) + arc + stray;
+        let turn = if self.turns { along } else { 0.0 };
+        Rigid::new(
+            position,
+            self.start
+                .rotation
+                .slerp(self.to.rotation, turn)
+                .normalize(),
+        )
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use glam::Quat;
+
+    use super::*;
+
+    #[test]
+    fn it_starts_at_the_rider_peaks_half_way_and_ends_on_the_seat() {
+        let start = Rigid::new(Vec3::new(-3.0, 0.0, 1.0), Quat::from_rotation_y(2.0));
+        let slide = Slide {
+            start,
+            from: Rigid::at(Vec3::NEG_X),
+            to: Rigid::IDENTITY,
+            arc_height: 0.25,
+            turns: true,
+        };
+        let at = |progress| slide.seat_from_feet(progress, smoothstep(progress));
+        assert!(at(0.0).position.abs_diff_eq(start.position, 1e-6));
+        assert!(
+            at(0.5)
+                .position
+                .abs_diff_eq(Vec3::new(-0.5, 0.25, 0.0), 1e-6)
+        );
+        assert!(
+            at(0.5)
+                .rotation
+                .abs_diff_eq(Quat::from_rotation_y(1.0), 1e-4)
+        );
+        assert_eq!(at(1.0), Rigid::IDENTITY);
+    }
+}

@@ -1,0 +1,161 @@
+//! A rider's state, and everything that follows from it.
+
+use super::timeline::{Cue, Window};
+use super::{DoorId, Kind, SeatId, Timeline};
+use crate::tag::{Tag, builtin};
+
+/// The numbers are the `PHASE_` constants that scripts see, and never change.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Phase {
+    #[default]
+    None = 0,
+    Entering = 1,
+    Seated = 2,
+    Shuffling = 3,
+    Exiting = 4,
+}
+
+impl Phase {
+    pub fn tag(self) -> Option<&'static Tag> {
+        match self {
+            Self::None => None,
+            Self::Entering => Some(&builtin::PHASE_ENTER),
+            Self::Seated => Some(&builtin::PHASE_SEATED),
+            Self::Shuffling => Some(&builtin::PHASE_SHUFFLE),
+            Self::Exiting => Some(&builtin::PHASE_EXIT),
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Route {
+    Enter { seat: SeatId },
+    Shuffle { from: SeatId, to: SeatId },
+    Exit { seat: SeatId },
+}
+
+impl Route {
+    pub fn kind(self) -> Kind {
+        match self {
+            Self::Enter { .. } => Kind::Enter,
+            Self::Shuffle { .. } => Kind::Shuffle,
+            Self::Exit { .. } => Kind::Exit,
+        }
+    }
+
+    /// The seat in whose frame the rider moves.
+    pub fn seat(self) -> SeatId {
+        match self {
+            Self::Enter { seat } | Self::Exit { seat } | Self::Shuffle { to: seat, .. } => seat,
+        }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Transition {
+    pub route: Route,
+    pub timeline: Timeline,
+    pub door: Option<DoorId>,
+    pub elapsed: f32,
+    /// Attached or, on a get-out, detached.
+    pub has_crossed: bool,
+    pub(super) fired: usize,
+    pub(super) has_door_open: bool,
+}
+
+impl Transition {
+    pub fn progress(&self) -> f32 {
+        let duration = self.timeline.duration();
+        if duration > 0.0 {
+            (self.elapsed / duration).min(1.0)
+        } else {
+            1.0
+        }
+    }
+
+    /// The next event, if its time has come.
+    pub fn due(&self) -> Option<&Tag> {
+        // Thirty-three steps of 1/60 must reach 0.55, though their sum falls short by rounding.
+        const ROUNDING: f32 = 1e-5;
+        let cue = self.timeline.cues.get(self.fired)?;
+        (cue.time <= self.elapsed + ROUNDING).then_some(&cue.tag)
+    }
+
+    pub(super) fn has_opened(&self, window: usize) -> bool {
+        let opens = |cue: &Cue| cue.window == Some(Window::Opens(window));
+        self.timeline.cues[..self.fired].iter().any(opens)
+    }
+
+    /// The end tags of the windows that are open.
+    pub(super) fn open_windows(&self) -> Vec<Tag> {
+        let is_open = |cue: &&Cue| matches!(cue.window, Some(Window::Closes(window)) if self.has_opened(window));
+        let waiting = self.timeline.cues[self.fired..].iter();
+        waiting.filter(is_open).map(|cue| cue.tag.clone()).collect()
+    }
+}
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub enum State {
+    #[default]
+    Outside,
+    Seated(SeatId),
+    Moving(Transition),
+}
+
+impl State {
+    pub fn phase(&self) -> Phase {
+        match self {
+            Self::Outside => Phase::None,
+            Self::Seated(_) => Phase::Seated,
+            Self::Moving(transition) => match transition.route {
+                Route::Enter { .. } => Phase::Entering,
+                Route::Shuffle { .. } => Phase::Shuffling,
+                Route::Exit { .. } => Phase::Exiting,
+            },
+        }
+    }
+
+    pub fn transition(&self) -> Option<&Transition> {
+        match self {
+            Self::Moving(transition) => Some(transition),
+            _ => None,
+        }
+    }
+
+    /// The seat that the rider is in, heading for or leaving.
+    pub fn seat(&self) -> Option<SeatId> {
+        match self {
+            Self::Outside => None,
+            Self::Seated(seat) => Some(*seat),
+            Self::Moving(transition) => Some(transition.route.seat()),
+        }
+    }
+
+    /// The seat held from Attach to Detach.
+    pub fn occupied(&self) -> Option<SeatId> {
+        let Self::Moving(transition) = self else {
+            return self.seat();
+        };
+        match (transition.route, transition.has_crossed) {
+            (Route::Enter { .. }, false) | (Route::Exit { .. }, true) => None,
+            (Route::Shuffle { from, .. }, false) => Some(from),
+            (route, _) => Some(route.seat()),
+        }
+    }
+
+    /// The seat kept for a rider who has not attached yet.
+    pub fn reserved(&self) -> Option<SeatId> {
+        self.destination()
+            .filter(|seat| Some(*seat) != self.occupied())
+    }
+
+    /// The seat that the rider ends in if nothing interrupts.
+    pub fn destination(&self) -> Option<SeatId> {
+        self.seat().filter(|_| self.phase() != Phase::Exiting)
+    }
+
+    /// The seat that moves the rider: from the request until Detach.
+    pub fn carrier(&self) -> Option<SeatId> {
+        self.reserved().or(self.occupied())
+    }
+}

@@ -1,0 +1,330 @@
+//! The registry of mounts, seats and riders, and the one place where a rider's state is changed.
+
+use std::collections::VecDeque;
+use std::sync::Arc;
+
+use slotmap::{SlotMap, new_key_type};
+
+use super::doors::Door;
+use super::{Cause, Event, Phase, State};
+use crate::tag::{Tag, builtin};
+
+new_key_type! {
+    pub struct MountId;
+    pub struct SeatId;
+    pub struct RiderId;
+    pub struct DoorId;
+}
+
+#[derive(Default)]
+pub(super) struct Mount {
+    pub seats: Vec<SeatId>,
+    pub parent: Option<MountId>,
+    /// An index over `parent`, so that linked queries never visit unrelated mounts.
+    pub children: Vec<MountId>,
+    announced_driver: Option<RiderId>,
+}
+
+pub(super) struct Seat {
+    pub mount: MountId,
+    role: Tag,
+    /// Who occupies or has reserved it. An index over the riders' states.
+    pub holder: Option<RiderId>,
+    /// A get-out goes on after Detach, without holding the seat.
+    leavers: Vec<RiderId>,
+    pub last_door: Option<DoorId>,
+}
+
+#[derive(Default)]
+pub(super) struct Rider {
+    pub state: State,
+    input: Vec<(Arc<str>, f32)>,
+}
+
+#[derive(Default)]
+pub struct World {
+    pub(super) mounts: SlotMap<MountId, Mount>,
+    pub(super) seats: SlotMap<SeatId, Seat>,
+    pub(super) riders: SlotMap<RiderId, Rider>,
+    pub(super) doors: SlotMap<DoorId, Door>,
+    pub(super) events: VecDeque<Event>,
+}
+
+impl World {
+    pub fn next_event(&mut self) -> Option<Event> {
+        self.events.pop_front()
+    }
+
+    pub fn add_mount(&mut self) -> MountId {
+        self.mounts.insert(Mount::default())
+    }
+
+    pub fn remove_mount(&mut self, mount: MountId) {
+        for seat in self.seats(mount).to_vec() {
+            self.remove_seat(seat);
+        }
+        self.cut_links(mount);
+        self.mounts.remove(mount);
+    }
+
+    /// Adds a passenger's seat at `index` in the mount's seat order.
+    pub fn add_seat(&mut self, mount: MountId, index: usize) -> Option<SeatId> {
+        let seats = &mut self.mounts.get_mut(mount)?.seats;
+        let role = builtin::ROLE_PASSENGER.clone();
+        let seat = self.seats.insert(Seat {
+            mount,
+            role,
+            holder: None,
+            leavers: Vec::new(),
+            last_door: None,
+        });
+        seats.insert(index.min(seats.len()), seat);
+        Some(seat)
+    }
+
+    pub fn remove_seat(&mut self, seat: SeatId) {
+        let Some(record) = self.seats.get(seat) else {
+            return;
+        };
+        let mount = record.mount;
+        let riders: Vec<_> = record
+            .holder
+            .iter()
+            .chain(&record.leavers)
+            .copied()
+            .collect();
+        for rider in riders {
+            let state = self.state(rider);
+            // A rider shuffling towards this seat still has the old one to go back to.
+            if state.occupied().is_some_and(|occupied| occupied != seat) {
+                self.cancel(rider, Cause::MountRemoved);
+            } else {
+                self.evict(rider, Cause::MountRemoved);
+            }
+        }
+        self.seats.remove(seat);
+        if let Some(mount) = self.mounts.get_mut(mount) {
+            mount.seats.retain(|kept| *kept != seat);
+        }
+    }
+
+    pub fn add_rider(&mut self) -> RiderId {
+        self.riders.insert(Rider::default())
+    }
+
+    pub fn remove_rider(&mut self, rider: RiderId) {
+        self.evict(rider, Cause::Ejected);
+        self.riders.remove(rider);
+    }
+
+    /// `Outside` for a rider that does not exist.
+    pub fn state(&self, rider: RiderId) -> &State {
+        static OUTSIDE: State = State::Outside;
+        self.riders
+            .get(rider)
+            .map_or(&OUTSIDE, |rider| &rider.state)
+    }
+
+    pub fn seats(&self, mount: MountId) -> &[SeatId] {
+        self.mounts.get(mount).map_or(&[], |mount| &mount.seats)
+    }
+
+    pub fn mount_of(&self, seat: SeatId) -> Option<MountId> {
+        Some(self.seats.get(seat)?.mount)
+    }
+
+    pub fn role(&self, seat: SeatId) -> Option<&Tag> {
+        Some(&self.seats.get(seat)?.role)
+    }
+
+    pub fn set_role(&mut self, seat: SeatId, role: Tag) {
+        let Some(record) = self.seats.get_mut(seat) else {
+            return;
+        };
+        record.role = role;
+        let (mount, holder) = (record.mount, record.holder);
+        if let Some(rider) = holder {
+            self.drop_input_unless_driving(rider);
+        }
+        self.announce_driver(mount);
+    }
+
+    /// Who occupies the seat or has reserved it.
+    pub fn holder(&self, seat: SeatId) -> Option<RiderId> {
+        self.seats.get(seat)?.holder
+    }
+
+    pub fn is_available(&self, seat: SeatId) -> bool {
+        self.seats
+            .get(seat)
+            .is_some_and(|seat| seat.holder.is_none())
+    }
+
+    pub fn occupant(&self, seat: SeatId) -> Option<RiderId> {
+        self.holder(seat)
+            .filter(|rider| self.state(*rider).occupied() == Some(seat))
+    }
+
+    /// The occupants, in seat order.
+    pub fn occupants(&self, mount: MountId) -> impl Iterator<Item = RiderId> {
+        self.seats(mount)
+            .iter()
+            .filter_map(|seat| self.occupant(*seat))
+    }
+
+    /// Everyone whom the mount carries: the occupants, and those on their way in.
+    pub fn carried(&self, mount: MountId) -> impl Iterator<Item = RiderId> {
+        self.seats(mount).iter().filter_map(|seat| {
+            self.holder(*seat)
+                .filter(|rider| self.state(*rider).carrier() == Some(*seat))
+        })
+    }
+
+    pub fn is_driving(&self, rider: RiderId) -> bool {
+        let State::Seated(seat) = self.state(rider) else {
+            return false;
+        };
+        self.role(*seat)
+            .is_some_and(|role| role.satisfies(&builtin::ROLE_DRIVER))
+    }
+
+    /// The first in seat order.
+    pub fn driver(&self, mount: MountId) -> Option<RiderId> {
+        self.occupants(mount).find(|rider| self.is_driving(*rider))
+    }
+
+    /// Ignored unless the rider is driving; what is not finite counts as zero. True if it changed.
+    pub fn set_input(&mut self, rider: RiderId, name: &Arc<str>, value: f32) -> bool {
+        let value = if value.is_finite() { value } else { 0.0 };
+        let is_driving = self.is_driving(rider);
+        let Some(rider) = self.riders.get_mut(rider).filter(|_| is_driving) else {
+            return false;
+        };
+        match rider.input.iter_mut().find(|(held, _)| held == name) {
+            Some((_, held)) => std::mem::replace(held, value) != value,
+            None => {
+                rider.input.push((name.clone(), value));
+                value != 0.0
+            }
+        }
+    }
+
+    /// Empty unless the rider is driving.
+    pub fn input(&self, rider: RiderId) -> &[(Arc<str>, f32)] {
+        self.riders.get(rider).map_or(&[], |rider| &rider.input)
+    }
+
+    pub fn clear_input(&mut self, rider: RiderId) {
+        if let Some(rider) = self.riders.get_mut(rider) {
+            rider.input.clear();
+        }
+    }
+
+    pub fn driver_input(&self, mount: MountId, name: &str) -> f32 {
+        let input = self
+            .driver(mount)
+            .map_or(&[][..], |driver| self.input(driver));
+        input
+            .iter()
+            .find(|(held, _)| **held == *name)
+            .map_or(0.0, |(_, value)| *value)
+    }
+
+    /// Changes a rider's state, brings the seats into line with it, and reports the difference.
+    pub(super) fn change(&mut self, rider: RiderId, edit: impl FnOnce(&mut State)) {
+        let Some(record) = self.riders.get_mut(rider) else {
+            return;
+        };
+        let before = Summary::of(&record.state);
+        edit(&mut record.state);
+        let after = Summary::of(&record.state);
+        self.index(rider, &before, false);
+        self.index(rider, &after, true);
+        self.drop_input_unless_driving(rider);
+
+        if before.occupied != after.occupied {
+            let with_mount =
+                |seat: Option<SeatId>| seat.zip(seat.and_then(|seat| self.mount_of(seat)));
+            let left = with_mount(before.occupied).map(|(seat, mount)| Event::SeatLeft {
+                rider,
+                mount,
+                seat,
+            });
+            let taken = with_mount(after.occupied).map(|(seat, mount)| Event::SeatTaken {
+                rider,
+                mount,
+                seat,
+            });
+            let changed =
+                after
+                    .occupied
+                    .zip(before.occupied)
+                    .map(|(seat, previous)| Event::SeatChanged {
+                        rider,
+                        seat,
+                        previous,
+                    });
+            self.events
+                .extend([left, taken, changed].into_iter().flatten());
+        }
+        if before.phase != after.phase {
+            self.events.push_back(Event::PhaseChanged {
+                rider,
+                phase: after.phase,
+                previous: before.phase,
+            });
+        }
+        for seat in [before.occupied, after.occupied].into_iter().flatten() {
+            if let Some(mount) = self.mount_of(seat) {
+                self.announce_driver(mount);
+            }
+        }
+    }
+
+    fn index(&mut self, rider: RiderId, summary: &Summary, is_present: bool) {
+        for seat in [summary.occupied, summary.reserved].into_iter().flatten() {
+            if let Some(seat) = self.seats.get_mut(seat) {
+                seat.holder = is_present.then_some(rider);
+            }
+        }
+        if let Some(seat) = summary.left.and_then(|seat| self.seats.get_mut(seat)) {
+            seat.leavers.retain(|leaver| *leaver != rider);
+            seat.leavers.extend(is_present.then_some(rider));
+        }
+    }
+
+    fn drop_input_unless_driving(&mut self, rider: RiderId) {
+        if !self.is_driving(rider) {
+            self.clear_input(rider);
+        }
+    }
+
+    fn announce_driver(&mut self, mount: MountId) {
+        let driver = self.driver(mount);
+        let Some(record) = self.mounts.get_mut(mount) else {
+            return;
+        };
+        if std::mem::replace(&mut record.announced_driver, driver) != driver {
+            self.events
+                .push_back(Event::DriverChanged { mount, driver });
+        }
+    }
+}
+
+struct Summary {
+    phase: Phase,
+    occupied: Option<SeatId>,
+    reserved: Option<SeatId>,
+    left: Option<SeatId>,
+}
+
+impl Summary {
+    fn of(state: &State) -> Self {
+        Self {
+            phase: state.phase(),
+            occupied: state.occupied(),
+            reserved: state.reserved(),
+            left: state.seat().filter(|_| state.carrier().is_none()),
+        }
+    }
+}
