@@ -11,3 +11,4 @@ mod prepared_clip;
 mod private_tree;
 mod property_channel;
 pub mod tracks;
+pub mod rig;

@@ -1,0 +1,122 @@
+//! Finds the bone that a typed name means, on a rig that may spell it differently or lack it.
+
+use super::naming::{Meaning, Part, folded};
+use super::{Rig, Side};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Lookup {
+    Found(usize),
+    /// The name is that of a humanoid part, which this rig does not have.
+    Absent,
+    Unknown,
+}
+
+impl Lookup {
+    pub fn bone(self) -> Option<usize> {
+        match self {
+            Self::Found(bone) => Some(bone),
+            Self::Absent | Self::Unknown => None,
+        }
+    }
+}
+
+impl Rig {
+    /// The bone of that name; else of that name in another case or with other separators; else the
+    /// one that has the role that the name stands for.
+    pub fn look_up(&self, name: &str) -> Lookup {
+        let all = || 0..self.bones.len();
+        let loose = folded(name);
+        let spelled = all()
+            .find(|&bone| self.bones.name(bone) == name)
+            .or_else(|| {
+                all().find(|&bone| !loose.is_empty() && folded(self.bones.name(bone)) == loose)
+            });
+        if let Some(bone) = spelled {
+            return Lookup::Found(bone);
+        }
+        let meaning = Meaning::of(name);
+        match meaning.part {
+            Some(part) => self
+                .bone_for(part, meaning)
+                .map_or(Lookup::Absent, Lookup::Found),
+            None => Lookup::Unknown,
+        }
+    }
+
+    fn bone_for(&self, part: Part, meaning: Meaning) -> Option<usize> {
+        let side = meaning.side.unwrap_or(Side::Right);
+        let (arm, leg) = (self.arm(side), self.leg(side));
+        let vertebra = |index: usize| self.spine.get(index).or(self.spine.last()).copied();
+        match part {
+            Part::Root => self.root,
+            Part::Hips => self.hips,
+            Part::Spine => vertebra(meaning.ordinal),
+            Part::Chest => vertebra(self.spine.len() / 2),
+            Part::UpperChest => self.spine.last().copied(),
+            Part::Neck => self.neck,
+            Part::Head => self.head,
+            Part::Shoulder => (self.bones.parent(arm?.upper))
+                .filter(|&bone| !self.spine.contains(&bone) && Some(bone) != self.neck),
+            Part::UpperArm => Some(arm?.upper),
+            Part::LowerArm => Some(arm?.lower),
+            Part::Wrist | Part::Hand => Some(arm?.last()),
+            Part::HandSlot => self.hand_slot(side).or(Some(arm?.last())),
+            Part::UpperLeg => Some(leg?.upper),
+            Part::Leg | Part::LowerLeg => Some(leg?.lower),
+            Part::Foot => Some(leg?.last()),
+            Part::Toes => self.bones.children(leg?.end?).first().copied(),
+        }
+    }
+
+    /// Up to three bone names, the most like `name` first.
+    pub fn near_matches(&self, name: &str) -> Vec<&str> {
+        let wanted = folded(name);
+        let mut names: Vec<_> = (0..self.bones.len())
+            .map(|bone| self.bones.name(bone))
+            .map(|name| (strsim::sorensen_dice(&wanted, &folded(name)), name))
+            .collect();
+        names.sort_by(|a, b| b.0.total_cmp(&a.0));
+        names.into_iter().take(3).map(|(_, name)| name).collect()
+    }
+
+    /// The warning for a `property` whose bone `name` resolves to nothing.
+    pub fn no_such_bone(&self, property: &str, name: &str) -> String {
+        format!(
+            "{property} names the bone \"{name}\", which the skeleton does not have. Name one that it has; the nearest are: {}.",
+            self.near_matches(name).join(", ")
+        )
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use glam::Quat;
+
+    use super::super::samples::{self, SCHEMES};
+    use super::*;
+
+    #[test]
+    fn a_name_from_one_scheme_finds_its_bone_in_another() {
+        for scheme in SCHEMES {
+            let rig = Rig::detect(samples::humanoid(scheme, Quat::IDENTITY, 1.0, &[]));
+            for (typed, role) in [
+                ("UpperChest", "UpperChest"),
+                ("spine_02", "Chest"),
+                ("weapon_r", "RightHand"),
+                ("mixamorig:LeftForeArm", "LeftLowerArm"),
+                ("clavicle_l", "LeftShoulder"),
+            ] {
+                let bone = rig.look_up(typed).bone().unwrap();
+                assert_eq!(rig.bones.name(bone), samples::name(scheme, role));
+            }
+        }
+    }
+
+    #[test]
+    fn a_misspelling_is_unknown_and_has_near_matches() {
+        let rig = Rig::detect(samples::humanoid("unreal", Quat::IDENTITY, 1.0, &["Neck"]));
+        assert_eq!(rig.look_up("Neck"), Lookup::Absent);
+        assert_eq!(rig.look_up("spnie_02"), Lookup::Unknown);
+        assert_eq!(rig.near_matches("spnie_02")[0], "spine_02");
+    }
+}
