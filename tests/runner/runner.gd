@@ -1,48 +1,44 @@
 @tool
 extends Node
 ## Runs suites one test at a time, and reports to xtask in lines of `@@ ` and JSON.
+## The arguments after `--` are `--filter=TEXT` and then the suites' paths.
+
+signal finished
 
 const LogCapture := preload("log_capture.gd")
 const HEARTBEAT_MSEC := 1000
 
-var suites: PackedStringArray
-var filter := ""
-
+var _filter := ""
 var _log := LogCapture.new()
 var _last_report_msec := 0
 
 
 func _ready() -> void:
+	name = "Runner"
 	await get_tree().process_frame
-	if Engine.is_editor_hint():
-		await _editor_is_idle()
 	OS.add_logger(_log)
-	for path in suites:
-		await _run_suite(path)
+	for argument in OS.get_cmdline_user_args():
+		if argument.begins_with("--filter="):
+			_filter = argument.trim_prefix("--filter=")
+		else:
+			await _run_suite(argument)
 	OS.remove_logger(_log)
 	_report({"event": "finished"})
-	get_tree().quit()
-
-
-func _editor_is_idle() -> void:
-	var files: Object = Engine.get_singleton("EditorInterface").get_resource_filesystem()
-	var idle_frames := 0
-	while idle_frames < 10:
-		await get_tree().process_frame
-		idle_frames = 0 if files.is_scanning() else idle_frames + 1
+	finished.emit()
 
 
 func _run_suite(path: String) -> void:
 	var suite_name := path.trim_prefix("res://").trim_prefix("suites/").trim_suffix(".gd")
+	_report({"event": "loading", "name": suite_name})
 	var script := load(path) as GDScript
 	var problem := _why_unusable(script)
 	if problem:
-		_report({"event": "began", "name": suite_name})
 		_report({"event": "ended", "failures": ["%s: %s" % [path, problem]] + _unexpected([])})
 		return
+	_report({"event": "loaded"})
 	for method in _tests_in(script):
 		var test_name := "%s::%s" % [suite_name, method]
-		if filter.is_empty() or test_name.contains(filter):
+		if _filter.is_empty() or test_name.contains(_filter):
 			_report({"event": "began", "name": test_name})
 			await _run_test(script, method)
 

@@ -1,8 +1,13 @@
 //! The project's commands: `cargo xtask --help`.
 
 mod addon;
+mod api;
+mod bench;
+mod demo;
 mod godot;
+mod release;
 mod test;
+mod typed_scripts;
 mod workspace;
 
 use std::process::ExitCode;
@@ -10,14 +15,34 @@ use std::process::ExitCode;
 use anyhow::Result;
 use clap::Parser;
 
+use godot::Godot;
+
 /// Builds, tests and packages Ride & Wield.
 #[derive(Parser)]
 #[command(bin_name = "cargo xtask")]
 enum Task {
+    /// Build the addon and open the showcase
+    Demo(demo::Options),
     /// Run the Rust and engine tests
     Test(test::Options),
+    /// Run the benchmarks on an optimised library
+    Bench(bench::Options),
     /// Build the addon and copy it into tests/ and godot-project/
     Stage,
+    /// Rewrite the API snapshot and the class reference
+    Docs,
+    /// Compile the GDScript outside tests/, with untyped declarations as errors
+    CheckScripts,
+    /// Write the release zip
+    Dist(release::dist::Options),
+    /// Check that the release zip imports, runs and exports in a new project
+    DropIn(release::drop_in::Options),
+    /// Print the path of the Godot that these commands use, fetching it if need be
+    Godot {
+        /// Fetch the official release, whatever else is installed
+        #[arg(long)]
+        official: bool,
+    },
 }
 
 fn main() -> ExitCode {
@@ -34,7 +59,22 @@ fn main() -> ExitCode {
 /// Whether everything that the task checks passed.
 fn run(task: Task) -> Result<bool> {
     match task {
+        Task::Demo(options) => demo::run(&options),
         Task::Test(options) => test::run(&options),
+        Task::Bench(options) => bench::run(&options),
         Task::Stage => addon::stage().map(|()| true),
+        Task::Docs => api::update(),
+        Task::CheckScripts => typed_scripts::run(),
+        Task::Dist(options) => release::dist::run(&options).map(|_| true),
+        Task::DropIn(options) => release::drop_in::run(&options),
+        Task::Godot { official } => {
+            let godot = if official {
+                Godot::official()
+            } else {
+                Godot::locate()
+            };
+            println!("{}", godot?.program().display());
+            Ok(true)
+        }
     }
 }

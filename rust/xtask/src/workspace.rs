@@ -1,7 +1,7 @@
 //! Where things are in the checkout, and the file and Cargo operations that every task needs.
 
 use std::path::{Path, PathBuf};
-use std::process::Command;
+use std::process::{Command, Stdio};
 use std::{env, fs};
 
 use anyhow::{Context, Result, ensure};
@@ -46,6 +46,21 @@ pub fn succeed(command: &mut Command) -> Result<()> {
     Ok(())
 }
 
+/// What the command prints, if it succeeds.
+pub fn output_of(command: &mut Command) -> Result<String> {
+    let program = command.get_program().to_owned();
+    let output = command
+        .stderr(Stdio::inherit())
+        .output()
+        .with_context(|| format!("cannot start {program:?}"))?;
+    ensure!(
+        output.status.success(),
+        "{program:?} failed ({})",
+        output.status
+    );
+    Ok(String::from_utf8_lossy(&output.stdout).trim().to_owned())
+}
+
 pub fn on_path(program: &str) -> Option<PathBuf> {
     let file = format!("{program}{}", env::consts::EXE_SUFFIX);
     env::split_paths(&env::var_os("PATH")?)
@@ -82,6 +97,10 @@ pub fn read(path: &Path) -> Result<String> {
     fs::read_to_string(path).with_context(|| format!("cannot read {}", path.display()))
 }
 
+pub fn read_bytes(path: &Path) -> Result<Vec<u8>> {
+    fs::read(path).with_context(|| format!("cannot read {}", path.display()))
+}
+
 pub fn write(path: &Path, contents: impl AsRef<[u8]>) -> Result<()> {
     make_parent(path)?;
     fs::write(path, contents).with_context(|| format!("cannot write {}", path.display()))
@@ -89,8 +108,7 @@ pub fn write(path: &Path, contents: impl AsRef<[u8]>) -> Result<()> {
 
 /// Leaves an identical file alone, so that Godot sees no change. Any other is replaced, not
 /// overwritten, since overwriting a loaded library crashes the process that has it.
-pub fn copy(from: &Path, to: &Path) -> Result<()> {
-    let contents = fs::read(from).with_context(|| format!("cannot read {}", from.display()))?;
+pub fn update(to: &Path, contents: &[u8]) -> Result<()> {
     match fs::read(to) {
         Ok(old) if old == contents => return Ok(()),
         Ok(_) => fs::remove_file(to)
@@ -98,6 +116,10 @@ pub fn copy(from: &Path, to: &Path) -> Result<()> {
         Err(_) => {}
     }
     write(to, contents)
+}
+
+pub fn copy(from: &Path, to: &Path) -> Result<()> {
+    update(to, &read_bytes(from)?)
 }
 
 pub fn copy_folder(from: &Path, to: &Path) -> Result<()> {

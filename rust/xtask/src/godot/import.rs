@@ -30,7 +30,7 @@ impl Godot {
 
     /// Global class names, extensions, resource ids and the contents of imported assets.
     fn import_inputs(&self, project: &Path) -> Result<String> {
-        let mut inputs = format!("{}\n", self.program.display());
+        let mut inputs = format!("{}\n", self.version);
         for file in files_in(project)? {
             let path = project.join(&file);
             match file.rsplit('.').next().unwrap_or_default() {

@@ -1,18 +1,27 @@
 //! Finding Godot, running it and judging its log.
 
 pub mod display;
+mod export;
 mod import;
 mod locate;
+mod official;
 pub mod process;
 
+use std::env::consts::ARCH;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
 pub struct Godot {
     program: PathBuf,
+    /// As `--version` prints it.
+    version: String,
 }
 
 impl Godot {
+    pub fn program(&self) -> &Path {
+        &self.program
+    }
+
     pub fn on(&self, project: &Path) -> Command {
         let mut command = Command::new(&self.program);
         command
@@ -28,4 +37,9 @@ impl Godot {
         command.args(["--headless", "--fixed-fps", "60"]);
         command
     }
+}
+
+/// Godot's name for this machine's processor.
+pub fn arch() -> &'static str {
+    if ARCH == "aarch64" { "arm64" } else { ARCH }
 }

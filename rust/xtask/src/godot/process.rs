@@ -31,6 +31,38 @@ pub struct Run {
     pub log: Vec<String>,
 }
 
+impl Run {
+    /// A bad ending, and every line that reports a problem, with the place given under it.
+    pub fn problems(&self) -> Vec<String> {
+        let mut problems: Vec<_> = self.ending.clone().err().into_iter().collect();
+        for (index, line) in self
+            .log
+            .iter()
+            .enumerate()
+            .filter(|(_, line)| is_problem(line))
+        {
+            let place = self
+                .log
+                .get(index + 1)
+                .filter(|next| next.trim_start().starts_with("at:"));
+            problems.push(place.map_or(line.clone(), |place| format!("{line}\n{place}")));
+        }
+        problems
+    }
+
+    /// The same for a scene that prints `closing_line` once it has done all its work.
+    pub fn problems_before(&self, closing_line: &str) -> Vec<String> {
+        let mut problems = self.problems();
+        if !self.log.iter().any(|line| line == closing_line) {
+            let last = self.log.last().map_or("", String::as_str);
+            problems.push(format!(
+                "`{closing_line}` was never printed; the last line was: {last}"
+            ));
+        }
+        problems
+    }
+}
+
 /// A child process that does not outlive its owner.
 pub struct Owned(pub Child);
 
@@ -44,6 +76,16 @@ impl Drop for Owned {
 pub fn capture(command: &mut Command, patience: Patience) -> Result<Run> {
     let mut log = Vec::new();
     let ending = watch(command, patience, |line| log.push(line.to_owned()))?;
+    Ok(Run { ending, log })
+}
+
+/// Captures the log and prints it as it comes.
+pub fn relay(command: &mut Command, patience: Patience) -> Result<Run> {
+    let mut log = Vec::new();
+    let ending = watch(command, patience, |line| {
+        println!("{line}");
+        log.push(line.to_owned());
+    })?;
     Ok(Run { ending, log })
 }
 
@@ -127,4 +169,25 @@ pub fn is_problem(line: &str) -> bool {
 
 pub fn is_panic(line: &str) -> bool {
     line.contains("[panic") || line.contains("panicked")
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_scene_passes_only_with_exit_zero_a_clean_log_and_its_closing_line() {
+        let problems = |ending, log: &str| {
+            let log = log.lines().map(Into::into).collect();
+            Run { ending, log }.problems_before("DONE").len()
+        };
+        assert_eq!(problems(Ok(()), "step\nDONE"), 0);
+        assert_eq!(problems(Ok(()), "step\nNOT DONE"), 1);
+        assert_eq!(problems(Err("ended with 1".into()), "DONE"), 1);
+        assert_eq!(problems(Ok(()), "SCRIPT ERROR: null\nDONE"), 1);
+        assert_eq!(
+            problems(Ok(()), "DONE\nWARNING: ObjectDB instances leaked at exit"),
+            1
+        );
+    }
 }

@@ -1,7 +1,7 @@
 //! Runs the GDScript suites, one Godot process for each way of running them.
 
+use std::fs;
 use std::process::Command;
-use std::time::Instant;
 
 use anyhow::Result;
 
@@ -54,7 +54,11 @@ pub fn run(godot: &Godot, suites: &[Suite], filter: &str, tally: &mut Tally) -> 
             Group::Headless => {}
             // `project.godot` picks the physics engine by this feature tag.
             Group::Jolt => _ = command.env("GODOT_EDITOR_CUSTOM_FEATURES", "jolt"),
-            Group::Editor => _ = command.arg("--editor"),
+            Group::Editor => {
+                // Or the editor would reopen whatever the last run left open.
+                let _ = fs::remove_file(project.join(".godot/editor/editor_layout.cfg"));
+                command.arg("--editor");
+            }
             Group::Rendered => {
                 display = Display::open()?;
                 let Some(display) = &display else {
@@ -67,16 +71,12 @@ pub fn run(godot: &Godot, suites: &[Suite], filter: &str, tally: &mut Tally) -> 
                 display.show(&mut command);
             }
         }
-        let (started, passed_before) = (Instant::now(), tally.passed);
         let paths: Vec<_> = suites.iter().map(|suite| suite.resource_path()).collect();
-        run_suites(command, &paths, filter, PATIENCE, |outcome| {
-            count(outcome, group, tally)
+        tally.section(group.name(), |tally| {
+            run_suites(command, &paths, filter, PATIENCE, |outcome| {
+                count(outcome, group, tally)
+            })
         })?;
-        let (passed, seconds) = (
-            tally.passed - passed_before,
-            started.elapsed().as_secs_f32(),
-        );
-        println!("{}: {passed} passed in {seconds:.1} s", group.name());
     }
     Ok(())
 }
@@ -88,8 +88,12 @@ pub fn run_suites(
     patience: Patience,
     mut on_outcome: impl FnMut(Outcome),
 ) -> Result<()> {
+    // In the editor, the runner's plugin takes the script's place.
+    if !godot.get_args().any(|argument| argument == "--editor") {
+        godot.args(["--script", "res://runner/main.gd"]);
+    }
     godot
-        .args(["--script", "res://runner/main.gd", "--"])
+        .arg("--")
         .arg(format!("--filter={filter}"))
         .args(paths);
     let mut report = Report::default();

@@ -1,6 +1,7 @@
 //! `cargo xtask test`: every kind of test, and one count at the end.
 
 mod engine;
+mod faults;
 mod report;
 mod rust;
 mod suites;
@@ -8,9 +9,9 @@ mod tally;
 
 use anyhow::{Result, ensure};
 
-use crate::addon;
 use crate::godot::Godot;
-use tally::Tally;
+use crate::{addon, api, demo};
+pub use tally::Tally;
 
 #[derive(clap::Args)]
 pub struct Options {
@@ -27,13 +28,32 @@ pub fn run(options: &Options) -> Result<bool> {
     if !options.engine {
         rust::run(&filter, &mut tally)?;
     }
+
+    // These are slow, so a filter for `warning` or `our` should not start them by chance.
+    let is_wanted = |name: &str| name.starts_with(&filter);
     let suites = suites::matching(&filter)?;
-    if !suites.is_empty() {
+    let faults = faults::matching(is_wanted);
+    let has_api = is_wanted(api::CHECKS);
+    let has_tour = is_wanted(demo::TOUR) && demo::has_main_scene();
+    if !suites.is_empty() || !faults.is_empty() || has_api || has_tour {
         let godot = Godot::locate()?;
         addon::stage()?;
-        engine::run(&godot, &suites, &filter, &mut tally)?;
+        if !suites.is_empty() {
+            engine::run(&godot, &suites, &filter, &mut tally)?;
+        }
+        if !faults.is_empty() {
+            tally.section("faults", |tally| faults::run(&godot, &faults, tally))?;
+        }
+        if has_api {
+            tally.section(api::CHECKS, |tally| api::check(&godot, tally))?;
+        }
+        if has_tour {
+            tally.section("demo", |tally| {
+                tally.judge(demo::TOUR, &demo::tour_problems(&godot)?);
+                Ok(())
+            })?;
+        }
     }
     ensure!(!tally.is_empty(), "no test matches `{filter}`");
-    println!("{tally}");
-    Ok(tally.failed == 0)
+    Ok(tally.close())
 }

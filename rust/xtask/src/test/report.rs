@@ -12,6 +12,10 @@ use crate::godot::process::{Ending, is_panic, is_problem};
 #[derive(Deserialize)]
 #[serde(tag = "event", rename_all = "snake_case")]
 enum Event {
+    Loading {
+        name: String,
+    },
+    Loaded,
     Began {
         name: String,
     },
@@ -50,7 +54,7 @@ impl Report {
             .split_once("@@ ")
             .and_then(|(_, json)| serde_json::from_str(json).ok())
         {
-            Some(Event::Began { name }) => {
+            Some(Event::Loading { name } | Event::Began { name }) => {
                 self.running = Some(Outcome {
                     name,
                     ..Outcome::default()
@@ -72,6 +76,7 @@ impl Report {
                     ..test
                 });
             }
+            Some(Event::Loaded) => self.log_outside_tests.extend(self.running.take()?.log),
             Some(Event::Alive) => {}
             Some(Event::Finished) => self.is_finished = true,
             None => match &mut self.running {

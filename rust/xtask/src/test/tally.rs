@@ -1,6 +1,9 @@
 //! Counts results, and prints those that need reading.
 
 use std::fmt;
+use std::time::Instant;
+
+use anyhow::Result;
 
 #[derive(Default)]
 pub struct Tally {
@@ -20,6 +23,34 @@ impl Tally {
         if details.len() > SHOWN {
             println!("    and {} more", details.len() - SHOWN);
         }
+    }
+
+    /// A pass if there are no problems.
+    pub fn judge(&mut self, name: &str, problems: &[String]) {
+        if problems.is_empty() {
+            self.passed += 1;
+        } else {
+            self.fail(name, problems);
+        }
+    }
+
+    /// Runs some tests, and prints one line for all of them that passed.
+    pub fn section(
+        &mut self,
+        name: &str,
+        tests: impl FnOnce(&mut Self) -> Result<()>,
+    ) -> Result<()> {
+        let (started, passed_before) = (Instant::now(), self.passed);
+        tests(self)?;
+        let (passed, seconds) = (self.passed - passed_before, started.elapsed().as_secs_f32());
+        println!("{name}: {passed} passed in {seconds:.1} s");
+        Ok(())
+    }
+
+    /// Prints the closing line, and tells whether nothing failed.
+    pub fn close(self) -> bool {
+        println!("{self}");
+        self.failed == 0
     }
 
     pub fn skip(&mut self, name: &str, reason: &str) {

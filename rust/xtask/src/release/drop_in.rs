@@ -1,0 +1,118 @@
+//! `cargo xtask drop-in`: tries the release zip in a new project outside the checkout.
+
+use std::fs::{self, File};
+use std::io::Cursor;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+use anyhow::Result;
+use walkdir::WalkDir;
+use zip::ZipArchive;
+
+use super::dist;
+use crate::godot::Godot;
+use crate::godot::process::{PATIENCE, capture};
+use crate::test::Tally;
+use crate::workspace::{self, cargo, root, succeed, target};
+
+const CLOSING_LINE: &str = "DROP-IN PASSED";
+
+#[derive(clap::Args)]
+#[group(multiple = false)]
+pub struct Options {
+    /// Try this zip, and build nothing
+    #[arg(long, value_name = "FILE")]
+    zip: Option<PathBuf>,
+    /// Build and try the zip in a fresh `git clone` of the last commit
+    #[arg(long)]
+    clone: bool,
+}
+
+pub fn run(options: &Options) -> Result<bool> {
+    let scratch = tempfile::Builder::new()
+        .prefix("ride and wield ")
+        .tempdir()?;
+    if options.clone {
+        return in_fresh_clone(&scratch.path().join("clone"));
+    }
+    let godot = Godot::locate()?;
+    let zip = options
+        .zip
+        .clone()
+        .map_or_else(|| dist::run(&dist::Options::default()), Ok)?;
+    let project = scratch.path().join("project");
+    workspace::copy_folder(&root().join("tests/drop_in"), &project)?;
+    fs::rename(project.join("settings.cfg"), project.join("project.godot"))?;
+    ZipArchive::new(Cursor::new(workspace::read_bytes(&zip)?))?.extract(&project)?;
+
+    let mut tally = Tally::default();
+    let mut import = godot.on(&project);
+    // With no cached engine help either, as on a new build server. The export below has it.
+    import
+        .args(["--headless", "--import"])
+        .env("XDG_CACHE_HOME", scratch.path());
+    let import = capture(&mut import, PATIENCE)?;
+    tally.judge("drop-in::cold_import", &import.problems());
+    let game = capture(&mut godot.headless(&project), PATIENCE)?;
+    tally.judge("drop-in::run", &game.problems_before(CLOSING_LINE));
+
+    if let Some(template) = godot.release_template()? {
+        // Users' build servers export straight from a fresh checkout.
+        fs::remove_dir_all(project.join(".godot"))?;
+        let mut export = godot.export(&project, &template, &scratch.path().join("game"))?;
+        tally.judge("drop-in::cold_export", &export.run.problems());
+        if export.run.ending.is_ok() {
+            tally.judge(
+                "drop-in::exported_run",
+                &capture(&mut export.game, PATIENCE)?.problems_before(CLOSING_LINE),
+            );
+        }
+    } else {
+        tally.skip(
+            "drop-in::cold_export",
+            "no release template is known for this Godot",
+        );
+    }
+    Ok(tally.close())
+}
+
+fn in_fresh_clone(clone: &Path) -> Result<bool> {
+    // `--no-local` takes the path that a remote URL does, so only committed files arrive.
+    succeed(
+        Command::new("git")
+            .args(["clone", "--quiet", "--no-local"])
+            .arg(root())
+            .arg(clone),
+    )?;
+    for built in ["release", "game"] {
+        seed(&target().join(built), &clone.join("target").join(built))?;
+    }
+    let mut xtask = cargo();
+    xtask
+        .current_dir(clone)
+        .env_remove("CARGO_TARGET_DIR")
+        .args(["xtask", "drop-in"]);
+    Ok(xtask.status()?.success())
+}
+
+/// Saves compiling the bindings twice more. The copies keep their dates, so Cargo reuses the
+/// dependencies and rebuilds the workspace's crates, whose sources are newer in the clone.
+fn seed(from: &Path, to: &Path) -> Result<()> {
+    if !from.is_dir() {
+        return Ok(());
+    }
+    for entry in WalkDir::new(from) {
+        let entry = entry?;
+        let copy = to.join(entry.path().strip_prefix(from)?);
+        if entry.file_type().is_dir() {
+            fs::create_dir_all(copy)?;
+        } else {
+            fs::copy(entry.path(), &copy)?;
+            File::options()
+                .write(true)
+                .open(copy)?
+                .set_modified(entry.metadata()?.modified()?)?;
+        }
+    }
+    Ok(())
+}
