@@ -1,5 +1,6 @@
 //! The GDExtension: thin Godot classes over the rules in `ride_and_wield_core`.
 
+mod clip;
 mod convert;
 #[cfg(feature = "editor")]
 mod editor;
@@ -15,4 +16,10 @@ use godot::prelude::*;
 struct RideAndWield;
 
 #[gdextension(entry_symbol = ride_and_wield_init)]
-unsafe impl ExtensionLibrary for RideAndWield {}
+unsafe impl ExtensionLibrary for RideAndWield {
+    fn on_stage_init(stage: InitStage) {
+        if stage == InitStage::Scene {
+            clip::soft_load::register_project_setting();
+        }
+    }
+}

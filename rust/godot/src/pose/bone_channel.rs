@@ -3,6 +3,7 @@
 use glam::{Quat, Vec3};
 use godot::classes::Skeleton3D;
 use godot::classes::animation::TrackType;
+use ride_and_wield_core::pose::BonePose;
 
 use crate::convert::{ToCore, ToEngine};
 
@@ -70,6 +71,14 @@ impl Value {
             (Self::Rotation(from), Self::Rotation(to)) => Self::Rotation(from.slerp(to, weight)),
             (Self::Scale(from), Self::Scale(to)) => Self::Scale(from.lerp(to, weight)),
             _ => to,
+        }
+    }
+
+    pub fn write_to(self, pose: &mut BonePose) {
+        match self {
+            Self::Position(position) => pose.position = position,
+            Self::Rotation(rotation) => pose.rotation = rotation,
+            Self::Scale(scale) => pose.scale = scale,
         }
     }
 

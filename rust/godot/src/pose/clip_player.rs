@@ -5,10 +5,11 @@ use std::rc::Rc;
 
 use godot::classes::{Animation, Skeleton3D};
 use godot::prelude::*;
+use ride_and_wield_core::pose::BonePose;
 
 use super::body::Body;
 use super::bone_channel::Value;
-use super::prepared_clip::{Fit, KeyPose, PreparedClip};
+use super::prepared_clip::{Fit, PreparedClip};
 use super::private_tree::ClipTree;
 use super::property_channel::PropertyChannel;
 use super::tracks::{self, Binding};
@@ -56,8 +57,8 @@ pub struct ClipPlayer {
     loaded: Option<Loaded>,
     tree: Option<ClipTree>,
     kept: Vec<Rc<PreparedClip>>,
-    /// The moving bones' values from before the tree ran.
-    beneath: Vec<Value>,
+    /// This frame's values of the clip's moving bones.
+    moving: Vec<Value>,
 }
 
 struct Loaded {
@@ -170,100 +171,121 @@ impl ClipPlayer {
     /// Blends the clip's pose at `time` over the present one. Call it from a modifier of the
     /// skeleton, if there is one; the tree is kept under `host`. Property tracks may run user code.
     pub fn apply(&mut self, host: &Gd<Node>, time: f64, weight: f32) {
-        self.lift();
-        let Some(loaded) = &mut self.loaded else {
+        let weight = weight.clamp(0.0, 1.0);
+        self.evaluate(host, time, weight);
+        let Some(loaded) = self.loaded.as_ref().filter(|_| weight > 0.0) else {
             return;
         };
-        if !time.is_finite() || weight.is_nan() || !host.is_instance_valid() {
-            return;
-        }
-        let weight = weight.clamp(0.0, 1.0);
-        let clip = &*loaded.clip;
-        let mut skeleton = loaded.skeleton.get();
-        if let Some(skeleton) = skeleton.as_deref_mut() {
-            for (bone, value) in clip.still.iter().chain(&loaded.root_at_rest) {
-                value.blend_onto(skeleton, *bone, weight);
+        if let Some(skeleton) = loaded.skeleton.get().as_deref_mut() {
+            for (bone, value) in loaded.values(&self.moving) {
+                value.blend_onto(skeleton, bone, weight);
             }
         }
-        let Some(played) = &clip.played else {
+    }
+
+    /// As `apply`, but the bones' values go into `pose`, by bone index, and the skeleton's bones
+    /// stay as they were. Node properties are written at `weight`.
+    pub fn sample(&mut self, host: &Gd<Node>, time: f64, weight: f32, pose: &mut [BonePose]) {
+        self.evaluate(host, time, weight.clamp(0.0, 1.0));
+        for (bone, value) in self
+            .loaded
+            .iter()
+            .flat_map(|loaded| loaded.values(&self.moving))
+        {
+            if let Some(local) = pose.get_mut(bone as usize) {
+                value.write_to(local);
+            }
+        }
+    }
+
+    /// Fills `moving`, and plays the tracks that are not bones.
+    fn evaluate(&mut self, host: &Gd<Node>, time: f64, weight: f32) {
+        self.lift();
+        self.moving.clear();
+        let Some(Loaded {
+            clip,
+            root,
+            skeleton,
+            properties,
+            ..
+        }) = &mut self.loaded
+        else {
             return;
         };
-        self.beneath.clear();
-        if let Some(skeleton) = skeleton.as_deref().filter(|_| weight < 1.0) {
-            self.beneath.extend(read_moving(clip, skeleton));
-        }
-        let mut play = |time, is_jump| {
+        let is_usable = time.is_finite() && !weight.is_nan();
+        let Some(played) = clip.played.as_ref().filter(|_| is_usable) else {
+            return;
+        };
+        // A tree can only write to the skeleton, so its result is read and the bones are put back.
+        let mut run_tree = |time, is_jump, values: &mut Vec<Value>| {
+            if !host.is_instance_valid() {
+                return;
+            }
             self.tree.take_if(|tree| !tree.is_alive());
             let tree = self.tree.get_or_insert_with(|| ClipTree::new(host));
             if is_jump {
                 tree.rewind();
             }
-            tree.play(played, loaded.root, time)
+            if let Some(skeleton) = skeleton.get().as_deref() {
+                values.extend(
+                    clip.moving
+                        .iter()
+                        .map(|(bone, part)| Value::read(skeleton, *bone, *part)),
+                );
+            }
+            let has_played = tree.play(played, *root, time);
+            match skeleton.get().as_deref_mut().filter(|_| has_played) {
+                Some(skeleton) => {
+                    for ((bone, part), value) in clip.moving.iter().zip(values) {
+                        let played = Value::read(skeleton, *bone, *part);
+                        std::mem::replace(value, played).blend_onto(skeleton, *bone, 1.0);
+                    }
+                }
+                None => values.clear(),
+            }
         };
 
-        if let Some(skeleton) = skeleton.as_deref_mut().filter(|_| clip.key_poses.len() > 1) {
-            let time = time.rem_euclid(clip.length) as f32;
-            blend_key_poses(clip, skeleton, time, |time| play(f64::from(time), true));
+        if let Some((from, to, fraction)) = clip.key_poses_around(time) {
+            for pose in [from, to]
+                .into_iter()
+                .filter(|pose| pose.values.get().is_none())
+            {
+                let mut values = Vec::new();
+                run_tree(f64::from(pose.time), true, &mut values);
+                if !values.is_empty() {
+                    pose.values.get_or_init(|| values.into());
+                }
+            }
+            if let (Some(from), Some(to)) = (from.values.get(), to.values.get()) {
+                let blend = |(from, to): (&Value, &Value)| from.towards(*to, fraction);
+                self.moving.extend(from.iter().zip(to).map(blend));
+            }
         } else {
             let end = if clip.fit.looping {
                 f64::MAX
             } else {
                 clip.length
             };
-            loaded
-                .properties
+            properties.iter_mut().for_each(PropertyChannel::before_tree);
+            run_tree(time.min(end).max(0.0), false, &mut self.moving);
+            properties
                 .iter_mut()
-                .for_each(PropertyChannel::before_tree);
-            play(time.clamp(0.0, end), false);
-            for property in &mut loaded.properties {
-                property.after_tree(weight);
-            }
-            skeleton = loaded.skeleton.get();
+                .for_each(|property| property.after_tree(weight));
         }
-        if let Some(skeleton) = skeleton.as_deref_mut() {
-            for ((bone, _), beneath) in clip.moving.iter().zip(&self.beneath) {
-                beneath.blend_onto(skeleton, *bone, 1.0 - weight);
-            }
-        }
+    }
+}
+
+impl Loaded {
+    fn values(&self, moving: &[Value]) -> impl Iterator<Item = (i32, Value)> {
+        let bones = self.clip.moving.iter().map(|(bone, _)| *bone);
+        let still = self.clip.still.iter().chain(&self.root_at_rest).copied();
+        still.chain(bones.zip(moving.iter().copied()))
     }
 }
 
 impl Drop for ClipPlayer {
     fn drop(&mut self) {
         self.unload();
-    }
-}
-
-fn read_moving(clip: &PreparedClip, skeleton: &Skeleton3D) -> impl Iterator<Item = Value> {
-    let read = |(bone, part): &(i32, _)| Value::read(skeleton, *bone, *part);
-    clip.moving.iter().map(read)
-}
-
-/// Writes the pose at `time` from the two key poses around it. `evaluate` has the tree write one
-/// that no character has needed yet.
-fn blend_key_poses(
-    clip: &PreparedClip,
-    skeleton: &mut Skeleton3D,
-    time: f32,
-    mut evaluate: impl FnMut(f32) -> bool,
-) {
-    let poses = &clip.key_poses;
-    let next = poses
-        .partition_point(|pose| pose.time <= time)
-        .clamp(1, poses.len() - 1);
-    let [from, to]: [&KeyPose; 2] = [&poses[next - 1], &poses[next]];
-    for pose in [from, to] {
-        if pose.values.get().is_none() && evaluate(pose.time) {
-            pose.values
-                .get_or_init(|| read_moving(clip, skeleton).collect());
-        }
-    }
-    let (Some(from_values), Some(to_values)) = (from.values.get(), to.values.get()) else {
-        return;
-    };
-    let fraction = ((time - from.time) / (to.time - from.time)).min(1.0);
-    for ((bone, _), (from, to)) in clip.moving.iter().zip(from_values.iter().zip(to_values)) {
-        from.towards(*to, fraction).blend_onto(skeleton, *bone, 1.0);
     }
 }
 

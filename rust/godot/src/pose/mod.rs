@@ -10,5 +10,5 @@ pub mod poser;
 mod prepared_clip;
 mod private_tree;
 mod property_channel;
-pub mod tracks;
 pub mod rig;
+pub mod tracks;

@@ -45,7 +45,7 @@ pub struct PreparedClip {
     pub played: Option<Gd<Animation>>,
     /// For a loop of bones alone, each moving in straight lines between its keys: the pose at every
     /// key time, filled in as trees evaluate them. Any other time is exactly a blend of two.
-    pub key_poses: Vec<KeyPose>,
+    key_poses: Vec<KeyPose>,
     source: Gd<Animation>,
     is_stale: Arc<AtomicBool>,
     on_changed: Callable,
@@ -75,6 +75,21 @@ impl PreparedClip {
             });
             made
         })
+    }
+
+    /// The key poses on either side of `time` in the loop, and how far it is from the first.
+    pub fn key_poses_around(&self, time: f64) -> Option<(&KeyPose, &KeyPose, f32)> {
+        let (poses, time) = (&self.key_poses, time.rem_euclid(self.length) as f32);
+        let last = poses.len().checked_sub(1).filter(|last| *last > 0)?;
+        let next = poses
+            .partition_point(|pose| pose.time <= time)
+            .clamp(1, last);
+        let (from, to) = (&poses[next - 1], &poses[next]);
+        Some((
+            from,
+            to,
+            ((time - from.time) / (to.time - from.time)).min(1.0),
+        ))
     }
 
     fn new(clip: &Gd<Animation>, fit: Fit, skeleton: Option<&Gd<Skeleton3D>>) -> Self {

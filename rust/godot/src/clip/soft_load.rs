@@ -1,0 +1,135 @@
+//! Loads clips that are named by path, in the background, and keeps them while a node needs them.
+
+use std::cell::{OnceCell, RefCell};
+use std::collections::HashMap;
+use std::rc::{Rc, Weak};
+
+use godot::classes::{ProjectSettings, ResourceLoader};
+use godot::global::Error;
+use godot::prelude::*;
+use godot::register::info::PropertyHint;
+
+use super::animation_set::MountAnimationSet;
+
+const DEFAULT_SET: &str = "ride_and_wield/mounts/default_animation_set";
+
+thread_local! {
+    static REQUESTED: RefCell<HashMap<String, Weak<Request>>> = RefCell::default();
+}
+
+/// One threaded load, shared by every node that wants the file.
+struct Request {
+    path: GString,
+    result: OnceCell<Option<Gd<Resource>>>,
+}
+
+impl Request {
+    fn shared(path: &GString) -> Option<Rc<Self>> {
+        if let Some(known) = Self::known(path) {
+            return Some(known);
+        }
+        let is_started =
+            exists(path) && ResourceLoader::singleton().load_threaded_request(path) == Error::OK;
+        let request = is_started.then(|| {
+            Rc::new(Self {
+                path: path.clone(),
+                result: OnceCell::new(),
+            })
+        })?;
+        REQUESTED.with_borrow_mut(|requested| {
+            requested.retain(|_, request| request.strong_count() > 0);
+            requested.insert(path.to_string(), Rc::downgrade(&request));
+        });
+        Some(request)
+    }
+
+    fn known(path: &GString) -> Option<Rc<Self>> {
+        REQUESTED.with_borrow(|requested| requested.get(&path.to_string())?.upgrade())
+    }
+
+    /// Waits for the file if it is still loading: a transition's timing cannot do without it.
+    fn wait(&self) -> Option<Gd<Resource>> {
+        if let Some(result) = self.result.get() {
+            return result.clone();
+        }
+        let loaded = ResourceLoader::singleton().load_threaded_get(&self.path);
+        self.result.get_or_init(|| loaded).clone()
+    }
+}
+
+impl Drop for Request {
+    /// The engine holds on to a threaded load until its result is collected.
+    fn drop(&mut self) {
+        self.wait();
+    }
+}
+
+/// Keeps the files of one node's sets loaded.
+#[derive(Default)]
+pub struct Preloaded(Vec<Rc<Request>>);
+
+impl Preloaded {
+    /// Starts loading the clips that `set` names by path.
+    pub fn add(&mut self, set: &Gd<MountAnimationSet>) {
+        let entries = set.bind().filled_entries();
+        for (_, entry) in entries {
+            let entry = entry.bind();
+            if entry.animation.is_none() {
+                self.0.extend(Request::shared(&entry.animation_path));
+            }
+        }
+    }
+
+    /// Loads the project's default set, and starts loading its clips.
+    pub fn add_project_default(&mut self) {
+        self.0.extend(Request::shared(&default_set_path()));
+        if let Ok(Some(set)) = project_default() {
+            self.add(&set);
+        }
+    }
+}
+
+fn exists(path: &GString) -> bool {
+    !path.is_empty() && ResourceLoader::singleton().exists(path)
+}
+
+pub fn load(path: &GString) -> Option<Gd<Resource>> {
+    match Request::known(path) {
+        Some(request) => request.wait(),
+        None => exists(path).then(|| ResourceLoader::singleton().load(path))?,
+    }
+}
+
+fn default_set_path() -> GString {
+    let setting = ProjectSettings::singleton().get_setting(DEFAULT_SET);
+    setting.try_to_relaxed().unwrap_or_default()
+}
+
+/// The set that the project setting names, or what is wrong with the setting.
+pub fn project_default() -> Result<Option<Gd<MountAnimationSet>>, String> {
+    let path = default_set_path();
+    match load(&path).and_then(|resource| resource.try_cast().ok()) {
+        None if !path.is_empty() => Err(format!(
+            "The project setting {DEFAULT_SET} is \"{path}\", which is not a MountAnimationSet file. \
+             Correct or clear it."
+        )),
+        set => Ok(set),
+    }
+}
+
+/// Shows the setting in the Project Settings dialog. Left empty, it is not saved.
+pub fn register_project_setting() {
+    let mut settings = ProjectSettings::singleton();
+    if !settings.has_setting(DEFAULT_SET) {
+        settings.set_setting(DEFAULT_SET, &"".to_variant());
+    }
+    settings.set_initial_value(DEFAULT_SET, &"".to_variant());
+    settings.set_as_basic(DEFAULT_SET, true);
+    let info: VarDictionary = vdict! {
+        "name" => DEFAULT_SET,
+        "type" => VariantType::STRING.ord(),
+        "hint" => PropertyHint::FILE.ord(),
+        "hint_string" => "*.tres,*.res",
+    };
+    settings.add_property_info(&info.upcast_any_dictionary());
+}

@@ -1,0 +1,179 @@
+extends TestCase
+
+const Clips := preload("res://support/clips.gd")
+const FinalPose := preload("res://support/final_pose.gd")
+const Rigs := preload("res://support/rigs.gd")
+
+var model: Node3D
+var pose: FinalPose
+var layer: PoseLayer3D
+var head: int
+var calls := 0
+
+
+func before_each() -> void:
+	model = Rigs.humanoid()
+	add_child(model)
+	pose = FinalPose.new(Rigs.skeleton(model))
+	head = Rigs.bone(model, "Head")
+	layer = PoseLayer3D.new()
+	pose.skeleton.add_child(layer)
+
+
+func count_call() -> void:
+	calls += 1
+
+
+func _blend_of(first: StringName, second: StringName) -> AnimationNodeBlendTree:
+	var graph := AnimationNodeBlendTree.new()
+	graph.add_node("mix", AnimationNodeBlend2.new())
+	graph.connect_node("output", 0, "mix")
+	for input in 2:
+		var clip: StringName = [first, second][input]
+		graph.add_node(clip, Clips.with(AnimationNodeAnimation.new(), {animation = clip}))
+		graph.connect_node("mix", input, clip)
+	return graph
+
+
+func test_a_graph_plays_its_library_and_follows_its_parameters() -> void:
+	layer.library = AnimationLibrary.new()
+	layer.library.add_animation("a", Clips.head_turn(model, [10]))
+	layer.library.add_animation("b", Clips.head_turn(model, [50]))
+	layer.tree_root = _blend_of("a", "b")
+	layer.set_parameter("parameters/mix/blend_amount", 1.0)
+	await frames(3)
+	check_near(pose.turn(head), 50.0, 0.01)
+	layer.set_parameter("mix/blend_amount", 0.5)
+	await frames(2)
+	check_near(pose.turn(head), 30.0, 0.1)
+	check_eq(layer.get_parameter("mix/blend_amount"), 0.5)
+	layer.influence = 0.5
+	await frames(2)
+	check_near(pose.turn(head), 15.0, 0.1)
+
+
+func test_with_no_library_a_graph_plays_the_characters_clips_on_its_branch_only() -> void:
+	layer.tree_root = _blend_of("hold", "idle")
+	layer.branch_root = "RightShoulder"
+	await frames(3)
+	check_near(pose.turn(Rigs.bone(model, "RightLowerArm")), 60.0, 0.01)
+	check_near(pose.turn(Rigs.bone(model, "LeftLowerArm")), 0.0, 0.01)
+
+
+func test_a_one_off_clip_fades_in_finishes_once_and_fades_out() -> void:
+	layer.animation_finished.connect(count_call)
+	layer.play(Clips.head_turn(model, [40, 60], 0.5))
+	var turns: Array[float] = [0.0]
+	for frame in 50:
+		await frames(1)
+		check_less(absf(pose.turn(head) - turns[-1]), 11.0, "no pop")
+		turns.append(pose.turn(head))
+	check_near(turns.max(), 60.0, 1.0)
+	check_near(turns[-1], 0.0, 0.01)
+	check_eq([calls, layer.is_playing()], [1, false])
+
+
+func test_a_loop_played_by_name_leaves_unkeyed_bones_to_the_mixer_until_stopped() -> void:
+	Rigs.player(model).play("run")
+	layer.play("hold")
+	await seconds(1.6)
+	check_near(pose.turn(Rigs.bone(model, "RightLowerArm")), 60.0, 0.01)
+	check(pose.turn(Rigs.bone(model, "LeftUpperLeg")) > 10.0, "the legs still run")
+	layer.stop()
+	await seconds(0.3)
+	check_near(pose.turn(Rigs.bone(model, "RightLowerArm")), 0.0, 0.01)
+
+
+## Loops are blended from shared key poses, and must come out as the engine itself samples them.
+func test_a_loop_matches_the_engines_sampling_for_every_kind_of_track() -> void:
+	layer.blend_time = 0.0
+	await frames(2)
+	for kind in ["linear", "cubic", "eased", "compressed", "open ended"]:
+		var clip := Clips.head_turn(model, [0, 50, -20, 10], 0.41)
+		clip.loop_mode = Animation.LOOP_LINEAR
+		match kind:
+			"cubic":
+				clip.track_set_interpolation_type(0, Animation.INTERPOLATION_CUBIC)
+			"eased":
+				clip.track_set_key_transition(0, 1, 3.0)
+			"compressed":
+				clip.compress()
+			"open ended":
+				clip.length = 0.53
+		layer.play(clip)
+		var worst := 0.0
+		for frame in 70:
+			await pose.updated
+			var wanted := clip.rotation_track_interpolate(0, fmod(frame / 60.0, clip.length))
+			var shown := pose.locals[head].basis.get_rotation_quaternion()
+			worst = maxf(worst, FinalPose.degrees_between(wanted, shown))
+		check_less(worst, 0.05, kind)
+		await frames(1)
+
+
+func test_positions_follow_the_skeletons_motion_scale_whether_still_or_moving() -> void:
+	pose.skeleton.motion_scale = 2.0
+	layer.blend_time = 0.0
+	for values: Array in [[Vector3.UP], [Vector3.UP, Vector3.UP, Vector3.ONE]]:
+		var path := Rigs.track_path(model, "Hips")
+		layer.play(Clips.add_track(Clips.blank(), Animation.TYPE_POSITION_3D, path, values))
+		await frames(3)
+		check_near(pose.locals[Rigs.bone(model, "Hips")].origin, Vector3.UP * 2.0, 0.0001)
+
+
+func test_an_edited_clip_plays_as_it_now_is() -> void:
+	layer.blend_time = 0.0
+	var clip := Clips.head_turn(model, [20])
+	layer.play(clip)
+	await frames(3)
+	clip.track_set_key_value(0, 0, Clips.head_turn(model, [70]).track_get_key_value(0, 0))
+	layer.play(clip)
+	await frames(3)
+	check_near(pose.turn(head), 70.0, 0.01)
+
+
+func test_method_keys_fire_once_and_properties_are_restored() -> void:
+	var body: Node3D = pose.skeleton.get_node("Body")
+	var clip := Clips.head_turn(model, [0, 40], 0.5)
+	for time: float in [0.0, 0.25, 0.5]:
+		Clips.add_call(clip, ^"..", time, &"count_call")
+	var path := "Armature/Skeleton3D/Body:"
+	Clips.add_track(clip, Animation.TYPE_VALUE, path + "transparency", [0.8])
+	Clips.add_track(clip, Animation.TYPE_VALUE, path + "visible", [false])
+	clip.value_track_set_update_mode(3, Animation.UPDATE_DISCRETE)
+	layer.play(clip)
+	await frames(5)
+	check(body.transparency > 0.1 and body.transparency < 0.7, "a number fades")
+	await frames(15)
+	check_near(body.transparency, 0.8, 0.001)
+	check(not body.visible)
+	await seconds(0.6)
+	check_eq([calls, body.transparency, body.visible], [3, 0.0, true])
+
+
+func test_a_clip_imported_under_another_path_finds_its_bones_by_name() -> void:
+	var clip := Clips.head_turn(model, [30, 30.1])
+	clip.track_set_path(0, ^"%GeneralSkeleton:Head")
+	layer.play(clip)
+	await seconds(0.3)
+	check_near(pose.turn(head), 30.0, 0.1)
+
+
+func test_wrong_input_gives_one_warning_each() -> void:
+	expect_warning('branch_root "Tail"')
+	expect_warning("found no clip for dance")
+	expect_warning("made for another rig")
+	expect_warning('no parameter "parameters/lean"')
+	expect_warning("finite number")
+	layer.branch_root = "Tail"
+	layer.tree_root = _blend_of("hold", "idle")
+	var stray := Clips.head_turn(model, [30])
+	stray.track_set_path(0, ^"Armature/Skeleton3D:Tail")
+	for repeat in 2:
+		layer.play("dance")
+		layer.play(stray)
+		layer.set_parameter("lean", 1.0)
+		layer.set_parameter("mix/blend_amount", NAN)
+		await frames(3)
+	check(not layer.is_playing())
+	check_near(pose.turn(Rigs.bone(model, "RightLowerArm")), 60.0, 0.01)
