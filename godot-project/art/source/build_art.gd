@@ -3,11 +3,22 @@ extends SceneTree
 ## godot --headless --path godot-project --script res://art/source/build_art.gd
 
 const HoldingClips := preload("holding_clips.gd")
+const Horse := preload("horse.gd")
 const HumanoidMesh := preload("humanoid_mesh.gd")
 const HumanoidRig := preload("humanoid_rig.gd")
+const Islands := preload("islands.gd")
 const ItemMeshes := preload("item_meshes.gd")
+const LowPoly := preload("low_poly.gd")
 const RidingClips := preload("riding_clips.gd")
+const SceneryMeshes := preload("scenery_meshes.gd")
+const VehicleMeshes := preload("vehicle_meshes.gd")
 const WalkingClips := preload("walking_clips.gd")
+
+const PLANTS: Dictionary[String, int] = {
+	"pine": 70, "oak": 36, "rock": 26, "bush": 50, "grass": 900, "flowers": 260
+}
+const SOLID_PLANTS: Array[String] = ["pine", "oak", "rock"]
+const GROUND_COVER: Array[String] = ["grass", "flowers"]
 
 var _failures := 0
 
@@ -15,6 +26,10 @@ var _failures := 0
 func _initialize() -> void:
 	_build_humanoid()
 	_build_items()
+	_build_horse()
+	_build_props(VehicleMeshes)
+	_build_props(SceneryMeshes)
+	_build_islands()
 	quit(_failures)
 
 
@@ -42,6 +57,74 @@ func _build_items() -> void:
 	_save_model(
 		ItemMeshes.rod_rig().make_model("FishingRod", mesh, library), "items/fishing_rod.tscn"
 	)
+
+
+func _build_horse() -> void:
+	var horse := Horse.new()
+	var clips := horse.build_clips()
+	for clip in clips:
+		_save(clips[clip], "horse/%s.res" % clip)
+	var mesh := _save(horse.build_mesh(), "horse/body.res")
+	_save_model(horse.rig.make_model("HorseModel", mesh, _library(clips)), "horse/horse_model.tscn")
+
+
+## Each public function of [param source] draws one mesh, which takes its name.
+func _build_props(source: Script) -> void:
+	for method in source.get_script_method_list():
+		if method.name[0] not in "_@":
+			var art := LowPoly.new()
+			source.call(method.name, art)
+			_save(art.commit(VehicleMeshes.GLASS), "meshes/%s.res" % method.name)
+
+
+func _build_islands() -> void:
+	var islands := Islands.new()
+	var ground := islands.build_ground()
+	_save(ground, "islands/ground.res")
+	_save(ground.create_trimesh_shape(), "islands/ground_shape.res")
+	_save(islands.build_road(), "islands/road.res")
+	_save(islands.build_mountains(), "islands/mountains.res")
+	var plants := Node3D.new()
+	plants.name = "Plants"
+	var trunks := StaticBody3D.new()
+	_add_named(plants, trunks, "Trunks")
+	var trunk := CylinderShape3D.new()
+	trunk.radius = 0.35
+	trunk.height = 6.0
+	for plant in PLANTS:
+		var places := islands.scatter(PLANTS[plant], plant not in GROUND_COVER)
+		_add_named(plants, _many(plant, places), plant.capitalize())
+		for place: Transform3D in places if plant in SOLID_PLANTS else []:
+			var collider := CollisionShape3D.new()
+			collider.shape = trunk
+			collider.position = place.origin
+			_add_named(trunks, collider, "Trunk%d" % trunks.get_child_count())
+	_save_model(plants, "islands/plants.scn")
+
+
+func _many(plant: String, places: Array[Transform3D]) -> MultiMeshInstance3D:
+	var copies := MultiMesh.new()
+	copies.transform_format = MultiMesh.TRANSFORM_3D
+	copies.mesh = load("res://art/meshes/%s.res" % plant)
+	copies.instance_count = places.size()
+	# A headless run drops set_instance_transform(), but keeps a whole buffer.
+	var buffer := PackedFloat32Array()
+	for place in places:
+		for row in 3:
+			var basis := place.basis
+			buffer.append_array([basis.x[row], basis.y[row], basis.z[row], place.origin[row]])
+	copies.buffer = buffer
+	var instance := MultiMeshInstance3D.new()
+	instance.multimesh = copies
+	if plant in GROUND_COVER:
+		instance.cast_shadow = GeometryInstance3D.SHADOW_CASTING_SETTING_OFF
+	return instance
+
+
+func _add_named(parent: Node, child: Node, child_name: String) -> void:
+	child.name = child_name
+	parent.add_child(child)
+	child.owner = parent.owner if parent.owner else parent
 
 
 func _library(clips: Dictionary[String, Animation]) -> AnimationLibrary:
