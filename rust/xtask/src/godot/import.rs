@@ -4,7 +4,7 @@ use std::fmt::Write;
 use std::fs;
 use std::path::Path;
 
-use anyhow::{Result, ensure};
+use anyhow::{Result, bail};
 
 use super::Godot;
 use super::process::{self, PATIENCE};
@@ -18,13 +18,17 @@ impl Godot {
             return Ok(());
         }
         let run = process::capture(self.on(project).args(["--headless", "--import"]), PATIENCE)?;
-        ensure!(
-            run.ending.is_ok(),
-            "importing {}: {}\n{}",
-            project.display(),
-            run.ending.unwrap_err(),
-            run.log.join("\n")
-        );
+        if let Err(ending) = run.ending {
+            bail!(
+                "importing {}: {ending}
+{}",
+                project.display(),
+                run.log.join(
+                    "
+"
+                )
+            );
+        }
         workspace::write(&stamp, self.import_inputs(project)?)
     }
 
