@@ -9,7 +9,7 @@ use anyhow::{Context, Result, ensure};
 
 use crate::addon::{self, Library};
 use crate::godot::Godot;
-use crate::godot::process::{self, Patience};
+use crate::godot::process::{self, Patience, SCENE_PATIENCE};
 use crate::test::Tally;
 use crate::workspace::{self, root, target};
 
@@ -18,6 +18,7 @@ const CLOSING_LINE: &str = "BENCH DONE";
 const PATIENCE: Patience = Patience {
     silence: Duration::from_secs(20 * 60),
     total: Duration::from_secs(3 * 60 * 60),
+    ..SCENE_PATIENCE
 };
 
 #[derive(clap::Args)]

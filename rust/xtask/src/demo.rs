@@ -7,7 +7,7 @@ use anyhow::Result;
 
 use crate::addon;
 use crate::godot::Godot;
-use crate::godot::process::{self, PATIENCE};
+use crate::godot::process::{self, SCENE_PATIENCE};
 use crate::test::Tally;
 use crate::workspace::{read, root};
 
@@ -35,7 +35,7 @@ pub fn run(options: &Options) -> Result<bool> {
     let godot = Godot::locate()?;
     addon::stage()?;
     if options.headless {
-        let run = process::relay(&mut tour(&godot)?, PATIENCE)?;
+        let run = process::relay(&mut tour(&godot)?, SCENE_PATIENCE)?;
         let mut tally = Tally::default();
         tally.judge(TOUR, &run.problems_before(CLOSING_LINE));
         return Ok(tally.close());
@@ -56,7 +56,7 @@ pub fn has_main_scene() -> bool {
 }
 
 pub fn tour_problems(godot: &Godot) -> Result<Vec<String>> {
-    Ok(process::capture(&mut tour(godot)?, PATIENCE)?.problems_before(CLOSING_LINE))
+    Ok(process::capture(&mut tour(godot)?, SCENE_PATIENCE)?.problems_before(CLOSING_LINE))
 }
 
 pub fn project() -> PathBuf {

@@ -16,11 +16,19 @@ use anyhow::{Context, Result};
 pub struct Patience {
     pub silence: Duration,
     pub total: Duration,
+    pub after_script_error: Duration,
 }
 
 pub const PATIENCE: Patience = Patience {
     silence: Duration::from_secs(180),
     total: Duration::from_secs(30 * 60),
+    after_script_error: Duration::MAX,
+};
+
+/// For a scene that quits by itself, which it seldom does once its script has failed.
+pub const SCENE_PATIENCE: Patience = Patience {
+    after_script_error: Duration::from_secs(3),
+    ..PATIENCE
 };
 
 /// `Err` says how the process failed to exit with 0.
@@ -115,11 +123,15 @@ pub fn watch(
 
     let started = Instant::now();
     let mut last_heard = started;
+    let mut first_script_error = None;
     loop {
         match lines.recv_timeout(Duration::from_millis(500)) {
             Ok(line) => {
                 on_line(&line);
                 last_heard = Instant::now();
+                if line.contains("SCRIPT ERROR:") {
+                    first_script_error.get_or_insert(last_heard);
+                }
             }
             // A process that the child left behind may hold the pipe, so its end is not awaited.
             Err(reason) => match child.0.try_wait()? {
@@ -143,6 +155,9 @@ pub fn watch(
                 "hung: silent for {} s",
                 patience.silence.as_secs()
             )));
+        }
+        if first_script_error.is_some_and(|time| time.elapsed() > patience.after_script_error) {
+            return Ok(Err("stopped after a script error".into()));
         }
         if started.elapsed() > patience.total {
             return Ok(Err(format!(

@@ -11,7 +11,7 @@ use zip::ZipArchive;
 
 use super::dist;
 use crate::godot::Godot;
-use crate::godot::process::{PATIENCE, capture};
+use crate::godot::process::{PATIENCE, SCENE_PATIENCE, capture};
 use crate::test::Tally;
 use crate::workspace::{self, cargo, root, succeed, target};
 
@@ -53,7 +53,7 @@ pub fn run(options: &Options) -> Result<bool> {
         .env("XDG_CACHE_HOME", scratch.path());
     let import = capture(&mut import, PATIENCE)?;
     tally.judge("drop-in::cold_import", &import.problems());
-    let game = capture(&mut godot.headless(&project), PATIENCE)?;
+    let game = capture(&mut godot.headless(&project), SCENE_PATIENCE)?;
     tally.judge("drop-in::run", &game.problems_before(CLOSING_LINE));
 
     if let Some(template) = godot.release_template()? {
@@ -64,7 +64,7 @@ pub fn run(options: &Options) -> Result<bool> {
         if export.run.ending.is_ok() {
             tally.judge(
                 "drop-in::exported_run",
-                &capture(&mut export.game, PATIENCE)?.problems_before(CLOSING_LINE),
+                &capture(&mut export.game, SCENE_PATIENCE)?.problems_before(CLOSING_LINE),
             );
         }
     } else {
