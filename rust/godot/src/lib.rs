@@ -9,6 +9,8 @@ mod mount;
 mod node_ref;
 mod pose;
 mod report;
+mod runtime;
+mod slots;
 mod tags;
 
 use godot::prelude::*;
@@ -20,6 +22,12 @@ unsafe impl ExtensionLibrary for RideAndWield {
     fn on_stage_init(stage: InitStage) {
         if stage == InitStage::Scene {
             clip::soft_load::register_project_setting();
+        }
+    }
+
+    fn on_stage_deinit(stage: InitStage) {
+        if stage == InitStage::Scene {
+            runtime::shut_down();
         }
     }
 }

@@ -18,6 +18,10 @@ impl<T: Inherits<Node>> NodeRef<T> {
         Self(Some(node.instance_id_unchecked()), PhantomData)
     }
 
+    pub fn id(&self) -> Option<InstanceId> {
+        self.0
+    }
+
     /// The node, unless it is unset or freed.
     pub fn get(&self) -> Option<Gd<T>> {
         Gd::try_from_instance_id(self.0?).ok()
@@ -111,4 +115,11 @@ where
 {
     let slots = array.clone().upcast_any_array();
     (0..slots.len()).filter_map(move |index| Some((index, object_in(&slots.get(index)?)?)))
+}
+
+/// The nodes of one class beneath `root`, in tree order.
+pub fn descendants<T: Inherits<Node>>(root: &Node) -> impl Iterator<Item = Gd<T>> + use<T> {
+    let class = T::class_id().to_gstring();
+    let found = root.find_children_ex("*").type_(&class).owned(false).done();
+    (0..found.len()).filter_map(move |index| found.at(index).try_cast().ok())
 }

@@ -185,7 +185,7 @@ impl Scene {
             40..=41 => _ = world.seat_at_once(rider, seat),
             42..=43 => _ = world.place(rider, seat),
             44..=47 => world.notify(rider, &tag(TAGS[other])),
-            48..=50 => _ = world.set_input(rider, &"throttle".into(), seconds),
+            48..=50 => _ = world.set_input(rider, &"throttle".into(), seconds.into()),
             51..=53 => _ = world.set_parent(mount, self.mounts.get(command.rider).copied()),
             54 => world.remove_seat(seat),
             55 => world.remove_rider(rider),

@@ -38,7 +38,7 @@ pub(super) struct Seat {
 #[derive(Default)]
 pub(super) struct Rider {
     pub state: State,
-    input: Vec<(Arc<str>, f32)>,
+    input: Vec<(Arc<str>, f64)>,
 }
 
 #[derive(Default)]
@@ -194,7 +194,7 @@ impl World {
     }
 
     /// Ignored unless the rider is driving; what is not finite counts as zero. True if it changed.
-    pub fn set_input(&mut self, rider: RiderId, name: &Arc<str>, value: f32) -> bool {
+    pub fn set_input(&mut self, rider: RiderId, name: &Arc<str>, value: f64) -> bool {
         let value = if value.is_finite() { value } else { 0.0 };
         let is_driving = self.is_driving(rider);
         let Some(rider) = self.riders.get_mut(rider).filter(|_| is_driving) else {
@@ -210,7 +210,7 @@ impl World {
     }
 
     /// Empty unless the rider is driving.
-    pub fn input(&self, rider: RiderId) -> &[(Arc<str>, f32)] {
+    pub fn input(&self, rider: RiderId) -> &[(Arc<str>, f64)] {
         self.riders.get(rider).map_or(&[], |rider| &rider.input)
     }
 
@@ -220,7 +220,7 @@ impl World {
         }
     }
 
-    pub fn driver_input(&self, mount: MountId, name: &str) -> f32 {
+    pub fn driver_input(&self, mount: MountId, name: &str) -> f64 {
         let input = self
             .driver(mount)
             .map_or(&[][..], |driver| self.input(driver));

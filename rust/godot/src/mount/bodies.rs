@@ -1,0 +1,199 @@
+//! A rider's physics bodies: switched off for the ride, and given back without kicking the mount.
+
+use glam::Vec3;
+use godot::classes::physics_server_3d::BodyMode;
+use godot::classes::{CharacterBody3D, PhysicsBody3D, PhysicsServer3D, RigidBody3D};
+use godot::prelude::*;
+use ride_and_wield_core::mount::RiderId;
+
+use super::hull;
+use super::ride::with_ride;
+use super::space::Space;
+use super::stance::{Placement, Stance};
+use crate::convert::ToEngine;
+use crate::node_ref::NodeRef;
+use crate::runtime::{clock, with};
+
+/// What the rider's bodies had before the ride.
+#[derive(Default)]
+pub struct Suspended {
+    layers: Vec<(NodeRef<PhysicsBody3D>, u32, u32)>,
+    character: NodeRef<CharacterBody3D>,
+    /// A rigid body that we froze.
+    frozen: NodeRef<RigidBody3D>,
+    passes: Passes,
+}
+
+/// Collision exceptions that we added, between a rider's body and a mount's.
+#[derive(Default)]
+struct Passes(Vec<(NodeRef<PhysicsBody3D>, Rid)>);
+
+/// A rider who had to be left inside the mount, and passes through it until clear.
+pub struct Overlap {
+    rider: RiderId,
+    passes: Passes,
+}
+
+impl Suspended {
+    /// Layers and masks are zeroed, not shapes disabled: that is an error inside `body_entered`.
+    pub fn new(
+        rider: RiderId,
+        actor: &Gd<Node3D>,
+        seated_layer: u32,
+        vehicle: impl FnOnce() -> Vec<Gd<PhysicsBody3D>>,
+    ) -> Self {
+        release_overlaps(|overlap| overlap.rider == rider);
+        let mut bodies = hull::bodies_of(actor);
+        let mut layers = Vec::new();
+        for (index, body) in bodies.iter_mut().enumerate() {
+            layers.push((
+                NodeRef::to(body),
+                body.get_collision_layer(),
+                body.get_collision_mask(),
+            ));
+            body.set_collision_layer(if index == 0 { seated_layer } else { 0 });
+            body.set_collision_mask(0);
+        }
+        let mut frozen = actor
+            .clone()
+            .try_cast::<RigidBody3D>()
+            .ok()
+            .filter(|body| !body.is_freeze_enabled());
+        if let Some(body) = &mut frozen {
+            body.set_freeze_enabled(true);
+        }
+        let passes = if seated_layer == 0 {
+            Passes::default()
+        } else {
+            Passes::between(bodies.into_iter().take(1), &vehicle())
+        };
+        let character = actor.clone().try_cast::<CharacterBody3D>().ok();
+        let mut suspended = Self {
+            layers,
+            character: character.into(),
+            frozen: frozen.into(),
+            passes,
+        };
+        suspended.hold_still();
+        suspended
+    }
+
+    pub fn hold_still(&mut self) {
+        if let Some(mut character) = self.character.get() {
+            character.set_velocity(Vector3::ZERO);
+        }
+    }
+
+    /// Teleports the rider and gives its bodies back. It passes through `overlapped` until clear.
+    pub fn restore(
+        mut self,
+        rider: RiderId,
+        placement: Option<Placement>,
+        velocity: Vec3,
+        overlapped: &[Gd<PhysicsBody3D>],
+    ) {
+        let mut server = PhysicsServer3D::singleton();
+        let bodies = || self.layers.iter().filter_map(|(body, ..)| body.in_tree());
+        // A kinematic body that is teleported sweeps there at great speed, and kicks what it touches.
+        let modes: Vec<_> = bodies()
+            .map(|body| (NodeRef::to(&body), server.body_get_mode(body.get_rid())))
+            .collect();
+        bodies().for_each(|body| server.body_set_mode(body.get_rid(), BodyMode::STATIC));
+        if let Some(placement) = placement {
+            placement.apply();
+        }
+        for (body, mode) in modes {
+            let Some(mut body) = body.in_tree() else {
+                continue;
+            };
+            body.force_update_transform();
+            server.body_set_mode(body.get_rid(), mode);
+        }
+        std::mem::take(&mut self.passes).withdraw();
+        let passes = Passes::between(bodies(), overlapped);
+        for (body, layer, mask) in &self.layers {
+            let Some(mut body) = body.get() else { continue };
+            body.set_collision_layer(*layer);
+            body.set_collision_mask(*mask);
+        }
+        if let Some(mut body) = self.frozen.get() {
+            body.set_freeze_enabled(false);
+            body.set_linear_velocity(velocity.to_engine());
+            body.set_angular_velocity(Vector3::ZERO);
+        }
+        if let Some(mut character) = self.character.get() {
+            character.set_velocity(velocity.to_engine());
+        }
+        if !passes.0.is_empty() {
+            with(|runtime| runtime.overlaps.push(Overlap { rider, passes }));
+            clock::wake();
+        }
+    }
+}
+
+/// A character remembers the moving platform that it last stood on, and would take on its velocity
+/// after the ride. One step with nothing to stand on is the only way to make it forget.
+pub fn forget_platforms() {
+    while let Some(rider) = with(|runtime| runtime.clock.boarded.pop()) {
+        let character = with_ride(rider, |ride| ride.bodies.character.in_tree()).flatten();
+        let Some(mut character) = character
+            .filter(|body| body.can_process() && (body.is_on_floor() || body.is_on_wall()))
+        else {
+            continue;
+        };
+        let place = character.get_global_transform();
+        character.set_velocity(Vector3::ZERO);
+        character.move_and_slide();
+        character.set_velocity(Vector3::ZERO);
+        character.set_global_transform(place);
+    }
+}
+
+impl Passes {
+    fn between(
+        bodies: impl Iterator<Item = Gd<PhysicsBody3D>>,
+        others: &[Gd<PhysicsBody3D>],
+    ) -> Self {
+        let mut passes = Vec::new();
+        for body in bodies.filter(|_| !others.is_empty()) {
+            let games_own = body.get_collision_exceptions().upcast_any_array();
+            for other in others.iter().filter(|other| {
+                other.is_instance_valid()
+                    && **other != body
+                    && !games_own.contains(&other.to_variant())
+            }) {
+                PhysicsServer3D::singleton()
+                    .body_add_collision_exception(body.get_rid(), other.get_rid());
+                passes.push((NodeRef::to(&body), other.get_rid()));
+            }
+        }
+        Self(passes)
+    }
+
+    fn withdraw(self) {
+        for (body, other) in self.0 {
+            if let Some(body) = body.get() {
+                PhysicsServer3D::singleton().body_remove_collision_exception(body.get_rid(), other);
+            }
+        }
+    }
+}
+
+pub fn release_clear_overlaps() {
+    release_overlaps(|overlap| {
+        let Ok(stance) = Stance::of(overlap.rider) else {
+            return true;
+        };
+        let is_passed = |touched: &Rid| overlap.passes.0.iter().any(|(_, other)| other == touched);
+        Space::around(&stance, &[])
+            .is_some_and(|mut space| !space.touching(stance.world_from_feet).iter().any(is_passed))
+    });
+}
+
+fn release_overlaps(is_over: impl Fn(&Overlap) -> bool) {
+    let mut overlaps = with(|runtime| std::mem::take(&mut runtime.overlaps));
+    overlaps
+        .extract_if(.., |overlap| is_over(overlap))
+        .for_each(|overlap| overlap.passes.withdraw());
+    with(|runtime| runtime.overlaps.append(&mut overlaps));
+}

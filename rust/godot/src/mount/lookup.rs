@@ -1,0 +1,100 @@
+//! Questions about any node, for scripts that hold an actor and not its component.
+
+use godot::prelude::*;
+use ride_and_wield_core::mount::{Phase, RiderId, World};
+
+use super::{MountSeat3D, MountableComponent, RiderComponent, setup};
+use crate::node_ref::object_in;
+use crate::runtime::{registry, with};
+use crate::tags;
+
+/// Reads the state of the rider whose actor or component this is; the default for any other node.
+pub fn read<T: GodotClass, R: Default>(
+    node: Option<&Gd<T>>,
+    read: impl FnOnce(&World, RiderId) -> R,
+) -> R {
+    with(|runtime| {
+        let rider = node.and_then(|node| runtime.nodes.riders.id(node.instance_id_unchecked()));
+        rider
+            .map(|rider| read(&runtime.world, rider))
+            .unwrap_or_default()
+    })
+}
+
+pub fn phase<T: GodotClass>(node: Option<&Gd<T>>) -> Phase {
+    read(node, |world, rider| world.state(rider).phase())
+}
+
+pub fn seat_role<T: GodotClass>(node: Option<&Gd<T>>) -> StringName {
+    read(node, |world, rider| {
+        let state = world.state(rider);
+        tags::name(
+            state
+                .occupied()
+                .or(state.seat())
+                .and_then(|seat| world.role(seat)),
+        )
+    })
+}
+
+pub fn occupied_seat<T: GodotClass>(node: Option<&Gd<T>>) -> Option<Gd<MountSeat3D>> {
+    read(node, |world, rider| world.state(rider).occupied()).and_then(registry::seat_node)
+}
+
+/// Questions about any node, with no cast and no null check.
+///
+/// Each takes an actor or its component. For null, a freed node or one that is no rider, it gives the answer for someone on foot.
+#[derive(GodotClass)]
+#[class(no_init, base = Object)]
+pub struct MountUtils;
+
+#[godot_api]
+impl MountUtils {
+    /// The actor's [method RiderComponent.get_phase].
+    #[func]
+    fn get_phase(actor: Variant) -> i32 {
+        phase(object_in::<Node>(&actor).as_ref()) as i32
+    }
+
+    /// The actor's [method RiderComponent.is_seated].
+    #[func]
+    fn is_seated(actor: Variant) -> bool {
+        phase(object_in::<Node>(&actor).as_ref()) == Phase::Seated
+    }
+
+    /// The actor's [method RiderComponent.is_driving].
+    #[func]
+    fn is_driving(actor: Variant) -> bool {
+        read(object_in::<Node>(&actor).as_ref(), World::is_driving)
+    }
+
+    /// The actor's [method RiderComponent.get_seat_role].
+    #[func]
+    fn get_seat_role(actor: Variant) -> StringName {
+        seat_role(object_in::<Node>(&actor).as_ref())
+    }
+
+    /// The actor's [method RiderComponent.get_occupied_seat].
+    #[func]
+    fn get_occupied_seat(actor: Variant) -> Option<Gd<MountSeat3D>> {
+        occupied_seat(object_in::<Node>(&actor).as_ref())
+    }
+
+    /// The [RiderComponent] that serves this actor, or null.
+    #[func]
+    fn get_rider_component(actor: Variant) -> Option<Gd<RiderComponent>> {
+        let node = object_in::<Node>(&actor)?;
+        registry::rider_id(&node)
+            .and_then(registry::rider_component)
+            .or_else(|| setup::component_of(&node))
+    }
+
+    /// The [MountableComponent] that serves this actor, or null. For the mount that a rider is on, see [method RiderComponent.get_mountable].
+    #[func]
+    fn get_mountable(actor: Variant) -> Option<Gd<MountableComponent>> {
+        let node = object_in::<Node>(&actor)?;
+        registry::mount_id(&node)
+            .and_then(registry::mountable)
+            .or_else(|| setup::component_of(&node))
+    }
+}

@@ -1,0 +1,245 @@
+//! A ride: the time from a request until Detach, in which the seat carries the rider.
+
+use glam::Vec3;
+use godot::prelude::*;
+use ride_and_wield_core::mount::{MountId, RiderId, SeatId};
+use ride_and_wield_core::rigid::Rigid;
+
+use super::bodies::Suspended;
+use super::presentation::{self, Motion};
+use super::stance::Stance;
+use super::{MountSeat3D, exit_search, hull, velocity, ways};
+use crate::node_ref::descendants;
+use crate::runtime::follow::{self, Follower};
+use crate::runtime::{clock, registry, with};
+
+pub struct Ride {
+    pub follower: Follower,
+    pub stance: Stance,
+    pub bodies: Suspended,
+    pub seat: SeatId,
+    pub mount: MountId,
+    /// What moves the rider during a transition.
+    pub motion: Option<Motion>,
+    /// In the seat's frame: where a get-out is heading, or where a get-in began.
+    pub spot: Option<Rigid>,
+    /// Where the ride is about to end. Without one, the best spot is searched for then.
+    pub landing: Option<Landing>,
+}
+
+#[derive(Clone, Copy)]
+pub struct Landing {
+    pub world_from_feet: Rigid,
+    /// `None` asks the mount.
+    pub velocity: Option<Vec3>,
+}
+
+pub fn with_ride<R>(rider: RiderId, work: impl FnOnce(&mut Ride) -> R) -> Option<R> {
+    with(|runtime| runtime.rides.by_rider.get_mut(rider).map(|ride| work(ride)))
+}
+
+/// Where a riding rider's feet are.
+pub fn feet_of(rider: RiderId) -> Option<Rigid> {
+    let (seat, last_known, seat_from_feet) = with_ride(rider, |ride| {
+        (
+            ride.seat,
+            ride.follower.world_from_seat,
+            ride.follower.seat_from_feet,
+        )
+    })?;
+    let world_from_seat = registry::seat_node(seat).and_then(|node| ways::seat_pose(&node));
+    Some(world_from_seat.unwrap_or(last_known) * seat_from_feet)
+}
+
+/// Starts, moves or ends the rider's ride to match the core.
+pub fn sync(rider: RiderId) {
+    let (carrier, is_moving) = with(|runtime| {
+        let state = runtime.world.state(rider);
+        (state.carrier(), state.transition().is_some())
+    });
+    let Some(seat) = carrier else {
+        return end(rider);
+    };
+    carry(rider, seat);
+    if !is_moving {
+        let rest = presentation::seated_offset(rider, seat);
+        with(|runtime| {
+            let Some(ride) = runtime.rides.by_rider.get_mut(rider) else {
+                return;
+            };
+            let is_jump = ride.motion.take().is_none()
+                || ride
+                    .follower
+                    .seat_from_feet
+                    .position
+                    .distance(rest.position)
+                    > 0.05;
+            (ride.spot, ride.landing) = (None, None);
+            ride.follower.move_to(rest);
+            if is_jump {
+                runtime.rides.snap(rider);
+            }
+        });
+        follow::place(rider);
+    }
+}
+
+/// Makes `seat` the one that carries the rider, who does not move by it.
+pub fn carry(rider: RiderId, seat: SeatId) -> Option<()> {
+    let (node, mount) = (registry::seat_node(seat)?, registry::mount_of(seat)?);
+    let world_from_seat = ways::seat_pose(&node).unwrap_or_default();
+    let world_from_feet = match with_ride(rider, |ride| ride.seat) {
+        Some(current) if current == seat => return Some(()),
+        Some(_) => feet_of(rider)?,
+        None => begin(rider, (seat, &node), mount)?,
+    };
+    let actor = with_ride(rider, |ride| {
+        (ride.seat, ride.mount) = (seat, mount);
+        ride.follower.seat = node.upcast();
+        ride.follower.world_from_seat = world_from_seat;
+        ride.follower
+            .move_to(world_from_seat.inverse() * world_from_feet);
+        ride.stance.actor().clone()
+    })?;
+    let carries_others = descendants::<MountSeat3D>(actor.upcast_ref())
+        .next()
+        .is_some();
+    let reordered = if carries_others {
+        with(|runtime| runtime.rides.riders.clone())
+    } else {
+        vec![rider]
+    };
+    reordered.into_iter().for_each(order);
+    velocity::watch(mount);
+    clock::wake();
+    Some(())
+}
+
+fn begin(
+    rider: RiderId,
+    (seat, node): (SeatId, &Gd<MountSeat3D>),
+    mount: MountId,
+) -> Option<Rigid> {
+    let component = registry::rider_component(rider)?;
+    let stance = Stance::of(rider).ok()?;
+    let seated_layer = component.bind().seated_collision_layer;
+    let bodies = Suspended::new(rider, stance.actor(), seated_layer, || {
+        hull::vehicle_bodies(mount)
+    });
+    let follower = Follower::new(
+        node.clone().upcast(),
+        Rigid::IDENTITY,
+        !stance.actor().is_ancestor_of(&component),
+    );
+    let world_from_feet = stance.world_from_feet;
+    let ride = Ride {
+        follower,
+        stance,
+        bodies,
+        seat,
+        mount,
+        motion: None,
+        spot: None,
+        landing: None,
+    };
+    with(|runtime| {
+        runtime.rides.by_rider.insert(rider, Box::new(ride));
+        runtime.rides.riders.push(rider);
+        runtime.clock.boarded.push(rider);
+    });
+    Some(world_from_feet)
+}
+
+/// The riders whose actors carry the seat, innermost first: a horse, then the raft that it stands on.
+/// The last may be a rider who is not riding.
+pub fn carriers_of(seat: SeatId) -> impl Iterator<Item = RiderId> {
+    let around = |seat: SeatId| {
+        let riders = registry::upwards(registry::seat_node(seat)?.upcast())
+            .filter_map(|node| registry::rider_id(&node));
+        Some(riders.collect::<Vec<_>>())
+    };
+    let next = move |riders: &Vec<RiderId>| {
+        around(
+            riders
+                .iter()
+                .find_map(|rider| with(|runtime| runtime.world.state(*rider).carrier()))?,
+        )
+    };
+    // The game can tie a loop after the fact by reparenting, so the walk is bounded.
+    let most = with(|runtime| runtime.rides.riders.len()) + 2;
+    std::iter::successors(around(seat), next)
+        .take(most)
+        .flatten()
+}
+
+fn order(rider: RiderId) {
+    let Some(seat) = with_ride(rider, |ride| ride.seat) else {
+        return;
+    };
+    let depth = carriers_of(seat)
+        .filter(|carrier| with_ride(*carrier, |_| ()).is_some())
+        .count();
+    with_ride(rider, |ride| ride.follower.depth = depth);
+    with(|runtime| runtime.rides.deepest = runtime.rides.deepest.max(depth));
+}
+
+fn end(rider: RiderId) {
+    let Some((mount, planned)) = with_ride(rider, |ride| (ride.mount, ride.landing)) else {
+        return;
+    };
+    let landing = planned.unwrap_or_else(|| Landing {
+        world_from_feet: exit_search::best_or_seat(rider, None),
+        velocity: None,
+    });
+    let inherits =
+        registry::rider_component(rider).is_some_and(|component| component.bind().inherit_velocity);
+    let velocity = landing
+        .velocity
+        .unwrap_or_else(|| velocity::at(mount, Some(landing.world_from_feet.position)));
+
+    // The game's velocity provider may have put the rider back on a seat.
+    let taken = with(|runtime| {
+        runtime
+            .world
+            .state(rider)
+            .carrier()
+            .is_none()
+            .then_some(())?;
+        let rides = &mut runtime.rides;
+        let at = rides.riders.iter().rposition(|other| *other == rider)?;
+        rides.riders.swap_remove(at);
+        if rides.riders.is_empty() {
+            rides.deepest = 0;
+        }
+        rides.by_rider.remove(rider)
+    });
+    let Some(ride) = taken else { return };
+    let Ride {
+        follower,
+        stance,
+        bodies,
+        ..
+    } = *ride;
+    let velocity = if inherits { velocity } else { Vec3::ZERO };
+    let placement = stance.placement(landing.world_from_feet);
+    if !(stance.actor().is_instance_valid() && stance.actor().is_inside_tree()) {
+        placement.apply_rotation_locally();
+        bodies.restore(rider, None, Vec3::ZERO, &[]);
+    } else {
+        let overlapped = exit_search::overlapped_vehicle(&stance, mount, landing.world_from_feet);
+        bodies.restore(rider, Some(placement), velocity, &overlapped);
+    }
+    let actor = stance.actor();
+    let has_jumped = (follower.world_from_seat * follower.seat_from_feet)
+        .position
+        .distance(landing.world_from_feet.position)
+        > 0.05;
+    if actor.is_instance_valid() && (has_jumped || follower.borrowed_mode.is_some()) {
+        follow::set_interpolation(
+            actor.clone(),
+            follower
+                .borrowed_mode
+                .unwrap_or_else(|| actor.get_physics_interpolation_mode()),
+        );
+    }
+}

@@ -1,0 +1,56 @@
+//! Settling the roles of seats that name none.
+
+use ride_and_wield_core::mount::MountId;
+use ride_and_wield_core::tag::builtin;
+
+use crate::runtime::{registry, with};
+use crate::tags;
+
+/// The first seat drives, unless the mount is a linked part or another seat is named the driver's.
+/// A role once settled stays when seats are freed or the mount is linked later.
+pub fn settle(mount: MountId) {
+    let seats: Vec<_> = registry::seats_of(mount)
+        .into_iter()
+        .map(|(seat, node)| (seat, tags::tag(&node.bind().role)))
+        .collect();
+    let has_named_driver = seats.iter().any(|(_, role)| {
+        role.as_ref()
+            .is_some_and(|role| role.satisfies(&builtin::ROLE_DRIVER))
+    });
+    with(|runtime| {
+        let may_imply_driver = runtime
+            .nodes
+            .mounts
+            .get(mount)
+            .and_then(|nodes| nodes.may_imply_driver);
+        let mut has_driver = seats.iter().any(|(seat, named)| {
+            named.is_none()
+                && runtime.world.role(*seat) == Some(&builtin::ROLE_DRIVER)
+                && runtime
+                    .nodes
+                    .seats
+                    .get(*seat)
+                    .is_some_and(|nodes| nodes.is_role_settled)
+        });
+        for (index, (seat, named)) in seats.into_iter().enumerate() {
+            let Some(nodes) = runtime.nodes.seats.get_mut(seat) else {
+                continue;
+            };
+            let was_settled = std::mem::replace(
+                &mut nodes.is_role_settled,
+                named.is_none() && may_imply_driver.is_some(),
+            );
+            let role = match named {
+                Some(role) => role,
+                None if has_named_driver => builtin::ROLE_PASSENGER.clone(),
+                None if was_settled => continue,
+                None if index == 0 && !has_driver && may_imply_driver == Some(true) => {
+                    has_driver = true;
+                    builtin::ROLE_DRIVER.clone()
+                }
+                None => builtin::ROLE_PASSENGER.clone(),
+            };
+            runtime.world.set_role(seat, role);
+        }
+    });
+}

@@ -1,0 +1,202 @@
+//! Reading a scene's set-up without the runtime, and saying what is wrong with it.
+
+use godot::obj::{Bounds, bounds};
+use godot::prelude::*;
+
+use super::{MountEntryPoint3D, MountSeat3D, MountableComponent, RiderComponent, ways};
+use crate::convert::rigid;
+use crate::node_ref::{NodeRef, descendants, filled_slots};
+use crate::runtime::registry::upwards;
+
+pub const NO_ACTOR: &str =
+    "It has no actor, so it does nothing. Make it a child of a Node3D, or set `actor`.";
+pub const SECOND_COMPONENT: &str = "Its actor already has a component of this class, so this one does nothing. Remove it, or set `actor` to another node.";
+pub const MODEL_ELSEWHERE: &str = "`model` is ignored, since it is not beneath the actor. Choose the child that your controller turns.";
+pub const BAD_SLIDE_DURATION: &str =
+    "`slide_duration` is not a positive number, so slides end at once. Set it above 0 seconds.";
+pub const BAD_REACH: &str =
+    "`reach` is negative or not a number, so nothing is in reach. Set it to a distance in metres.";
+pub const NO_MOUNT: &str = "It belongs to no mount, so nobody can sit in it. Put it under a node that has a MountableComponent.";
+
+/// A node that serves an actor.
+pub trait Component: Inherits<Node> + Bounds<Declarer = bounds::DeclUser> {
+    fn chosen_actor(&self) -> NodeRef<Node3D>;
+}
+
+pub fn actor_of<T: Component>(component: &Gd<T>) -> Option<Gd<Node3D>> {
+    let chosen = component.bind().chosen_actor();
+    chosen
+        .get()
+        .or_else(|| component.upcast_ref::<Node>().get_parent()?.try_cast().ok())
+}
+
+/// The node itself, or the component beneath it whose actor it is.
+pub fn component_of<T: Component>(node: &Gd<Node>) -> Option<Gd<T>> {
+    let serves = |component: &Gd<T>| {
+        actor_of(component).is_some_and(|actor| actor.instance_id() == node.instance_id())
+    };
+    node.clone()
+        .try_cast()
+        .ok()
+        .or_else(|| descendants::<T>(node).find(serves))
+}
+
+/// The mount whose actor is nearest above the node.
+pub fn mountable_around(node: Gd<Node>) -> Option<Gd<MountableComponent>> {
+    upwards(node)
+        .filter(|node| node.is_class("Node3D"))
+        .find_map(|node| component_of(&node))
+}
+
+pub fn seats_of(mountable: &Gd<MountableComponent>) -> Vec<Gd<MountSeat3D>> {
+    let beneath = actor_of(mountable)
+        .into_iter()
+        .flat_map(|actor| descendants::<MountSeat3D>(actor.upcast_ref()));
+    beneath
+        .filter(|seat| mountable_around(seat.clone().upcast()).as_ref() == Some(mountable))
+        .collect()
+}
+
+fn listed<const N: usize>(checks: [(bool, &str); N]) -> PackedStringArray {
+    checks
+        .into_iter()
+        .filter(|(is_wrong, _)| *is_wrong)
+        .map(|(_, message)| GString::from(message))
+        .collect()
+}
+
+fn is_second<T: Component>(component: &Gd<T>) -> bool {
+    actor_of(component)
+        .and_then(|actor| component_of::<T>(&actor.upcast()))
+        .is_some_and(|first| first != *component)
+}
+
+pub fn rider_warnings(rider: &Gd<RiderComponent>) -> PackedStringArray {
+    let actor = actor_of(rider);
+    let settings = rider.bind();
+    let is_outside_actor = |model: Gd<Node3D>| {
+        actor
+            .as_ref()
+            .is_some_and(|actor| *actor != model && !actor.is_ancestor_of(&model))
+    };
+    let is_loose = |seat: Gd<MountSeat3D>| mountable_around(seat.upcast()).is_none();
+    let is_carried = |seat: Gd<MountSeat3D>| {
+        actor
+            .as_ref()
+            .is_some_and(|actor| actor.is_ancestor_of(&seat))
+    };
+    listed([
+        (actor.is_none(), NO_ACTOR),
+        (is_second(rider), SECOND_COMPONENT),
+        (
+            settings.model.get().is_some_and(is_outside_actor),
+            MODEL_ELSEWHERE,
+        ),
+        (
+            !(settings.slide_duration.is_finite() && settings.slide_duration > 0.0),
+            BAD_SLIDE_DURATION,
+        ),
+        (settings.reach.is_nan() || settings.reach < 0.0, BAD_REACH),
+        (
+            settings.starting_seat.get().is_some_and(is_loose),
+            "`starting_seat` belongs to no mount. Put it under a node that has a MountableComponent.",
+        ),
+        (
+            settings.starting_seat.get().is_some_and(is_carried),
+            "`starting_seat` is beneath the rider's own actor, which cannot ride itself. Choose another mount's seat.",
+        ),
+    ])
+}
+
+pub fn mount_warnings(mountable: &Gd<MountableComponent>) -> PackedStringArray {
+    const LONGEST_CHAIN: usize = 1024;
+    let has_actor = actor_of(mountable).is_some();
+    let parent_of = |mountable: &Gd<MountableComponent>| {
+        component_of::<MountableComponent>(&mountable.bind().linked_parent.get()?)
+    };
+    let names_parent = mountable.bind().linked_parent.get().is_some();
+    let is_loop = std::iter::successors(parent_of(mountable), parent_of)
+        .take(LONGEST_CHAIN)
+        .any(|above| above == *mountable);
+    listed([
+        (!has_actor, NO_ACTOR),
+        (is_second(mountable), SECOND_COMPONENT),
+        (
+            has_actor && !names_parent && !is_second(mountable) && seats_of(mountable).is_empty(),
+            "The mount has no seat. Add a MountSeat3D under its actor.",
+        ),
+        (
+            names_parent && parent_of(mountable).is_none(),
+            "`linked_parent` is not a mount. Choose a node that has a MountableComponent.",
+        ),
+        (
+            is_loop,
+            "`linked_parent` makes a loop. Clear it on the mount that leads the others.",
+        ),
+    ])
+}
+
+pub fn seat_warnings(seat: &Gd<MountSeat3D>) -> PackedStringArray {
+    let mountable = mountable_around(seat.clone().upcast());
+    let targets: Vec<_> = filled_slots(&seat.bind().shuffle_targets)
+        .map(|(_, target)| target)
+        .collect();
+    let entries = ways::entry_points(seat);
+    let is_connected = mountable
+        .iter()
+        .flat_map(seats_of)
+        .any(|other| ways::are_connected(seat, &other));
+    listed([
+        (mountable.is_none(), NO_MOUNT),
+        (
+            rigid(seat.get_transform()).is_none(),
+            "Its scale is zero, so nobody can sit in it. Set the scale to 1.",
+        ),
+        (
+            targets.contains(seat),
+            "`shuffle_targets` lists the seat itself. Remove it from the list.",
+        ),
+        (
+            targets
+                .iter()
+                .any(|target| mountable_around(target.clone().upcast()) != mountable),
+            "`shuffle_targets` lists a seat of another mount. Riders can only shuffle within one mount, so remove it.",
+        ),
+        (
+            !entries.is_empty()
+                && !is_connected
+                && !entries.iter().any(|entry| entry.bind().can_enter),
+            "No entry point has `can_enter`, and no shuffle leads here, so only an instant request can use the seat. Turn `can_enter` on for one.",
+        ),
+    ])
+}
+
+pub fn entry_warnings(entry: &Gd<MountEntryPoint3D>) -> PackedStringArray {
+    let seats = mountable_around(entry.clone().upcast()).map(|mountable| seats_of(&mountable));
+    let is_used = seats
+        .iter()
+        .flatten()
+        .any(|seat| ways::entry_points(seat).contains(entry));
+    let settings = entry.bind();
+    let door = settings.door.get();
+    let is_motionless =
+        settings.door_open_rotation == Vector3::ZERO && settings.door_open_offset == Vector3::ZERO;
+    listed([
+        (
+            !is_used,
+            "No seat uses this entry point. Make it a child of a MountSeat3D, or add it to a seat's `entry_points`.",
+        ),
+        (
+            !settings.can_enter && !settings.can_exit,
+            "Both `can_enter` and `can_exit` are off, so it is never used. Turn one on.",
+        ),
+        (
+            door.is_some() && is_motionless,
+            "`door` is set but would not move. Set `door_open_rotation` or `door_open_offset`.",
+        ),
+        (
+            door.is_some_and(|door| door.is_ancestor_of(entry)),
+            "The entry point is beneath its `door`, so it would swing with it. Move it out from under the door.",
+        ),
+    ])
+}

@@ -1,0 +1,112 @@
+//! Starting a transition that has been decided on, and running it on the clock.
+
+use ride_and_wield_core::mount::{ClipKey, DoorId, Phase, Refusal, RiderId};
+use ride_and_wield_core::rigid::Rigid;
+use ride_and_wield_core::tag::{Tag, builtin};
+
+use super::presentation::{self, Trip};
+use super::ride::{self, with_ride};
+use super::{Refused, leaving, shuffling};
+use crate::runtime::{clock, events, follow, registry, signals, with};
+
+/// What the server has decided about a transition.
+#[derive(Clone, Copy)]
+pub struct Dictated {
+    pub clip: Option<ClipKey>,
+    pub duration: f32,
+    pub elapsed: f32,
+}
+
+/// Changes the phase and starts the motion. `spot` is the ride's.
+/// Signals are left queued: call [`fire_due`] next.
+pub fn begin(
+    rider: RiderId,
+    trip: &Trip,
+    door: Option<DoorId>,
+    spot: Option<Rigid>,
+) -> Result<(), Refused> {
+    let component = registry::rider_component(rider).ok_or(Refusal::InvalidRequest)?;
+    let (mut timeline, motion) = signals::hold(|| presentation::plan(&component, trip));
+    if let Some(dictated) = trip.dictated {
+        timeline = timeline.stretched_to(dictated.duration);
+    }
+    with(|runtime| {
+        runtime.world.begin(rider, trip.route, door, timeline)?;
+        if let Some(elapsed) = trip
+            .dictated
+            .map(|dictated| dictated.elapsed)
+            .filter(|elapsed| *elapsed > 0.0)
+        {
+            runtime.world.skip_to(rider, elapsed);
+        }
+        if !runtime.clock.moving.contains(&rider) {
+            runtime.clock.moving.push(rider);
+        }
+        Ok::<(), Refusal>(())
+    })?;
+    ride::carry(rider, trip.route.seat());
+    with_ride(rider, |ride| {
+        (ride.motion, ride.spot, ride.landing) = (Some(motion), spot, None)
+    });
+    move_rider(rider);
+    clock::wake();
+    Ok(())
+}
+
+/// One physics tick of the rider's transition.
+pub fn step(rider: RiderId, seconds: f32) {
+    let is_running = with(|runtime| runtime.nodes.riders.get(rider)?.component.in_tree())
+        .is_some_and(|component| component.can_process());
+    if is_running {
+        with(|runtime| runtime.world.advance(rider, seconds));
+        move_rider(rider);
+        presentation::advance(rider);
+        if due(rider).is_some() {
+            fire_due(rider);
+        }
+    }
+}
+
+/// Fires the events whose time has come, letting scripts see the state that each one leaves.
+pub fn fire_due(rider: RiderId) {
+    let was_entering = with(|runtime| runtime.world.state(rider).phase() == Phase::Entering);
+    while let Some(tag) = due(rider) {
+        let is_detach = tag == *builtin::EVENT_DETACH
+            && with(|runtime| {
+                let state = runtime.world.state(rider);
+                state.phase() == Phase::Exiting && state.occupied().is_some()
+            });
+        if is_detach && !clock::can_query_physics() {
+            break;
+        }
+        if !is_detach || leaving::confirm_spot(rider) {
+            with(|runtime| runtime.world.fire_due(rider));
+        }
+        events::settle();
+    }
+    events::settle();
+    if was_entering {
+        shuffling::continue_onward(rider);
+    }
+}
+
+/// An event from a script or a method key.
+pub fn notify(rider: RiderId, tag: &Tag) {
+    with(|runtime| runtime.world.notify(rider, tag));
+    fire_due(rider);
+}
+
+fn due(rider: RiderId) -> Option<Tag> {
+    with(|runtime| runtime.world.state(rider).transition()?.due().cloned())
+}
+
+fn move_rider(rider: RiderId) {
+    with(|runtime| {
+        let transition = runtime.world.state(rider).transition()?;
+        let ride = runtime.rides.by_rider.get_mut(rider)?;
+        ride.follower
+            .move_to(ride.motion.as_ref()?.seat_from_feet(transition));
+        Some(())
+    });
+    follow::place(rider);
+}

@@ -1,0 +1,48 @@
+//! The mount runtime: the core's world, the nodes that stand for its ids, and the loop that runs it.
+//!
+//! Scripts may call anything, and free anything, whenever they get control. So the runtime is only
+//! ever borrowed inside [`with`], whose closure must not reach user code; nodes are moved and
+//! signals emitted after it returns.
+
+pub mod clock;
+pub mod events;
+pub mod follow;
+pub mod lifecycle;
+pub mod registry;
+pub mod signals;
+
+use std::cell::RefCell;
+
+use ride_and_wield_core::mount::World;
+
+use crate::mount::{bodies, driver_input, nearest, swing, velocity};
+
+#[derive(Default)]
+pub struct Runtime {
+    pub world: World,
+    pub nodes: registry::Registry,
+    pub rides: follow::Rides,
+    pub clock: clock::Clock,
+    pub signals: signals::Queue,
+    pub pending: lifecycle::Pending,
+    pub swings: swing::Swings,
+    pub trails: velocity::Trails,
+    pub nearby: nearest::Nearby,
+    pub overlaps: Vec<bodies::Overlap>,
+    pub input_names: driver_input::Names,
+}
+
+thread_local! {
+    // A process has one SceneTree, on its main thread. Any other thread finds an empty runtime, in
+    // which every request fails cleanly.
+    static RUNTIME: RefCell<Runtime> = RefCell::default();
+}
+
+pub fn with<R>(work: impl FnOnce(&mut Runtime) -> R) -> R {
+    RUNTIME.with_borrow_mut(work)
+}
+
+/// Lets go of every engine object while the engine is still there.
+pub fn shut_down() {
+    drop(RUNTIME.take());
+}

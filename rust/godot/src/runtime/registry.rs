@@ -1,0 +1,159 @@
+//! Which node stands for which of the core's ids.
+
+use std::collections::HashMap;
+
+use glam::Vec3;
+use godot::prelude::*;
+use ride_and_wield_core::mount::{DoorId, MountId, RiderId, SeatId};
+use slotmap::{Key, SecondaryMap};
+
+use super::with;
+use crate::mount::{MountEntryPoint3D, MountSeat3D, MountableComponent, RiderComponent};
+use crate::node_ref::NodeRef;
+
+/// Records by id, and ids by the nodes that scripts name them with.
+pub struct Table<Id: Key, Record> {
+    records: SecondaryMap<Id, (Record, [InstanceId; 2])>,
+    ids: HashMap<InstanceId, Id>,
+}
+
+impl<Id: Key, Record> Default for Table<Id, Record> {
+    fn default() -> Self {
+        Self {
+            records: SecondaryMap::new(),
+            ids: HashMap::new(),
+        }
+    }
+}
+
+impl<Id: Key, Record> Table<Id, Record> {
+    /// `names` are a component and its actor, or one node twice.
+    pub fn insert(&mut self, id: Id, names: [InstanceId; 2], record: Record) {
+        self.ids.extend(names.map(|name| (name, id)));
+        self.records.insert(id, (record, names));
+    }
+
+    pub fn remove(&mut self, id: Id) -> Option<Record> {
+        let (record, names) = self.records.remove(id)?;
+        for name in names {
+            self.ids.remove(&name);
+        }
+        Some(record)
+    }
+
+    pub fn id(&self, node: InstanceId) -> Option<Id> {
+        self.ids.get(&node).copied()
+    }
+
+    pub fn get(&self, id: Id) -> Option<&Record> {
+        self.records.get(id).map(|(record, _)| record)
+    }
+
+    pub fn get_mut(&mut self, id: Id) -> Option<&mut Record> {
+        self.records.get_mut(id).map(|(record, _)| record)
+    }
+
+    pub fn ids(&self) -> impl Iterator<Item = Id> {
+        self.records.keys()
+    }
+
+    pub fn count(&self) -> usize {
+        self.records.len()
+    }
+}
+
+pub struct RiderNodes {
+    pub component: NodeRef<RiderComponent>,
+    pub actor: NodeRef<Node3D>,
+    /// Where the rider got in, in the frame of the mount's actor.
+    pub way_in: Option<Vec3>,
+    /// The seat to shuffle to once the get-in is over.
+    pub onward_seat: Option<SeatId>,
+}
+
+pub struct MountNodes {
+    pub component: NodeRef<MountableComponent>,
+    pub actor: NodeRef<Node3D>,
+    /// Whether a seat with no role may become the driver's. Unknown until the mount is ready.
+    pub may_imply_driver: Option<bool>,
+}
+
+pub struct SeatNodes {
+    pub node: NodeRef<MountSeat3D>,
+    /// The door of the entries that are assumed when the seat has no entry points.
+    pub assumed_door: DoorId,
+    pub is_role_settled: bool,
+}
+
+#[derive(Default)]
+pub struct Registry {
+    pub riders: Table<RiderId, RiderNodes>,
+    pub mounts: Table<MountId, MountNodes>,
+    pub seats: Table<SeatId, SeatNodes>,
+    pub doors: Table<DoorId, NodeRef<MountEntryPoint3D>>,
+}
+
+/// The rider whose component or actor this is.
+pub fn rider_id<T: GodotClass>(node: &Gd<T>) -> Option<RiderId> {
+    with(|runtime| runtime.nodes.riders.id(node.instance_id_unchecked()))
+}
+
+/// The mount whose component or actor this is.
+pub fn mount_id<T: GodotClass>(node: &Gd<T>) -> Option<MountId> {
+    with(|runtime| runtime.nodes.mounts.id(node.instance_id_unchecked()))
+}
+
+pub fn seat_id<T: GodotClass>(node: &Gd<T>) -> Option<SeatId> {
+    with(|runtime| runtime.nodes.seats.id(node.instance_id_unchecked()))
+}
+
+pub fn door_id<T: GodotClass>(node: &Gd<T>) -> Option<DoorId> {
+    with(|runtime| runtime.nodes.doors.id(node.instance_id_unchecked()))
+}
+
+pub fn rider_component(rider: RiderId) -> Option<Gd<RiderComponent>> {
+    with(|runtime| runtime.nodes.riders.get(rider)?.component.get())
+}
+
+pub fn rider_actor(rider: RiderId) -> Option<Gd<Node3D>> {
+    with(|runtime| runtime.nodes.riders.get(rider)?.actor.get())
+}
+
+pub fn mountable(mount: MountId) -> Option<Gd<MountableComponent>> {
+    with(|runtime| runtime.nodes.mounts.get(mount)?.component.get())
+}
+
+pub fn mount_actor(mount: MountId) -> Option<Gd<Node3D>> {
+    with(|runtime| runtime.nodes.mounts.get(mount)?.actor.get())
+}
+
+pub fn seat_node(seat: SeatId) -> Option<Gd<MountSeat3D>> {
+    with(|runtime| runtime.nodes.seats.get(seat)?.node.get())
+}
+
+pub fn mount_of(seat: SeatId) -> Option<MountId> {
+    with(|runtime| runtime.world.mount_of(seat))
+}
+
+/// The mount's seats in seat order, with their nodes.
+pub fn seats_of(mount: MountId) -> Vec<(SeatId, Gd<MountSeat3D>)> {
+    with(|runtime| {
+        let with_node = |seat: &SeatId| Some((*seat, runtime.nodes.seats.get(*seat)?.node.get()?));
+        runtime
+            .world
+            .seats(mount)
+            .iter()
+            .filter_map(with_node)
+            .collect()
+    })
+}
+
+/// The nearest mount whose actor is this node or one above it.
+pub fn mount_around(node: Gd<Node>) -> Option<MountId> {
+    upwards(node).find_map(|node| mount_id(&node).filter(|_| !node.is_class("MountableComponent")))
+}
+
+/// The node, its parent, and so on to the root.
+pub fn upwards(node: Gd<Node>) -> impl Iterator<Item = Gd<Node>> {
+    std::iter::successors(Some(node), |node| node.get_parent())
+}
