@@ -138,10 +138,8 @@ pub fn overlapped_vehicle(
     }
     let mut vehicle = hull::vehicle_bodies(mount);
     // Whatever the rider's mask says, the mount's may see the rider.
-    let mut seeing_all = stance.clone();
-    seeing_all.mask = u32::MAX;
     if let Some(touching) =
-        Space::around(&seeing_all, &[]).map(|mut space| space.touching(world_from_feet))
+        Space::around(stance, &[]).map(|space| space.on_every_layer().touching(world_from_feet))
     {
         vehicle.retain(|body| touching.contains(&body.get_rid()));
     }

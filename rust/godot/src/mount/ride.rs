@@ -1,5 +1,7 @@
 //! A ride: the time from a request until Detach, in which the seat carries the rider.
 
+use std::rc::Rc;
+
 use glam::Vec3;
 use godot::prelude::*;
 use ride_and_wield_core::mount::{MountId, RiderId, SeatId};
@@ -15,7 +17,7 @@ use crate::runtime::{clock, registry, with};
 
 pub struct Ride {
     pub follower: Follower,
-    pub stance: Stance,
+    pub stance: Rc<Stance>,
     pub bodies: Suspended,
     pub seat: SeatId,
     pub mount: MountId,

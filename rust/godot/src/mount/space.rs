@@ -26,6 +26,7 @@ const HOVER: f32 = 0.0005;
 
 pub struct Space<'a> {
     stance: &'a Stance,
+    mask: u32,
     state: Gd<PhysicsDirectSpaceState3D>,
     ray: Gd<PhysicsRayQueryParameters3D>,
     rider_only: Array<Rid>,
@@ -52,18 +53,26 @@ impl<'a> Space<'a> {
         if !clock::can_query_physics() || !actor.is_instance_valid() || !actor.is_inside_tree() {
             return None;
         }
-        let mut ray = PhysicsRayQueryParameters3D::new_gd();
-        ray.set_collision_mask(stance.mask);
+
         let own = || stance.own_bodies.iter().copied();
         Some(Self {
             stance,
             state: actor.get_world_3d()?.get_direct_space_state()?,
-            ray,
+            ray: PhysicsRayQueryParameters3D::new_gd(),
+            mask: stance.mask,
             rider_only: own().collect(),
             rider_and_vehicle: own()
                 .chain(vehicle.iter().map(|body| body.get_rid()))
                 .collect(),
         })
+    }
+
+    /// Also sees what the rider's own mask leaves out.
+    pub fn on_every_layer(self) -> Self {
+        Self {
+            mask: u32::MAX,
+            ..self
+        }
     }
 
     /// Whether no wall lies between two places of the feet. The vehicle and other characters are no walls.
@@ -144,7 +153,7 @@ impl<'a> Space<'a> {
     fn overlaps(&mut self, world_from_feet: Rigid, ignored: &Array<Rid>) -> Vec<(Rid, bool)> {
         let lifted = Rigid::at(self.stance.up * LIFT) * world_from_feet;
         let mut query = PhysicsShapeQueryParameters3D::new_gd();
-        query.set_collision_mask(self.stance.mask);
+        query.set_collision_mask(self.mask);
         query.set_exclude(ignored);
         let mut found = Vec::new();
         for (shape, feet_from_shape) in &self.stance.shapes {
@@ -172,6 +181,7 @@ impl<'a> Space<'a> {
         self.ray.set_from(from.to_engine());
         self.ray.set_to(to.to_engine());
         self.ray.set_exclude(ignored);
+        self.ray.set_collision_mask(self.mask);
         let hit = self.state.intersect_ray(&self.ray);
         let vector = |key: &str| Some(hit.get(key)?.try_to::<Vector3>().ok()?.to_core());
         Some(Hit {

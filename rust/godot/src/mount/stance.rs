@@ -3,6 +3,7 @@
 //! Everything else places the *feet frame*: its origin is between the soles and it faces -Z.
 
 use std::f32::consts::PI;
+use std::rc::Rc;
 
 use glam::{Quat, Vec3};
 use godot::classes::{CharacterBody3D, PhysicsBody3D, SeparationRayShape3D, Shape3D};
@@ -21,7 +22,6 @@ use crate::runtime::{registry, with};
 const ASSUMED_RADIUS: f32 = 0.4;
 const ASSUMED_HEIGHT: f32 = 1.8;
 
-#[derive(Clone)]
 pub struct Stance {
     actor: Gd<Node3D>,
     /// Carries the actor's scale, which is why a ride never changes it.
@@ -50,13 +50,13 @@ struct Model {
 
 /// The global transforms that put a rider's feet somewhere.
 pub struct Placement {
-    actor: (Gd<Node3D>, Transform3D),
+    actor: (Option<Gd<Node3D>>, Transform3D),
     model: Option<(NodeRef<Node3D>, Transform3D)>,
 }
 
 impl Stance {
     /// The stance that the rider had on boarding or, if it is not riding, has now.
-    pub fn of(rider: RiderId) -> Result<Self, Refused> {
+    pub fn of(rider: RiderId) -> Result<Rc<Self>, Refused> {
         let actor = registry::rider_actor(rider).filter(|actor| actor.is_inside_tree());
         let (Some(actor), Some(component)) = (actor, registry::rider_component(rider)) else {
             return Err(Refused::invalid(
@@ -71,7 +71,7 @@ impl Stance {
                 .map(|ride| ride.stance.clone())
         });
         riding
-            .or_else(|| Self::measure(&component, actor))
+            .or_else(|| Self::measure(&component, actor).map(Rc::new))
             .ok_or(Refused::because(
                 Refusal::InvalidRequest,
                 "The rider's transform has zero scale or is not finite",
@@ -174,7 +174,10 @@ impl Stance {
 
     pub fn placement(&self, world_from_feet: Rigid) -> Placement {
         Placement {
-            actor: (self.actor.clone(), self.actor_transform(world_from_feet)),
+            actor: (
+                self.actor.is_instance_valid().then(|| self.actor.clone()),
+                self.actor_transform(world_from_feet),
+            ),
             model: self.model.map(|model| {
                 (
                     model.node,
@@ -198,8 +201,8 @@ impl Placement {
     }
 
     pub fn apply(self) {
-        let (mut actor, place) = self.actor;
-        if actor.is_instance_valid() {
+        let (actor, place) = self.actor;
+        if let Some(mut actor) = actor.filter(Gd::is_instance_valid) {
             actor.set_global_transform(place);
         }
         if let Some((mut model, place)) = self
@@ -212,8 +215,8 @@ impl Placement {
 
     /// For an actor that has left the tree, where only local transforms can be set.
     pub fn apply_rotation_locally(self) {
-        let (mut actor, place) = self.actor;
-        if actor.is_instance_valid() && self.model.is_none() {
+        let (actor, place) = self.actor;
+        if let Some(mut actor) = actor.filter(|_| self.model.is_none()) {
             let scale = actor.get_scale();
             actor.set_basis(place.basis);
             actor.set_scale(scale);

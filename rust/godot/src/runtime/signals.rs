@@ -62,16 +62,19 @@ impl Queue {
 
 /// Runs `work` without emitting. Its signals follow with the next call, or at the end of the frame.
 pub fn hold<R>(work: impl FnOnce() -> R) -> R {
-    with(|runtime| runtime.signals.holds += 1);
-    let result = work();
-    let has_signals = with(|runtime| {
-        runtime.signals.holds -= 1;
-        !runtime.signals.is_empty()
-    });
-    if has_signals {
-        clock::wake();
+    // A guard, so that one caught panic cannot silence every signal for the rest of the game.
+    struct Hold;
+    impl Drop for Hold {
+        fn drop(&mut self) {
+            with(|runtime| runtime.signals.holds -= 1);
+            if !with(|runtime| runtime.signals.is_empty()) {
+                clock::wake();
+            }
+        }
     }
-    result
+    with(|runtime| runtime.signals.holds += 1);
+    let _hold = Hold;
+    work()
 }
 
 /// Emits what is queued, unless an outer call is already doing so.
