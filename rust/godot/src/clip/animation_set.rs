@@ -8,6 +8,7 @@ use super::entry::MountAnimationEntry;
 use super::reading::{self, Reading};
 use crate::node_ref::{filled_slots, object_in};
 use crate::pose::body::Body;
+use crate::slots::Slots;
 use crate::tags;
 
 /// The clips for getting in, sitting, changing seats and getting out.
@@ -21,7 +22,7 @@ use crate::tags;
 pub struct MountAnimationSet {
     /// Start with one catch-all entry for each phase, then add more specific ones.
     #[export]
-    entries: Array<Option<Gd<MountAnimationEntry>>>,
+    entries: Slots<MountAnimationEntry>,
     /// When no entry matches, ask the next less specific set instead of sliding. Default off.
     #[export]
     pub fall_through: bool,
@@ -61,7 +62,7 @@ impl MountAnimationSet {
     }
 
     pub fn entry(&self, index: usize) -> Option<Gd<MountAnimationEntry>> {
-        object_in(&self.entries.clone().upcast_any_array().get(index)?)
+        object_in(&(*self.entries).clone().upcast_any_array().get(index)?)
     }
 
     pub fn filled_entries(&self) -> impl Iterator<Item = (usize, Gd<MountAnimationEntry>)> + use<> {
@@ -93,6 +94,13 @@ impl MountAnimationSet {
         }
         all
     }
+}
+
+/// The configuration warnings of a node whose `animation_set` this is.
+pub fn warnings(set: Option<&Gd<MountAnimationSet>>, body: Option<&Body>) -> Vec<GString> {
+    let problems = set.map(|set| set.bind().problems(body)).unwrap_or_default();
+    let warning = |problem| GString::from(&format!("In animation_set, {problem}"));
+    problems.iter().map(warning).collect()
 }
 
 fn rule_problem(rules: &[EntryRule], index: usize) -> Option<String> {

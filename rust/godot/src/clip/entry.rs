@@ -9,6 +9,7 @@ use ride_and_wield_core::tag::builtin;
 use super::event::MountEvent;
 use super::tag_query::MountTagQuery;
 use super::warp_window::MountWarpWindow;
+use crate::slots::Slots;
 use crate::tags;
 
 pub const DEFAULT_BLEND: f32 = 0.2;
@@ -28,7 +29,7 @@ pub struct MountAnimationEntry {
     #[var(set)]
     pub phase_tag: StringName,
     /// The sides that this entry is for, such as `Mount.Entry.Left`. Empty: any side. On a shuffle
-    /// the side is the one that the rider comes from. A seated rider has no side.
+    /// the side is the one that the rider moves towards. A seated rider has no side.
     #[export]
     pub entry_tags: PackedStringArray,
     /// The seat roles that this entry is for, such as `Mount.Role.Driver`. Empty: any role.
@@ -80,7 +81,7 @@ pub struct MountAnimationEntry {
     /// Notifies and windows. They are merged with the clip's markers that are named as tags, and
     /// with its method keys that call `notify_mount_event`.
     #[export]
-    pub events: Array<Option<Gd<MountEvent>>>,
+    pub events: Slots<MountEvent>,
     /// Bends the clip's root motion so that the rider lands on the seat. Off, the clip plays as
     /// authored and the rider snaps to the seat on attaching. Default on.
     #[export]
@@ -89,7 +90,7 @@ pub struct MountAnimationEntry {
     /// The parts of the clip that must land on the entry point or the seat. Empty: a get-in warps
     /// to the seat by the clip's end, and a get-out to the exit spot by the time it detaches.
     #[export]
-    pub warp_windows: Array<Option<Gd<MountWarpWindow>>>,
+    pub warp_windows: Slots<MountWarpWindow>,
 }
 
 #[godot_api]

@@ -1,11 +1,20 @@
 //! Mount animation: the resources that describe it, and what plays it on a rider.
 
 pub mod animation_set;
+mod clock;
 pub mod entry;
 mod event;
+pub mod figure;
 mod notifies;
+mod pose_stack;
 pub mod posture;
-pub mod reading;
+mod reading;
+pub mod rider_animation;
+mod rider_settings;
+mod root_motion;
+mod seat_ik;
+mod seat_settings;
+mod set_chain;
 pub mod soft_load;
 mod tag_query;
 mod warp_window;

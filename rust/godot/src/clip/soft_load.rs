@@ -4,7 +4,7 @@ use std::cell::{OnceCell, RefCell};
 use std::collections::HashMap;
 use std::rc::{Rc, Weak};
 
-use godot::classes::{ProjectSettings, ResourceLoader};
+use godot::classes::{Engine, ProjectSettings, ResourceLoader};
 use godot::global::Error;
 use godot::prelude::*;
 use godot::register::info::PropertyHint;
@@ -69,8 +69,16 @@ impl Drop for Request {
 pub struct Preloaded(Vec<Rc<Request>>);
 
 impl Preloaded {
-    /// Starts loading the clips that `set` names by path.
-    pub fn add(&mut self, set: &Gd<MountAnimationSet>) {
+    /// Starts loading the clips that `set` names by path, if the node is in a running game.
+    pub fn for_node(node: &Node, set: Option<&Gd<MountAnimationSet>>) -> Self {
+        let mut preloaded = Self::default();
+        if let Some(set) = set.filter(|_| is_in_game(node)) {
+            preloaded.add(set);
+        }
+        preloaded
+    }
+
+    fn add(&mut self, set: &Gd<MountAnimationSet>) {
         let entries = set.bind().filled_entries();
         for (_, entry) in entries {
             let entry = entry.bind();
@@ -81,12 +89,19 @@ impl Preloaded {
     }
 
     /// Loads the project's default set, and starts loading its clips.
-    pub fn add_project_default(&mut self) {
+    pub fn add_project_default(&mut self, node: &Node) {
+        if !is_in_game(node) {
+            return;
+        }
         self.0.extend(Request::shared(&default_set_path()));
         if let Ok(Some(set)) = project_default() {
             self.add(&set);
         }
     }
+}
+
+fn is_in_game(node: &Node) -> bool {
+    node.is_inside_tree() && !Engine::singleton().is_editor_hint()
 }
 
 fn exists(path: &GString) -> bool {

@@ -4,6 +4,7 @@ use godot::prelude::*;
 use ride_and_wield_core::tag::TagQuery;
 
 use crate::node_ref::filled_slots;
+use crate::slots::Slots;
 use crate::tags;
 
 /// How many queries one may hold at all depths together. It also ends a query that holds itself.
@@ -27,7 +28,7 @@ pub struct MountTagQuery {
     none_of: PackedStringArray,
     /// If there are any, at least one of these queries must also pass.
     #[export]
-    alternatives: Array<Option<Gd<MountTagQuery>>>,
+    alternatives: Slots<MountTagQuery>,
 }
 
 #[godot_api]

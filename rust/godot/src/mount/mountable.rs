@@ -5,6 +5,8 @@ use godot::prelude::*;
 use ride_and_wield_core::mount::{MountId, RiderId, World};
 
 use super::{MountSeat3D, commands, driver_input, links, setup, swing, velocity, ways};
+use crate::clip::animation_set::{self, MountAnimationSet};
+use crate::clip::soft_load::Preloaded;
 use crate::node_ref::{NodeRef, object_in};
 use crate::runtime::lifecycle::{self, quietly};
 use crate::runtime::{events, registry, with};
@@ -26,6 +28,10 @@ pub struct MountableComponent {
     /// Refuses getting in. Those aboard can still change seats and leave.
     #[export]
     pub locked: bool,
+    /// Clips for this mount, in place of the rider's own. A seat's set overrides it.
+    #[export]
+    #[var(set)]
+    pub animation_set: Option<Gd<MountAnimationSet>>,
     /// The mount that this one is part of, as an actor or a component: the truck of a trailer. Assigning it does what [method link_to_mount] does.
     #[export]
     #[var(set)]
@@ -49,6 +55,7 @@ pub struct MountableComponent {
     #[init(val = Callable::invalid())]
     pub velocity_provider: Callable,
 
+    pub preloaded: Preloaded,
     base: Base<Node>,
 }
 
@@ -83,6 +90,14 @@ impl MountableComponent {
                 lifecycle::mount_ready(this);
             }
         });
+    }
+
+    /// Sets [member animation_set].
+    #[func]
+    fn set_animation_set(&mut self, animation_set: Option<Gd<MountAnimationSet>>) {
+        self.animation_set = animation_set;
+        self.preload_clips();
+        self.pose_riders_again();
     }
 
     /// Sets [member linked_parent].
@@ -272,6 +287,9 @@ impl MountableComponent {
 impl INode for MountableComponent {
     // Notifications, not virtual methods: a script that extends the class would hide those.
     fn on_notification(&mut self, what: NodeNotification) {
+        if what == NodeNotification::ENTER_TREE {
+            self.preload_clips();
+        }
         let work: fn(&Gd<Self>) = match what {
             NodeNotification::ENTER_TREE => lifecycle::mount_entered,
             NodeNotification::POST_ENTER_TREE => lifecycle::mount_ready,
@@ -294,7 +312,12 @@ impl INode for MountableComponent {
 
     #[func(gd_self)]
     fn get_configuration_warnings(this: Gd<Self>) -> PackedStringArray {
-        setup::mount_warnings(&this)
+        let mut warnings = setup::mount_warnings(&this);
+        warnings.extend(animation_set::warnings(
+            this.bind().animation_set.as_ref(),
+            None,
+        ));
+        warnings
     }
 }
 

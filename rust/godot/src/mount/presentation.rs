@@ -1,14 +1,23 @@
 //! How a ride looks: what moves the rider in a transition, and what poses it.
 
+use std::rc::Rc;
+
 use godot::classes::Curve;
 use godot::prelude::*;
-use ride_and_wield_core::mount::{RiderId, Route, SeatId, Slide, Timeline, Transition};
+use ride_and_wield_core::clip::{Course, Situation, Warp};
+use ride_and_wield_core::mount::{
+    Kind, Phase, RiderId, Route, SeatId, Slide, Timeline, Transition,
+};
 use ride_and_wield_core::rigid::{Rigid, smoothstep};
 use ride_and_wield_core::tag::{Tag, TagSet};
 
-use super::RiderComponent;
+use super::stance::Stance;
 use super::transition::Dictated;
+use super::{MountSeat3D, RiderComponent, ride};
+use crate::clip::figure::{self, Clip, Figure};
+use crate::clip::rider_animation::RiderAnimation;
 use crate::report;
+use crate::runtime::{registry, with};
 
 /// A transition that is about to start. Places are of the rider's feet, in the frame of the route's seat.
 pub struct Trip {
@@ -31,12 +40,23 @@ pub enum Motion {
         slide: Slide,
         easing: Option<Gd<Curve>>,
     },
+    Clip {
+        warp: Warp,
+        course: Course,
+        /// Seconds that the clip takes here. The server's may differ, so it is played by progress.
+        duration: f32,
+    },
 }
 
 impl Motion {
     /// Runs while the runtime is borrowed, so it must not reach user code.
     pub fn seat_from_feet(&self, transition: &Transition) -> Rigid {
         match self {
+            Self::Clip {
+                warp,
+                course,
+                duration,
+            } => warp.seat_from_feet(course, transition.progress() * duration),
             Self::Slide { slide, easing } => {
                 let progress = transition.progress();
                 let curved = easing
@@ -51,6 +71,80 @@ impl Motion {
 
 /// Decides how the trip is played. The caller stretches the timeline to a dictated duration.
 pub fn plan(component: &Gd<RiderComponent>, trip: &Trip) -> (Timeline, Motion) {
+    let by_clip = |rider| {
+        let animation = animation(rider)?;
+        let figure = animation.figure(rider)?;
+        let mut clip = choose_clip(rider, &figure, trip);
+        let plan = clip
+            .as_mut()
+            .map(|clip| plan_clip(rider, &figure, clip, trip));
+        animation.plan(trip.route, clip);
+        plan
+    };
+    registry::rider_id(component)
+        .and_then(by_clip)
+        .unwrap_or_else(|| plan_slide(component, trip))
+}
+
+fn choose_clip(rider: RiderId, figure: &Figure, trip: &Trip) -> Option<Clip> {
+    let seat = trip.route.seat();
+    let (sets, mut context) = figure::sets_and_tags(rider, seat)?;
+    context.extend(trip.request_tags.iter().cloned());
+    figure.read(match trip.dictated {
+        Some(dictated) => sets.look_up(dictated.clip?)?,
+        None => sets.choose(&Situation {
+            phase: trip.route.kind().phase_tag().clone(),
+            side: trip.entry_tag.clone(),
+            role: with(|runtime| runtime.world.role(seat).cloned()),
+            context,
+        })?,
+    })
+}
+
+fn plan_clip(rider: RiderId, figure: &Figure, clip: &mut Clip, trip: &Trip) -> (Timeline, Motion) {
+    let (kind, key, reading) = (trip.route.kind(), clip.chosen.key, &mut clip.reading);
+    let length = reading.span.duration();
+    let timeline = Timeline::clip(
+        kind,
+        key,
+        length,
+        &reading.notifies,
+        reading.attach_fraction,
+    );
+    let (crossing, duration) = (timeline.crossing_time(), timeline.duration());
+    let feet = Stance::of(rider)
+        .ok()
+        .and_then(|stance| stance.present_feet());
+    let motion = feet
+        .map(|feet| figure.root_motion(reading, feet))
+        .unwrap_or_default();
+    let (entry, seat, deadline) = match kind {
+        Kind::Exit => (trip.to, trip.from, crossing),
+        Kind::Enter | Kind::Shuffle => (trip.from, trip.to, duration),
+    };
+    let warp = match &reading.warp_windows {
+        Some(windows) => Warp::new(kind, motion, windows, reading.blend_in, deadline),
+        None => Warp::as_authored(kind, motion, crossing),
+    };
+    if let Some(dictated) = trip.dictated.filter(|dictated| dictated.duration > 0.0) {
+        reading.span.rate *= duration / dictated.duration;
+    }
+    let course = Course {
+        start: trip.start,
+        entry,
+        seat,
+    };
+    (
+        timeline,
+        Motion::Clip {
+            warp,
+            course,
+            duration,
+        },
+    )
+}
+
+fn plan_slide(component: &Gd<RiderComponent>, trip: &Trip) -> (Timeline, Motion) {
     let (duration, arc_height, easing, turns) = {
         let settings = component.bind();
         let easing = settings
@@ -94,18 +188,73 @@ pub fn plan(component: &Gd<RiderComponent>, trip: &Trip) -> (Timeline, Motion) {
 }
 
 /// Where a seated rider's feet are in the seat's frame.
-pub fn seated_offset(_rider: RiderId, _seat: SeatId) -> Rigid {
-    Rigid::IDENTITY
+pub fn seated_offset(rider: RiderId, seat: SeatId) -> Rigid {
+    let hips = || {
+        let node = registry::seat_node(seat)?;
+        (node.bind().alignment == MountSeat3D::ALIGN_HIPS).then_some(())?;
+        let animation = animation(rider)?;
+        let figure = animation.figure(rider)?;
+        let hips = figure.resting_hips(&animation.stack, &figure.resting(rider, seat))?;
+        let feet_from_world = Stance::of(rider).ok()?.present_feet()?.inverse();
+        Some(feet_from_world.transform_point3(hips)).filter(|hips| hips.is_finite())
+    };
+    hips().map_or(Rigid::IDENTITY, |hips| Rigid::at(-hips))
 }
 
-/// The rider is ready.
-pub fn prepare(_component: &Gd<RiderComponent>) {}
-
 /// The rider's phase or seat has changed.
-pub fn sync(_rider: RiderId) {}
+pub fn sync(rider: RiderId) {
+    if let Some(animation) = animation(rider) {
+        animation.sync(rider);
+    }
+}
+
+/// A tag or a setting that the rider's pose depends on has changed.
+pub fn refresh(rider: RiderId) {
+    match with(|runtime| {
+        (
+            runtime.world.check_seated(rider),
+            runtime.world.state(rider).phase(),
+        )
+    }) {
+        (_, Phase::None) => return,
+        (Ok(seat), _) => {
+            let place = ride::with_ride(rider, |ride| ride.follower.seat_from_feet.position);
+            let wanted = seated_offset(rider, seat).position;
+            if place.is_some_and(|place| place.distance(wanted) > 1e-3) {
+                ride::sync(rider);
+            }
+        }
+        _ => {}
+    }
+    sync(rider);
+}
 
 /// The clock of the rider's transition has moved.
-pub fn advance(_rider: RiderId) {}
+pub fn advance(rider: RiderId) {
+    with(|runtime| {
+        let elapsed = runtime.world.state(rider).transition()?.elapsed;
+        runtime
+            .animations
+            .get(rider)
+            .map(|animation| animation.tick(elapsed))
+    });
+}
 
 /// The rider is leaving the runtime.
-pub fn forget(_rider: RiderId) {}
+pub fn forget(rider: RiderId) {
+    if let Some(animation) = with(|runtime| runtime.animations.remove(rider)) {
+        animation.stop();
+    }
+}
+
+/// `None` for a rider who has never ridden.
+pub fn animation_of(rider: RiderId) -> Option<Rc<RiderAnimation>> {
+    with(|runtime| runtime.animations.get(rider).cloned())
+}
+
+fn animation(rider: RiderId) -> Option<Rc<RiderAnimation>> {
+    with(|runtime| {
+        runtime.nodes.riders.get(rider)?;
+        Some(runtime.animations.entry(rider)?.or_default().clone())
+    })
+}

@@ -1,13 +1,16 @@
 //! The rider's component: settings, and a façade over the commands.
 
-use godot::classes::Curve;
 use godot::classes::notify::NodeNotification;
+use godot::classes::{AnimationMixer, Curve, Skeleton3D};
 use godot::prelude::*;
 use ride_and_wield_core::mount::{Cause, Phase, World};
 
 use super::commands::{self, Intent};
 use super::{MountResult, MountSeat3D, MountableComponent};
 use super::{boarding, driver_input, lookup, nearest, request, setup, transition};
+use crate::clip::animation_set::MountAnimationSet;
+use crate::clip::entry::MountAnimationEntry;
+use crate::clip::soft_load::Preloaded;
 use crate::node_ref::{NodeRef, object_in};
 use crate::runtime::lifecycle::{self, quietly};
 use crate::runtime::registry;
@@ -66,6 +69,25 @@ pub struct RiderComponent {
     #[init(val = true)]
     pub slide_interpolate_rotation: bool,
 
+    /// The rider's clips. A mount's or a seat's set overrides it. Unset: the project setting `ride_and_wield/mounts/default_animation_set`. With no clip, the rider slides and takes the seat's posture.
+    #[export_group(name = "Animation")]
+    #[export]
+    #[var(set)]
+    pub animation_set: Option<Gd<MountAnimationSet>>,
+    /// The character's [AnimationTree] or [AnimationPlayer], for clip names and root motion. It is never changed. Unset: found under the actor.
+    #[export]
+    #[var(set)]
+    pub animation_mixer: NodeRef<AnimationMixer>,
+    /// The skeleton to pose. Unset: the one under the actor with the most bones.
+    #[export]
+    #[var(set)]
+    pub skeleton: NodeRef<Skeleton3D>,
+    /// Who plays the clips: [constant PLAYBACK_AUTOMATIC], the default, or [constant PLAYBACK_MANUAL].
+    #[export(enum = (Automatic = 0, Manual = 1))]
+    #[var(set)]
+    pub playback_mode: i32,
+
+    pub preloaded: Preloaded,
     base: Base<Node>,
 }
 
@@ -128,6 +150,12 @@ impl RiderComponent {
     /// An event of a transition: a built-in one (see [MountTags]) or your own.
     #[signal]
     fn mount_event(tag: StringName);
+    /// A transition's clip or a seated pose began, in either [member playback_mode].
+    #[signal]
+    fn clip_started(entry: Gd<MountAnimationEntry>);
+    /// That clip ended or was cut short. It may still be fading out.
+    #[signal]
+    fn clip_stopped(entry: Gd<MountAnimationEntry>);
 
     /// Sets [member actor]. A ride in progress ends.
     #[func]
@@ -138,6 +166,35 @@ impl RiderComponent {
                 lifecycle::rider_entered(this);
             }
         });
+    }
+
+    /// Sets [member animation_set].
+    #[func]
+    fn set_animation_set(&mut self, animation_set: Option<Gd<MountAnimationSet>>) {
+        self.animation_set = animation_set;
+        self.preload_clips();
+        self.pose_again();
+    }
+
+    /// Sets [member animation_mixer].
+    #[func]
+    fn set_animation_mixer(&mut self, animation_mixer: Option<Gd<AnimationMixer>>) {
+        self.animation_mixer = animation_mixer.into();
+        self.find_figure_again();
+    }
+
+    /// Sets [member skeleton].
+    #[func]
+    fn set_skeleton(&mut self, skeleton: Option<Gd<Skeleton3D>>) {
+        self.skeleton = skeleton.into();
+        self.find_figure_again();
+    }
+
+    /// Sets [member playback_mode].
+    #[func]
+    fn set_playback_mode(&mut self, playback_mode: i32) {
+        self.playback_mode = playback_mode;
+        self.find_figure_again();
     }
 
     /// Gets into the best free seat of [param mount], an actor or its [MountableComponent]: the highest priority, then the nearest entry point. When accepted, the phase has changed and the seat is reserved before this returns.
@@ -325,6 +382,9 @@ impl RiderComponent {
 impl INode for RiderComponent {
     // Notifications, not virtual methods: a script that extends the class would hide those.
     fn on_notification(&mut self, what: NodeNotification) {
+        if what == NodeNotification::ENTER_TREE {
+            self.preload_clips();
+        }
         let work: fn(&Gd<Self>) = match what {
             NodeNotification::ENTER_TREE => lifecycle::rider_entered,
             NodeNotification::READY => lifecycle::rider_ready,
@@ -337,7 +397,9 @@ impl INode for RiderComponent {
 
     #[func(gd_self)]
     fn get_configuration_warnings(this: Gd<Self>) -> PackedStringArray {
-        setup::rider_warnings(&this)
+        let mut warnings = setup::rider_warnings(&this);
+        warnings.extend(Self::clip_warnings(&this));
+        warnings
     }
 }
 

@@ -5,8 +5,13 @@ use std::f64::consts::{FRAC_PI_2, PI};
 use godot::classes::notify::Node3DNotification;
 use godot::classes::{IMarker3D, Marker3D};
 use godot::prelude::*;
+use godot::register::info::PropertyInfo;
 
 use super::{MountEntryPoint3D, MountableComponent, nearest, roles, setup};
+use crate::clip::animation_set::MountAnimationSet;
+use crate::clip::posture::MountPosture;
+use crate::clip::soft_load::Preloaded;
+use crate::node_ref::NodeRef;
 use crate::runtime::lifecycle::{self, quietly};
 use crate::runtime::{registry, with};
 use crate::slots::Slots;
@@ -35,6 +40,49 @@ pub struct MountSeat3D {
     #[export]
     pub shuffle_targets: Slots<MountSeat3D>,
 
+    /// What goes on the marker: [constant ALIGN_FEET], the default, or [constant ALIGN_HIPS].
+    #[export_group(name = "Pose")]
+    #[export(enum = (Feet = 0, Hips = 1))]
+    #[var(set)]
+    pub alignment: i32,
+    /// The pose that a humanoid takes when it has no seated clip. Default [constant POSTURE_SIT].
+    #[export(enum = (Sit = 0, Straddle = 1, Stand = 2, None = 3))]
+    #[var(set)]
+    pub posture: i32,
+    /// A pose of your own, in place of [member posture].
+    #[export]
+    #[var(set)]
+    pub custom_posture: Option<Gd<MountPosture>>,
+    /// Clips for this seat, in place of the mount's and the rider's.
+    #[export]
+    #[var(set)]
+    pub animation_set: Option<Gd<MountAnimationSet>>,
+    /// A scene whose root is a [PoseLayer3D] or another [SkeletonModifier3D]. It is added to the rider's skeleton at Attach, and that instance is faded out and freed at Detach.
+    #[export]
+    pub anim_layer: Option<Gd<PackedScene>>,
+    /// What becomes of a held item while the rider is seated: [constant ITEMS_STOW], the default, or [constant ITEMS_ALLOW]. It is always stowed during transitions.
+    #[export(enum = (Stow = 0, Allow = 1))]
+    #[var(set)]
+    pub item_policy: i32,
+
+    /// Where the rider's left wrist goes. The fingers point along its -Z, with the back of the hand towards its +Y. A hand that holds an item is left free.
+    #[export_group(name = "Limb Targets")]
+    #[export]
+    #[var(set)]
+    pub left_hand_target: NodeRef<Node3D>,
+    /// Where the rider's right wrist goes. The fingers point along its -Z, with the back of the hand towards its +Y. A hand that holds an item is left free.
+    #[export]
+    #[var(set)]
+    pub right_hand_target: NodeRef<Node3D>,
+    /// Where the rider's left ankle goes. The toes point along its -Z, with the sole towards its -Y.
+    #[export]
+    #[var(set)]
+    pub left_foot_target: NodeRef<Node3D>,
+    /// Where the rider's right ankle goes. The toes point along its -Z, with the sole towards its -Y.
+    #[export]
+    #[var(set)]
+    pub right_foot_target: NodeRef<Node3D>,
+
     /// How far [method RiderComponent.clamp_look] lets the rider look to either side, in radians. PI is no limit.
     #[export_group(name = "Look Limits")]
     #[export(range = (0.0, 180.0, 0.1, radians_as_degrees))]
@@ -45,6 +93,7 @@ pub struct MountSeat3D {
     #[init(val = FRAC_PI_2)]
     pub look_pitch_limit: f64,
 
+    pub preloaded: Preloaded,
     base: Base<Marker3D>,
 }
 
@@ -60,6 +109,71 @@ impl MountSeat3D {
                 .into_iter()
                 .for_each(roles::settle)
         });
+    }
+
+    /// Sets [member animation_set].
+    #[func]
+    fn set_animation_set(&mut self, animation_set: Option<Gd<MountAnimationSet>>) {
+        self.animation_set = animation_set;
+        self.preload_clips();
+        self.pose_rider_again();
+    }
+
+    /// Sets [member alignment].
+    #[func]
+    fn set_alignment(&mut self, alignment: i32) {
+        self.alignment = alignment;
+        self.pose_rider_again();
+    }
+
+    /// Sets [member posture].
+    #[func]
+    fn set_posture(&mut self, posture: i32) {
+        self.posture = posture;
+        self.pose_rider_again();
+    }
+
+    /// Sets [member custom_posture].
+    #[func]
+    fn set_custom_posture(&mut self, custom_posture: Option<Gd<MountPosture>>) {
+        self.custom_posture = custom_posture;
+        self.base_mut().notify_property_list_changed();
+        self.pose_rider_again();
+    }
+
+    /// Sets [member item_policy].
+    #[func]
+    fn set_item_policy(&mut self, item_policy: i32) {
+        self.item_policy = item_policy;
+        self.pose_rider_again();
+    }
+
+    /// Sets [member left_hand_target].
+    #[func]
+    fn set_left_hand_target(&mut self, target: Option<Gd<Node3D>>) {
+        self.left_hand_target = target.into();
+        self.pose_rider_again();
+    }
+
+    /// Sets [member right_hand_target].
+    #[func]
+    fn set_right_hand_target(&mut self, target: Option<Gd<Node3D>>) {
+        self.right_hand_target = target.into();
+        self.pose_rider_again();
+    }
+
+    /// Sets [member left_foot_target].
+    #[func]
+    fn set_left_foot_target(&mut self, target: Option<Gd<Node3D>>) {
+        self.left_foot_target = target.into();
+        self.pose_rider_again();
+    }
+
+    /// Sets [member right_foot_target].
+    #[func]
+    fn set_right_foot_target(&mut self, target: Option<Gd<Node3D>>) {
+        self.right_foot_target = target.into();
+        self.pose_rider_again();
     }
 
     /// [member role] or, when that is empty, the role that was settled for the seat.
@@ -112,7 +226,14 @@ impl MountSeat3D {
 
 #[godot_api]
 impl IMarker3D for MountSeat3D {
+    fn on_validate_property(&self, property: &mut PropertyInfo) {
+        self.hide_ignored_pose_settings(property);
+    }
+
     fn on_notification(&mut self, what: Node3DNotification) {
+        if what == Node3DNotification::ENTER_TREE {
+            self.preload_clips();
+        }
         let work: fn(&Gd<Self>) = match what {
             Node3DNotification::ENTER_TREE => lifecycle::seat_entered,
             Node3DNotification::READY => lifecycle::seat_ready,
@@ -129,6 +250,8 @@ impl IMarker3D for MountSeat3D {
 
     #[func(gd_self)]
     fn get_configuration_warnings(this: Gd<Self>) -> PackedStringArray {
-        setup::seat_warnings(&this)
+        let mut warnings = setup::seat_warnings(&this);
+        warnings.extend(this.bind().pose_warnings());
+        warnings
     }
 }

@@ -5,7 +5,7 @@
 use std::f32::consts::PI;
 use std::rc::Rc;
 
-use glam::{Quat, Vec3};
+use glam::{Affine3A, Quat, Vec3};
 use godot::classes::{CharacterBody3D, PhysicsBody3D, SeparationRayShape3D, Shape3D};
 use godot::prelude::*;
 use ride_and_wield_core::mount::exits::Bounds;
@@ -160,6 +160,15 @@ impl Stance {
     /// May have been freed.
     pub fn actor(&self) -> &Gd<Node3D> {
         &self.actor
+    }
+
+    /// The feet frame, going by where the actor or its model is at this moment.
+    pub fn present_feet(&self) -> Option<Affine3A> {
+        let (node, feet_from_node) = match &self.model {
+            Some(model) => (model.node.in_tree()?, model.feet_from_model),
+            None => (NodeRef::to(&self.actor).in_tree()?, self.feet_from_actor),
+        };
+        Some(node.get_global_transform().to_core() * feet_from_node.to_core().inverse())
     }
 
     /// The actor's global transform with its feet at that place.

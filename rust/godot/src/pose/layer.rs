@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use godot::classes::{PackedScene, Skeleton3D, SkeletonModifier3D, Tween};
+use godot::classes::{ClassDb, PackedScene, Skeleton3D, SkeletonModifier3D, Tween};
 use godot::prelude::*;
 
 use super::order::{self, Stage};
@@ -22,6 +22,20 @@ impl fmt::Display for LayerProblem {
         }
         formatter.write_str("Make its root a PoseLayer3D or another SkeletonModifier3D.")
     }
+}
+
+/// What is wrong with a layer scene, as far as can be told without instantiating it.
+pub fn problem_with(scene: &Gd<PackedScene>) -> Option<LayerProblem> {
+    let Some(state) = scene.get_state().filter(|state| state.get_node_count() > 0) else {
+        return Some(LayerProblem { root_class: None });
+    };
+    // An inherited scene does not name its root's class.
+    let class = state.get_node_type(0);
+    let is_wrong =
+        !class.is_empty() && !ClassDb::singleton().is_parent_class(&class, "SkeletonModifier3D");
+    is_wrong.then(|| LayerProblem {
+        root_class: Some(class.to_string()),
+    })
 }
 
 /// An instance of a layer scene. Dropping this frees it at once.

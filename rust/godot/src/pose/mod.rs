@@ -1,7 +1,7 @@
 //! Skeleton modifiers and clip playback that mounts and held items share.
 
 pub mod body;
-mod bone_channel;
+pub mod bone_channel;
 pub mod clip_player;
 pub mod layer;
 pub mod order;

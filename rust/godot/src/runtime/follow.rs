@@ -270,7 +270,7 @@ fn choose_interpolation(ride: &mut Ride, moment: Moment, writes: &mut Vec<Write>
 }
 
 /// Where the node is drawn: its nearest interpolated ancestor's drawn place, and the local transforms below that.
-fn drawn_transform(node: &Gd<Node3D>) -> Transform3D {
+pub fn drawn_transform(node: &Gd<Node3D>) -> Transform3D {
     let (mut node, mut below) = (node.clone(), Transform3D::IDENTITY);
     while !node.is_physics_interpolated() {
         below = node.get_transform() * below;

@@ -80,7 +80,6 @@ pub fn rider_entered(component: &Gd<RiderComponent>) {
 }
 
 pub fn rider_ready(component: &Gd<RiderComponent>) {
-    presentation::prepare(component);
     if boarding::take_starting_seat(component).is_err() {
         retry_later(component.clone().upcast());
     }

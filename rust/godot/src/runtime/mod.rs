@@ -12,9 +12,12 @@ pub mod registry;
 pub mod signals;
 
 use std::cell::RefCell;
+use std::rc::Rc;
 
-use ride_and_wield_core::mount::World;
+use ride_and_wield_core::mount::{RiderId, World};
+use slotmap::SecondaryMap;
 
+use crate::clip::rider_animation::RiderAnimation;
 use crate::mount::{bodies, driver_input, nearest, swing, velocity};
 
 #[derive(Default)]
@@ -22,6 +25,7 @@ pub struct Runtime {
     pub world: World,
     pub nodes: registry::Registry,
     pub rides: follow::Rides,
+    pub animations: SecondaryMap<RiderId, Rc<RiderAnimation>>,
     pub clock: clock::Clock,
     pub signals: signals::Queue,
     pub pending: lifecycle::Pending,

@@ -1,0 +1,178 @@
+//! What a rider is made of for the length of a ride, and the clips and postures that fit it.
+
+use std::rc::Rc;
+
+use glam::{Affine3A, Vec3};
+use godot::prelude::*;
+use ride_and_wield_core::clip::{Posture, RootMotion, Situation};
+use ride_and_wield_core::mount::{RiderId, SeatId};
+use ride_and_wield_core::pose::Rig;
+use ride_and_wield_core::tag::TagSet;
+
+use super::clock::Clock;
+use super::pose_stack::{Pose, PoseStack};
+use super::reading::{self, Reading};
+use super::root_motion;
+use super::set_chain::{Chosen, SetChain};
+use crate::convert::ToCore;
+use crate::mount::RiderComponent;
+use crate::node_ref::NodeRef;
+use crate::pose::body::Body;
+use crate::pose::rig;
+use crate::runtime::{registry, with};
+use crate::tags;
+
+#[derive(Clone)]
+pub struct Figure {
+    pub component: NodeRef<Node>,
+    pub body: Body,
+    pub rig: Option<Rc<Rig>>,
+    pub root_track: Option<NodePath>,
+    /// False when the game plays the clips itself.
+    pub is_automatic: bool,
+}
+
+/// An entry whose clip has been found and read.
+pub struct Clip {
+    pub chosen: Chosen,
+    pub reading: Reading,
+}
+
+/// How a rider is posed in one seat: by the clip if that plays, and else by the posture.
+pub struct Resting {
+    pub clip: Option<Clip>,
+    pub posture: Option<Posture>,
+}
+
+impl Figure {
+    pub fn find(rider: RiderId) -> Option<Self> {
+        let (component, actor) = (
+            registry::rider_component(rider)?,
+            registry::rider_actor(rider)?,
+        );
+        let (skeleton, mixer, mode) = {
+            let settings = component.bind();
+            (
+                settings.skeleton.get(),
+                settings.animation_mixer.get(),
+                settings.playback_mode,
+            )
+        };
+        let body = Body::find(&actor.upcast(), skeleton, mixer);
+        let rig = body.skeleton.get().as_ref().map(rig::read);
+        Some(Self {
+            component: NodeRef::to(&component.upcast()),
+            root_track: root_motion::root_track(&body, rig.as_deref()),
+            is_automatic: mode != RiderComponent::PLAYBACK_MANUAL,
+            body,
+            rig,
+        })
+    }
+
+    /// Whether its skeleton, if it had one, is still there.
+    pub fn is_whole(&self) -> bool {
+        self.rig.is_none() || self.body.skeleton.get().is_some()
+    }
+
+    /// Warns of whatever is wrong with the entry.
+    pub fn read(&self, chosen: Chosen) -> Option<Clip> {
+        let mut problems = Vec::new();
+        let reading = match reading::find_clip(&chosen.entry, &self.body) {
+            Ok(clip) => Some(Reading::new(&chosen.entry.bind(), clip, &mut problems)),
+            Err(problem) => {
+                problems.push(problem);
+                None
+            }
+        };
+        for problem in &problems {
+            chosen.warn(&self.component.get()?, problem);
+        }
+        reading.map(|reading| Clip { chosen, reading })
+    }
+
+    pub fn resting(&self, rider: RiderId, seat: SeatId) -> Resting {
+        let posture = registry::seat_node(seat).and_then(|seat| seat.bind().chosen_posture());
+        Resting {
+            clip: seated_entry(rider, seat).and_then(|chosen| self.read(chosen)),
+            posture: posture.filter(|_| self.is_automatic && self.rig.is_some()),
+        }
+    }
+
+    /// With no clock, the clip loops. `None`, with a warning, if it would have no effect.
+    pub fn load(&self, stack: &PoseStack, clip: &Clip, clock: Option<Rc<Clock>>) -> Option<Pose> {
+        let (body, reading) = (&self.body, &clip.reading);
+        let problem = match stack.load(body, reading, self.root_track.clone(), clock) {
+            Ok(pose) => return Some(pose),
+            Err(problem) => problem,
+        };
+        // A dedicated server strips the model on purpose, and may keep the mixer for its clips.
+        let is_foreign = |mixer: Gd<godot::classes::AnimationMixer>| {
+            mixer.find_animation(&reading.clip).is_empty()
+        };
+        if self.is_automatic && (self.rig.is_some() || body.mixer.get().is_some_and(is_foreign)) {
+            clip.chosen
+                .warn(&self.component.get()?, &format!("the clip {problem}."));
+        }
+        None
+    }
+
+    pub fn root_motion(&self, reading: &Reading, world_from_feet: Affine3A) -> RootMotion {
+        let (rig, feet_from_world) = (self.rig.as_deref(), world_from_feet.inverse());
+        let read = |track| root_motion::read(reading, track, &self.body, rig, feet_from_world);
+        self.root_track.as_ref().and_then(read).unwrap_or_default()
+    }
+
+    /// Where the hips would be in the world if the rider took that pose where it is now.
+    pub fn resting_hips(&self, stack: &PoseStack, resting: &Resting) -> Option<Vec3> {
+        let (skeleton, rig) = (self.body.skeleton.in_tree()?, self.rig.as_deref()?);
+        let plays = |clip: &&Clip| {
+            self.load(stack, clip, None)
+                .map(|pose| stack.recycle(pose))
+                .is_some()
+        };
+        let hips = match resting.clip.as_ref().filter(plays) {
+            Some(Clip { reading, .. }) => {
+                let (time, root) = (reading.span.start.into(), self.root_track.as_ref());
+                root_motion::hips_at(&reading.clip, time, root, &skeleton, rig)?
+            }
+            None => match resting.posture.and_then(|posture| posture.solve(rig)) {
+                Some(solved) => solved.hips,
+                None => rig.bones.global_rest(rig.hips?).position,
+            },
+        };
+        Some(
+            skeleton
+                .get_global_transform()
+                .to_core()
+                .transform_point3(hips),
+        )
+    }
+}
+
+/// The sets that apply to a rider in a seat, and the rider's and the mount's tags together.
+pub fn sets_and_tags(rider: RiderId, seat: SeatId) -> Option<(SetChain, TagSet)> {
+    let (component, node) = (
+        registry::rider_component(rider)?,
+        registry::seat_node(seat)?,
+    );
+    let mountable = registry::mountable(registry::mount_of(seat)?)?;
+    let (own, mount, seat) = (component.bind(), mountable.bind(), node.bind());
+    let mut context = tags::set(&own.tags);
+    context.extend(tags::set(&mount.tags).iter().cloned());
+    let chain = SetChain {
+        assigned: [
+            &seat.animation_set,
+            &mount.animation_set,
+            &own.animation_set,
+        ]
+        .map(Clone::clone),
+        rider: component.clone().upcast(),
+    };
+    Some((chain, context))
+}
+
+pub fn seated_entry(rider: RiderId, seat: SeatId) -> Option<Chosen> {
+    let (chain, context) = sets_and_tags(rider, seat)?;
+    let role = with(|runtime| runtime.world.role(seat).cloned());
+    chain.choose(&Situation::seated(role, context))
+}

@@ -1,0 +1,182 @@
+//! Crossfades a rider's clips and postures over the game's own animation.
+
+use std::cell::{Cell, RefCell};
+use std::collections::VecDeque;
+use std::rc::Rc;
+
+use godot::classes::Skeleton3D;
+use godot::prelude::*;
+use ride_and_wield_core::clip::{Crossfade, SolvedPosture};
+
+use super::clock::Clock;
+use super::reading::{Reading, Span};
+use crate::node_ref::NodeRef;
+use crate::pose::body::Body;
+use crate::pose::bone_channel::Value;
+use crate::pose::clip_player::{ClipPlayer, ClipProblem, Playback};
+use crate::pose::order::Stage;
+use crate::pose::poser::{PoseStep, Poser};
+
+/// A skeleton that is not being processed takes no changes, so only the latest few wait for it.
+const MOST_WAITING: usize = 4;
+
+pub enum Pose {
+    Clip {
+        player: ClipPlayer,
+        span: Span,
+        /// Seconds since it started.
+        elapsed: f64,
+        /// With none, the clip keeps its own time.
+        clock: Option<Rc<Clock>>,
+    },
+    Posture(SolvedPosture),
+}
+
+struct Change {
+    to: Option<Pose>,
+    seconds: f32,
+    /// How much of the fade has already gone by.
+    head_start: f32,
+}
+
+/// It runs only while it has something to show.
+#[derive(Default)]
+pub struct PoseStack {
+    /// Holds the private trees, so that they outlast the poser from one ride to the next.
+    component: Cell<NodeRef<Node>>,
+    skeleton: Cell<NodeRef<Skeleton3D>>,
+    poser: RefCell<Option<Poser>>,
+    /// A clip's tracks can run user code that changes the ride, so changes wait for the next frame.
+    waiting: RefCell<VecDeque<Change>>,
+    layers: RefCell<Crossfade<Pose>>,
+    spare: RefCell<Vec<ClipPlayer>>,
+}
+
+impl PoseStack {
+    /// With no clock, the clip loops.
+    pub fn load(
+        &self,
+        body: &Body,
+        reading: &Reading,
+        root_track: Option<NodePath>,
+        clock: Option<Rc<Clock>>,
+    ) -> Result<Pose, ClipProblem> {
+        let playback = Playback {
+            looping: clock.is_none(),
+            bones: None,
+            root_track,
+        };
+        let mut player = self.spare.borrow_mut().pop().unwrap_or_default();
+        if let Err(problem) = player.load(body, &reading.clip, &playback) {
+            self.spare.borrow_mut().push(player);
+            return Err(problem);
+        }
+        Ok(Pose::Clip {
+            player,
+            span: reading.span,
+            elapsed: 0.0,
+            clock,
+        })
+    }
+
+    /// Makes sure that the stack runs on this body. Call it before fading a pose in.
+    pub fn attach(self: &Rc<Self>, component: &Gd<Node>, body: &Body) {
+        self.component.set(NodeRef::to(component));
+        let is_same_skeleton = self.skeleton.replace(body.skeleton) == body.skeleton;
+        if is_same_skeleton && self.poser.borrow().as_ref().and_then(Poser::node).is_some() {
+            return;
+        }
+        self.poser.replace(Some(match body.skeleton.get() {
+            Some(skeleton) => Poser::on_skeleton(&skeleton, Stage::MountClip, self.clone()),
+            None => Poser::under(component, self.clone()),
+        }));
+    }
+
+    /// With no pose, fades back to the game's own animation.
+    pub fn fade_to(&self, to: Option<Pose>, seconds: f32, head_start: f32) {
+        if self.poser.borrow().is_none() {
+            return;
+        }
+        let mut waiting = self.waiting.borrow_mut();
+        if waiting.len() == MOST_WAITING {
+            waiting.pop_front();
+        }
+        waiting.push_back(Change {
+            to,
+            seconds,
+            head_start,
+        });
+    }
+
+    /// Stops at once. Node properties are restored when the poser is freed.
+    pub fn detach(&self) {
+        self.poser.take();
+    }
+
+    /// Keeps a clip's player, and with it its tree, for the next clip.
+    pub fn recycle(&self, pose: Pose) {
+        if let Pose::Clip { mut player, .. } = pose {
+            player.unload();
+            self.spare.borrow_mut().push(player);
+        }
+    }
+}
+
+impl PoseStep for PoseStack {
+    fn pose(&self, _: &Gd<Node>, delta: f64) {
+        let (Ok(mut layers), Some(component)) =
+            (self.layers.try_borrow_mut(), self.component.get().get())
+        else {
+            return;
+        };
+        for (pose, _) in layers.layers_mut().rev() {
+            if let Pose::Clip { player, .. } = pose {
+                player.lift();
+            }
+        }
+        while let Some(change) = self
+            .waiting
+            .try_borrow_mut()
+            .ok()
+            .and_then(|mut all| all.pop_front())
+        {
+            match change.to {
+                Some(pose) => layers.push(pose, change.seconds),
+                None => layers.release(change.seconds),
+            }
+            layers.advance(change.head_start, |pose| self.recycle(pose));
+        }
+        layers.advance(delta as f32, |pose| self.recycle(pose));
+
+        for (pose, weight) in layers.layers_mut() {
+            match pose {
+                Pose::Clip {
+                    player,
+                    span,
+                    elapsed,
+                    clock,
+                } => {
+                    *elapsed = clock
+                        .as_ref()
+                        .map_or(*elapsed + delta, |clock| clock.drawn(&component).into());
+                    player.apply(&component, span.clip_time_at(*elapsed), weight);
+                }
+                Pose::Posture(posture) => {
+                    if let Some(skeleton) = self.skeleton.get().get().as_deref_mut() {
+                        blend_posture(posture, skeleton, weight);
+                    }
+                }
+            }
+        }
+        if layers.is_empty() && self.waiting.borrow().is_empty() {
+            self.detach();
+        }
+    }
+}
+
+fn blend_posture(posture: &SolvedPosture, skeleton: &mut Skeleton3D, weight: f32) {
+    for (bone, pose) in &posture.bones {
+        Value::Rotation(pose.rotation).blend_onto(skeleton, *bone as i32, weight);
+        Value::Position(pose.position).blend_onto(skeleton, *bone as i32, weight);
+    }
+}

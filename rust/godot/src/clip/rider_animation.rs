@@ -1,0 +1,294 @@
+//! Keeps a rider's clip, posture, seat layer and limb targets in line with its state.
+//!
+//! Everything here follows from the state and never from a request, so a rider who is first seen
+//! seated, or part-way through a transition, is posed like any other.
+
+use std::cell::{Cell, RefCell};
+use std::rc::Rc;
+
+use godot::classes::SkeletonModifier3D;
+use godot::prelude::*;
+use ride_and_wield_core::clip::Posture;
+use ride_and_wield_core::mount::{Phase, RiderId, Route, SeatId};
+
+use super::clock::Clock;
+use super::entry::{DEFAULT_BLEND, MountAnimationEntry};
+use super::figure::{Clip, Figure, Resting};
+use super::pose_stack::{Pose, PoseStack};
+use super::seat_ik::{Ramp, SeatIk};
+use crate::pose::layer::LinkedLayer;
+use crate::pose::order::Stage;
+use crate::report;
+use crate::runtime::signals::value;
+use crate::runtime::{registry, with};
+
+/// Fields are borrowed one statement at a time, since most steps can reach user code.
+#[derive(Default)]
+pub struct RiderAnimation {
+    figure: RefCell<Option<Figure>>,
+    /// The figure is looked for again at each ride, since games swap models between them.
+    is_figure_current: Cell<bool>,
+    /// The transition that has been planned and not yet shown, with its clip.
+    planned: RefCell<Option<(Route, Option<Clip>)>>,
+    phase: Cell<Phase>,
+    clock: RefCell<Rc<Clock>>,
+    active_entry: RefCell<Option<Gd<MountAnimationEntry>>>,
+    shown: Cell<Shown>,
+    /// How long what is shown takes to fade out.
+    blend_out: Cell<f32>,
+    layer: RefCell<Option<(SeatId, Option<LinkedLayer>)>>,
+    pub stack: Rc<PoseStack>,
+    pub limbs: Rc<SeatIk>,
+}
+
+#[derive(Clone, Copy, Default, PartialEq)]
+enum Shown {
+    #[default]
+    Nothing,
+    Transition,
+    /// With the seated entry.
+    Resting(Option<InstanceId>, Option<Posture>),
+}
+
+/// Seconds into a transition.
+#[derive(Clone, Copy)]
+struct Times {
+    elapsed: f32,
+    crossing: f32,
+    end: f32,
+}
+
+impl RiderAnimation {
+    pub fn figure(&self, rider: RiderId) -> Option<Figure> {
+        let known = self.figure.borrow().clone();
+        if self.is_figure_current.replace(true) && known.as_ref().is_some_and(Figure::is_whole) {
+            return known;
+        }
+        let found = Figure::find(rider);
+        self.figure.replace(found.clone());
+        found
+    }
+
+    /// The rider's skeleton, mixer or playback mode has changed.
+    pub fn forget_figure(&self) {
+        self.is_figure_current.set(false);
+        if self.shown.get() != Shown::Transition {
+            self.shown.take();
+        }
+    }
+
+    pub fn plan(&self, route: Route, clip: Option<Clip>) {
+        self.planned.replace(Some((route, clip)));
+    }
+
+    pub fn tick(&self, elapsed: f32) {
+        self.clock.borrow().tick(elapsed);
+    }
+
+    pub fn active_entry(&self) -> Option<Gd<MountAnimationEntry>> {
+        self.active_entry.borrow().clone()
+    }
+
+    pub fn seat_layer(&self) -> Option<Gd<SkeletonModifier3D>> {
+        self.layer.borrow().as_ref()?.1.as_ref()?.node()
+    }
+
+    pub fn sync(&self, rider: RiderId) {
+        let (phase, seat, moving) = with(|runtime| {
+            let state = runtime.world.state(rider);
+            let moving = state.transition().map(|transition| {
+                let times = Times {
+                    elapsed: transition.elapsed,
+                    crossing: transition.timeline.crossing_time(),
+                    end: transition.timeline.duration(),
+                };
+                (transition.route, times)
+            });
+            (state.phase(), state.seat(), moving)
+        });
+        let previous = self.phase.replace(phase);
+        let planned = self.planned.take();
+        match (
+            seat.and_then(|seat| Some((seat, self.figure(rider)?))),
+            moving,
+        ) {
+            (None, _) => self.leave(rider),
+            (Some((seat, figure)), None) => self.sit(rider, &figure, seat, previous == Phase::None),
+            (Some((_, figure)), Some((route, times))) => {
+                if let Some((_, clip)) = planned.filter(|(planned, _)| *planned == route) {
+                    self.set_off(rider, &figure, route, clip, times);
+                }
+            }
+        }
+        self.sync_layer(rider);
+    }
+
+    /// Takes everything off at once.
+    pub fn stop(&self) {
+        self.stack.detach();
+        self.limbs.let_go();
+        self.layer.take();
+    }
+
+    fn leave(&self, rider: RiderId) {
+        self.is_figure_current.set(false);
+        self.announce(rider, None);
+        self.shown.take();
+        self.stack.fade_to(None, self.blend_out.get(), 0.0);
+        self.limbs.let_go();
+    }
+
+    fn sit(&self, rider: RiderId, figure: &Figure, seat: SeatId, is_sudden: bool) {
+        let resting = figure.resting(rider, seat);
+        self.announce(rider, resting.clip.as_ref());
+        let blend_in = resting.clip.as_ref().map(|clip| clip.reading.blend_in);
+        let seconds = if is_sudden {
+            0.0
+        } else {
+            blend_in.unwrap_or(self.blend_out.get())
+        };
+        self.rest(figure, &resting, seconds, 0.0);
+        self.limbs.release(Ramp::Off);
+        self.limbs.hold(rider, figure, seat, Ramp::On, is_sudden);
+    }
+
+    fn set_off(
+        &self,
+        rider: RiderId,
+        figure: &Figure,
+        route: Route,
+        clip: Option<Clip>,
+        times: Times,
+    ) {
+        let Times {
+            elapsed,
+            crossing,
+            end,
+        } = times;
+        let clock = Rc::new(Clock::starting_at(elapsed));
+        self.clock.replace(clock.clone());
+        self.announce(rider, None);
+        self.announce(rider, clip.as_ref());
+
+        let left = match route {
+            Route::Enter { .. } => None,
+            Route::Shuffle { from: seat, .. } | Route::Exit { seat } => Some(seat),
+        };
+        if let Some(seat) = left.filter(|_| self.shown.get() == Shown::Nothing) {
+            self.rest(figure, &figure.resting(rider, seat), 0.0, 0.0);
+        }
+        let played = clip
+            .as_ref()
+            .filter(|_| figure.is_automatic)
+            .and_then(|clip| {
+                Some((
+                    figure.load(&self.stack, clip, Some(clock.clone()))?,
+                    &clip.reading,
+                ))
+            });
+        match (played, route) {
+            (Some((pose, reading)), _) => {
+                self.show(figure, Some(pose), reading.blend_in, elapsed);
+                self.shown.set(Shown::Transition);
+                self.blend_out.set(reading.blend_out);
+            }
+            (None, Route::Exit { .. }) => {
+                self.show(figure, None, crossing, elapsed);
+                self.shown.take();
+            }
+            (None, _) => self.rest(figure, &figure.resting(rider, route.seat()), end, elapsed),
+        }
+
+        // Hands and feet let go early and take hold late, while their targets are within reach.
+        let is_exit = matches!(route, Route::Exit { .. });
+        let half = if is_exit { crossing } else { end } / 2.0;
+        self.limbs.release(Ramp::Falling(clock.clone(), half));
+        if !is_exit {
+            self.limbs.hold(
+                rider,
+                figure,
+                route.seat(),
+                Ramp::Rising(clock, half),
+                elapsed > 0.0,
+            );
+        }
+    }
+
+    /// Fades to the seated pose or the posture, unless it is showing already.
+    fn rest(&self, figure: &Figure, resting: &Resting, seconds: f32, head_start: f32) {
+        let clip = resting.clip.as_ref().filter(|_| figure.is_automatic);
+        let shown = Shown::Resting(
+            clip.map(|clip| clip.chosen.entry.instance_id()),
+            resting.posture,
+        );
+        if self.shown.replace(shown) == shown {
+            return;
+        }
+        let pose = clip
+            .and_then(|clip| figure.load(&self.stack, clip, None))
+            .or_else(|| {
+                let solved = resting.posture?.solve(figure.rig.as_deref()?)?;
+                Some(Pose::Posture(solved))
+            });
+        self.show(figure, pose, seconds, head_start);
+        self.blend_out
+            .set(clip.map_or(DEFAULT_BLEND, |clip| clip.reading.blend_out));
+    }
+
+    fn show(&self, figure: &Figure, pose: Option<Pose>, seconds: f32, head_start: f32) {
+        if let Some(component) = figure.component.get().filter(|_| pose.is_some()) {
+            self.stack.attach(&component, &figure.body);
+        }
+        self.stack.fade_to(pose, seconds, head_start);
+    }
+
+    /// Queues `clip_stopped` and `clip_started`, if this is another entry than the active one.
+    fn announce(&self, rider: RiderId, clip: Option<&Clip>) {
+        let entry = clip.map(|clip| clip.chosen.entry.clone());
+        let previous = self.active_entry.replace(entry.clone());
+        if previous == entry {
+            return;
+        }
+        with(|runtime| {
+            let source = runtime
+                .nodes
+                .riders
+                .get(rider)
+                .and_then(|nodes| nodes.component.id());
+            for (signal, entry) in [("clip_stopped", &previous), ("clip_started", &entry)] {
+                if let Some(entry) = entry {
+                    runtime.signals.push(source, signal, [value(entry.clone())]);
+                }
+            }
+        });
+    }
+
+    /// Goes by the seat and not by its property, so the layer that was linked is the one unlinked.
+    fn sync_layer(&self, rider: RiderId) {
+        let occupied = with(|runtime| runtime.world.state(rider).occupied());
+        if self.layer.borrow().as_ref().map(|(seat, _)| *seat) == occupied {
+            return;
+        }
+        if let Some((_, Some(old))) = self.layer.replace(occupied.map(|seat| (seat, None))) {
+            old.unlink(DEFAULT_BLEND.into());
+        }
+        let Some(layer) = occupied.and_then(|seat| self.link(rider, seat)) else {
+            return;
+        };
+        // The layer's own script may have moved the rider on.
+        if let Some((seat, slot @ None)) = &mut *self.layer.borrow_mut()
+            && Some(*seat) == occupied
+        {
+            *slot = Some(layer);
+        }
+    }
+
+    fn link(&self, rider: RiderId, seat: SeatId) -> Option<LinkedLayer> {
+        let node = registry::seat_node(seat)?;
+        let scene = node.bind().anim_layer.clone()?;
+        let skeleton = self.figure(rider)?.body.skeleton.get()?;
+        LinkedLayer::link(&skeleton, &scene, Stage::SeatLayer, DEFAULT_BLEND.into())
+            .inspect_err(|problem| report::warn_once(&node, format!("anim_layer {problem}")))
+            .ok()
+    }
+}

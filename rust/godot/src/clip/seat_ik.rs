@@ -1,0 +1,270 @@
+//! Holds a rider's hands and feet on a seat's targets, in the frame in which they move.
+
+use std::cell::{Cell, RefCell};
+use std::rc::Rc;
+
+use glam::Affine3A;
+use godot::classes::notify::Skeleton3DNotification;
+use godot::classes::{BoneAttachment3D, Skeleton3D};
+use godot::prelude::*;
+use ride_and_wield_core::clip::{Extremity, LimbTargets};
+use ride_and_wield_core::mount::{RiderId, SeatId};
+use ride_and_wield_core::pose::Rig;
+use ride_and_wield_core::rigid::{Rigid, smoothstep};
+
+use super::clock::{Clock, is_interpolating};
+use super::figure::Figure;
+use crate::convert::{ToCore, ToEngine, rigid};
+use crate::mount::ride::with_ride;
+use crate::node_ref::NodeRef;
+use crate::pose::body::ancestors;
+use crate::pose::order::Stage;
+use crate::pose::poser::{PoseStep, Poser};
+use crate::pose::rig::LivePose;
+use crate::report;
+use crate::runtime::follow::drawn_transform;
+use crate::runtime::registry;
+
+/// How long a limb takes to let go or take hold outside a transition, in seconds.
+const CHANGE_TIME: f32 = 0.15;
+
+/// How strongly a seat's targets pull, from 0 to 1.
+#[derive(Clone)]
+pub enum Ramp {
+    On,
+    Off,
+    /// Over the first so many seconds of a transition.
+    Falling(Rc<Clock>, f32),
+    /// After so many seconds of a transition, and over as many again.
+    Rising(Rc<Clock>, f32),
+}
+
+impl Ramp {
+    fn strength(&self, node: &Node) -> f32 {
+        let spans = |clock: &Clock, span: f32| {
+            if span > 0.0 {
+                clock.drawn(node) / span
+            } else {
+                2.0
+            }
+        };
+        match self {
+            Self::On => 1.0,
+            Self::Off => 0.0,
+            Self::Falling(clock, span) => 1.0 - spans(clock, *span),
+            Self::Rising(clock, span) => spans(clock, *span) - 1.0,
+        }
+        .clamp(0.0, 1.0)
+    }
+
+    fn most_change_per_second(&self) -> f32 {
+        match self {
+            Self::Falling(_, span) | Self::Rising(_, span) => {
+                2.0 / span.clamp(1e-3, 2.0 * CHANGE_TIME)
+            }
+            _ => 1.0 / CHANGE_TIME,
+        }
+    }
+}
+
+/// One seat's targets. A shuffle has two.
+struct Hold {
+    seat: SeatId,
+    targets: [NodeRef<Node3D>; 4],
+    ramp: Ramp,
+    /// They follow the ramp with no jump. `None` starts them on it.
+    weights: [Option<f32>; 4],
+}
+
+struct Running {
+    rider: RiderId,
+    rig: Rc<Rig>,
+    skeleton: NodeRef<Skeleton3D>,
+    holds: Vec<Hold>,
+    _solver: Poser,
+    mount_bones: Option<Poser>,
+}
+
+#[derive(Default)]
+pub struct SeatIk {
+    running: RefCell<Option<Running>>,
+    /// Left, then right: the hands that hold an item.
+    pub busy_hands: Cell<[bool; 2]>,
+}
+
+impl SeatIk {
+    /// `is_sudden` skips the fade, for a rider who is first seen in the seat.
+    pub fn hold(
+        self: &Rc<Self>,
+        rider: RiderId,
+        figure: &Figure,
+        seat: SeatId,
+        ramp: Ramp,
+        is_sudden: bool,
+    ) {
+        let (Some(node), Some(rig), Some(skeleton)) = (
+            registry::seat_node(seat),
+            figure.rig.clone(),
+            figure.body.skeleton.get(),
+        ) else {
+            return;
+        };
+        let named = node.bind().limb_targets();
+        let targets = named.map(|(_, target)| target);
+        if targets.iter().all(|target| target.get().is_none()) {
+            return;
+        }
+        let known = self
+            .running
+            .take()
+            .filter(|known| known.skeleton == figure.body.skeleton);
+        let mut running = known.unwrap_or_else(|| Running {
+            rider,
+            rig: rig.clone(),
+            skeleton: figure.body.skeleton,
+            holds: Vec::new(),
+            _solver: Poser::on_skeleton(&skeleton, Stage::SeatIk, self.clone()),
+            mount_bones: None,
+        });
+        let old = running
+            .holds
+            .extract_if(.., |hold| hold.seat == seat)
+            .next();
+        let mut weights = [(!is_sudden).then_some(0.0); 4];
+        if let Some(old) = old {
+            weights = old.weights;
+        }
+        running.holds.push(Hold {
+            seat,
+            targets,
+            ramp,
+            weights,
+        });
+        let parts = targets
+            .iter()
+            .filter_map(NodeRef::get)
+            .chain([node.clone().upcast()]);
+        running.mount_bones = MountBones::carrying(parts)
+            .zip(figure.component.get())
+            .map(|(bones, component)| Poser::under(&component, Rc::new(bones)));
+        self.running.replace(Some(running));
+
+        for (extremity, (property, target)) in Extremity::ALL.into_iter().zip(named) {
+            if target.get().is_some() && extremity.limb(&rig).is_none() && rig.hips.is_some() {
+                let rider = report::name_of(&skeleton);
+                let fix =
+                    "Use a rig with an upper and a lower bone for that limb, or clear the target";
+                report::warn_once(
+                    &node,
+                    format!("{property} is ignored: {rider} has no such limb. {fix}."),
+                );
+            }
+        }
+    }
+
+    /// Starts letting go of whatever is held.
+    pub fn release(&self, ramp: Ramp) {
+        for hold in self
+            .running
+            .borrow_mut()
+            .iter_mut()
+            .flat_map(|running| &mut running.holds)
+        {
+            hold.ramp = ramp.clone();
+        }
+    }
+
+    pub fn let_go(&self) {
+        self.running.take();
+    }
+}
+
+impl PoseStep for SeatIk {
+    fn pose(&self, _: &Gd<Node>, delta: f64) {
+        let mut slot = self.running.borrow_mut();
+        let Some(running) = &mut *slot else { return };
+        let Some(mut skeleton) = running.skeleton.in_tree() else {
+            return;
+        };
+        let place_of = if is_interpolating(&skeleton) {
+            drawn_transform
+        } else {
+            |node: &Gd<Node3D>| node.get_global_transform()
+        };
+        let Some(skeleton_from_world) = skeleton_from_world(running.rider, &skeleton, place_of)
+        else {
+            return;
+        };
+        let busy_hands = self.busy_hands.get();
+        for hold in &mut running.holds {
+            let strength = hold.ramp.strength(&skeleton);
+            let step = delta as f32 * hold.ramp.most_change_per_second();
+            let targets = std::array::from_fn(|limb| {
+                let target = hold.targets[limb].in_tree();
+                let is_free = target.is_none() || busy_hands.get(limb) == Some(&true);
+                let wanted = if is_free { 0.0 } else { strength };
+                let weight = hold.weights[limb].get_or_insert(wanted);
+                *weight += (wanted - *weight).max(-step).min(step);
+                let place =
+                    Rigid::from_affine(&(skeleton_from_world * place_of(&target?).to_core()))?;
+                Some((place, smoothstep(*weight)))
+            });
+            let may_lean = busy_hands == [false; 2];
+            LimbTargets { targets, may_lean }.apply(&running.rig, &mut LivePose(&mut skeleton));
+        }
+        running.holds.retain(|hold| {
+            !matches!(hold.ramp, Ramp::Off)
+                || hold.weights.iter().flatten().any(|weight| *weight > 0.0)
+        });
+        slot.take_if(|running| running.holds.is_empty());
+    }
+}
+
+/// For where the rider is about to be put: skeletons are updated before the frame's last placing.
+fn skeleton_from_world(
+    rider: RiderId,
+    skeleton: &Skeleton3D,
+    place_of: fn(&Gd<Node3D>) -> Transform3D,
+) -> Option<Affine3A> {
+    let (placed, now) = with_ride(rider, |ride| {
+        let seat = &ride.follower.seat;
+        (seat.is_instance_valid() && seat.is_inside_tree()).then_some(())?;
+        Some((
+            rigid(place_of(seat))? * ride.follower.seat_from_feet,
+            ride.stance.present_feet()?,
+        ))
+    })??;
+    let feet_from_skeleton = now.inverse() * skeleton.get_global_transform().to_core();
+    Some((placed.to_engine().to_core() * feet_from_skeleton).inverse())
+}
+
+/// The mount's skeletons, where they move the targets against the seat.
+///
+/// Skeletons are updated in the order in which they changed, so a rider's may come before its
+/// horse's and find the stirrups a frame old. Updating the horse's early makes its own turn a no-op.
+struct MountBones(Vec<NodeRef<Skeleton3D>>);
+
+impl MountBones {
+    fn carrying(parts: impl Iterator<Item = Gd<Node3D>>) -> Option<Self> {
+        let attachment = |part: Gd<Node3D>| {
+            ancestors(part.upcast()).find_map(|node| node.try_cast::<BoneAttachment3D>().ok())
+        };
+        let mut attachments: Vec<_> = parts.map(attachment).collect();
+        attachments.dedup();
+        if attachments.len() < 2 {
+            return None;
+        }
+        let skeleton = |attachment: Gd<BoneAttachment3D>| attachment.get_skeleton().into();
+        let mut skeletons: Vec<_> = attachments.into_iter().flatten().map(skeleton).collect();
+        skeletons.dedup();
+        Some(Self(skeletons))
+    }
+}
+
+impl PoseStep for MountBones {
+    fn pose(&self, _: &Gd<Node>, _: f64) {
+        for mut skeleton in self.0.iter().filter_map(NodeRef::in_tree) {
+            skeleton.notify(Skeleton3DNotification::UPDATE_SKELETON);
+        }
+    }
+}
