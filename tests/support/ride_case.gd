@@ -1,6 +1,9 @@
 extends TestCase
 ## A base for tests of clips: a car with two seats, and a humanoid who stands at its left door.
 
+signal frame_closed
+
+const Cast := preload("res://support/cast.gd")
 const Clips := preload("res://support/clips.gd")
 const FinalPose := preload("res://support/final_pose.gd")
 const Rigs := preload("res://support/rigs.gd")
@@ -54,6 +57,37 @@ func use_model(with: Node3D) -> void:
 	rider.mount_event.connect(_on_mount_event)
 	var skeletons := actor.find_children("*", "Skeleton3D", true, false)
 	pose = FinalPose.new(skeletons[0]) if skeletons else null
+
+
+## Rides with one of `Cast.HUMANOIDS`. False, with the test skipped, if its file is missing.
+func use_cast(who: String) -> bool:
+	var loaded := load_shared_model(Cast.HUMANOIDS[who].file)
+	if loaded:
+		use_model(loaded)
+		if "idle" in Cast.HUMANOIDS[who]:
+			Cast.loop(model, Cast.HUMANOIDS[who].idle)
+	return loaded != null
+
+
+## Replaces the car with a galloping horse. It comes after the rider, whose skeleton updates first.
+func use_horse() -> bool:
+	var horse := load_shared_model(Cast.HORSE)
+	if horse:
+		car.free()
+		car = horse
+		seat = Cast.saddle(horse)
+		door = seat.entry_points[0]
+		add_child(horse)
+		Cast.loop(horse, "Run")
+		actor.global_transform = door.global_transform
+	return horse != null
+
+
+## Waits until the frame is as it is drawn, with every skeleton and rider in its place.
+func drawn() -> void:
+	await pose.updated
+	frame_closed.emit.call_deferred()
+	await frame_closed
 
 
 func add_rider(with: Node3D, at: Transform3D) -> RiderComponent:

@@ -15,7 +15,7 @@ use super::reading::{self, Reading};
 use super::root_motion;
 use super::set_chain::{Chosen, SetChain};
 use crate::convert::ToCore;
-use crate::mount::RiderComponent;
+use crate::mount::{MountSeat3D, MountableComponent, RiderComponent};
 use crate::node_ref::NodeRef;
 use crate::pose::body::Body;
 use crate::pose::rig;
@@ -46,10 +46,13 @@ pub struct Resting {
 
 impl Figure {
     pub fn find(rider: RiderId) -> Option<Self> {
-        let (component, actor) = (
-            registry::rider_component(rider)?,
-            registry::rider_actor(rider)?,
-        );
+        Some(Self::of(
+            &registry::rider_component(rider)?,
+            &registry::rider_actor(rider)?,
+        ))
+    }
+
+    pub fn of(component: &Gd<RiderComponent>, actor: &Gd<Node3D>) -> Self {
         let (skeleton, mixer, mode) = {
             let settings = component.bind();
             (
@@ -58,15 +61,15 @@ impl Figure {
                 settings.playback_mode,
             )
         };
-        let body = Body::find(&actor.upcast(), skeleton, mixer);
+        let body = Body::find(&actor.clone().upcast(), skeleton, mixer);
         let rig = body.skeleton.get().as_ref().map(rig::read);
-        Some(Self {
-            component: NodeRef::to(&component.upcast()),
+        Self {
+            component: NodeRef::to(&component.clone().upcast()),
             root_track: root_motion::root_track(&body, rig.as_deref()),
             is_automatic: mode != RiderComponent::PLAYBACK_MANUAL,
             body,
             rig,
-        })
+        }
     }
 
     /// Whether its skeleton, if it had one, is still there.
@@ -156,7 +159,15 @@ pub fn sets_and_tags(rider: RiderId, seat: SeatId) -> Option<(SetChain, TagSet)>
         registry::seat_node(seat)?,
     );
     let mountable = registry::mountable(registry::mount_of(seat)?)?;
-    let (own, mount, seat) = (component.bind(), mountable.bind(), node.bind());
+    Some(sets_and_tags_of(&component, &mountable, &node))
+}
+
+pub fn sets_and_tags_of(
+    component: &Gd<RiderComponent>,
+    mountable: &Gd<MountableComponent>,
+    seat: &Gd<MountSeat3D>,
+) -> (SetChain, TagSet) {
+    let (own, mount, seat) = (component.bind(), mountable.bind(), seat.bind());
     let mut context = tags::set(&own.tags);
     context.extend(tags::set(&mount.tags).iter().cloned());
     let chain = SetChain {
@@ -168,7 +179,7 @@ pub fn sets_and_tags(rider: RiderId, seat: SeatId) -> Option<(SetChain, TagSet)>
         .map(Clone::clone),
         rider: component.clone().upcast(),
     };
-    Some((chain, context))
+    (chain, context)
 }
 
 pub fn seated_entry(rider: RiderId, seat: SeatId) -> Option<Chosen> {

@@ -45,10 +45,14 @@ pub struct PoseStack {
     /// Holds the private trees, so that they outlast the poser from one ride to the next.
     component: Cell<NodeRef<Node>>,
     skeleton: Cell<NodeRef<Skeleton3D>>,
+    /// How many bones it had then. The poses are no use to it once it has fewer.
+    bone_count: Cell<i32>,
     poser: RefCell<Option<Poser>>,
     /// A clip's tracks can run user code that changes the ride, so changes wait for the next frame.
     waiting: RefCell<VecDeque<Change>>,
     layers: RefCell<Crossfade<Pose>>,
+    /// The layers were made for another skeleton.
+    is_outdated: Cell<bool>,
     spare: RefCell<Vec<ClipPlayer>>,
 }
 
@@ -83,6 +87,15 @@ impl PoseStack {
     pub fn attach(self: &Rc<Self>, component: &Gd<Node>, body: &Body) {
         self.component.set(NodeRef::to(component));
         let is_same_skeleton = self.skeleton.replace(body.skeleton) == body.skeleton;
+        self.bone_count.set(
+            body.skeleton
+                .get()
+                .map_or(0, |skeleton| skeleton.get_bone_count()),
+        );
+        if !is_same_skeleton {
+            self.waiting.take();
+            self.is_outdated.set(true);
+        }
         if is_same_skeleton && self.poser.borrow().as_ref().and_then(Poser::node).is_some() {
             return;
         }
@@ -129,6 +142,17 @@ impl PoseStep for PoseStack {
         else {
             return;
         };
+        let skeleton = self.skeleton.get();
+        if skeleton
+            .get()
+            .is_some_and(|skeleton| skeleton.get_bone_count() < self.bone_count.get())
+        {
+            self.waiting.take();
+            self.is_outdated.set(true);
+        }
+        if self.is_outdated.take() {
+            *layers = Crossfade::default();
+        }
         for (pose, _) in layers.layers_mut().rev() {
             if let Pose::Clip { player, .. } = pose {
                 player.lift();
@@ -162,7 +186,7 @@ impl PoseStep for PoseStack {
                     player.apply(&component, span.clip_time_at(*elapsed), weight);
                 }
                 Pose::Posture(posture) => {
-                    if let Some(skeleton) = self.skeleton.get().get().as_deref_mut() {
+                    if let Some(skeleton) = skeleton.get().as_deref_mut() {
                         blend_posture(posture, skeleton, weight);
                     }
                 }
@@ -174,7 +198,7 @@ impl PoseStep for PoseStack {
     }
 }
 
-fn blend_posture(posture: &SolvedPosture, skeleton: &mut Skeleton3D, weight: f32) {
+pub fn blend_posture(posture: &SolvedPosture, skeleton: &mut Skeleton3D, weight: f32) {
     for (bone, pose) in &posture.bones {
         Value::Rotation(pose.rotation).blend_onto(skeleton, *bone as i32, weight);
         Value::Position(pose.position).blend_onto(skeleton, *bone as i32, weight);

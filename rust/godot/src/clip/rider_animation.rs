@@ -113,7 +113,15 @@ impl RiderAnimation {
             moving,
         ) {
             (None, _) => self.leave(rider),
-            (Some((seat, figure)), None) => self.sit(rider, &figure, seat, previous == Phase::None),
+            (Some((seat, figure)), None) => {
+                let is_new_figure = previous == Phase::Seated && self.shown.get() == Shown::Nothing;
+                self.sit(
+                    rider,
+                    &figure,
+                    seat,
+                    previous == Phase::None || is_new_figure,
+                );
+            }
             (Some((_, figure)), Some((route, times))) => {
                 if let Some((_, clip)) = planned.filter(|(planned, _)| *planned == route) {
                     self.set_off(rider, &figure, route, clip, times);

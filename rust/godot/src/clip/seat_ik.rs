@@ -3,13 +3,13 @@
 use std::cell::{Cell, RefCell};
 use std::rc::Rc;
 
-use glam::Affine3A;
+use glam::{Affine3A, Quat};
 use godot::classes::notify::Skeleton3DNotification;
 use godot::classes::{BoneAttachment3D, Skeleton3D};
 use godot::prelude::*;
 use ride_and_wield_core::clip::{Extremity, LimbTargets};
 use ride_and_wield_core::mount::{RiderId, SeatId};
-use ride_and_wield_core::pose::Rig;
+use ride_and_wield_core::pose::{BonePose, Pose, Rig};
 use ride_and_wield_core::rigid::{Rigid, smoothstep};
 
 use super::clock::{Clock, is_interpolating};
@@ -81,15 +81,18 @@ struct Running {
     rig: Rc<Rig>,
     skeleton: NodeRef<Skeleton3D>,
     holds: Vec<Hold>,
+    read_bones: Vec<Cell<Option<BonePose>>>,
     _solver: Poser,
     mount_bones: Option<Poser>,
 }
 
+/// Tells how far the left and the right hand are taken up with something else, from 0 to 1.
+pub type HandsInUse = Box<dyn Fn() -> [f32; 2]>;
+
 #[derive(Default)]
 pub struct SeatIk {
     running: RefCell<Option<Running>>,
-    /// Left, then right: the hands that hold an item.
-    pub busy_hands: Cell<[bool; 2]>,
+    pub hands_in_use: RefCell<Option<HandsInUse>>,
 }
 
 impl SeatIk {
@@ -117,12 +120,13 @@ impl SeatIk {
         let known = self
             .running
             .take()
-            .filter(|known| known.skeleton == figure.body.skeleton);
+            .filter(|known| known.skeleton == figure.body.skeleton && Rc::ptr_eq(&known.rig, &rig));
         let mut running = known.unwrap_or_else(|| Running {
             rider,
             rig: rig.clone(),
             skeleton: figure.body.skeleton,
             holds: Vec::new(),
+            read_bones: vec![Cell::new(None); rig.bones.len()],
             _solver: Poser::on_skeleton(&skeleton, Stage::SeatIk, self.clone()),
             mount_bones: None,
         });
@@ -183,7 +187,10 @@ impl PoseStep for SeatIk {
     fn pose(&self, _: &Gd<Node>, delta: f64) {
         let mut slot = self.running.borrow_mut();
         let Some(running) = &mut *slot else { return };
-        let Some(mut skeleton) = running.skeleton.in_tree() else {
+        let has_bones = |skeleton: &Gd<Skeleton3D>| {
+            skeleton.get_bone_count() as usize >= running.rig.bones.len()
+        };
+        let Some(mut skeleton) = running.skeleton.in_tree().filter(has_bones) else {
             return;
         };
         let place_of = if is_interpolating(&skeleton) {
@@ -195,28 +202,63 @@ impl PoseStep for SeatIk {
         else {
             return;
         };
-        let busy_hands = self.busy_hands.get();
+        let in_use = self
+            .hands_in_use
+            .borrow()
+            .as_ref()
+            .map_or([0.0; 2], |ask| ask());
+        running.read_bones.fill(Cell::new(None));
+        let mut pose = ReadOnce {
+            live: LivePose(&mut skeleton),
+            read: &running.read_bones,
+        };
         for hold in &mut running.holds {
-            let strength = hold.ramp.strength(&skeleton);
+            let strength = hold.ramp.strength(pose.live.0);
             let step = delta as f32 * hold.ramp.most_change_per_second();
             let targets = std::array::from_fn(|limb| {
                 let target = hold.targets[limb].in_tree();
-                let is_free = target.is_none() || busy_hands.get(limb) == Some(&true);
-                let wanted = if is_free { 0.0 } else { strength };
+                let wanted = if target.is_some() { strength } else { 0.0 };
                 let weight = hold.weights[limb].get_or_insert(wanted);
                 *weight += (wanted - *weight).max(-step).min(step);
                 let place =
                     Rigid::from_affine(&(skeleton_from_world * place_of(&target?).to_core()))?;
-                Some((place, smoothstep(*weight)))
+                Some((
+                    place,
+                    smoothstep(*weight) * (1.0 - in_use.get(limb).unwrap_or(&0.0)),
+                ))
             });
-            let may_lean = busy_hands == [false; 2];
-            LimbTargets { targets, may_lean }.apply(&running.rig, &mut LivePose(&mut skeleton));
+            let may_lean = in_use == [0.0; 2];
+            LimbTargets { targets, may_lean }.apply(&running.rig, &mut pose);
         }
         running.holds.retain(|hold| {
             !matches!(hold.ramp, Ramp::Off)
                 || hold.weights.iter().flatten().any(|weight| *weight > 0.0)
         });
         slot.take_if(|running| running.holds.is_empty());
+    }
+}
+
+/// The solver walks the same few bones many times, and each read is three engine calls.
+struct ReadOnce<'a> {
+    live: LivePose<'a>,
+    read: &'a [Cell<Option<BonePose>>],
+}
+
+impl Pose for ReadOnce<'_> {
+    fn local(&self, bone: usize) -> BonePose {
+        let Some(known) = self.read.get(bone) else {
+            return BonePose::IDENTITY;
+        };
+        let pose = known.get().unwrap_or_else(|| self.live.local(bone));
+        known.set(Some(pose));
+        pose
+    }
+
+    fn set_rotation(&mut self, bone: usize, rotation: Quat) {
+        if let Some(known) = self.read.get(bone) {
+            known.update(|pose| pose.map(|pose| BonePose { rotation, ..pose }));
+            self.live.set_rotation(bone, rotation);
+        }
     }
 }
 

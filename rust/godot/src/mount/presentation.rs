@@ -2,6 +2,7 @@
 
 use std::rc::Rc;
 
+use glam::Affine3A;
 use godot::classes::Curve;
 use godot::prelude::*;
 use ride_and_wield_core::clip::{Course, Situation, Warp};
@@ -77,7 +78,7 @@ pub fn plan(component: &Gd<RiderComponent>, trip: &Trip) -> (Timeline, Motion) {
         let mut clip = choose_clip(rider, &figure, trip);
         let plan = clip
             .as_mut()
-            .map(|clip| plan_clip(rider, &figure, clip, trip));
+            .map(|clip| plan_clip(&figure, clip, trip, present_feet(rider)));
         animation.plan(trip.route, clip);
         plan
     };
@@ -101,7 +102,13 @@ fn choose_clip(rider: RiderId, figure: &Figure, trip: &Trip) -> Option<Clip> {
     })
 }
 
-fn plan_clip(rider: RiderId, figure: &Figure, clip: &mut Clip, trip: &Trip) -> (Timeline, Motion) {
+/// `world_from_feet` is where the figure stands now. Without it the clip has no root motion.
+pub fn plan_clip(
+    figure: &Figure,
+    clip: &mut Clip,
+    trip: &Trip,
+    world_from_feet: Option<Affine3A>,
+) -> (Timeline, Motion) {
     let (kind, key, reading) = (trip.route.kind(), clip.chosen.key, &mut clip.reading);
     let length = reading.span.duration();
     let timeline = Timeline::clip(
@@ -112,10 +119,7 @@ fn plan_clip(rider: RiderId, figure: &Figure, clip: &mut Clip, trip: &Trip) -> (
         reading.attach_fraction,
     );
     let (crossing, duration) = (timeline.crossing_time(), timeline.duration());
-    let feet = Stance::of(rider)
-        .ok()
-        .and_then(|stance| stance.present_feet());
-    let motion = feet
+    let motion = world_from_feet
         .map(|feet| figure.root_motion(reading, feet))
         .unwrap_or_default();
     let (entry, seat, deadline) = match kind {
@@ -144,7 +148,11 @@ fn plan_clip(rider: RiderId, figure: &Figure, clip: &mut Clip, trip: &Trip) -> (
     )
 }
 
-fn plan_slide(component: &Gd<RiderComponent>, trip: &Trip) -> (Timeline, Motion) {
+fn present_feet(rider: RiderId) -> Option<Affine3A> {
+    Stance::of(rider).ok()?.present_feet()
+}
+
+pub fn plan_slide(component: &Gd<RiderComponent>, trip: &Trip) -> (Timeline, Motion) {
     let (duration, arc_height, easing, turns) = {
         let settings = component.bind();
         let easing = settings
@@ -195,7 +203,7 @@ pub fn seated_offset(rider: RiderId, seat: SeatId) -> Rigid {
         let animation = animation(rider)?;
         let figure = animation.figure(rider)?;
         let hips = figure.resting_hips(&animation.stack, &figure.resting(rider, seat))?;
-        let feet_from_world = Stance::of(rider).ok()?.present_feet()?.inverse();
+        let feet_from_world = present_feet(rider)?.inverse();
         Some(feet_from_world.transform_point3(hips)).filter(|hips| hips.is_finite())
     };
     hips().map_or(Rigid::IDENTITY, |hips| Rigid::at(-hips))
