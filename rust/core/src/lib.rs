@@ -6,6 +6,8 @@
 pub mod clip;
 pub mod held;
 pub mod mount;
+pub mod net;
 pub mod pose;
 pub mod rigid;
+pub mod save;
 pub mod tag;

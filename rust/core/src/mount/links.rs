@@ -34,6 +34,15 @@ impl World {
         Ok(())
     }
 
+    /// Takes the server's word. A link here that would close a loop is out of date, and is cut.
+    pub fn force_parent(&mut self, mount: MountId, parent: Option<MountId>) {
+        let is_child = |above: &MountId| self.parent(*above) == Some(mount);
+        if let Some(outdated) = parent.and_then(|parent| self.towards_root(parent).find(is_child)) {
+            _ = self.set_parent(outdated, None);
+        }
+        _ = self.set_parent(mount, parent);
+    }
+
     pub fn linked_root(&self, mount: MountId) -> MountId {
         self.towards_root(mount).last().unwrap_or(mount)
     }

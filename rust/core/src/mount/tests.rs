@@ -164,6 +164,10 @@ impl Scene {
         let (mount, door) = (self.mounts[other % 3], self.doors[other % 3]);
         let world = &mut self.world;
         let from = world.state(rider).seat().unwrap_or(seat);
+        let kind = world
+            .state(rider)
+            .transition()
+            .map_or(Kind::Enter, |moving| moving.route.kind());
         let route = match verb {
             0..=14 => Some(Route::Enter { seat }),
             15..=24 => Some(Route::Shuffle { from, to: seat }),
@@ -192,7 +196,8 @@ impl Scene {
             56 if command.rider == 0 => world.remove_mount(mount),
             56 => world.remove_door(door),
             57 => world.set_role(seat, builtin::ROLE_DRIVER.clone()),
-            58.. => self.step(seconds),
+            58..=59 => world.retime(rider, command.timeline(kind)),
+            60.. => self.step(seconds),
             _ => {}
         }
         self.listen();

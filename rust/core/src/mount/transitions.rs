@@ -128,6 +128,29 @@ impl World {
         self.advance(rider, step);
     }
 
+    /// Carries on from the same progress on another timeline. Nothing that has fired is repeated, and
+    /// the old timeline's windows close now, but for the door.
+    pub fn retime(&mut self, rider: RiderId, mut timeline: Timeline) {
+        let Some(transition) = self.transition_mut(rider) else {
+            return;
+        };
+        let windows = transition.open_windows();
+        let elapsed = transition.progress() * timeline.duration();
+        let fired = &transition.timeline.cues[..transition.fired];
+        timeline.cues.retain(|cue| {
+            let is_repeat = fired.iter().any(|old| old.tag == cue.tag);
+            changes_state(&cue.tag)
+                || (!is_repeat && (cue.time >= elapsed || cue.tag == *builtin::EVENT_DOOR_OPEN))
+        });
+        (transition.timeline, transition.elapsed, transition.fired) = (timeline, elapsed, 0);
+        for tag in windows
+            .iter()
+            .filter(|tag| **tag != *builtin::EVENT_DOOR_CLOSE)
+        {
+            self.fire_plain(rider, tag);
+        }
+    }
+
     /// Fires the next event if it is due. One at a time, so that the caller can look at the world
     /// before a Detach, and let scripts see the state that each event leaves.
     pub fn fire_due(&mut self, rider: RiderId) -> bool {

@@ -1,0 +1,407 @@
+//! The end that predicts: it keeps the server's word on every node, whether or not that node exists
+//! here yet, and applies it whenever no request of its own is in the air.
+
+use std::collections::{BTreeMap, HashMap};
+
+use super::message::{self, Name, NetId, ToClient};
+use super::reconcile::{self, Occasion};
+use super::uplink::{Delivery, Uplink};
+use super::{Ask, Fact, Fault, Handle, Host, Kind, Move, Peer, SERVER, Spot, Stage};
+use crate::mount::{Cause, MountId, Refusal, RiderId, SeatId};
+
+const SECONDS_TO_ANSWER: f64 = 5.0;
+
+pub trait ClientHost: Host {
+    /// Starts the server's transition, part-way if time has elapsed. The rider is ready for it.
+    fn begin(&mut self, rider: RiderId, motion: &Move<SeatId>);
+    /// The rider is already on this route: the server's clip, duration and exit spot win.
+    fn amend(&mut self, rider: RiderId, motion: &Move<SeatId>);
+    /// The rider is about to be moved to where the server has it, against what this peer showed.
+    fn soften(&mut self, rider: RiderId);
+    fn put_out(&mut self, rider: RiderId, cause: Cause, spot: Option<Spot>);
+    /// A mount's parent is already set in the world.
+    fn set_fact(&mut self, handle: Handle, fact: Fact<MountId>);
+    fn refused(&mut self, subject: Handle, ask: Ask<SeatId>, refusal: Refusal);
+}
+
+struct Entry {
+    name: (Kind, String),
+    handle: Option<Handle>,
+    fact: Option<Fact<NetId>>,
+    ride: Option<Ride>,
+}
+
+#[derive(Clone, Copy)]
+struct Ride {
+    serial: u8,
+    stage: Stage<NetId>,
+    received_at: f64,
+}
+
+struct Prediction {
+    number: u32,
+    subject: Handle,
+    ask: Ask<SeatId>,
+    sent_at: f64,
+}
+
+#[derive(Default)]
+pub struct Client {
+    entries: BTreeMap<NetId, Entry>,
+    by_name: HashMap<(Kind, String), NetId>,
+    by_handle: HashMap<Handle, NetId>,
+    /// Bound since the last update, so whatever mentions them can now be applied.
+    newly_bound: Vec<NetId>,
+    /// Riders who were moved out of another's way, and are due to be looked at again.
+    displaced: Vec<RiderId>,
+    predictions: Vec<Prediction>,
+    uplink: Uplink,
+    now: f64,
+    has_heard: bool,
+    is_welcomed: bool,
+    warned: Vec<Peer>,
+}
+
+impl Client {
+    /// Call each frame.
+    pub fn update(&mut self, host: &mut impl ClientHost, seconds: f32) {
+        self.now += f64::from(seconds);
+        while let Some(late) = self
+            .predictions
+            .first()
+            .filter(|oldest| self.now - oldest.sent_at >= SECONDS_TO_ANSWER)
+        {
+            self.conclude(host, late.number, Some(Refusal::TimedOut));
+            if !self.has_heard {
+                self.uplink.discard_unsent();
+            }
+        }
+        if !self.has_heard {
+            self.uplink.greet(self.now);
+        }
+        self.apply_newly_bound(host);
+        self.send_input(host);
+    }
+
+    fn send_input(&mut self, host: &mut impl ClientHost) {
+        let Self {
+            uplink,
+            entries,
+            by_handle,
+            predictions,
+            now,
+            ..
+        } = self;
+        let is_settled = |rider: RiderId| {
+            predictions
+                .iter()
+                .all(|prediction| prediction.subject != Handle::Rider(rider))
+        };
+        let seated_serial = |id: NetId| {
+            let ride = entries.get(&id)?.ride?;
+            matches!(ride.stage, Stage::Seated(_)).then_some(ride.serial)
+        };
+        let ride_of = |rider: RiderId| {
+            let id = *by_handle
+                .get(&Handle::Rider(rider))
+                .filter(|_| is_settled(rider))?;
+            Some((id, seated_serial(id)?))
+        };
+        host.world(|world| {
+            uplink.send_input(*now, world, ride_of);
+            uplink.release_dropped_input(world, |rider, (id, serial)| {
+                is_settled(rider).then(|| seated_serial(id) == Some(serial))
+            });
+        });
+    }
+
+    pub fn take_packet(&mut self) -> Option<(Delivery, Vec<u8>)> {
+        self.uplink.take_packet()
+    }
+
+    /// The server is gone, so nothing in the air will be answered.
+    pub fn abandon(&mut self, host: &mut impl ClientHost) {
+        while let Some(prediction) = self.predictions.first() {
+            self.conclude(host, prediction.number, Some(Refusal::TimedOut));
+        }
+    }
+
+    /// Sends a request that this peer has already acted on.
+    pub fn predict(&mut self, host: &mut impl ClientHost, subject: Handle, ask: Ask<SeatId>) {
+        let mut name = |handle: Handle| {
+            self.by_handle
+                .get(&handle)
+                .map(|id| Name::Known(*id))
+                .or_else(|| host.path_of(handle).map(Name::Path))
+        };
+        match name(subject).zip(ask.clone().renamed(|seat| name(Handle::Seat(seat)))) {
+            Some((name, named_ask)) => {
+                let number = self.uplink.request(name, named_ask);
+                self.predictions.push(Prediction {
+                    number,
+                    subject,
+                    ask,
+                    sent_at: self.now,
+                });
+            }
+            None => self.undo(host, subject, ask, Refusal::InvalidRequest),
+        }
+    }
+
+    pub fn input_changed(&mut self, rider: RiderId) {
+        self.uplink.mark_input(rider);
+    }
+
+    /// The node is new here, or its path has changed.
+    pub fn appeared(&mut self, host: &mut impl ClientHost, handle: Handle) {
+        let named = host
+            .path_of(handle)
+            .and_then(|path| self.by_name.get(&(handle.kind(), path)));
+        if let Some(&id) = named {
+            self.bind(id, handle);
+        }
+    }
+
+    pub fn removed(&mut self, handle: Handle) {
+        self.predictions
+            .retain(|prediction| prediction.subject != handle);
+        if let Some(entry) = self
+            .by_handle
+            .remove(&handle)
+            .and_then(|id| self.entries.get_mut(&id))
+        {
+            entry.handle = None;
+        }
+    }
+
+    pub fn receive(&mut self, host: &mut impl ClientHost, sender: Peer, packet: &[u8]) {
+        match if sender == SERVER {
+            message::decode_to_client(packet)
+        } else {
+            Err(Fault::Unauthorised)
+        } {
+            Ok(messages) => {
+                self.has_heard = true;
+                self.apply_newly_bound(host);
+                messages
+                    .into_iter()
+                    .for_each(|message| self.handle(host, message));
+            }
+            Err(fault) if !self.warned.contains(&sender) => {
+                self.warned.push(sender);
+                host.warn(sender, fault);
+            }
+            Err(_) => {}
+        }
+    }
+
+    fn handle(&mut self, host: &mut impl ClientHost, message: ToClient) {
+        match message {
+            ToClient::Name { id, kind, path } => {
+                let found = host.find(kind, &path);
+                let entry = self.entries.entry(id).or_insert(Entry {
+                    name: (kind, path.clone()),
+                    handle: None,
+                    fact: None,
+                    ride: None,
+                });
+                let old_name = std::mem::replace(&mut entry.name, (kind, path.clone()));
+                let is_new = entry.fact.is_none();
+                self.unname(id, &old_name);
+                self.by_name.insert((kind, path), id);
+                if let Some(handle) = found {
+                    self.bind(id, handle);
+                    // Nothing can mention a node before its name has come.
+                    self.newly_bound.pop_if(|bound| is_new && *bound == id);
+                }
+            }
+            ToClient::Forget { id } => {
+                let Some(entry) = self.entries.remove(&id) else {
+                    return;
+                };
+                self.unname(id, &entry.name);
+                entry.handle.map(|handle| self.by_handle.remove(&handle));
+            }
+            ToClient::Fact { id, fact } => {
+                let Some(entry) = self.entries.get_mut(&id) else {
+                    return;
+                };
+                entry.fact = Some(fact);
+                self.apply_fact(host, id);
+            }
+            ToClient::Ride { id, serial, stage } => {
+                let Some(entry) = self.entries.get_mut(&id) else {
+                    return;
+                };
+                entry.ride = Some(Ride {
+                    serial,
+                    stage,
+                    received_at: self.now,
+                });
+                if let Some(Handle::Rider(rider)) = entry.handle {
+                    self.apply_ride(
+                        host,
+                        rider,
+                        if self.is_welcomed {
+                            Occasion::News
+                        } else {
+                            Occasion::CatchUp
+                        },
+                    );
+                }
+            }
+            ToClient::Welcome => self.is_welcomed = true,
+            ToClient::Verdict { number, refusal } => self.conclude(host, number, refusal),
+        }
+    }
+
+    fn unname(&mut self, id: NetId, name: &(Kind, String)) {
+        if self.by_name.get(name) == Some(&id) {
+            self.by_name.remove(name);
+        }
+    }
+
+    fn bind(&mut self, id: NetId, handle: Handle) {
+        let Some(entry) = self
+            .entries
+            .get_mut(&id)
+            .filter(|entry| entry.handle != Some(handle))
+        else {
+            return;
+        };
+        entry
+            .handle
+            .replace(handle)
+            .map(|old| self.by_handle.remove(&old));
+        if let Some(other) = self
+            .by_handle
+            .insert(handle, id)
+            .and_then(|other| self.entries.get_mut(&other))
+        {
+            other.handle = None;
+        }
+        self.newly_bound.push(id);
+    }
+
+    fn apply_newly_bound(&mut self, host: &mut impl ClientHost) {
+        for rider in std::mem::take(&mut self.displaced) {
+            self.apply_ride(host, rider, Occasion::CatchUp);
+        }
+        let mut bound = std::mem::take(&mut self.newly_bound);
+        if bound.is_empty() {
+            return;
+        }
+        bound.sort_unstable();
+        let is_new = |id: NetId| bound.binary_search(&id).is_ok();
+        let (mut facts, mut riders) = (Vec::new(), Vec::new());
+        for (&id, entry) in &self.entries {
+            if is_new(id)
+                || matches!(entry.fact, Some(Fact::Mount { parent: Some(parent), .. }) if is_new(parent))
+            {
+                facts.push(id);
+            }
+            let mut mentions = is_new(id);
+            entry
+                .ride
+                .map(|ride| ride.stage.renamed(|seat| Some(mentions |= is_new(seat))));
+            if let (Some(Handle::Rider(rider)), Some(_), true) =
+                (entry.handle, entry.ride, mentions)
+            {
+                riders.push(rider);
+            }
+        }
+        facts.into_iter().for_each(|id| self.apply_fact(host, id));
+        riders
+            .into_iter()
+            .for_each(|rider| self.apply_ride(host, rider, Occasion::CatchUp));
+    }
+
+    fn conclude(&mut self, host: &mut impl ClientHost, number: u32, refusal: Option<Refusal>) {
+        let Some(at) = self
+            .predictions
+            .iter()
+            .position(|prediction| prediction.number == number)
+        else {
+            return;
+        };
+        let Prediction { subject, ask, .. } = self.predictions.remove(at);
+        match refusal {
+            Some(refusal) => self.undo(host, subject, ask, refusal),
+            None => self.apply(host, subject, Occasion::Confirmed),
+        }
+    }
+
+    fn undo(
+        &mut self,
+        host: &mut impl ClientHost,
+        subject: Handle,
+        ask: Ask<SeatId>,
+        refusal: Refusal,
+    ) {
+        self.apply(host, subject, Occasion::Refused);
+        host.refused(subject, ask, refusal);
+    }
+
+    fn apply(&mut self, host: &mut impl ClientHost, subject: Handle, occasion: Occasion) {
+        match (subject, self.by_handle.get(&subject)) {
+            (Handle::Rider(rider), _) => self.apply_ride(host, rider, occasion),
+            (_, Some(&id)) => self.apply_fact(host, id),
+            (_, None) => {}
+        }
+    }
+
+    fn is_predicting(&self, subject: Handle) -> bool {
+        self.predictions
+            .iter()
+            .any(|prediction| prediction.subject == subject)
+    }
+
+    fn handle_of(&self, id: NetId) -> Option<Handle> {
+        self.entries.get(&id)?.handle
+    }
+
+    fn apply_fact(&mut self, host: &mut impl ClientHost, id: NetId) {
+        let Some(Entry {
+            handle: Some(handle),
+            fact: Some(fact),
+            ..
+        }) = self.entries.get(&id)
+        else {
+            return;
+        };
+        let fact = fact
+            .clone()
+            .renamed(|parent| match self.handle_of(parent)? {
+                Handle::Mount(parent) => Some(parent),
+                _ => None,
+            });
+        match (*handle, &fact) {
+            (Handle::Holder(_), _) if self.is_predicting(*handle) => return,
+            (Handle::Mount(mount), Fact::Mount { parent, .. }) => {
+                host.world(|world| world.force_parent(mount, *parent))
+            }
+            _ => {}
+        }
+        host.set_fact(*handle, fact);
+    }
+
+    fn apply_ride(&mut self, host: &mut impl ClientHost, rider: RiderId, occasion: Occasion) {
+        let ride = self
+            .by_handle
+            .get(&Handle::Rider(rider))
+            .and_then(|id| self.entries.get(id)?.ride);
+        let stage = ride.map(|ride| ride.stage.aged((self.now - ride.received_at) as f32));
+        // A seat that this peer cannot see yet leaves the rider on foot until it can.
+        let stage = stage
+            .and_then(|stage| stage.renamed(|seat| self.handle_of(seat)?.seat()))
+            .unwrap_or(Stage::ON_FOOT);
+        if self.is_predicting(Handle::Rider(rider)) {
+            return;
+        }
+        let displaced = reconcile::reconcile(host, rider, stage, occasion);
+        self.displaced.extend(displaced);
+        if host.world(|world| world.input(rider).iter().any(|(_, value)| *value != 0.0)) {
+            self.uplink.mark_input(rider);
+        }
+    }
+}

@@ -1,0 +1,248 @@
+//! What travels, its limits, and its encoding. `docs/multiplayer.md` states the limits for users.
+
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
+
+use super::{Kind, Peer, Stage};
+use crate::mount::Refusal;
+
+/// The first byte of every packet. Raise it whenever the encoding of anything here changes.
+pub const PROTOCOL: u8 = 1;
+pub const MOST_CLIENT_BYTES: usize = 4 * 1024;
+pub const MOST_SERVER_BYTES: usize = 16 * 1024;
+pub const MOST_PATH_BYTES: usize = 1024;
+pub const MOST_TAGS: usize = 32;
+/// Also the longest name of a driver input.
+pub const MOST_TAG_BYTES: usize = 60;
+pub const MOST_INPUTS: usize = 32;
+
+/// The server's number for a node. Never used again for another.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+pub struct NetId(pub u32);
+
+/// How a client names a node: by path only until the server has numbered it.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Name {
+    Known(NetId),
+    Path(String),
+}
+
+/// An item config: by path, or by its place in `equippable_items` if it has no file.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub enum ItemName {
+    Nothing,
+    Path(String),
+    Listed(u16),
+}
+
+/// A node's replicated settings. `M` names a mount.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Fact<M> {
+    Rider {
+        tags: Vec<String>,
+    },
+    Mount {
+        parent: Option<M>,
+        locked: bool,
+        tags: Vec<String>,
+        authority: Option<Peer>,
+    },
+    Seat {
+        locked: bool,
+    },
+    Holder {
+        item: ItemName,
+    },
+}
+
+impl<M> Fact<M> {
+    /// A parent that has no such name is left out.
+    pub fn renamed<T>(self, name: impl FnOnce(M) -> Option<T>) -> Fact<T> {
+        match self {
+            Self::Rider { tags } => Fact::Rider { tags },
+            Self::Mount {
+                parent,
+                locked,
+                tags,
+                authority,
+            } => Fact::Mount {
+                parent: parent.and_then(name),
+                locked,
+                tags,
+                authority,
+            },
+            Self::Seat { locked } => Fact::Seat { locked },
+            Self::Holder { item } => Fact::Holder { item },
+        }
+    }
+}
+
+/// A request that the client has already resolved. `S` names a seat.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Ask<S> {
+    Enter {
+        seat: S,
+        way: u16,
+        tags: Vec<String>,
+    },
+    Shuffle {
+        seat: S,
+    },
+    Exit,
+    Cancel,
+    Equip(ItemName),
+}
+
+impl<S> Ask<S> {
+    pub fn renamed<T>(self, name: impl FnOnce(S) -> Option<T>) -> Option<Ask<T>> {
+        Some(match self {
+            Self::Enter { seat, way, tags } => Ask::Enter {
+                seat: name(seat)?,
+                way,
+                tags,
+            },
+            Self::Shuffle { seat } => Ask::Shuffle { seat: name(seat)? },
+            Self::Exit => Ask::Exit,
+            Self::Cancel => Ask::Cancel,
+            Self::Equip(item) => Ask::Equip(item),
+        })
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub enum ToServer {
+    /// Asks for a snapshot, and for every change after it.
+    Hello,
+    Request {
+        number: u32,
+        subject: Name,
+        ask: Ask<Name>,
+    },
+    /// The whole input of a driver, valid for the ride that had this `serial`.
+    Input {
+        number: u32,
+        rider: NetId,
+        serial: u8,
+        values: Vec<(String, f32)>,
+    },
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub enum ToClient {
+    Name {
+        id: NetId,
+        kind: Kind,
+        path: String,
+    },
+    Forget {
+        id: NetId,
+    },
+    Fact {
+        id: NetId,
+        fact: Fact<NetId>,
+    },
+    Ride {
+        id: NetId,
+        serial: u8,
+        stage: Stage<NetId>,
+    },
+    /// The snapshot is complete.
+    Welcome,
+    /// Follows whatever the request changed.
+    Verdict {
+        number: u32,
+        refusal: Option<Refusal>,
+    },
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum Fault {
+    #[error("it is malformed")]
+    Malformed,
+    #[error("it is over the size limit")]
+    Oversized,
+    #[error(
+        "it is of protocol version {0}, not {PROTOCOL}; run the same version of the addon on every peer"
+    )]
+    OtherVersion(u8),
+    #[error("it repeats or precedes one already handled")]
+    Stale,
+    #[error(
+        "the peer does not control that node; check its multiplayer authority or `controlling_peer` on every peer"
+    )]
+    Unauthorised,
+    #[error("the peer is over the rate limit")]
+    TooMany,
+}
+
+pub fn encode(message: &impl Serialize) -> Vec<u8> {
+    // Writing these types into a vector cannot fail.
+    postcard::to_extend(message, vec![PROTOCOL]).unwrap_or_default()
+}
+
+pub fn encoded_size(message: &ToClient) -> usize {
+    postcard::serialize_with_flavor(message, postcard::ser_flavors::Size::default())
+        .unwrap_or_default()
+}
+
+pub fn decode_to_server(packet: &[u8]) -> Result<ToServer, Fault> {
+    let message = decode(packet, MOST_CLIENT_BYTES)?;
+    let is_name = |name: &Name| !matches!(name, Name::Path(path) if !is_node_path(path));
+    let is_sound = match &message {
+        ToServer::Hello => true,
+        ToServer::Request { subject, ask, .. } => {
+            is_name(subject)
+                && match ask {
+                    Ask::Enter { seat, tags, .. } => {
+                        is_name(seat) && are_short(tags.iter(), MOST_TAGS)
+                    }
+                    Ask::Shuffle { seat } => is_name(seat),
+                    Ask::Exit | Ask::Cancel | Ask::Equip(_) => true,
+                }
+        }
+        ToServer::Input { values, .. } => {
+            are_short(values.iter().map(|(name, _)| name), MOST_INPUTS)
+        }
+    };
+    is_sound.then_some(message).ok_or(Fault::Malformed)
+}
+
+pub fn decode_to_client(packet: &[u8]) -> Result<Vec<ToClient>, Fault> {
+    let messages: Vec<ToClient> = decode(packet, MOST_SERVER_BYTES)?;
+    let is_sound = |message: &ToClient| match message {
+        ToClient::Name { path, .. } => is_node_path(path),
+        ToClient::Fact {
+            fact: Fact::Rider { tags } | Fact::Mount { tags, .. },
+            ..
+        } => are_short(tags.iter(), MOST_TAGS),
+        _ => true,
+    };
+    messages
+        .iter()
+        .all(is_sound)
+        .then_some(messages)
+        .ok_or(Fault::Malformed)
+}
+
+fn decode<T: DeserializeOwned>(packet: &[u8], most_bytes: usize) -> Result<T, Fault> {
+    match packet {
+        _ if packet.len() > most_bytes => Err(Fault::Oversized),
+        [PROTOCOL, body @ ..] => match postcard::take_from_bytes(body) {
+            Ok((message, [])) => Ok(message),
+            _ => Err(Fault::Malformed),
+        },
+        [version, ..] => Err(Fault::OtherVersion(*version)),
+        [] => Err(Fault::Malformed),
+    }
+}
+
+/// A path that stays beneath the multiplayer root.
+fn is_node_path(path: &str) -> bool {
+    path.len() <= MOST_PATH_BYTES
+        && !path.contains([':', '\0'])
+        && path.split('/').all(|name| !name.is_empty() && name != "..")
+}
+
+fn are_short<'a>(mut texts: impl ExactSizeIterator<Item = &'a String>, most: usize) -> bool {
+    texts.len() <= most && texts.all(|text| text.len() <= MOST_TAG_BYTES && !text.contains('\0'))
+}

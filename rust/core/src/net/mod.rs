@@ -1,0 +1,80 @@
+//! Multiplayer: the messages, the server that decides, and the client that predicts and reconciles.
+//!
+//! Neither end does I/O. Each takes packets and time as arguments, acts on the game through its
+//! host trait, and queues packets for the caller to send.
+
+mod client;
+mod message;
+mod reconcile;
+mod server;
+mod stage;
+mod uplink;
+
+#[cfg(test)]
+mod simulation;
+
+pub use client::{Client, ClientHost};
+pub use message::{
+    Ask, Fact, Fault, ItemName, MOST_PATH_BYTES, MOST_TAG_BYTES, MOST_TAGS, decode_to_client,
+    decode_to_server,
+};
+pub use server::{Change, Server, ServerHost};
+pub use stage::{Leg, Move, Spot, Stage};
+pub use uplink::Delivery;
+
+use serde::{Deserialize, Serialize};
+
+use crate::mount::{MountId, RiderId, SeatId, World};
+
+pub type Peer = i32;
+pub const SERVER: Peer = 1;
+
+/// Something on this peer that has replicated state.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Handle {
+    Rider(RiderId),
+    Mount(MountId),
+    Seat(SeatId),
+    /// A held-item component, by a number of the host's choosing.
+    Holder(i64),
+}
+
+/// With a path, names a handle on every peer. One actor may be a rider, a mount and a holder.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub enum Kind {
+    Rider,
+    Mount,
+    Seat,
+    Holder,
+}
+
+impl Handle {
+    pub fn kind(self) -> Kind {
+        match self {
+            Self::Rider(_) => Kind::Rider,
+            Self::Mount(_) => Kind::Mount,
+            Self::Seat(_) => Kind::Seat,
+            Self::Holder(_) => Kind::Holder,
+        }
+    }
+
+    fn seat(self) -> Option<SeatId> {
+        if let Self::Seat(seat) = self {
+            Some(seat)
+        } else {
+            None
+        }
+    }
+}
+
+/// What both ends need from the game.
+pub trait Host {
+    /// Reads or changes the world. After a change, [`settle`](Self::settle) is called.
+    fn world<R>(&mut self, work: impl FnOnce(&mut World) -> R) -> R;
+    /// Fires the rider's events that are due, and brings the game into line with the world.
+    fn settle(&mut self, rider: RiderId);
+    fn find(&mut self, kind: Kind, path: &str) -> Option<Handle>;
+    fn path_of(&mut self, handle: Handle) -> Option<String>;
+    /// A packet was dropped. Called once for each peer.
+    fn warn(&mut self, peer: Peer, fault: Fault);
+}

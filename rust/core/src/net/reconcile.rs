@@ -1,0 +1,210 @@
+//! Bringing one rider to the server's stage with as little disturbance as possible.
+
+use super::{ClientHost, Leg, Stage};
+use crate::mount::{Cause, RiderId, Route, SeatId, State};
+
+/// A transition this close to the end that the server reports is left to get there by itself.
+const GRACE_SECONDS: f32 = 0.35;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Occasion {
+    /// It has just happened on the server.
+    News,
+    /// It was so before this peer could know, so no event of it is played.
+    CatchUp,
+    /// The server has accepted what this peer predicted, which may have run ahead of it.
+    Confirmed,
+    Refused,
+}
+
+/// Returns a rider who had to be put out to make room.
+pub fn reconcile(
+    host: &mut impl ClientHost,
+    rider: RiderId,
+    stage: Stage<SeatId>,
+    occasion: Occasion,
+) -> Option<RiderId> {
+    let mut work = Reconciler {
+        host,
+        rider,
+        occasion,
+        displaced: None,
+    };
+    work.reach(stage);
+    work.displaced
+}
+
+struct Reconciler<'a, H> {
+    host: &'a mut H,
+    rider: RiderId,
+    occasion: Occasion,
+    displaced: Option<RiderId>,
+}
+
+/// A rider's state, without what a transition carries.
+#[derive(Clone, Copy, PartialEq)]
+struct Local {
+    route: Option<Route>,
+    destination: Option<SeatId>,
+    remaining: f32,
+}
+
+impl<H: ClientHost> Reconciler<'_, H> {
+    fn local(&mut self, rider: RiderId) -> Local {
+        self.host.world(|world| {
+            let state: &State = world.state(rider);
+            let transition = state.transition();
+            let remaining = transition.map_or(0.0, |transition| {
+                transition.timeline.duration() - transition.elapsed
+            });
+            Local {
+                route: transition.map(|transition| transition.route),
+                destination: state.destination(),
+                remaining,
+            }
+        })
+    }
+
+    fn reach(&mut self, stage: Stage<SeatId>) {
+        let local = self.local(self.rider);
+        let Stage::Moving(motion) = stage else {
+            return self.rest(stage, local.remaining <= GRACE_SECONDS);
+        };
+        let route = motion.leg.route();
+        if local.route == Some(route) {
+            return self.host.amend(self.rider, &motion);
+        }
+        let (origin, destination) = match motion.leg {
+            Leg::Enter { seat, .. } => (None, Some(seat)),
+            Leg::Shuffle { from, to } => (Some(from), Some(to)),
+            Leg::Exit { seat, .. } => (Some(seat), None),
+        };
+        let was_predicted = matches!(self.occasion, Occasion::Confirmed | Occasion::Refused);
+        if was_predicted && local.route.is_none() && local.destination == destination {
+            return;
+        }
+        // The server frees the seat being left part-way through, and someone else may have it by now.
+        let rider = self.rider;
+        if origin.is_some_and(|seat| {
+            self.host
+                .world(|world| world.holder(seat).is_some_and(|holder| holder != rider))
+        }) {
+            return self.rest(stage.ended(), false);
+        }
+        self.rest(origin.map_or(Stage::ON_FOOT, Stage::Seated), false);
+        destination
+            .into_iter()
+            .for_each(|seat| self.make_room(seat));
+        self.host.begin(rider, &motion);
+        if self.local(rider).destination != destination {
+            self.rest(stage.ended(), false);
+        }
+    }
+
+    /// Reaches a stage that is no transition.
+    fn rest(&mut self, stage: Stage<SeatId>, may_linger: bool) {
+        let (rider, local) = (self.rider, self.local(self.rider));
+        let (wanted, ended_by_itself) = match stage {
+            Stage::Seated(seat) => (Some(seat), true),
+            Stage::Outside { cause, .. } => (None, cause == Cause::Requested),
+            Stage::Moving(_) => return,
+        };
+        let is_correction = matches!(self.occasion, Occasion::Confirmed | Occasion::Refused);
+        if local.destination == wanted && (local.route.is_none() || ended_by_itself) {
+            if local.route.is_some() && !may_linger {
+                self.finish(rider, local);
+            }
+            return;
+        }
+        if is_correction {
+            self.host.soften(rider);
+        }
+        match stage {
+            Stage::Seated(seat) => self.seat(seat),
+            Stage::Outside { .. } if self.occasion == Occasion::Refused => {
+                self.host.put_out(rider, Cause::Corrected, None)
+            }
+            Stage::Outside { cause, spot } => self.host.put_out(
+                rider,
+                cause,
+                spot.filter(|_| self.occasion != Occasion::CatchUp),
+            ),
+            Stage::Moving(_) => {}
+        }
+    }
+
+    fn seat(&mut self, seat: SeatId) {
+        let rider = self.rider;
+        let is_elsewhere = self.host.world(|world| {
+            world
+                .state(rider)
+                .seat()
+                .is_some_and(|old| world.mount_of(old) != world.mount_of(seat))
+        });
+        if is_elsewhere {
+            self.host.put_out(rider, Cause::Corrected, None);
+        }
+        self.make_room(seat);
+        let is_news = self.occasion == Occasion::News;
+        // It can fail only for a seat that is gone, and then the rider is rightly left as it is.
+        _ = self.host.world(|world| {
+            if is_news && world.check_outside(rider).is_ok() {
+                world.seat_at_once(rider, seat)
+            } else {
+                world.place(rider, seat)
+            }
+        });
+        self.host.settle(rider);
+    }
+
+    /// Whoever holds the seat here has left it on the server, or never had it.
+    fn make_room(&mut self, seat: SeatId) {
+        let rider = self.rider;
+        let holder = |host: &mut H| {
+            host.world(|world| world.holder(seat))
+                .filter(|holder| *holder != rider)
+        };
+        let Some(other) = holder(self.host) else {
+            return;
+        };
+        self.host.world(|world| {
+            if let Some(leaving) = world
+                .state(other)
+                .transition()
+                .filter(|_| world.state(other).destination() != Some(seat))
+            {
+                world.advance(other, leaving.timeline.crossing_time() - leaving.elapsed);
+            }
+        });
+        self.host.settle(other);
+        if holder(self.host).is_none() {
+            return;
+        }
+        self.host.soften(other);
+        match self
+            .host
+            .world(|world| world.fallback_seat(other))
+            .filter(|fallback| *fallback != seat)
+        {
+            Some(_) => {
+                self.host
+                    .world(|world| world.cancel(other, Cause::Corrected));
+                self.host.settle(other);
+            }
+            None => self.host.put_out(other, Cause::Corrected, None),
+        }
+        self.displaced = Some(other);
+    }
+
+    /// Near the end, the events that are left still fire. Far from it, the server finished early.
+    fn finish(&mut self, rider: RiderId, local: Local) {
+        self.host.world(|world| {
+            if local.remaining <= GRACE_SECONDS * 2.0 {
+                world.advance(rider, local.remaining + 1.0)
+            } else {
+                world.hurry(rider)
+            }
+        });
+        self.host.settle(rider);
+    }
+}

@@ -1,0 +1,200 @@
+//! A rider's replicated state. `S` names a seat: by id on this peer, or by number on the wire.
+//!
+//! Distances and times are whole numbers, which keeps them short and leaves no room for NaN.
+
+use glam::{Quat, Vec3};
+use serde::{Deserialize, Serialize};
+
+use crate::mount::{Cause, ClipKey, Route, SeatId};
+use crate::rigid::Rigid;
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Stage<S> {
+    /// `spot` is where the ride ended, unless a get-out had already said so.
+    Outside {
+        cause: Cause,
+        spot: Option<Spot>,
+    },
+    Seated(S),
+    Moving(Move<S>),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Move<S> {
+    pub leg: Leg<S>,
+    pub clip: Option<ClipKey>,
+    duration_micros: u32,
+    elapsed_micros: u32,
+}
+
+/// A route, and the way in or out by its index among a seat's ways.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Leg<S> {
+    Enter {
+        seat: S,
+        way: u16,
+    },
+    Shuffle {
+        from: S,
+        to: S,
+    },
+    Exit {
+        seat: S,
+        way: Option<(S, u16)>,
+        spot: Spot,
+    },
+}
+
+/// A place in the seat's frame, and the velocity with which the rider leaves there. The velocity
+/// travels because a replica's measured speed is mostly noise.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Spot {
+    millimetres: [i32; 3],
+    milliradians: [i16; 3],
+    centimetres_per_second: [i32; 3],
+}
+
+impl Spot {
+    pub fn new(seat_from_feet: Rigid, velocity: Vec3) -> Self {
+        let rotation = seat_from_feet.rotation;
+        let shortest = if rotation.w < 0.0 {
+            -rotation
+        } else {
+            rotation
+        };
+        Self {
+            millimetres: (seat_from_feet.position * 1e3).round().as_ivec3().into(),
+            milliradians: (shortest.to_scaled_axis() * 1e3)
+                .round()
+                .as_i16vec3()
+                .into(),
+            centimetres_per_second: (velocity * 1e2).round().as_ivec3().into(),
+        }
+    }
+
+    pub fn seat_from_feet(self) -> Rigid {
+        let axis = Vec3::from(self.milliradians.map(f32::from)) / 1e3;
+        Rigid::new(
+            Vec3::from(self.millimetres.map(|part| part as f32)) / 1e3,
+            Quat::from_scaled_axis(axis),
+        )
+    }
+
+    pub fn velocity(self) -> Vec3 {
+        Vec3::from(self.centimetres_per_second.map(|part| part as f32)) / 1e2
+    }
+}
+
+impl<S> Move<S> {
+    pub fn new(leg: Leg<S>, clip: Option<ClipKey>, duration: f32, elapsed: f32) -> Self {
+        let micros = |seconds: f32| (seconds * 1e6).round() as u32;
+        Self {
+            leg,
+            clip,
+            duration_micros: micros(duration),
+            elapsed_micros: micros(elapsed),
+        }
+    }
+
+    pub fn duration(&self) -> f32 {
+        self.duration_micros as f32 / 1e6
+    }
+
+    pub fn elapsed(&self) -> f32 {
+        self.elapsed_micros as f32 / 1e6
+    }
+}
+
+impl Leg<SeatId> {
+    pub fn route(self) -> Route {
+        match self {
+            Self::Enter { seat, .. } => Route::Enter { seat },
+            Self::Shuffle { from, to } => Route::Shuffle { from, to },
+            Self::Exit { seat, .. } => Route::Exit { seat },
+        }
+    }
+}
+
+impl<S: Copy> Stage<S> {
+    pub const ON_FOOT: Self = Self::Outside {
+        cause: Cause::Requested,
+        spot: None,
+    };
+
+    /// The same stage with its seats named another way. `None` if one that matters has no such name.
+    pub fn renamed<T>(self, mut name: impl FnMut(S) -> Option<T>) -> Option<Stage<T>> {
+        Some(match self {
+            Self::Outside { cause, spot } => Stage::Outside { cause, spot },
+            Self::Seated(seat) => Stage::Seated(name(seat)?),
+            Self::Moving(Move {
+                leg,
+                clip,
+                duration_micros,
+                elapsed_micros,
+            }) => {
+                let leg = match leg {
+                    Leg::Enter { seat, way } => Leg::Enter {
+                        seat: name(seat)?,
+                        way,
+                    },
+                    Leg::Shuffle { from, to } => match (name(from), name(to)?) {
+                        (Some(from), to) => Leg::Shuffle { from, to },
+                        (None, to) => return Some(Stage::Seated(to)),
+                    },
+                    Leg::Exit { seat, way, spot } => {
+                        let way = way.and_then(|(seat, index)| Some((name(seat)?, index)));
+                        Leg::Exit {
+                            seat: name(seat)?,
+                            way,
+                            spot,
+                        }
+                    }
+                };
+                Stage::Moving(Move {
+                    leg,
+                    clip,
+                    duration_micros,
+                    elapsed_micros,
+                })
+            }
+        })
+    }
+
+    /// The stage after that many seconds with no further word.
+    pub fn aged(self, seconds: f32) -> Self {
+        match self {
+            Self::Moving(motion) if seconds > 0.0 => {
+                let elapsed = motion.elapsed() + seconds;
+                if elapsed < motion.duration() {
+                    Self::Moving(Move::new(
+                        motion.leg,
+                        motion.clip,
+                        motion.duration(),
+                        elapsed,
+                    ))
+                } else {
+                    self.ended()
+                }
+            }
+            _ => self,
+        }
+    }
+
+    /// Where it leads if nothing interrupts.
+    pub fn ended(self) -> Self {
+        match self {
+            Self::Moving(Move {
+                leg: Leg::Enter { seat, .. } | Leg::Shuffle { to: seat, .. },
+                ..
+            }) => Self::Seated(seat),
+            Self::Moving(Move {
+                leg: Leg::Exit { spot, .. },
+                ..
+            }) => Self::Outside {
+                cause: Cause::Requested,
+                spot: Some(spot),
+            },
+            _ => self,
+        }
+    }
+}

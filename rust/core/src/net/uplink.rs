@@ -1,0 +1,155 @@
+//! What a client sends, and when: greetings, numbered requests and driver input.
+
+use std::collections::{BTreeMap, VecDeque};
+
+use super::Ask;
+use super::message::{self, MOST_INPUTS, MOST_TAG_BYTES, Name, NetId, ToServer};
+use crate::mount::{RiderId, World};
+
+/// The server's end may not exist yet when the first greeting arrives.
+const SECONDS_BETWEEN_HELLOS: f64 = 1.0;
+/// A little under a sixtieth, so that a 60 Hz game sends in every frame.
+const SECONDS_BETWEEN_INPUTS: f64 = 0.016;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Delivery {
+    Reliable,
+    Unreliable,
+}
+
+#[derive(Default)]
+pub struct Uplink {
+    outbox: VecDeque<(Delivery, Vec<u8>)>,
+    last_request: u32,
+    last_input: u32,
+    next_hello_at: f64,
+    next_input_at: f64,
+    /// Drivers whose input the server lacks, and whether it has changed since it was last sent.
+    unsent: BTreeMap<RiderId, bool>,
+    /// Drivers whose last input was not all zero, with the ride that it was sent for.
+    held_down: BTreeMap<RiderId, (NetId, u8)>,
+}
+
+impl Uplink {
+    pub fn take_packet(&mut self) -> Option<(Delivery, Vec<u8>)> {
+        self.outbox.pop_front()
+    }
+
+    /// For requests that have timed out before the connection was even made.
+    pub fn discard_unsent(&mut self) {
+        self.outbox.clear();
+    }
+
+    pub fn greet(&mut self, now: f64) {
+        if now >= self.next_hello_at && self.outbox.is_empty() {
+            self.next_hello_at = now + SECONDS_BETWEEN_HELLOS;
+            self.push(Delivery::Reliable, &ToServer::Hello);
+        }
+    }
+
+    /// Returns the number that the verdict will carry.
+    pub fn request(&mut self, subject: Name, ask: Ask<Name>) -> u32 {
+        self.last_request += 1;
+        self.push(
+            Delivery::Reliable,
+            &ToServer::Request {
+                number: self.last_request,
+                subject,
+                ask,
+            },
+        );
+        self.last_request
+    }
+
+    pub fn mark_input(&mut self, rider: RiderId) {
+        self.unsent.insert(rider, true);
+    }
+
+    /// Tells the server of input that was dropped here, such as by a prediction that was then undone.
+    ///
+    /// `is_current` tells whether the server still has that ride, or is `None` while that is in doubt.
+    pub fn release_dropped_input(
+        &mut self,
+        world: &World,
+        is_current: impl Fn(RiderId, (NetId, u8)) -> Option<bool>,
+    ) {
+        let is_over = |rider: &RiderId, ride: &mut (NetId, u8)| {
+            world.input(*rider).iter().all(|(_, value)| *value == 0.0)
+                && !self.unsent.contains_key(rider)
+                && is_current(*rider, *ride).is_some()
+        };
+        let dropped: Vec<_> = self.held_down.extract_if(.., is_over).collect();
+        for (_, (id, serial)) in dropped
+            .into_iter()
+            .filter(|(rider, ride)| is_current(*rider, *ride) == Some(true))
+        {
+            self.push_input(Delivery::Reliable, (id, serial), Vec::new());
+        }
+    }
+
+    /// Input that keeps changing goes unreliably, since the next will replace it. When it comes to
+    /// rest it goes once more, reliably, and after that nothing is sent.
+    ///
+    /// `ride_of` gives the rider's number and serial, if the server has it seated.
+    pub fn send_input(
+        &mut self,
+        now: f64,
+        world: &World,
+        ride_of: impl Fn(RiderId) -> Option<(NetId, u8)>,
+    ) {
+        if self.unsent.is_empty() || now < self.next_input_at {
+            return;
+        }
+        self.next_input_at = now + SECONDS_BETWEEN_INPUTS;
+        for (rider, has_changed) in std::mem::take(&mut self.unsent) {
+            let Some((id, serial)) = ride_of(rider).filter(|_| world.is_driving(rider)) else {
+                continue;
+            };
+            let sendable = world
+                .input(rider)
+                .iter()
+                .filter(|(name, value)| name.len() <= MOST_TAG_BYTES && *value != 0.0);
+            let clamped = |value: f64| (value as f32).clamp(f32::MIN, f32::MAX);
+            let values = sendable
+                .take(MOST_INPUTS)
+                .map(|(name, value)| (name.to_string(), clamped(*value)))
+                .collect::<Vec<_>>();
+            if !values.is_empty() {
+                self.held_down.insert(rider, (id, serial));
+            } else if !has_changed {
+                self.held_down.remove(&rider);
+            }
+            let delivery = if has_changed {
+                Delivery::Unreliable
+            } else {
+                Delivery::Reliable
+            };
+            self.push_input(delivery, (id, serial), values);
+            if has_changed {
+                self.unsent.insert(rider, false);
+            }
+        }
+    }
+
+    fn push_input(
+        &mut self,
+        delivery: Delivery,
+        (rider, serial): (NetId, u8),
+        values: Vec<(String, f32)>,
+    ) {
+        self.last_input += 1;
+        self.push(
+            delivery,
+            &ToServer::Input {
+                number: self.last_input,
+                rider,
+                serial,
+                values,
+            },
+        );
+    }
+
+    fn push(&mut self, delivery: Delivery, message: &ToServer) {
+        self.outbox.push_back((delivery, message::encode(message)));
+    }
+}
