@@ -1,1 +1,13 @@
-//! Held items: config validation, pose choice, blend state and framing.
+//! Held items: checking a config, choosing and solving the held pose, and the first-person view.
+
+pub mod aim;
+pub mod choice;
+pub mod config;
+pub mod cut;
+pub mod fade;
+pub mod framing;
+pub mod grip;
+pub mod lens;
+pub mod plan;
+pub mod settings;
+pub mod solve;

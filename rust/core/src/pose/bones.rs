@@ -41,6 +41,14 @@ impl BonePose {
         }
     }
 
+    pub fn lerp(&self, to: &Self, weight: f32) -> Self {
+        Self {
+            position: self.position.lerp(to.position, weight),
+            rotation: self.rotation.slerp(to.rotation, weight),
+            scale: self.scale.lerp(to.scale, weight),
+        }
+    }
+
     /// The pose that, in this one's frame, gives `outer`.
     pub fn localize(&self, outer: &Self) -> Self {
         let undo = self.rotation.inverse();

@@ -26,15 +26,17 @@ impl Rig {
     pub fn look_up(&self, name: &str) -> Lookup {
         let all = || 0..self.bones.len();
         let loose = folded(name);
-        let spelled = all()
-            .find(|&bone| self.bones.name(bone) == name)
-            .or_else(|| {
-                all().find(|&bone| !loose.is_empty() && folded(self.bones.name(bone)) == loose)
-            });
-        if let Some(bone) = spelled {
+        let meaning = Meaning::of(name);
+        // Rigify calls the hips `spine`, which is not what Godot's `Spine` means.
+        let is_alike = |&bone: &usize| {
+            !loose.is_empty()
+                && folded(self.bones.name(bone)) == loose
+                && (meaning.part != Some(Part::Spine) || Some(bone) != self.hips)
+        };
+        let exact = all().find(|&bone| self.bones.name(bone) == name);
+        if let Some(bone) = exact.or_else(|| all().find(is_alike)) {
             return Lookup::Found(bone);
         }
-        let meaning = Meaning::of(name);
         match meaning.part {
             Some(part) => self
                 .bone_for(part, meaning)
