@@ -33,15 +33,15 @@ pub fn pair_problems(meshes: Pair, scenes: Pair) -> Vec<String> {
 }
 
 /// The problem with a number that is NaN, infinite or out of range.
-pub fn number_problem(field: &str, value: f32, range: RangeInclusive<f32>) -> Option<String> {
+pub fn number_problem(field: &str, value: f64, range: RangeInclusive<f64>) -> Option<String> {
     let (least, most) = (range.start(), range.end());
     (!range.contains(&value)).then(|| match *most {
-        f32::MAX => format!("{field} is {value}. Set it to a finite number, {least} or more."),
+        f64::MAX => format!("{field} is {value}. Set it to a finite number, {least} or more."),
         _ => format!("{field} is {value}. Set it to a number from {least} to {most}."),
     })
 }
 
-pub const NOT_NEGATIVE: RangeInclusive<f32> = 0.0..=f32::MAX;
+pub const NOT_NEGATIVE: RangeInclusive<f64> = 0.0..=f64::MAX;
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct HeldPose<Clip> {
@@ -57,9 +57,9 @@ pub struct HeldPose<Clip> {
 pub struct AutomaticOverlay<Clip> {
     pub fallback: Option<Clip>,
     pub poses: Vec<HeldPose<Clip>>,
-    pub weight: f32,
-    pub blend_time: f32,
-    pub transition_time: f32,
+    pub weight: f64,
+    pub blend_time: f64,
+    pub transition_time: f64,
     pub solve: SolveSettings,
 }
 
@@ -148,9 +148,9 @@ mod tests {
                 pose(2, " aim", Some(())),
                 pose(3, "", None),
             ],
-            weight: f32::NAN,
+            weight: f64::NAN,
             blend_time: 0.0,
-            transition_time: f32::INFINITY,
+            transition_time: f64::INFINITY,
             solve: SolveSettings::default(),
         };
         let problems = overlay.pose_problems();

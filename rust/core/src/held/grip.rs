@@ -12,6 +12,12 @@ pub struct Grip {
     pub strength: f32,
 }
 
+impl Default for Grip {
+    fn default() -> Self {
+        Self::NONE
+    }
+}
+
 impl Grip {
     pub const NONE: Self = Self {
         holder_from_off_hand: BonePose::IDENTITY,

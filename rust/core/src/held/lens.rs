@@ -4,21 +4,21 @@ use std::ops::RangeInclusive;
 
 use glam::Vec3;
 
-pub const FOV_RANGE: RangeInclusive<f32> = 1.0..=179.0;
-pub const SCALE_RANGE: RangeInclusive<f32> = 0.01..=1.0;
+pub const FOV_RANGE: RangeInclusive<f64> = 1.0..=179.0;
+pub const SCALE_RANGE: RangeInclusive<f64> = 0.01..=1.0;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Lens {
     /// Vertical, in degrees.
-    pub fov: f32,
-    pub scale: f32,
+    pub fov: f64,
+    pub scale: f64,
 }
 
 /// What an item asks for.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct LensOverride {
-    pub fov: Option<f32>,
-    pub scale: Option<f32>,
+    pub fov: Option<f64>,
+    pub scale: Option<f64>,
     pub is_item_only: bool,
 }
 
@@ -53,7 +53,7 @@ impl Lens {
     /// The point, at the same depth, that the world's lens draws where this one draws `in_camera`.
     /// `world_focal_length` is the cotangent of half the world's vertical field of view.
     pub fn apparent(&self, in_camera: Vec3, world_focal_length: f32) -> Vec3 {
-        let zoom = 1.0 / ((self.fov.to_radians() / 2.0).tan() * world_focal_length);
+        let zoom = 1.0 / ((self.fov.to_radians() / 2.0).tan() as f32 * world_focal_length);
         in_camera * Vec3::new(zoom, zoom, 1.0)
     }
 }
@@ -66,7 +66,7 @@ mod tests {
     fn an_item_only_override_leaves_the_arms_alone_and_bad_values_are_ignored() {
         let wanted = LensOverride {
             fov: Some(40.0),
-            scale: Some(f32::NAN),
+            scale: Some(f64::NAN),
             is_item_only: true,
         };
         assert_eq!(

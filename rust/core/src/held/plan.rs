@@ -127,11 +127,11 @@ impl SolvePlan {
                 .collect(),
             outside,
             pitch,
-            pitch_alpha: settings.pitch_alpha,
+            pitch_alpha: settings.pitch_alpha as f32,
             targets,
             hands,
             hand_ik_alpha: if settings.hand_ik_enabled {
-                settings.hand_ik_alpha
+                settings.hand_ik_alpha as f32
             } else {
                 0.0
             },
@@ -202,7 +202,7 @@ fn spread(
                     "{field} is \"{name}\", which would turn the legs. Name a bone above the hips."
                 ));
             }
-            Lookup::Found(bone) => weights[bone] += f64::from(*weight),
+            Lookup::Found(bone) => weights[bone] += weight,
             Lookup::Absent => {}
             Lookup::Unknown => warnings.push(rig.no_such_bone(&field, name)),
         }

@@ -2,7 +2,7 @@
 
 use super::config::{NOT_NEGATIVE, number_problem};
 
-pub const DEFAULT_PITCH_SPREAD: [(&str, f32); 3] =
+pub const DEFAULT_PITCH_SPREAD: [(&str, f64); 3] =
     [("Spine", 0.25), ("Chest", 0.35), ("UpperChest", 0.4)];
 
 /// The lists' entries start with their place in the user's array, which may have empty slots.
@@ -13,10 +13,10 @@ pub struct SolveSettings {
     pub branch_depth: i64,
     pub mesh_space_rotation: bool,
     pub pitch_enabled: bool,
-    pub pitch_alpha: f32,
-    pub bone_weights: Vec<(usize, String, f32)>,
+    pub pitch_alpha: f64,
+    pub bone_weights: Vec<(usize, String, f64)>,
     pub hand_ik_enabled: bool,
-    pub hand_ik_alpha: f32,
+    pub hand_ik_alpha: f64,
     /// The hand, then its target.
     pub hand_ik_bones: Vec<(usize, String, String)>,
 }
@@ -46,7 +46,7 @@ impl SolveSettings {
         let mut problems = Vec::new();
         problems.extend(number_problem(
             "branch_depth",
-            self.branch_depth as f32,
+            self.branch_depth as f64,
             NOT_NEGATIVE,
         ));
         problems.extend(number_problem("pitch_alpha", self.pitch_alpha, 0.0..=1.0));

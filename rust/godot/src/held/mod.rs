@@ -1,1 +1,15 @@
-//! First-person held items.
+//! Held items: the config resources, the component that presents one, and the first-person view.
+
+pub mod component;
+pub mod config;
+mod custom_overlay;
+mod fit;
+mod holder;
+pub mod holding;
+mod overlay;
+mod playing;
+mod pose_watch;
+mod presentation;
+mod setup_check;
+mod tuning;
+mod view;

@@ -1,0 +1,243 @@
+//! The automatic overlay: keeps the chosen held pose on the skeleton, and fades it when there is none.
+
+use glam::Quat;
+use godot::classes::{Animation, Skeleton3D};
+use godot::prelude::*;
+use ride_and_wield_core::held::aim::Aim;
+use ride_and_wield_core::held::choice::choose;
+use ride_and_wield_core::held::config::AutomaticOverlay;
+use ride_and_wield_core::held::fade::Fade;
+use ride_and_wield_core::held::plan::SolvePlan;
+use ride_and_wield_core::held::settings::SolveSettings;
+use ride_and_wield_core::held::solve::{Frame, HostPose, Solver};
+use ride_and_wield_core::pose::{BonePose, Pose, Side};
+use ride_and_wield_core::rigid::Rigid;
+use ride_and_wield_core::tag::TagSet;
+
+use super::config::clip_source::ClipSource;
+use super::fit::Fit;
+use super::playing::{Playing, Stage};
+use crate::convert::ToEngine;
+use crate::pose::body::Body;
+use crate::pose::rig::LivePose;
+
+/// A skeleton that takes only the writes that are finite, so that one bad key spoils no other bone.
+struct Checked<'a>(LivePose<'a>);
+
+impl Pose for Checked<'_> {
+    fn local(&self, bone: usize) -> BonePose {
+        self.0.local(bone)
+    }
+
+    fn set_rotation(&mut self, bone: usize, rotation: Quat) {
+        if rotation.is_finite() {
+            self.0.set_rotation(bone, rotation);
+        }
+    }
+}
+
+impl HostPose for Checked<'_> {
+    fn set_position_and_scale(&mut self, bone: usize, pose: &BonePose) {
+        if pose.position.is_finite() && pose.scale.is_finite() {
+            let LivePose(skeleton) = &mut self.0;
+            skeleton.set_bone_pose_position(bone as i32, pose.position.to_engine());
+            skeleton.set_bone_pose_scale(bone as i32, pose.scale.to_engine());
+        }
+    }
+}
+
+/// What the last frame made of the overlay.
+#[derive(Clone, Copy, Default)]
+pub struct Outcome {
+    pub weight: f64,
+    /// By `Side`.
+    pub use_of_hands: [f32; 2],
+    /// How the aim moved the socket, in skeleton space.
+    pub aiming: Rigid,
+}
+
+/// The last valid output, which stays while it fades.
+struct Output {
+    plan: SolvePlan,
+    settings: SolveSettings,
+    body: Body,
+    clip: Gd<Animation>,
+    weight: f64,
+    blend_time: f32,
+}
+
+#[derive(Default)]
+pub struct Overlay {
+    output: Option<Output>,
+    playing: Playing,
+    fade: Fade,
+    solver: Solver,
+    aiming: Rigid,
+}
+
+pub struct Request<'a> {
+    pub fit: &'a Fit,
+    pub host: &'a Gd<Node>,
+    /// Its poses must be valid.
+    pub overlay: &'a AutomaticOverlay<ClipSource>,
+    pub tags: &'a TagSet,
+    pub is_new_item: bool,
+}
+
+impl Overlay {
+    /// Shows the pose that the tags choose. If that fails, the last valid one fades out.
+    pub fn hold(&mut self, request: &Request, warnings: &mut Vec<String>) {
+        if self.try_hold(request, warnings).is_none() {
+            self.release();
+        }
+    }
+
+    fn try_hold(&mut self, request: &Request, warnings: &mut Vec<String>) -> Option<()> {
+        let Request {
+            fit, host, overlay, ..
+        } = *request;
+        let winner = choose(&overlay.poses, request.tags);
+        let source = winner
+            .map_or(&overlay.fallback, |pose| &pose.clip)
+            .as_ref()?;
+        let failure = |problem: String| {
+            let field = winner.map_or("fallback_animation".into(), |pose| {
+                format!("held_poses[{}].animation", pose.index)
+            });
+            format!("{} {problem}.", source.field(&field))
+        };
+        let clip = source
+            .find(&fit.body)
+            .map_err(|problem| warnings.push(failure(problem)))
+            .ok()?;
+
+        let is_same = |output: &&Output| !request.is_new_item && output.settings == overlay.solve;
+        let kept = self.output.as_ref().filter(is_same);
+        let new_plan = match kept {
+            Some(_) => None,
+            None => Some(fit.plan(&overlay.solve, warnings)?),
+        };
+        if kept.is_none_or(|output| output.clip != clip) {
+            let plan = new_plan.as_ref().or(kept.map(|output| &output.plan))?;
+            let stage = Stage {
+                body: &fit.body,
+                plan,
+                host,
+            };
+            let started =
+                self.playing
+                    .hold(stage, &clip, kept.map(|_| overlay.transition_time as f32));
+            started
+                .map_err(|problem| warnings.push(failure(problem.to_string())))
+                .ok()?;
+        }
+        let blend_time = overlay.blend_time as f32;
+        let plan = new_plan.or_else(|| Some(self.output.take()?.plan))?;
+        self.output = Some(Output {
+            plan,
+            settings: overlay.solve.clone(),
+            body: fit.body,
+            clip,
+            weight: overlay.weight,
+            blend_time,
+        });
+        self.fade
+            .head_for(true, if request.is_new_item { 0.0 } else { blend_time });
+        Some(())
+    }
+
+    /// Fades the last valid pose out over its own blend time.
+    pub fn release(&mut self) {
+        self.playing.stop_action();
+        self.fade.head_for(
+            false,
+            self.output.as_ref().map_or(0.0, |output| output.blend_time),
+        );
+        if self.fade.is_gone() {
+            *self = Self::default();
+        }
+    }
+
+    pub fn is_running(&self) -> bool {
+        self.output.is_some()
+    }
+
+    /// The chosen clip, unless it is fading out.
+    pub fn clip(&self) -> Option<Gd<Animation>> {
+        Some(
+            self.output
+                .as_ref()
+                .filter(|_| self.fade.is_rising())?
+                .clip
+                .clone(),
+        )
+    }
+
+    pub fn action(&self) -> Option<Gd<Animation>> {
+        Some(self.playing.action.as_ref()?.clip.clone())
+    }
+
+    pub fn play_action(
+        &mut self,
+        host: &Gd<Node>,
+        source: &ClipSource,
+        fade_time: f32,
+    ) -> Result<(), String> {
+        let Some(output) = self.output.as_ref().filter(|_| self.fade.is_rising()) else {
+            return Ok(());
+        };
+        let stage = Stage {
+            body: &output.body,
+            plan: &output.plan,
+            host,
+        };
+        let clip = source.find(&output.body)?;
+        self.playing
+            .act(stage, &clip, fade_time)
+            .map_err(|problem| problem.to_string())
+    }
+
+    pub fn stop_action(&mut self) {
+        self.playing.stop_action();
+    }
+
+    /// Runs one frame. The clips' tracks may run user code. Returns an action that has finished.
+    pub fn pose(&mut self, host: &Gd<Node>, delta: f64, aim: Aim) -> Option<Gd<Animation>> {
+        self.fade.advance(delta as f32);
+        if self.fade.is_gone() {
+            *self = Self::default();
+        }
+        let output = self.output.as_ref()?;
+        let (weight, fade) = (output.weight as f32, self.fade.level());
+        let stage = Stage {
+            body: &output.body,
+            plan: &output.plan,
+            host,
+        };
+        let finished = self.playing.advance(stage, delta, weight * fade);
+        let mut skeleton: Gd<Skeleton3D> = output.body.skeleton.get()?;
+        if skeleton.get_bone_count() as usize == self.playing.pose.len() {
+            let frame = Frame {
+                held: &self.playing.pose,
+                grip: self.playing.grip,
+                weight,
+                fade,
+                aim,
+            };
+            self.aiming =
+                self.solver
+                    .run(&output.plan, &frame, &mut Checked(LivePose(&mut skeleton)));
+        }
+        finished
+    }
+
+    pub fn outcome(&self) -> Option<Outcome> {
+        let (output, fade) = (self.output.as_ref()?, self.fade.level());
+        Some(Outcome {
+            weight: output.weight * f64::from(fade),
+            use_of_hands: Side::BOTH
+                .map(|side| output.plan.use_of_hand(side, &self.playing.grip) * fade),
+            aiming: self.aiming,
+        })
+    }
+}

@@ -1,0 +1,202 @@
+//! The clips under an item: crossfading held poses, and actions over them, blended in a buffer.
+
+use godot::classes::Animation;
+use godot::classes::animation::LoopMode;
+use godot::prelude::*;
+use ride_and_wield_core::clip::Crossfade;
+use ride_and_wield_core::held::grip::Grip;
+use ride_and_wield_core::held::plan::SolvePlan;
+use ride_and_wield_core::pose::BonePose;
+
+use crate::pose::body::Body;
+use crate::pose::clip_player::{ClipPlayer, ClipProblem, Playback};
+
+/// Each interruption adds a layer, so tags that flicker would otherwise add them without end.
+const MOST_LAYERS: usize = 6;
+
+/// What a clip is played on.
+#[derive(Clone, Copy)]
+pub struct Stage<'a> {
+    pub body: &'a Body,
+    pub plan: &'a SolvePlan,
+    pub host: &'a Gd<Node>,
+}
+
+#[derive(Default)]
+struct Layer {
+    player: ClipPlayer,
+    time: f64,
+    pose: Vec<BonePose>,
+    grip: Grip,
+    is_moving: bool,
+}
+
+impl Layer {
+    fn sample(&mut self, stage: Stage, weight: f32) {
+        self.player
+            .sample(stage.host, self.time, weight, &mut self.pose);
+        self.grip = stage.plan.grip_in(&self.pose);
+    }
+
+    fn blend_onto(&self, pose: &mut [BonePose], grip: &mut Grip, weight: f32) {
+        for (beneath, own) in pose.iter_mut().zip(&self.pose) {
+            if beneath != own {
+                *beneath = beneath.lerp(own, weight);
+            }
+        }
+        *grip = grip.lerp(&self.grip, weight);
+    }
+}
+
+pub struct Action {
+    pub clip: Gd<Animation>,
+    /// `None` for a looping clip.
+    ends_at: Option<f64>,
+    fade_time: f32,
+}
+
+#[derive(Default)]
+pub struct Playing {
+    poses: Crossfade<Layer>,
+    actions: Crossfade<Layer>,
+    pub action: Option<Action>,
+    /// Layers that have faded out. Their players keep their trees, which are dear to build.
+    spare: Vec<Layer>,
+    pub pose: Vec<BonePose>,
+    pub grip: Grip,
+    /// Whether `pose` is that of one still clip, and so needs no more work.
+    is_settled: bool,
+}
+
+impl Playing {
+    fn load(
+        &mut self,
+        stage: Stage,
+        clip: &Gd<Animation>,
+        looping: bool,
+    ) -> Result<Layer, ClipProblem> {
+        let mut layer = self.spare.pop().unwrap_or_default();
+        let playback = Playback {
+            looping,
+            bones: Some(stage.plan.clip_mask()),
+            ..Playback::default()
+        };
+        layer.player.load(stage.body, clip, &playback)?;
+        (layer.time, layer.is_moving) = (0.0, !layer.player.is_still());
+        self.is_settled = false;
+        Ok(layer)
+    }
+
+    /// Crossfades to `clip` over `seconds`. With none, it replaces everything, actions too.
+    pub fn hold(
+        &mut self,
+        stage: Stage,
+        clip: &Gd<Animation>,
+        seconds: Option<f32>,
+    ) -> Result<(), ClipProblem> {
+        let mut layer = self.load(stage, clip, true)?;
+        stage.plan.rig.bones.rest().clone_into(&mut layer.pose);
+        layer.sample(stage, 0.0);
+        if seconds.is_none() {
+            (self.poses, self.actions, self.action) = Default::default();
+        } else if self.poses.layers_mut().count() >= MOST_LAYERS {
+            self.blend_poses(None);
+            let so_far = Layer {
+                pose: self.pose.clone(),
+                grip: self.grip,
+                ..Layer::default()
+            };
+            self.poses = Crossfade::default();
+            self.poses.push(so_far, 0.0);
+        }
+        self.poses.push(layer, seconds.unwrap_or(0.0));
+        self.blend_poses(None);
+        Ok(())
+    }
+
+    pub fn act(
+        &mut self,
+        stage: Stage,
+        clip: &Gd<Animation>,
+        fade_time: f32,
+    ) -> Result<(), ClipProblem> {
+        let looping = clip.get_loop_mode() != LoopMode::NONE;
+        let layer = self.load(stage, clip, looping)?;
+        let length = layer.player.length();
+        // A shot's recoil would be over before an ordinary fade let it show.
+        let fade_in = if looping {
+            fade_time
+        } else {
+            fade_time.min(length as f32 / 4.0)
+        };
+        if self.actions.layers_mut().count() >= MOST_LAYERS {
+            self.actions = Crossfade::default();
+            self.actions.push(layer, 0.0);
+        } else {
+            self.actions.push(layer, fade_in);
+        }
+        self.action = Some(Action {
+            clip: clip.clone(),
+            ends_at: (!looping).then_some(length),
+            fade_time,
+        });
+        Ok(())
+    }
+
+    pub fn stop_action(&mut self) -> Option<Gd<Animation>> {
+        let action = self.action.take()?;
+        self.actions.release(action.fade_time);
+        Some(action.clip)
+    }
+
+    /// Brings `pose` and `grip` up to date. Returns an action that has just reached its end.
+    pub fn advance(&mut self, stage: Stage, delta: f64, weight: f32) -> Option<Gd<Animation>> {
+        if self.is_settled {
+            return None;
+        }
+        for layers in [&mut self.poses, &mut self.actions] {
+            layers.advance(delta as f32, |mut layer| {
+                layer.player.unload();
+                self.spare.push(layer);
+            });
+            for (layer, _) in layers.layers_mut().rev() {
+                layer.time += delta;
+                layer.player.lift();
+            }
+        }
+        self.blend_poses(Some((stage, weight)));
+        for (layer, share) in self.actions.layers_mut() {
+            // Bones that an action does not key stay in the held pose.
+            layer.pose.clone_from(&self.pose);
+            layer.sample(stage, weight * share);
+            layer.blend_onto(&mut self.pose, &mut self.grip, share);
+        }
+        let is_still =
+            |(index, (layer, _)): (usize, (&mut Layer, f32))| index == 0 && !layer.is_moving;
+        self.is_settled =
+            self.actions.is_empty() && self.poses.layers_mut().enumerate().all(is_still);
+
+        let time = self.actions.playing_mut()?.time;
+        // Sixty steps of a sixtieth add up to a hair under one.
+        (time + 1e-6 >= self.action.as_ref()?.ends_at?).then(|| self.stop_action())?
+    }
+
+    fn blend_poses(&mut self, sampling: Option<(Stage, f32)>) {
+        let weights = self.poses.layers_mut().enumerate();
+        let covered = weights
+            .filter(|(_, (_, share))| *share >= 1.0)
+            .last()
+            .map_or(0, |(index, _)| index);
+        for (place, (layer, share)) in self.poses.layers_mut().skip(covered).enumerate() {
+            if let Some((stage, weight)) = sampling.filter(|_| layer.is_moving) {
+                layer.sample(stage, weight * share);
+            }
+            if place == 0 {
+                self.pose.clone_from(&layer.pose);
+                self.grip = layer.grip;
+            } else {
+                layer.blend_onto(&mut self.pose, &mut self.grip, share);
+            }
+        }
+    }
+}

@@ -1,0 +1,48 @@
+//! Calls back when a skeleton has its final pose for the frame.
+//!
+//! Only inside `skeleton_updated` does a skeleton give the pose that its modifiers made.
+
+use godot::classes::Skeleton3D;
+use godot::prelude::*;
+
+use crate::node_ref::NodeRef;
+
+const SIGNAL: &str = "skeleton_updated";
+
+/// Stops when it is dropped.
+pub struct PoseWatch {
+    skeleton: NodeRef<Skeleton3D>,
+    callback: Callable,
+}
+
+impl PoseWatch {
+    pub fn new(skeleton: &Gd<Skeleton3D>, on_pose: impl Fn(&Skeleton3D) + 'static) -> Self {
+        let watched = NodeRef::to(skeleton);
+        let callback = Callable::from_fn("follow_final_pose", move |_| {
+            if let Some(skeleton) = watched.get() {
+                on_pose(&skeleton);
+            }
+        });
+        skeleton.clone().connect(SIGNAL, &callback);
+        Self {
+            skeleton: watched,
+            callback,
+        }
+    }
+}
+
+impl Drop for PoseWatch {
+    fn drop(&mut self) {
+        if let Some(mut skeleton) = self.skeleton.get() {
+            skeleton.disconnect(SIGNAL, &self.callback);
+        }
+    }
+}
+
+/// Has the skeleton redraw its skin, which it does not do for a modifier that has merely stopped.
+pub fn request_update(skeleton: &mut Skeleton3D) {
+    if skeleton.get_bone_count() > 0 {
+        let position = skeleton.get_bone_pose_position(0);
+        skeleton.set_bone_pose_position(0, position);
+    }
+}

@@ -1,0 +1,235 @@
+//! An actor while it is seen in first person.
+//!
+//! The arms and the item hang from the camera, and are placed there from the final pose. However the
+//! camera is then interpolated or moved, they are drawn in the same place in its view.
+
+use std::rc::Rc;
+
+use glam::Vec3;
+use godot::classes::node::ProcessMode;
+use godot::classes::{Camera3D, Skeleton3D};
+use godot::prelude::*;
+use ride_and_wield_core::held::aim::Aim;
+use ride_and_wield_core::held::framing::{Framing, centre_of};
+use ride_and_wield_core::held::lens::Lens;
+use ride_and_wield_core::pose::Rig;
+
+use super::camera_ride::CameraRide;
+use super::cull_mask::Layers;
+use super::dressing::Dressing;
+use super::profile::{Anchor, Numbers};
+use super::space::{focal_length, inverse, relative_to};
+use super::wardrobe::{DressedBody, dress_item};
+use crate::convert::{ToCore, ToEngine, rigid};
+use crate::held::holder::move_under;
+use crate::held::holding::{Holding, Shown};
+use crate::held::pose_watch::PoseWatch;
+use crate::node_ref::NodeRef;
+
+/// The parts that only an actor with a skeleton has.
+pub struct Skinned {
+    pub skeleton: NodeRef<Skeleton3D>,
+    pub version: u64,
+    pub rig: Rc<Rig>,
+    pub body: DressedBody,
+    pub arms_root: NodeRef<Node3D>,
+    pub ride: Option<CameraRide>,
+    pub _watch: PoseWatch,
+}
+
+/// What is kept of the last final pose, in skeleton space.
+#[derive(Default)]
+struct Posed {
+    socket: Transform3D,
+    anchors: Option<Vec3>,
+    camera: Option<Vector3>,
+}
+
+#[derive(Default)]
+pub struct FirstPerson {
+    camera: NodeRef<Camera3D>,
+    layers: Layers,
+    pub skinned: Option<Skinned>,
+    pub anchors: Vec<Anchor>,
+    pub numbers: Numbers,
+    item: Option<Dressing>,
+    item_socket: NodeRef<Node3D>,
+    /// The `Shown::models` that `item` is for.
+    models: Option<u64>,
+    posed: Posed,
+    framing: Framing,
+    /// In camera space.
+    pub offset: Vec3,
+}
+
+impl FirstPerson {
+    pub fn new(camera: NodeRef<Camera3D>, layers: Layers, skinned: Option<Skinned>) -> Self {
+        let mut view = Self::default();
+        (view.camera, view.layers, view.skinned) = (camera, layers, skinned);
+        view
+    }
+
+    pub fn is_current(&self, skeleton: NodeRef<Skeleton3D>) -> bool {
+        self.skinned
+            .as_ref()
+            .map_or(skeleton.in_tree().is_none(), |skinned| {
+                skinned.skeleton == skeleton
+                    && skeleton
+                        .in_tree()
+                        .is_some_and(|skeleton| skeleton.get_version() == skinned.version)
+                    && skinned.body.is_current()
+            })
+    }
+
+    /// Takes up a change of item. Moving the holder may run the item's scripts.
+    pub fn follow_item(&mut self, shown: &Shown) {
+        if self.models == Some(shown.models) && self.item_socket == shown.first_person.socket {
+            return;
+        }
+        (self.item, self.models, self.item_socket) =
+            (None, Some(shown.models), shown.first_person.socket);
+        if let (Some(mut socket), Some(camera)) = (self.item_socket.get(), self.camera.get()) {
+            socket.set_process_mode(ProcessMode::INHERIT);
+            move_under(&socket, &camera.upcast());
+        }
+        self.item = Some(dress_item(shown, self.layers));
+        if shown.lens.is_some() {
+            // A new item starts in its place, as its pose does.
+            self.framing = Framing::default();
+        }
+    }
+
+    pub fn begin_frame(&mut self, delta: f32) {
+        self.framing.begin_frame(delta);
+    }
+
+    pub fn set_lenses(&mut self, holding: Option<&Holding>, problems: &mut Vec<String>) {
+        let wanted = holding
+            .and_then(|holding| holding.shown.borrow().lens)
+            .unwrap_or_default();
+        let mut arms = self.numbers.lens.for_arms(&wanted);
+        // Hands on a steering wheel must line up with it, so they are drawn as the world is.
+        if holding.is_some_and(Holding::is_stowed)
+            && let Some(length) = self.camera.get().as_ref().and_then(focal_length)
+        {
+            arms = Lens {
+                fov: 2.0 * f64::from(length).recip().atan().to_degrees(),
+                ..arms
+            };
+        }
+        let body = self
+            .skinned
+            .as_mut()
+            .map(|skinned| (&mut skinned.body.dressing, arms));
+        let item = self
+            .item
+            .as_mut()
+            .map(|item| (item, self.numbers.lens.for_item(&wanted)));
+        for (dressing, lens) in body.into_iter().chain(item) {
+            dressing.materials.set_lens(lens);
+            problems.append(&mut dressing.materials.problems);
+        }
+    }
+
+    /// `None` for a camera that the skeleton itself turns, which would chase its own aim.
+    pub fn camera_aim(&self, holding: &Holding) -> Option<Aim> {
+        let (camera, fit) = (self.camera.in_tree()?, holding.shown.borrow().fit.clone()?);
+        let skeleton = fit
+            .body
+            .skeleton
+            .in_tree()
+            .filter(|skeleton| !skeleton.is_ancestor_of(&camera))?;
+        let skeleton_from_camera = rigid(relative_to(&skeleton.upcast(), &camera.upcast())?)?;
+        Some(Aim::of_camera(skeleton_from_camera.rotation, &fit.axes))
+    }
+
+    /// Only right inside `skeleton_updated`, or before there has been one.
+    pub fn read_pose(&mut self, skeleton: &Skeleton3D, holding: Option<&Holding>) {
+        let Some(skinned) = self
+            .skinned
+            .as_ref()
+            .filter(|skinned| skinned.version == skeleton.get_version())
+        else {
+            return;
+        };
+        self.posed.camera = skinned.ride.as_ref().map(|ride| ride.seat_in(skeleton));
+        self.posed.anchors = None;
+        let Some(shown) = holding.map(|holding| holding.shown.borrow()) else {
+            return;
+        };
+        let Some(socket) = shown.fit.as_ref().and_then(|fit| fit.socket.pose(skeleton)) else {
+            return;
+        };
+        self.posed.socket = socket;
+        if let Some(holder) = shown
+            .first_person
+            .holder
+            .get()
+            .filter(|_| shown.lens.is_some())
+        {
+            let place = |bone: Option<usize>| match bone {
+                Some(bone) => skeleton.get_bone_global_pose(bone as i32).origin,
+                None => socket * holder.get_position(),
+            };
+            self.posed.anchors = centre_of(
+                self.anchors
+                    .iter()
+                    .map(|&(bone, weight)| (place(bone).to_core(), weight)),
+            );
+        }
+    }
+
+    pub fn place(&mut self, holding: Option<&Holding>) -> Option<()> {
+        let (skinned, camera) = (self.skinned.as_ref()?, self.camera.in_tree()?.upcast());
+        let skeleton = skinned.skeleton.in_tree()?.upcast();
+        if let (Some(ride), Some(seat)) = (&skinned.ride, self.posed.camera) {
+            ride.move_to(&skeleton, seat);
+        }
+        let camera_from_skeleton = relative_to(&camera, &skeleton)?;
+        if skinned.ride.is_none() {
+            let to_camera = camera_from_skeleton.to_core();
+            let eye = inverse(camera_from_skeleton)?.origin.to_core();
+            let aiming = holding
+                .map(|holding| holding.outcome.get().aiming)
+                .unwrap_or_default();
+            let steadying =
+                to_camera.transform_vector3(eye - aiming * eye) * self.numbers.steadying;
+            let centre = self
+                .posed
+                .anchors
+                .map(|centre| to_camera.transform_point3(centre));
+            self.offset = self
+                .framing
+                .offset(&self.numbers.safe_box, centre, steadying);
+        }
+        let framed = camera_from_skeleton.translated(self.offset.to_engine());
+        skinned.arms_root.get()?.set_transform(framed);
+        self.item_socket
+            .get()?
+            .set_transform(framed * self.posed.socket);
+        Some(())
+    }
+
+    /// The viewmodel is not under the model, so it does not inherit the model's visibility.
+    pub fn follow_visibility(&self) {
+        let skeleton = self
+            .skinned
+            .as_ref()
+            .and_then(|skinned| skinned.skeleton.get());
+        self.skinned
+            .iter()
+            .for_each(|skinned| skinned.body.follow_visibility());
+        if let Some(mut socket) = self.item_socket.get() {
+            socket.set_visible(skeleton.is_none_or(|skeleton| skeleton.is_visible_in_tree()));
+        }
+    }
+}
+
+impl Drop for FirstPerson {
+    fn drop(&mut self) {
+        if let Some(mut socket) = self.item_socket.get() {
+            socket.set_visible(false);
+            socket.set_process_mode(ProcessMode::DISABLED);
+        }
+    }
+}
