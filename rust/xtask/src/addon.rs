@@ -28,10 +28,15 @@ pub enum Library {
 impl Library {
     /// Builds for this machine, and gives the file's path.
     pub fn build(self) -> Result<PathBuf> {
-        self.build_for(None)
+        self.build_for(None, &[])
     }
 
-    /// The same, but for both of a Mac's processors.
+    /// The same, with the counters that the benchmarks and the soak read.
+    pub fn build_with_probe(self) -> Result<PathBuf> {
+        self.build_for(None, &["--features", "probe"])
+    }
+
+    /// As `build`, but for both of a Mac's processors.
     pub fn build_to_ship(self) -> Result<PathBuf> {
         if OS != "macos" {
             return self.build();
@@ -39,7 +44,7 @@ impl Library {
         let universal = self.target_folder().join("universal.dylib");
         let mut lipo = Command::new("lipo");
         for triple in ["aarch64-apple-darwin", "x86_64-apple-darwin"] {
-            lipo.arg(self.build_for(Some(triple))?);
+            lipo.arg(self.build_for(Some(triple), &[])?);
         }
         succeed(lipo.args(["-create", "-output"]).arg(&universal))?;
         Ok(universal)
@@ -60,7 +65,7 @@ impl Library {
         format!("bin/{DLL_PREFIX}ride_and_wield.{OS}.{flavour}.{arch}{DLL_SUFFIX}")
     }
 
-    fn build_for(self, triple: Option<&str>) -> Result<PathBuf> {
+    fn build_for(self, triple: Option<&str>, features: &[&str]) -> Result<PathBuf> {
         let mut folder = self.target_folder();
         let mut command = cargo();
         command
@@ -75,7 +80,7 @@ impl Library {
             Self::Editor => (&["--release"], "release"),
             Self::Game => (&["--release", "--no-default-features"], "release"),
         };
-        succeed(command.args(flags))?;
+        succeed(command.args(flags).args(features))?;
         Ok(folder
             .join(profile)
             .join(format!("{DLL_PREFIX}ride_and_wield{DLL_SUFFIX}")))

@@ -1,4 +1,4 @@
-//! `cargo xtask bench`: runs `tests/bench/main.tscn` on an optimised library.
+//! `cargo xtask bench` and `cargo xtask soak`: long runs of a scene on an optimised library.
 
 use std::fs;
 use std::path::Path;
@@ -14,7 +14,7 @@ use crate::test::Tally;
 use crate::workspace::{self, root, target};
 
 const SCENE: &str = "bench/main.tscn";
-const CLOSING_LINE: &str = "BENCH DONE";
+const SOAK_SCENE: &str = "soak/main.tscn";
 const PATIENCE: Patience = Patience {
     silence: Duration::from_secs(20 * 60),
     total: Duration::from_secs(3 * 60 * 60),
@@ -23,46 +23,71 @@ const PATIENCE: Patience = Patience {
 
 #[derive(clap::Args)]
 pub struct Options {
-    /// Run in an exported release build, where the engine and GDScript are as fast as in a shipped game
+    /// Run in the editor's binary, whose slower GDScript flatters the addon, for want of an export template
     #[arg(long)]
-    exported: bool,
-    /// Handed to the scene as `--filter=FILTER`
-    filter: Option<String>,
+    editor_build: bool,
+    /// How many times each case and its baseline take turns
+    #[arg(long, default_value_t = 11)]
+    rounds: u32,
+    /// Run only the cases whose title contains this
+    #[arg(default_value = "")]
+    filter: String,
+}
+
+#[derive(clap::Args)]
+pub struct SoakOptions {
+    #[arg(long, default_value_t = 1)]
+    seed: u32,
+    #[arg(long, default_value_t = 100_000)]
+    frames: u32,
 }
 
 pub fn run(options: &Options) -> Result<bool> {
-    let tests = root().join("tests");
-    ensure!(tests.join(SCENE).is_file(), "there is no tests/{SCENE}");
-    let godot = Godot::locate()?;
-    let mut command = if options.exported {
-        exported(&godot, &tests)?
+    let (godot, tests) = (Godot::locate()?, root().join("tests"));
+    let mut command = if options.editor_build {
+        in_editor_build(&godot, &tests, SCENE)?
     } else {
-        in_editor_build(&godot, &tests)?
+        exported(&godot, &tests)?
     };
-    command.arg("--").args(
-        options
-            .filter
-            .iter()
-            .map(|filter| format!("--filter={filter}")),
-    );
+    command.args([
+        "--".into(),
+        format!("--filter={}", options.filter),
+        format!("--rounds={}", options.rounds),
+    ]);
+    judge("bench", command, "BENCH DONE")
+}
+
+/// In the editor's binary, which checks more and counts the engine's memory.
+pub fn soak(options: &SoakOptions) -> Result<bool> {
+    let mut command = in_editor_build(&Godot::locate()?, &root().join("tests"), SOAK_SCENE)?;
+    command.args([
+        "--".into(),
+        format!("--seed={}", options.seed),
+        format!("--frames={}", options.frames),
+    ]);
+    judge("soak", command, "SOAK DONE")
+}
+
+fn judge(name: &str, mut command: Command, closing_line: &str) -> Result<bool> {
     let run = process::relay(&mut command, PATIENCE)?;
     let mut tally = Tally::default();
-    tally.judge("bench", &run.problems_before(CLOSING_LINE));
+    tally.judge(name, &run.problems_before(closing_line));
     Ok(tally.close())
 }
 
-fn in_editor_build(godot: &Godot, tests: &Path) -> Result<Command> {
-    install(tests, &[Library::Editor])?;
+fn in_editor_build(godot: &Godot, tests: &Path, scene: &str) -> Result<Command> {
+    addon::install(tests)?;
+    install(tests, Library::Editor, &Library::Editor.build_with_probe()?)?;
     godot.import(tests)?;
     let mut command = godot.headless(tests);
-    command.arg(format!("res://{SCENE}"));
+    command.arg(format!("res://{scene}"));
     Ok(command)
 }
 
 fn exported(godot: &Godot, tests: &Path) -> Result<Command> {
     let template = godot
         .release_template()?
-        .context("no export template; set GODOT_RELEASE_TEMPLATE")?;
+        .context("no export template; set GODOT_RELEASE_TEMPLATE, or pass --editor-build")?;
     let scratch = target().join("bench");
     let project = scratch.join("project");
     if scratch.exists() {
@@ -75,8 +100,10 @@ fn exported(godot: &Godot, tests: &Path) -> Result<Command> {
         "config_version=5\n[application]\nrun/main_scene=\"res://{SCENE}\"\nrun/flush_stdout_on_print=true\n"
     );
     workspace::write(&project.join("project.godot"), settings)?;
+    addon::install(&project)?;
     // The editor only exports here, so its library need not be optimised.
-    install(&project, &[Library::Debug, Library::Game])?;
+    install(&project, Library::Debug, &Library::Debug.build()?)?;
+    install(&project, Library::Game, &Library::Game.build_with_probe()?)?;
     let export = godot.export(&project, &template, &scratch.join("game"))?;
     ensure!(
         export.run.ending.is_ok(),
@@ -86,10 +113,7 @@ fn exported(godot: &Godot, tests: &Path) -> Result<Command> {
     Ok(export.game)
 }
 
-fn install(project: &Path, libraries: &[Library]) -> Result<()> {
-    addon::install(project)?;
+fn install(project: &Path, library: Library, built: &Path) -> Result<()> {
     let folder = project.join(addon::FOLDER);
-    libraries.iter().try_for_each(|library| {
-        workspace::copy(&library.build()?, &folder.join(library.path_in_addon()))
-    })
+    workspace::copy(built, &folder.join(library.path_in_addon()))
 }

@@ -27,6 +27,8 @@ enum Task {
     Test(test::Options),
     /// Run the benchmarks on an optimised library
     Bench(bench::Options),
+    /// Run riders, mounts and items at random for a long time, checking them in every frame
+    Soak(bench::SoakOptions),
     /// Build the addon and copy it into tests/ and godot-project/
     Stage,
     /// Rewrite the API snapshot and the class reference
@@ -62,6 +64,7 @@ fn run(task: Task) -> Result<bool> {
         Task::Demo(options) => demo::run(&options),
         Task::Test(options) => test::run(&options),
         Task::Bench(options) => bench::run(&options),
+        Task::Soak(options) => bench::soak(&options),
         Task::Stage => addon::stage().map(|()| true),
         Task::Docs => api::update(),
         Task::CheckScripts => typed_scripts::run(),

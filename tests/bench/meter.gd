@@ -1,0 +1,117 @@
+extends Node
+## Times whole frames of scenes that take turns, and reports figures against their targets.
+
+const Probe := preload("res://support/probe.gd")
+## Long enough for fades to end and for caches to fill.
+const WARM_FRAMES := 40
+const WINDOWS := 7
+## A window is long enough to include work that is done only every few ticks.
+const WINDOW_FRAMES := 10
+const NO_TARGET := INF
+
+
+## A scene to be timed. `start` runs once it is in the tree, and `is_right` after the timing.
+class Stage:
+	extends Node3D
+
+	func start() -> void:
+		pass
+
+	func is_right() -> bool:
+		return true
+
+
+## Microseconds per frame over the control, one of each for every round.
+class Costs:
+	var ours: Array[float] = []
+	var baseline: Array[float] = []
+	var allocations := 0
+
+
+var filter := ""
+var rounds := 11
+var met := 0
+var missed := 0
+
+
+static func quantile(values: Array[float], fraction: float) -> float:
+	var sorted := values.duplicate()
+	sorted.sort()
+	return sorted[roundi(fraction * (sorted.size() - 1))]
+
+
+static func median(values: Array[float]) -> float:
+	return quantile(values, 0.5)
+
+
+static func ratios(above: Array[float], below: Array[float]) -> Array[float]:
+	var found: Array[float] = []
+	for index in above.size():
+		found.append(above[index] / below[index])
+	return found
+
+
+func wants(title: String) -> bool:
+	return title.containsn(filter) or filter.is_empty()
+
+
+func frames(count: int) -> void:
+	for frame in count:
+		await get_tree().process_frame
+
+
+## Each Callable builds a Stage. `our_control` is for a case whose scene differs from its baseline's.
+func measure(
+	control: Callable, baseline: Callable, ours: Callable, our_control := Callable()
+) -> Costs:
+	var costs := Costs.new()
+	var builders := [control, baseline, ours] + ([our_control] if our_control else [])
+	for turn in rounds:
+		var times: Array[float] = []
+		times.resize(builders.size())
+		# The order rotates, so that a machine that speeds up or slows down favours nobody.
+		for step in builders.size():
+			var index := (step + turn) % builders.size()
+			times[index] = await _time(builders[index].call(), costs if index == 2 else Costs.new())
+		costs.baseline.append(times[1] - times[0])
+		costs.ours.append(times[2] - times[3 if our_control else 0])
+	return costs
+
+
+func report_costs(title: String, costs: Costs, count: int, target: float) -> void:
+	var each := [median(costs.ours) / count, median(costs.baseline) / count]
+	var detail := "%.3f us each, baseline %.3f us" % each
+	report_ratio(title, ratios(costs.ours, costs.baseline), target, detail)
+	report("  allocations in steady frames", costs.allocations, 0, "%d")
+
+
+func report_ratio(title: String, found: Array[float], target: float, detail: String) -> void:
+	var spread := "quartiles %.2f to %.2f; " % [quantile(found, 0.25), quantile(found, 0.75)]
+	report(title, median(found), target, "%.2fx", spread + detail)
+
+
+func report(title: String, figure: float, target: float, format: String, detail := "") -> void:
+	var verdict := ""
+	if target != NO_TARGET:
+		met += int(figure <= target)
+		missed += int(figure > target)
+		verdict = "%s <= %s" % ["met" if figure <= target else "MISSED", format % target]
+	print(("%-58s %9s  %-18s %s" % [title, format % figure, verdict, detail]).strip_edges(false))
+
+
+func _time(stage: Stage, costs: Costs) -> float:
+	add_child(stage)
+	stage.start()
+	await frames(WARM_FRAMES)
+	var windows: Array[float] = []
+	var allocations := Probe.allocations()
+	for window in WINDOWS:
+		var began := Probe.microseconds()
+		await frames(WINDOW_FRAMES)
+		windows.append((Probe.microseconds() - began) / WINDOW_FRAMES)
+	costs.allocations += Probe.allocations() - allocations
+	if not stage.is_right():
+		push_error("A scene did not do its work, so its time means nothing.")
+	stage.free()
+	await frames(2)
+	return median(windows)
