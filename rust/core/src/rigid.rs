@@ -23,16 +23,19 @@ impl Rigid {
         Self::new(position, Quat::IDENTITY)
     }
 
-    /// Strips scale, shear and mirroring, keeping the up axis exactly and the forward axis as nearly
-    /// as possible. `None` if the transform is not finite or is flattened.
+    /// The transform [`without_scale`].
     pub fn from_affine(affine: &Affine3A) -> Option<Self> {
-        let up = Vec3::from(affine.matrix3.y_axis).try_normalize()?;
-        let right = up.cross(affine.matrix3.z_axis.into()).try_normalize()?;
-        let rotation = Quat::from_mat3(&Mat3::from_cols(right, up, right.cross(up)));
-        let rigid = Self::new(affine.translation.into(), rotation.normalize());
-        rigid.is_finite().then_some(rigid)
+        let frame = without_scale(affine)?;
+        let rotation = Quat::from_mat3a(&frame.matrix3).normalize();
+        Some(Self::new(frame.translation.into(), rotation))
     }
 
+    #[inline]
+    pub fn to_affine(self) -> Affine3A {
+        Affine3A::from_rotation_translation(self.rotation, self.position)
+    }
+
+    #[inline]
     pub fn is_finite(&self) -> bool {
         self.position.is_finite() && self.rotation.is_finite()
     }
@@ -78,6 +81,18 @@ impl Mul<Vec3> for Rigid {
     fn mul(self, point: Vec3) -> Vec3 {
         self.position + self.rotation * point
     }
+}
+
+/// Strips scale, shear and mirroring, keeping the up axis exactly and the forward axis as nearly
+/// as possible. `None` if the transform is not finite or is flattened.
+#[inline]
+pub fn without_scale(affine: &Affine3A) -> Option<Affine3A> {
+    let up = affine.matrix3.y_axis.try_normalize()?;
+    let right = up.cross(affine.matrix3.z_axis).try_normalize()?;
+    let origin = affine.translation;
+    origin
+        .is_finite()
+        .then(|| Affine3A::from_cols(right, up, right.cross(up), origin))
 }
 
 /// Eases 0..1 with zero speed at both ends.

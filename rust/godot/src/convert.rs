@@ -45,6 +45,7 @@ impl ToEngine for Quat {
 // `Basis` stores rows and glam stores columns, so both directions go by column.
 impl ToCore for Transform3D {
     type Core = Affine3A;
+    #[inline]
     fn to_core(self) -> Affine3A {
         let basis = self.basis;
         let [x, y, z, origin] = [basis.col_a(), basis.col_b(), basis.col_c(), self.origin]
@@ -55,6 +56,7 @@ impl ToCore for Transform3D {
 
 impl ToEngine for Affine3A {
     type Engine = Transform3D;
+    #[inline]
     fn to_engine(self) -> Transform3D {
         let [x, y, z, origin] = self.to_cols_array_2d().map(Vector3::from_array);
         Transform3D::from_cols(x, y, z, origin)
@@ -64,7 +66,7 @@ impl ToEngine for Affine3A {
 impl ToEngine for Rigid {
     type Engine = Transform3D;
     fn to_engine(self) -> Transform3D {
-        Affine3A::from_rotation_translation(self.rotation, self.position).to_engine()
+        self.to_affine().to_engine()
     }
 }
 

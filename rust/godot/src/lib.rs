@@ -2,12 +2,15 @@
 
 mod clip;
 mod convert;
+mod direct;
 #[cfg(feature = "editor")]
 mod editor;
 mod held;
 mod mount;
 mod node_ref;
 mod pose;
+#[cfg(feature = "probe")]
+mod probe;
 mod report;
 mod runtime;
 mod slots;
@@ -22,12 +25,16 @@ unsafe impl ExtensionLibrary for RideAndWield {
     fn on_stage_init(stage: InitStage) {
         if stage == InitStage::Scene {
             clip::soft_load::register_project_setting();
+            #[cfg(feature = "probe")]
+            probe::install();
         }
     }
 
     fn on_stage_deinit(stage: InitStage) {
         if stage == InitStage::Scene {
             runtime::shut_down();
+            #[cfg(feature = "probe")]
+            probe::remove();
         }
     }
 }

@@ -68,7 +68,7 @@ impl Suspended {
             Passes::between(bodies.into_iter().take(1), &vehicle())
         };
         let character = actor.clone().try_cast::<CharacterBody3D>().ok();
-        let mut suspended = Self {
+        let suspended = Self {
             layers,
             character: character.into(),
             frozen: frozen.into(),
@@ -78,10 +78,8 @@ impl Suspended {
         suspended
     }
 
-    pub fn hold_still(&mut self) {
-        if let Some(mut character) = self.character.get() {
-            character.set_velocity(Vector3::ZERO);
-        }
+    pub fn hold_still(&self) {
+        self.character.set_velocity(Vector3::ZERO);
     }
 
     /// Teleports the rider and gives its bodies back. It passes through `overlapped` until clear.
@@ -121,9 +119,7 @@ impl Suspended {
             body.set_linear_velocity(velocity.to_engine());
             body.set_angular_velocity(Vector3::ZERO);
         }
-        if let Some(mut character) = self.character.get() {
-            character.set_velocity(velocity.to_engine());
-        }
+        self.character.set_velocity(velocity.to_engine());
         if !passes.0.is_empty() {
             with(|runtime| runtime.overlaps.push(Overlap { rider, passes }));
             clock::wake();

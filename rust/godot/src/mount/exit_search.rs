@@ -50,7 +50,7 @@ pub fn find(rider: RiderId, preferred: Option<Rigid>) -> Option<Exit> {
             ride.stance.clone(),
             ride.seat,
             ride.mount,
-            ride.follower.world_from_seat,
+            ride.follower.world_from_seat(),
         )
     })?;
     let actor = registry::mount_actor(mount).filter(|actor| actor.is_inside_tree())?;
@@ -192,7 +192,7 @@ fn reserved_spots(except: RiderId) -> Vec<(Vec3, f32)> {
         rides
             .filter_map(|ride| {
                 Some((
-                    ride.follower.world_from_seat * ride.spot?.position,
+                    ride.follower.world_from_seat() * ride.spot?.position,
                     ride.stance.radius,
                 ))
             })

@@ -237,17 +237,6 @@ pub fn refresh(rider: RiderId) {
     sync(rider);
 }
 
-/// The clock of the rider's transition has moved.
-pub fn advance(rider: RiderId) {
-    with(|runtime| {
-        let elapsed = runtime.world.state(rider).transition()?.elapsed;
-        runtime
-            .animations
-            .get(rider)
-            .map(|animation| animation.tick(elapsed))
-    });
-}
-
 /// The rider is leaving the runtime.
 pub fn forget(rider: RiderId) {
     if let Some(animation) = with(|runtime| runtime.animations.remove(rider)) {

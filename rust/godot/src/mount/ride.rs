@@ -37,7 +37,7 @@ pub struct Landing {
 }
 
 pub fn with_ride<R>(rider: RiderId, work: impl FnOnce(&mut Ride) -> R) -> Option<R> {
-    with(|runtime| runtime.rides.by_rider.get_mut(rider).map(|ride| work(ride)))
+    with(|runtime| runtime.rides.by_rider.get_mut(rider).map(work))
 }
 
 /// Where a riding rider's feet are.
@@ -45,7 +45,7 @@ pub fn feet_of(rider: RiderId) -> Option<Rigid> {
     let (seat, last_known, seat_from_feet) = with_ride(rider, |ride| {
         (
             ride.seat,
-            ride.follower.world_from_seat,
+            ride.follower.world_from_seat(),
             ride.follower.seat_from_feet,
         )
     })?;
@@ -97,17 +97,15 @@ pub fn carry(rider: RiderId, seat: SeatId) -> Option<()> {
     };
     let actor = with_ride(rider, |ride| {
         (ride.seat, ride.mount) = (seat, mount);
-        ride.follower.seat = node.upcast();
-        ride.follower.world_from_seat = world_from_seat;
         ride.follower
-            .move_to(world_from_seat.inverse() * world_from_feet);
+            .change_seat(node.upcast(), world_from_seat, world_from_feet);
         ride.stance.actor().clone()
     })?;
     let carries_others = descendants::<MountSeat3D>(actor.upcast_ref())
         .next()
         .is_some();
     let reordered = if carries_others {
-        with(|runtime| runtime.rides.riders.clone())
+        with(|runtime| runtime.rides.by_rider.keys().collect())
     } else {
         vec![rider]
     };
@@ -130,7 +128,7 @@ fn begin(
     });
     let follower = Follower::new(
         node.clone().upcast(),
-        Rigid::IDENTITY,
+        stance.actor(),
         !stance.actor().is_ancestor_of(&component),
     );
     let world_from_feet = stance.world_from_feet;
@@ -145,8 +143,7 @@ fn begin(
         landing: None,
     };
     with(|runtime| {
-        runtime.rides.by_rider.insert(rider, Box::new(ride));
-        runtime.rides.riders.push(rider);
+        runtime.rides.by_rider.insert(rider, ride);
         runtime.clock.boarded.push(rider);
     });
     Some(world_from_feet)
@@ -168,7 +165,7 @@ pub fn carriers_of(seat: SeatId) -> impl Iterator<Item = RiderId> {
         )
     };
     // The game can tie a loop after the fact by reparenting, so the walk is bounded.
-    let most = with(|runtime| runtime.rides.riders.len()) + 2;
+    let most = with(|runtime| runtime.rides.by_rider.len()) + 2;
     std::iter::successors(around(seat), next)
         .take(most)
         .flatten()
@@ -208,12 +205,11 @@ fn end(rider: RiderId) {
             .is_none()
             .then_some(())?;
         let rides = &mut runtime.rides;
-        let at = rides.riders.iter().rposition(|other| *other == rider)?;
-        rides.riders.swap_remove(at);
-        if rides.riders.is_empty() {
+        let ride = rides.by_rider.remove(rider);
+        if rides.is_empty() {
             rides.deepest = 0;
         }
-        rides.by_rider.remove(rider)
+        ride
     });
     let Some(ride) = taken else { return };
     let Ride {
@@ -221,7 +217,7 @@ fn end(rider: RiderId) {
         stance,
         bodies,
         ..
-    } = *ride;
+    } = ride;
     let velocity = if inherits { velocity } else { Vec3::ZERO };
     let placement = stance.placement(landing.world_from_feet);
     if !(stance.actor().is_instance_valid() && stance.actor().is_inside_tree()) {
@@ -232,7 +228,7 @@ fn end(rider: RiderId) {
         bodies.restore(rider, Some(placement), velocity, &overlapped);
     }
     let actor = stance.actor();
-    let has_jumped = (follower.world_from_seat * follower.seat_from_feet)
+    let has_jumped = (follower.world_from_seat() * follower.seat_from_feet)
         .position
         .distance(landing.world_from_feet.position)
         > 0.05;

@@ -50,7 +50,7 @@ struct Model {
 
 /// The global transforms that put a rider's feet somewhere.
 pub struct Placement {
-    actor: (Option<Gd<Node3D>>, Transform3D),
+    actor: (NodeRef<Node3D>, Transform3D),
     model: Option<(NodeRef<Node3D>, Transform3D)>,
 }
 
@@ -181,10 +181,15 @@ impl Stance {
         }
     }
 
+    /// `None` if the rider's model turns apart from its actor.
+    pub fn feet_from_whole_actor(&self) -> Option<Affine3A> {
+        self.model.is_none().then(|| self.feet_from_actor.to_core())
+    }
+
     pub fn placement(&self, world_from_feet: Rigid) -> Placement {
         Placement {
             actor: (
-                self.actor.is_instance_valid().then(|| self.actor.clone()),
+                NodeRef::to(&self.actor),
                 self.actor_transform(world_from_feet),
             ),
             model: self.model.map(|model| {
@@ -209,23 +214,22 @@ impl Placement {
         }
     }
 
+    /// The actor first, since moving it moves the model.
+    pub fn moves(self) -> impl Iterator<Item = (NodeRef<Node3D>, Transform3D)> {
+        let model = self.model.filter(|(model, _)| model.is_inside_tree());
+        std::iter::once(self.actor).chain(model)
+    }
+
     pub fn apply(self) {
-        let (actor, place) = self.actor;
-        if let Some(mut actor) = actor.filter(Gd::is_instance_valid) {
-            actor.set_global_transform(place);
-        }
-        if let Some((mut model, place)) = self
-            .model
-            .and_then(|(model, place)| Some((model.in_tree()?, place)))
-        {
-            model.set_global_transform(place);
+        for (node, place) in self.moves() {
+            node.set_global_transform(&place);
         }
     }
 
     /// For an actor that has left the tree, where only local transforms can be set.
     pub fn apply_rotation_locally(self) {
         let (actor, place) = self.actor;
-        if let Some(mut actor) = actor.filter(|_| self.model.is_none()) {
+        if let Some(mut actor) = actor.get().filter(|_| self.model.is_none()) {
             let scale = actor.get_scale();
             actor.set_basis(place.basis);
             actor.set_scale(scale);

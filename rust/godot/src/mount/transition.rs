@@ -7,7 +7,7 @@ use ride_and_wield_core::tag::{Tag, builtin};
 use super::presentation::{self, Trip};
 use super::ride::{self, with_ride};
 use super::{Refused, leaving, shuffling};
-use crate::runtime::{clock, events, follow, registry, signals, with};
+use crate::runtime::{Runtime, clock, events, follow, registry, signals, with};
 
 /// What the server has decided about a transition.
 #[derive(Clone, Copy)]
@@ -53,18 +53,42 @@ pub fn begin(
     Ok(())
 }
 
-/// One physics tick of the rider's transition.
-pub fn step(rider: RiderId, seconds: f32) {
-    let is_running = with(|runtime| runtime.nodes.riders.get(rider)?.component.in_tree())
-        .is_some_and(|component| component.can_process());
-    if is_running {
-        with(|runtime| runtime.world.advance(rider, seconds));
-        move_rider(rider);
-        presentation::advance(rider);
-        if due(rider).is_some() {
-            fire_due(rider);
+/// One physics tick of every transition that is not paused. The next pass places the riders;
+/// after it, [`fire_due`] is owed to those that this adds to `eventful`.
+pub fn step_all(runtime: &mut Runtime, seconds: f32, eventful: &mut Vec<RiderId>) {
+    let Runtime {
+        clock,
+        world,
+        nodes,
+        rides,
+        animations,
+        ..
+    } = runtime;
+    clock.moving.retain(|&rider| {
+        let rider_nodes = nodes.riders.get(rider);
+        let is_running = rider_nodes.is_some_and(|nodes| nodes.component.can_process());
+        if is_running {
+            world.advance(rider, seconds);
         }
-    }
+        let Some(transition) = world.state(rider).transition() else {
+            return false;
+        };
+        if !is_running {
+            return true;
+        }
+        if let Some(ride) = rides.by_rider.get_mut(rider)
+            && let Some(motion) = &ride.motion
+        {
+            ride.follower.step_to(motion.seat_from_feet(transition));
+        }
+        if let Some(animation) = animations.get(rider) {
+            animation.tick(transition.elapsed);
+        }
+        if transition.due().is_some() {
+            eventful.push(rider);
+        }
+        true
+    });
 }
 
 /// Fires the events whose time has come, letting scripts see the state that each one leaves.

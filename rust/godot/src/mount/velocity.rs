@@ -81,10 +81,8 @@ pub fn sample() {
             if !watched.trail.wants_sample(clock.now) {
                 return true;
             }
-            if let Some(pose) = watched
-                .actor
-                .in_tree()
-                .and_then(|actor| rigid(actor.get_global_transform()))
+            if watched.actor.is_inside_tree()
+                && let Some(pose) = watched.actor.global_transform().and_then(rigid)
             {
                 watched.trail.record(clock.now, pose);
             }

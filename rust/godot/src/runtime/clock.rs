@@ -28,8 +28,8 @@ pub struct Clock {
     /// Forced exits that wait for a physics tick in which to look for a spot.
     pub postponed: Vec<leaving::Postponed>,
     last_closed_tick: Option<u64>,
-    /// Kept from tick to tick, so that walking `moving` allocates nothing.
-    scratch: Vec<RiderId>,
+    /// Kept from tick to tick, so that listing the riders whose events are due allocates nothing.
+    eventful: Vec<RiderId>,
 }
 
 #[derive(Clone)]
@@ -158,21 +158,15 @@ fn open_tick() {
         velocity::sample();
     }
     bodies::forget_platforms();
+    let mut eventful = with(|runtime| {
+        let mut eventful = std::mem::take(&mut runtime.clock.eventful);
+        transition::step_all(runtime, delta as f32, &mut eventful);
+        eventful
+    });
     follow::run(Pass::TickStart, &tree);
     leaving::run_postponed();
-
-    let mut riders = with(|runtime| {
-        let Runtime { clock, world, .. } = runtime;
-        clock
-            .moving
-            .retain(|rider| world.state(*rider).transition().is_some());
-        clock.scratch.clone_from(&clock.moving);
-        std::mem::take(&mut clock.scratch)
-    });
-    for rider in riders.drain(..) {
-        transition::step(rider, delta as f32);
-    }
-    with(|runtime| runtime.clock.scratch = riders);
+    eventful.drain(..).for_each(transition::fire_due);
+    with(|runtime| runtime.clock.eventful = eventful);
     swing::step(delta as f32);
     bodies::release_clear_overlaps();
 }

@@ -7,13 +7,14 @@ use glam::Affine3A;
 use godot::classes::node::PhysicsInterpolationMode;
 use godot::prelude::*;
 use ride_and_wield_core::mount::{Cause, RiderId};
-use ride_and_wield_core::rigid::Rigid;
-use slotmap::SecondaryMap;
+use ride_and_wield_core::rigid::{Rigid, without_scale};
 
+use super::packed_map::PackedMap;
 use super::with;
-use crate::convert::{ToCore, ToEngine, rigid};
+use crate::convert::{ToCore, ToEngine};
 use crate::mount::ride::Ride;
-use crate::mount::stance::Placement;
+use crate::mount::stance::{Placement, Stance};
+use crate::node_ref::NodeRef;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Pass {
@@ -22,60 +23,103 @@ pub enum Pass {
     Frame,
 }
 
-/// What the loop needs to know about a ride.
+/// What the loop needs to know about a ride. In the order in which a pass reads it, so that a
+/// rider who has not moved costs few cache lines.
+#[repr(C)]
 pub struct Follower {
-    pub seat: Gd<Node3D>,
-    pub seat_from_feet: Rigid,
-    /// The seat's pose when it was last read in a tick, without its scale.
-    pub world_from_seat: Rigid,
     /// How many riding actors carry the seat.
     pub depth: usize,
+    /// While we draw the rider ourselves: the interpolation mode to give back.
+    pub borrowed_mode: Option<PhysicsInterpolationMode>,
     /// The actor is not above its component, so it can leave the tree without our hearing of it.
     pub is_actor_apart: bool,
+    /// The rider has jumped, so its last tick's pose is no good to interpolate from.
+    has_jumped: bool,
+    actor: NodeRef<Node3D>,
+    pub seat: Gd<Node3D>,
     /// The seat's transform that the rider was last placed by. `None` forces a write.
     placed_by: Option<Transform3D>,
     placed_at: Transform3D,
-    /// The rider has jumped, so its last tick's pose is no good to interpolate from.
-    has_jumped: bool,
-    /// While we draw the rider ourselves: the interpolation mode to give back.
-    pub borrowed_mode: Option<PhysicsInterpolationMode>,
+    /// The seat's pose when it was last read in a tick, without its scale.
+    world_from_seat: Affine3A,
+    /// Worked out when first needed, and never for a rider whose model turns apart from its actor.
+    seat_from_actor: Option<Affine3A>,
+    pub seat_from_feet: Rigid,
+    /// `seat_from_feet` before this tick's step of a transition.
+    stepped_from: Option<Rigid>,
 }
 
 impl Follower {
-    pub fn new(seat: Gd<Node3D>, world_from_seat: Rigid, is_actor_apart: bool) -> Self {
+    pub fn new(seat: Gd<Node3D>, actor: &Gd<Node3D>, is_actor_apart: bool) -> Self {
         Self {
-            seat,
-            seat_from_feet: Rigid::IDENTITY,
-            world_from_seat,
             depth: 0,
+            borrowed_mode: None,
             is_actor_apart,
+            has_jumped: false,
+            actor: NodeRef::to(actor),
+            seat,
             placed_by: None,
             placed_at: Transform3D::IDENTITY,
-            has_jumped: false,
-            borrowed_mode: None,
+            world_from_seat: Affine3A::IDENTITY,
+            seat_from_actor: None,
+            seat_from_feet: Rigid::IDENTITY,
+            stepped_from: None,
         }
+    }
+
+    /// The seat's pose when it was last read in a tick.
+    pub fn world_from_seat(&self) -> Rigid {
+        Rigid::from_affine(&self.world_from_seat).unwrap_or_default()
+    }
+
+    /// Changes the seat that carries the rider, who stays where it is.
+    pub fn change_seat(
+        &mut self,
+        seat: Gd<Node3D>,
+        world_from_seat: Rigid,
+        world_from_feet: Rigid,
+    ) {
+        self.seat = seat;
+        self.world_from_seat = world_from_seat.to_affine();
+        self.move_to(world_from_seat.inverse() * world_from_feet);
     }
 
     pub fn move_to(&mut self, seat_from_feet: Rigid) {
         if seat_from_feet.is_finite() {
             self.seat_from_feet = seat_from_feet;
         }
-        self.placed_by = None;
+        (self.placed_by, self.seat_from_actor, self.stepped_from) = (None, None, None);
+    }
+
+    /// A move that this tick's first pass is about to write.
+    pub fn step_to(&mut self, seat_from_feet: Rigid) {
+        let from = self.seat_from_feet;
+        self.move_to(seat_from_feet);
+        self.stepped_from = Some(from);
+    }
+
+    fn seat(&self) -> NodeRef<Node3D> {
+        NodeRef::to(&self.seat)
+    }
+
+    /// A controller that forgot to stop, or a MultiplayerSynchronizer, may have moved the rider.
+    fn has_strayed(&self) -> bool {
+        self.actor.global_transform().is_some_and(|place| {
+            place != self.placed_at && !place.to_core().abs_diff_eq(self.placed_at.to_core(), 1e-4)
+        })
     }
 }
 
 #[derive(Default)]
 pub struct Rides {
-    pub by_rider: SecondaryMap<RiderId, Box<Ride>>,
-    /// The keys of `by_rider`, which has a slot for every idle rider too.
-    pub riders: Vec<RiderId>,
+    pub by_rider: PackedMap<RiderId, Ride>,
     pub deepest: usize,
     writes: Vec<Write>,
 }
 
 impl Rides {
     pub fn is_empty(&self) -> bool {
-        self.riders.is_empty()
+        self.by_rider.is_empty()
     }
 
     /// Tells the loop that the rider or its seat has been teleported.
@@ -89,8 +133,8 @@ impl Rides {
 
 /// Done with nothing borrowed, since moving a node can notify its script.
 enum Write {
-    Place(Placement),
-    Interpolation(Gd<Node3D>, PhysicsInterpolationMode),
+    Move(NodeRef<Node3D>, Transform3D),
+    Interpolation(NodeRef<Node3D>, PhysicsInterpolationMode),
     Drop(RiderId),
 }
 
@@ -113,16 +157,10 @@ pub fn run(pass: Pass, tree: &Gd<SceneTree>) {
                 has_absentees: runtime.pending.has_absentees(),
             };
             let Rides {
-                by_rider,
-                riders,
-                writes,
-                ..
+                by_rider, writes, ..
             } = &mut runtime.rides;
-            for &rider in riders.iter() {
-                if let Some(ride) = by_rider
-                    .get_mut(rider)
-                    .filter(|ride| ride.follower.depth == depth)
-                {
+            for (rider, ride) in by_rider.iter_mut() {
+                if ride.follower.depth == depth {
                     plan(rider, ride, moment, writes);
                 }
             }
@@ -139,11 +177,11 @@ pub fn place(rider: RiderId) {
         let Rides {
             by_rider, writes, ..
         } = &mut runtime.rides;
-        if let Some(ride) = by_rider
-            .get_mut(rider)
-            .filter(|ride| is_present(&ride.follower.seat) && is_present(ride.stance.actor()))
-        {
-            aim(ride, None, writes);
+        let is_present = |ride: &&mut Ride| {
+            ride.follower.seat().is_inside_tree() && ride.follower.actor.is_inside_tree()
+        };
+        if let Some(ride) = by_rider.get_mut(rider).filter(is_present) {
+            follow_seat(ride, false, writes);
         }
         std::mem::take(writes)
     });
@@ -151,16 +189,20 @@ pub fn place(rider: RiderId) {
 }
 
 fn perform(mut writes: Vec<Write>) {
-    for write in writes.drain(..) {
+    for write in &writes {
         match write {
-            Write::Place(placement) => placement.apply(),
-            Write::Interpolation(actor, mode) => set_interpolation(actor, mode),
+            Write::Move(node, place) => node.set_global_transform(place),
+            Write::Interpolation(actor, mode) => actor
+                .get()
+                .into_iter()
+                .for_each(|actor| set_interpolation(actor, *mode)),
             Write::Drop(rider) => {
-                with(|runtime| runtime.world.evict(rider, Cause::Ejected));
+                with(|runtime| runtime.world.evict(*rider, Cause::Ejected));
                 super::signals::hold(super::events::settle);
             }
         }
     }
+    writes.clear();
     with(|runtime| runtime.rides.writes = writes);
 }
 
@@ -171,102 +213,128 @@ pub fn set_interpolation(mut actor: Gd<Node3D>, mode: PhysicsInterpolationMode) 
     }
 }
 
-fn is_present(node: &Gd<Node3D>) -> bool {
-    node.is_instance_valid() && node.is_inside_tree()
-}
-
+#[inline]
 fn plan(rider: RiderId, ride: &mut Ride, moment: Moment, writes: &mut Vec<Write>) {
     if moment.has_absentees || ride.follower.is_actor_apart {
-        let has_actor = is_present(ride.stance.actor());
+        let has_actor = ride.follower.actor.is_inside_tree();
         if !has_actor && moment.pass == Pass::Frame {
             writes.push(Write::Drop(rider));
         }
-        if !has_actor || !is_present(&ride.follower.seat) {
+        if !has_actor || !ride.follower.seat().is_inside_tree() {
             return;
         }
     }
     if moment.is_interpolating || ride.follower.borrowed_mode.is_some() {
         choose_interpolation(ride, moment, writes);
     }
-    if moment.pass == Pass::TickStart {
-        ride.follower.has_jumped = false;
+    match moment.pass {
+        Pass::TickStart => ride.follower.has_jumped = false,
+        Pass::TickEnd => ride.bodies.hold_still(),
+        Pass::Frame if ride.follower.borrowed_mode.is_some() => return draw(ride, writes),
+        Pass::Frame => {}
     }
-    if moment.pass == Pass::TickEnd {
-        ride.bodies.hold_still();
-    }
-    let is_drawn = moment.pass == Pass::Frame && ride.follower.borrowed_mode.is_some();
-    // A controller that forgot to stop, or a MultiplayerSynchronizer, may have moved the rider.
-    if moment.pass != Pass::TickStart
-        && ride.follower.placed_by.is_some()
-        && !is_near(
-            ride.stance.actor().get_global_transform(),
-            ride.follower.placed_at,
-        )
-    {
-        ride.follower.placed_by = None;
-    }
-    let drawn = is_drawn.then(|| drawn_transform(&ride.follower.seat));
-    aim(ride, drawn, writes);
+    follow_seat(ride, moment.pass != Pass::TickStart, writes);
 }
 
-/// Queues the rider's pose for the seat as it is now or, at the end of a frame, as it is drawn.
-fn aim(ride: &mut Ride, drawn_seat: Option<Transform3D>, writes: &mut Vec<Write>) {
-    let follower = &mut ride.follower;
-    let seat = drawn_seat.unwrap_or_else(|| follower.seat.get_global_transform());
-    if follower.placed_by == Some(seat) && drawn_seat.is_none() {
-        return;
+/// Queues the rider's pose for the seat as it is now, unless that is where the rider is.
+#[inline]
+fn follow_seat(ride: &mut Ride, may_have_strayed: bool, writes: &mut Vec<Write>) {
+    let follower = &ride.follower;
+    if let Some(seat) = follower.seat().global_transform()
+        && (follower.placed_by != Some(seat) || (may_have_strayed && follower.has_strayed()))
+    {
+        put_on(&seat, &mut ride.follower, &ride.stance, writes);
     }
+}
+
+fn put_on(seat: &Transform3D, follower: &mut Follower, stance: &Stance, writes: &mut Vec<Write>) {
     // A seat with no scale or no finite place leaves the rider where it last was.
-    let Some(world_from_seat) = rigid(seat) else {
+    let Some(world_from_seat) = without_scale(&seat.to_core()) else {
+        return;
+    };
+    (follower.world_from_seat, follower.placed_by) = (world_from_seat, Some(*seat));
+    if follower.seat_from_actor.is_none() {
+        follower.seat_from_actor = stance
+            .feet_from_whole_actor()
+            .map(|feet_from_actor| follower.seat_from_feet.to_affine() * feet_from_actor);
+    }
+    if let Some(seat_from_actor) = follower.seat_from_actor {
+        follower.placed_at = (world_from_seat * seat_from_actor).to_engine();
+        writes.push(Write::Move(follower.actor, follower.placed_at));
+    } else {
+        let placement = stance.placement(follower.world_from_seat() * follower.seat_from_feet);
+        follower.placed_at = placement.actor_transform();
+        queue(placement, writes);
+    }
+}
+
+/// Queues the rider's pose for the seat as it is drawn.
+fn draw(ride: &mut Ride, writes: &mut Vec<Write>) {
+    let follower = &mut ride.follower;
+    let Some(world_from_seat) = Rigid::from_affine(&drawn_transform(&follower.seat).to_core())
+    else {
         return;
     };
     let mut placement = ride
         .stance
         .placement(world_from_seat * follower.seat_from_feet);
-    if drawn_seat.is_none() {
-        follower.world_from_seat = world_from_seat;
-    } else if let Some(correction) = parent_correction(ride.stance.actor()) {
+    if let Some(correction) = parent_correction(ride.stance.actor()) {
         placement = placement.carried(correction);
     }
-    follower.placed_by = drawn_seat.is_none().then_some(seat);
-    follower.placed_at = placement.actor_transform();
-    writes.push(Write::Place(placement));
+    follower.placed_by = None;
+    queue(placement, writes);
+}
+
+fn queue(placement: Placement, writes: &mut Vec<Write>) {
+    writes.extend(
+        placement
+            .moves()
+            .map(|(node, place)| Write::Move(node, place)),
+    );
 }
 
 /// The engine interpolates the rider in step with its seat when it can, so that cameras may ask
 /// for the rider's interpolated transform. It cannot when either is not interpolated (bones, mounts
 /// moved in `_process`) or just after a jump; then the rider's is turned off and we draw it.
+#[inline]
 fn choose_interpolation(ride: &mut Ride, moment: Moment, writes: &mut Vec<Write>) {
-    let (follower, actor) = (&mut ride.follower, ride.stance.actor());
-    let is_in_step = |follower: &Follower| follower.seat.is_physics_interpolated();
+    let follower = &ride.follower;
+    let is_in_step = || follower.seat().is_physics_interpolated();
     match (moment.pass, follower.borrowed_mode) {
         (Pass::Frame, None)
-            if follower.has_jumped || !is_in_step(follower) || !actor.is_physics_interpolated() =>
+            if follower.has_jumped
+                || !is_in_step()
+                || !follower.actor.is_physics_interpolated() =>
         {
-            follower.borrowed_mode = Some(actor.get_physics_interpolation_mode());
             writes.push(Write::Interpolation(
-                actor.clone(),
+                follower.actor,
                 PhysicsInterpolationMode::OFF,
             ));
+            ride.follower.borrowed_mode =
+                Some(ride.stance.actor().get_physics_interpolation_mode());
         }
         (Pass::TickStart, mode)
             if (follower.has_jumped || mode.is_some())
-                && (is_in_step(follower) || !moment.is_interpolating) =>
+                && (is_in_step() || !moment.is_interpolating) =>
         {
-            // Interpolation resumes from where the seat was in the tick before.
-            writes
-                .push(Write::Place(ride.stance.placement(
-                    follower.world_from_seat * follower.seat_from_feet,
-                )));
-            writes.push(Write::Interpolation(
-                actor.clone(),
-                mode.unwrap_or_else(|| actor.get_physics_interpolation_mode()),
-            ));
-            follower.borrowed_mode = None;
-            follower.placed_by = None;
+            resume_interpolation(ride, writes);
         }
         _ => {}
     }
+}
+
+/// Interpolation resumes from where the rider was in the tick before.
+fn resume_interpolation(ride: &mut Ride, writes: &mut Vec<Write>) {
+    let (follower, stance) = (&mut ride.follower, &ride.stance);
+    let seat_from_feet = follower.stepped_from.unwrap_or(follower.seat_from_feet);
+    queue(
+        stance.placement(follower.world_from_seat() * seat_from_feet),
+        writes,
+    );
+    let mode = follower.borrowed_mode.take();
+    let mode = mode.unwrap_or_else(|| stance.actor().get_physics_interpolation_mode());
+    writes.push(Write::Interpolation(follower.actor, mode));
+    follower.placed_by = None;
 }
 
 /// Where the node is drawn: its nearest interpolated ancestor's drawn place, and the local transforms below that.
@@ -289,8 +357,4 @@ fn parent_correction(actor: &Gd<Node3D>) -> Option<Transform3D> {
     let correction: Affine3A =
         (real != drawn).then(|| real.to_core() * drawn.to_core().inverse())?;
     correction.is_finite().then(|| correction.to_engine())
-}
-
-fn is_near(a: Transform3D, b: Transform3D) -> bool {
-    a.to_core().abs_diff_eq(b.to_core(), 1e-4)
 }

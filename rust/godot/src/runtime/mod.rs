@@ -8,6 +8,7 @@ pub mod clock;
 pub mod events;
 pub mod follow;
 pub mod lifecycle;
+pub mod packed_map;
 pub mod registry;
 pub mod signals;
 
