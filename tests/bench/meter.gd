@@ -72,7 +72,8 @@ func measure(
 		# The order rotates, so that a machine that speeds up or slows down favours nobody.
 		for step in builders.size():
 			var index := (step + turn) % builders.size()
-			times[index] = await _time(builders[index].call(), costs if index == 2 else Costs.new())
+			var stage: Stage = builders[index].call()
+			times[index] = await _time(stage, costs if index == 2 else Costs.new())
 		costs.baseline.append(times[1] - times[0])
 		costs.ours.append(times[2] - times[3 if our_control else 0])
 	return costs
