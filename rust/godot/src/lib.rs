@@ -15,6 +15,7 @@ mod report;
 mod runtime;
 mod slots;
 mod tags;
+mod together;
 
 use godot::prelude::*;
 

@@ -177,3 +177,12 @@ func test_wrong_input_gives_one_warning_each() -> void:
 		await frames(3)
 	check(not layer.is_playing())
 	check_near(pose.turn(Rigs.bone(model, "RightLowerArm")), 60.0, 0.01)
+
+
+func test_a_still_character_is_redrawn_when_its_clip_stops_at_once() -> void:
+	layer.blend_time = 0.0
+	layer.play("hold")
+	await frames(3)
+	layer.stop()
+	await frames(3)
+	check_near(pose.turn(Rigs.bone(model, "RightLowerArm")), 0.0, 0.001)

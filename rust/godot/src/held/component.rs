@@ -476,6 +476,10 @@ impl HeldItemComponent {
             return;
         };
         let body = this.bind().setup().body;
+        body.actor
+            .get()
+            .iter()
+            .for_each(crate::together::sync_actor);
         let host = body.skeleton.get().map(Gd::upcast).or(body.actor.get());
         // A node that is still readying its children refuses new ones.
         if host.is_some_and(|host| host.is_ancestor_of(&this)) {

@@ -235,6 +235,7 @@ pub fn refresh(rider: RiderId) {
         _ => {}
     }
     sync(rider);
+    crate::together::sync(rider);
 }
 
 /// The rider is leaving the runtime.

@@ -12,6 +12,7 @@ use ride_and_wield_core::clip::Crossfade;
 
 use super::body::{Body, ancestors, node_part};
 use super::clip_player::{ClipPlayer, Playback};
+use super::poser::request_update;
 use super::private_tree::{add_tree, aim};
 use crate::node_ref::{NodeRef, object_in};
 use crate::report::warn_once;
@@ -283,6 +284,9 @@ impl Running {
         self.clips.advance(delta as f32, |(mut player, _)| {
             player.unload();
             self.spare.push(player);
+            if let Some(skeleton) = self.body.skeleton.get().as_deref_mut() {
+                request_update(skeleton);
+            }
         });
         for ((player, time), weight) in self.clips.layers_mut() {
             player.apply(host, *time, weight);

@@ -109,3 +109,11 @@ impl INode for RideAndWieldNodePoser {
         }
     }
 }
+
+/// Has the skeleton redraw its skin, which it does not do for a modifier that has merely stopped.
+pub fn request_update(skeleton: &mut Skeleton3D) {
+    if skeleton.get_bone_count() > 0 {
+        let position = skeleton.get_bone_pose_position(0);
+        skeleton.set_bone_pose_position(0, position);
+    }
+}

@@ -6,7 +6,7 @@ use ride_and_wield_core::mount::{Event, MountId, RiderId, SeatId};
 use super::signals::{self, Argument, value};
 use super::{Runtime, with};
 use crate::mount::{links, presentation, ride, swing};
-use crate::tags;
+use crate::{tags, together};
 
 /// Brings the scene into line with the core, then emits the signals. Call it after every change.
 ///
@@ -36,11 +36,12 @@ pub fn settle() {
             doors
                 .into_iter()
                 .for_each(|(door, open)| swing::start(door, open));
-            for rider in riders {
+            for &rider in &riders {
                 ride::sync(rider);
                 presentation::sync(rider);
             }
         });
+        riders.into_iter().for_each(together::sync);
     }
     signals::emit_queued();
 }

@@ -77,6 +77,11 @@ pub fn hold<R>(work: impl FnOnce() -> R) -> R {
     work()
 }
 
+/// Whether this runs inside [`hold`], where scripts must not get control.
+pub fn are_held() -> bool {
+    with(|runtime| runtime.signals.holds > 0)
+}
+
 /// Emits what is queued, unless an outer call is already doing so.
 pub fn emit_queued() {
     if with(|runtime| runtime.signals.emitting.is_some() || runtime.signals.holds > 0) {

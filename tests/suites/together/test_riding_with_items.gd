@@ -1,0 +1,181 @@
+extends "res://support/ride_case.gd"
+
+const Wielder := preload("res://support/wielder.gd")
+
+var held: HeldItemComponent
+var item: NativeFirstPersonItemConfig
+
+
+func before_each() -> void:
+	super()
+	item = Wielder.item()
+	_arm()
+
+
+func _arm() -> void:
+	held = HeldItemComponent.new()
+	held.item = item
+	actor.add_child(held)
+
+
+func _is_shown() -> bool:
+	return held.get_world_item().is_visible_in_tree()
+
+
+func _miss(role: String, target: Node3D) -> float:
+	return pose.in_world(Rigs.bone(model, role)).origin.distance_to(target.global_position)
+
+
+func _add_camera() -> Camera3D:
+	var camera := Camera3D.new()
+	camera.position = Vector3(0, 1.2, -0.08)
+	actor.add_child(camera)
+	camera.make_current()
+	actor.add_child(FirstPersonCameraComponent.new())
+	return camera
+
+
+func test_by_default_the_item_is_stowed_for_the_ride_and_comes_back() -> void:
+	var changes := []
+	held.item_changed.connect(func(now: Resource, _before: Resource) -> void: changes.append(now))
+	start_get_in()
+	check(held.is_stowed() and not _is_shown())
+	await until(rider.is_seated)
+	check_eq([held.is_stowed(), held.item, held.get_overlay_weight()], [true, item, 0.0])
+	start_get_out()
+	check(held.is_stowed())
+	await seconds(1.0)
+	check(_is_shown() and not held.is_stowed())
+	check_eq([held.get_overlay_weight(), changes], [1.0, []])
+
+
+func test_an_allowed_item_is_held_over_the_seated_pose_but_not_in_transitions() -> void:
+	seat.item_policy = MountSeat3D.ITEMS_ALLOW
+	other_seat.item_policy = MountSeat3D.ITEMS_ALLOW
+	var stowed := []
+	var note_phase := func(_phase: int, _previous: int) -> void: stowed.append(held.is_stowed())
+	rider.phase_changed.connect(note_phase)
+	await get_in()
+	await seconds(0.3)
+	check(_is_shown())
+	check_near(pose.turn(Rigs.bone(model, "RightLowerArm")), 60.0, 0.1, "the held pose")
+	check_near(in_seat("Hips").y, 0.56, 0.03, "the posture")
+	rider.request_shuffle(other_seat)
+	await until(rider.is_seated)
+	await get_out()
+	check_eq(stowed, [true, false, true, false, true, false])
+
+
+func test_the_policy_can_change_and_an_item_can_be_equipped_while_stowed() -> void:
+	await get_in()
+	var second := Wielder.item()
+	check(held.equip(second))
+	check(not _is_shown())
+	seat.item_policy = MountSeat3D.ITEMS_ALLOW
+	check_eq([_is_shown(), held.item], [true, second])
+
+
+func test_the_role_and_the_phase_choose_the_held_pose() -> void:
+	var clips := Rigs.player(model)
+	item.held_poses = [
+		Wielder.entry("Mount.Phase.Seated", "idle"),
+		Wielder.entry("Mount.Role.Passenger", "hold_low", 1)
+	]
+	held.unequip()
+	held.equip(item)
+	seat.item_policy = MountSeat3D.ITEMS_ALLOW
+	other_seat.item_policy = MountSeat3D.ITEMS_ALLOW
+	await get_in()
+	check_eq(held.get_held_pose_animation(), clips.get_animation("idle"))
+	rider.request_shuffle(other_seat)
+	await until(rider.is_seated)
+	check_eq(held.get_held_pose_animation(), clips.get_animation("hold_low"))
+	await get_out()
+	check_eq(held.get_held_pose_animation(), clips.get_animation("hold"))
+	check_eq(held.tags, PackedStringArray())
+
+
+func test_a_hand_that_holds_an_item_is_left_free() -> void:
+	var pistol := {"RightUpperArm": Vector3(0, 80, 0), "LeftUpperArm": Vector3(0, 0, -80)}
+	held.equip(Wielder.item({fallback_animation = Rigs.clip(model, pistol)}))
+	seat.item_policy = MountSeat3D.ITEMS_ALLOW
+	Cast.add_wheel(seat, Vector3(0, 0.8, -0.3))
+	await get_in()
+	await seconds(0.4)
+	check_less(_miss("LeftHand", seat.left_hand_target), 0.001, "one hand steers")
+	check(_miss("RightHand", seat.right_hand_target) > 0.1)
+	held.equip(item)
+	await seconds(0.4)
+	check(_miss("LeftHand", seat.left_hand_target) > 0.1, "both hands grip")
+	held.unequip()
+	await seconds(0.4)
+	check_less(_miss("LeftHand", seat.left_hand_target), 0.001)
+	check_less(_miss("RightHand", seat.right_hand_target), 0.001)
+
+
+func test_the_item_comes_back_however_the_ride_ends() -> void:
+	var endings: Array[Callable] = [
+		func() -> void: rider.cancel_transition(),
+		func() -> void: mountable.eject_all_riders(),
+		func() -> void: rider.free(),
+		func() -> void: car.free(),
+	]
+	for ending in endings:
+		use_model(Rigs.humanoid())
+		_arm()
+		start_get_in()
+		await ticks(10)
+		ending.call()
+		await frames(2)
+		check(_is_shown() and not held.is_stowed() and not held.has_tag("Mount.Phase"))
+
+
+func test_a_component_that_is_added_to_a_seated_rider_starts_stowed() -> void:
+	held.free()
+	await get_in()
+	_arm()
+	check(held.is_stowed() and held.has_tag("Mount.Role.Driver"))
+	await frames(2)
+	check(not _is_shown())
+
+
+func test_a_passenger_aims_from_a_truck_at_speed_with_no_jitter() -> void:
+	seat.item_policy = MountSeat3D.ITEMS_ALLOW
+	var camera := _add_camera()
+	camera.rotation = Vector3(0.3, 0.5, 0.0)
+	for interpolated: bool in [false, true]:
+		get_tree().physics_interpolation = interpolated
+		Engine.physics_ticks_per_second = 25
+		velocity = Vector3(0, 0, -30)
+		turn_rate = 0.4
+		start_get_in({instant = true})
+		await frames(120)
+		var places := []
+		var worst := 0.0
+		for frame in 60:
+			await drawn()
+			var view := camera.get_global_transform_interpolated().affine_inverse()
+			var holders := [held.get_first_person_item(), held.get_world_item()]
+			places.append(
+				holders.map(func(holder: Node3D) -> Vector3: return view * _drawn_place(holder))
+			)
+			for at in 2 if frame else 0:
+				worst = maxf(worst, places[-1][at].distance_to(places[-2][at]))
+		note(
+			(
+				"interpolation %s: the item moves %.3f mm a frame at most"
+				% [interpolated, worst * 1000.0]
+			)
+		)
+		check_less(worst, 0.001)
+		check(held.get_first_person_item().is_visible_in_tree() and places[0][0].length() < 1.0)
+		rider.request_dismount(true)
+
+
+## A node that is not interpolated is drawn where its parent is drawn.
+func _drawn_place(node: Node3D) -> Vector3:
+	var below := Vector3.ZERO
+	while not node.is_physics_interpolated() and node.get_parent_node_3d():
+		below = node.transform * below
+		node = node.get_parent_node_3d()
+	return node.get_global_transform_interpolated() * below
