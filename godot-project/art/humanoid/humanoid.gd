@@ -19,6 +19,9 @@ extends Node3D
 		trousers = value
 		_tint("trousers", value)
 
+## The renderer complains if an override is freed along with its mesh, so these outlive it.
+var _materials: Dictionary[String, Material] = {}
+
 
 func _tint(surface_name: String, color: Color) -> void:
 	var body := get_node_or_null(^"Skeleton3D/Body") as MeshInstance3D
@@ -28,3 +31,4 @@ func _tint(surface_name: String, color: Color) -> void:
 	var material := body.mesh.surface_get_material(surface).duplicate() as StandardMaterial3D
 	material.albedo_color = color
 	body.set_surface_override_material(surface, material)
+	_materials[surface_name] = material

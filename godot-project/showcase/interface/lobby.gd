@@ -1,0 +1,34 @@
+extends CanvasLayer
+## The menu: play alone, host, join or serve. The mouse is free while it is open.
+
+@export var session: Session
+
+@onready var _address: LineEdit = %Address
+
+
+func _ready() -> void:
+	%Resume.pressed.connect(_set_open.bind(false))
+	%Alone.pressed.connect(session.restart.bind(Session.Mode.ALONE))
+	%Host.pressed.connect(session.restart.bind(Session.Mode.HOST))
+	%Server.pressed.connect(session.restart.bind(Session.Mode.SERVER))
+	%Join.pressed.connect(_join)
+	_address.text_submitted.connect(_join.unbind(1))
+	%Quit.pressed.connect(get_tree().quit)
+	_set_open(false)
+
+
+func _input(event: InputEvent) -> void:
+	if event.is_action_pressed(&"menu"):
+		_set_open(not visible)
+		get_viewport().set_input_as_handled()
+
+
+func _set_open(open: bool) -> void:
+	visible = open
+	Input.mouse_mode = Input.MOUSE_MODE_VISIBLE if open else Input.MOUSE_MODE_CAPTURED
+	if open:
+		%Resume.grab_focus()
+
+
+func _join() -> void:
+	session.restart(Session.Mode.JOIN, _address.text.strip_edges())
