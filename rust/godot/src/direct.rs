@@ -84,10 +84,10 @@ impl<T: Inherits<Node>> NodeRef<T> {
         self.asks(method!(Node::is_inside_tree, 36873697))
     }
 
-    /// False outside the tree.
+    /// Outside the tree, the engine logs an error.
     #[inline]
     pub fn can_process(&self) -> bool {
-        self.is_inside_tree() && self.asks(method!(Node::can_process, 36873697))
+        self.asks(method!(Node::can_process, 36873697))
     }
 
     #[inline]

@@ -202,3 +202,50 @@ func test_the_drawn_rider_stays_on_its_path_at_ten_ticks_a_second():
 		check(start.call().ok)
 		await ticks(8)
 	check_eq(rider.get_parent().physics_interpolation_mode, Node.PHYSICS_INTERPOLATION_MODE_INHERIT)
+
+
+func test_a_seat_that_moves_within_its_parked_mount_takes_its_rider_along():
+	var car = make_mount([Vector3.LEFT, Vector3.RIGHT])
+	var riders = [sit(make_rider(), seat(car, 0)), sit(make_rider(), seat(car, 1))]
+	var turret = add(car, Node3D.new(), "Turret", Vector3.UP)
+	var moves = [
+		func(moved): moved.position.y += 1,
+		func(moved): moved.rotation.y += 1,
+		func(moved): moved.top_level = true,
+		func(moved): moved.reparent(turret),
+	]
+	for move in moves:
+		var moved = add(car, MountSeat3D.new(), "Extra", Vector3.BACK)
+		riders.append(sit(make_rider(), moved))
+		await ticks(2)
+		move.call(moved)
+		for carrier in [null, car, turret]:
+			if carrier:
+				carrier.position.x += 1
+			await frames(1)
+			for rider in riders:
+				var place = rider.get_occupied_seat().global_transform
+				check(rider.get_parent().global_transform.is_equal_approx(place))
+
+
+func test_a_rider_moved_off_a_parked_mount_is_put_back_in_the_same_tick():
+	var car = make_mount([Vector3.UP])
+	var player = sit(make_rider(), seat(car)).get_parent()
+	await ticks(5)
+	player.position.x += 1
+	await frames(1)
+	check_near(player.global_position, Vector3.UP, MILLIMETRE)
+
+
+func test_a_rider_whose_component_has_moved_out_of_it_is_dropped_when_it_leaves_the_tree():
+	var car = make_mount([Vector3.UP])
+	var rider = sit(make_rider(), seat(car))
+	var player = rider.get_parent()
+	rider.actor = player
+	rider.reparent(self)
+	await frames(2)
+	check(rider.is_seated())
+	remove_child(player)
+	await frames(2)
+	check(seat(car).is_available())
+	player.free()

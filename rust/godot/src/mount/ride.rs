@@ -98,7 +98,7 @@ pub fn carry(rider: RiderId, seat: SeatId) -> Option<()> {
     let actor = with_ride(rider, |ride| {
         (ride.seat, ride.mount) = (seat, mount);
         ride.follower
-            .change_seat(node.upcast(), world_from_seat, world_from_feet);
+            .change_seat((node.upcast(), mount), world_from_seat, world_from_feet);
         ride.stance.actor().clone()
     })?;
     let carries_others = descendants::<MountSeat3D>(actor.upcast_ref())

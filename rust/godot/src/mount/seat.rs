@@ -13,7 +13,7 @@ use crate::clip::posture::MountPosture;
 use crate::clip::soft_load::Preloaded;
 use crate::node_ref::NodeRef;
 use crate::runtime::lifecycle::{self, quietly};
-use crate::runtime::{registry, with};
+use crate::runtime::{anchor, registry, with};
 use crate::slots::Slots;
 use crate::tags;
 
@@ -241,6 +241,9 @@ impl IMarker3D for MountSeat3D {
             Node3DNotification::PREDELETE => |this| lifecycle::remove(this.instance_id()),
             Node3DNotification::TRANSFORM_CHANGED => {
                 |this| nearest::report_move(this.clone().upcast())
+            }
+            Node3DNotification::LOCAL_TRANSFORM_CHANGED => {
+                |this| anchor::seat_moved(this.clone().upcast())
             }
             Node3DNotification::RESET_PHYSICS_INTERPOLATION => lifecycle::seat_teleported,
             _ => return,

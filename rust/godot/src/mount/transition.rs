@@ -6,7 +6,8 @@ use ride_and_wield_core::tag::{Tag, builtin};
 
 use super::presentation::{self, Trip};
 use super::ride::{self, with_ride};
-use super::{Refused, leaving, shuffling};
+use super::{Refused, RiderComponent, leaving, shuffling};
+use crate::node_ref::NodeRef;
 use crate::runtime::{Runtime, clock, events, follow, registry, signals, with};
 
 /// What the server has decided about a transition.
@@ -62,11 +63,15 @@ pub fn step_all(runtime: &mut Runtime, seconds: f32, eventful: &mut Vec<RiderId>
         nodes,
         rides,
         animations,
+        pending,
         ..
     } = runtime;
+    let is_in_tree =
+        |node: &NodeRef<RiderComponent>| !pending.has_absentees() || node.is_inside_tree();
     clock.moving.retain(|&rider| {
         let rider_nodes = nodes.riders.get(rider);
-        let is_running = rider_nodes.is_some_and(|nodes| nodes.component.can_process());
+        let is_running = rider_nodes
+            .is_some_and(|nodes| is_in_tree(&nodes.component) && nodes.component.can_process());
         if is_running {
             world.advance(rider, seconds);
         }

@@ -6,9 +6,10 @@
 use glam::Affine3A;
 use godot::classes::node::PhysicsInterpolationMode;
 use godot::prelude::*;
-use ride_and_wield_core::mount::{Cause, RiderId};
+use ride_and_wield_core::mount::{Cause, MountId, RiderId};
 use ride_and_wield_core::rigid::{Rigid, without_scale};
 
+use super::anchor::{Anchor, Readings};
 use super::packed_map::PackedMap;
 use super::with;
 use crate::convert::{ToCore, ToEngine};
@@ -25,7 +26,7 @@ pub enum Pass {
 
 /// What the loop needs to know about a ride. In the order in which a pass reads it, so that a
 /// rider who has not moved costs few cache lines.
-#[repr(C)]
+#[repr(C, align(64))]
 pub struct Follower {
     /// How many riding actors carry the seat.
     pub depth: usize,
@@ -35,11 +36,14 @@ pub struct Follower {
     pub is_actor_apart: bool,
     /// The rider has jumped, so its last tick's pose is no good to interpolate from.
     has_jumped: bool,
+    is_character: bool,
     actor: NodeRef<Node3D>,
-    pub seat: Gd<Node3D>,
-    /// The seat's transform that the rider was last placed by. `None` forces a write.
+    anchor: Anchor,
+    /// The anchor's transform that the rider was last placed by. `None` forces a write.
     placed_by: Option<Transform3D>,
     placed_at: Transform3D,
+    pub seat: Gd<Node3D>,
+    anchor_from_seat: Affine3A,
     /// The seat's pose when it was last read in a tick, without its scale.
     world_from_seat: Affine3A,
     /// Worked out when first needed, and never for a rider whose model turns apart from its actor.
@@ -56,7 +60,10 @@ impl Follower {
             borrowed_mode: None,
             is_actor_apart,
             has_jumped: false,
+            is_character: actor.is_class("CharacterBody3D"),
             actor: NodeRef::to(actor),
+            anchor: Anchor::default(),
+            anchor_from_seat: Affine3A::IDENTITY,
             seat,
             placed_by: None,
             placed_at: Transform3D::IDENTITY,
@@ -75,13 +82,19 @@ impl Follower {
     /// Changes the seat that carries the rider, who stays where it is.
     pub fn change_seat(
         &mut self,
-        seat: Gd<Node3D>,
+        (seat, mount): (Gd<Node3D>, MountId),
         world_from_seat: Rigid,
         world_from_feet: Rigid,
     ) {
+        (self.anchor, self.anchor_from_seat) = Anchor::of(&seat, mount);
         self.seat = seat;
         self.world_from_seat = world_from_seat.to_affine();
         self.move_to(world_from_seat.inverse() * world_from_feet);
+    }
+
+    pub fn watch_seat_itself(&mut self, mount: MountId) {
+        self.anchor = Anchor::at(&self.seat, mount);
+        (self.anchor_from_seat, self.placed_by) = (Affine3A::IDENTITY, None);
     }
 
     pub fn move_to(&mut self, seat_from_feet: Rigid) {
@@ -114,6 +127,7 @@ impl Follower {
 pub struct Rides {
     pub by_rider: PackedMap<RiderId, Ride>,
     pub deepest: usize,
+    readings: Readings,
     writes: Vec<Write>,
 }
 
@@ -157,11 +171,15 @@ pub fn run(pass: Pass, tree: &Gd<SceneTree>) {
                 has_absentees: runtime.pending.has_absentees(),
             };
             let Rides {
-                by_rider, writes, ..
+                by_rider,
+                readings,
+                writes,
+                ..
             } = &mut runtime.rides;
+            readings.expire();
             for (rider, ride) in by_rider.iter_mut() {
                 if ride.follower.depth == depth {
-                    plan(rider, ride, moment, writes);
+                    plan(rider, ride, moment, readings, writes);
                 }
             }
             std::mem::take(writes)
@@ -175,13 +193,17 @@ pub fn run(pass: Pass, tree: &Gd<SceneTree>) {
 pub fn place(rider: RiderId) {
     let writes = with(|runtime| {
         let Rides {
-            by_rider, writes, ..
+            by_rider,
+            readings,
+            writes,
+            ..
         } = &mut runtime.rides;
         let is_present = |ride: &&mut Ride| {
             ride.follower.seat().is_inside_tree() && ride.follower.actor.is_inside_tree()
         };
         if let Some(ride) = by_rider.get_mut(rider).filter(is_present) {
-            follow_seat(ride, false, writes);
+            readings.expire();
+            follow_seat(ride, false, readings, writes);
         }
         std::mem::take(writes)
     });
@@ -214,7 +236,13 @@ pub fn set_interpolation(mut actor: Gd<Node3D>, mode: PhysicsInterpolationMode) 
 }
 
 #[inline]
-fn plan(rider: RiderId, ride: &mut Ride, moment: Moment, writes: &mut Vec<Write>) {
+fn plan(
+    rider: RiderId,
+    ride: &mut Ride,
+    moment: Moment,
+    readings: &mut Readings,
+    writes: &mut Vec<Write>,
+) {
     if moment.has_absentees || ride.follower.is_actor_apart {
         let has_actor = ride.follower.actor.is_inside_tree();
         if !has_actor && moment.pass == Pass::Frame {
@@ -229,30 +257,37 @@ fn plan(rider: RiderId, ride: &mut Ride, moment: Moment, writes: &mut Vec<Write>
     }
     match moment.pass {
         Pass::TickStart => ride.follower.has_jumped = false,
-        Pass::TickEnd => ride.bodies.hold_still(),
+        Pass::TickEnd if ride.follower.is_character => ride.bodies.hold_still(),
         Pass::Frame if ride.follower.borrowed_mode.is_some() => return draw(ride, writes),
-        Pass::Frame => {}
+        _ => {}
     }
-    follow_seat(ride, moment.pass != Pass::TickStart, writes);
+    follow_seat(ride, moment.pass != Pass::TickStart, readings, writes);
 }
 
 /// Queues the rider's pose for the seat as it is now, unless that is where the rider is.
 #[inline]
-fn follow_seat(ride: &mut Ride, may_have_strayed: bool, writes: &mut Vec<Write>) {
+fn follow_seat(
+    ride: &mut Ride,
+    may_have_strayed: bool,
+    readings: &mut Readings,
+    writes: &mut Vec<Write>,
+) {
     let follower = &ride.follower;
-    if let Some(seat) = follower.seat().global_transform()
-        && (follower.placed_by != Some(seat) || (may_have_strayed && follower.has_strayed()))
+    if let Some(anchor) = readings.read(follower.anchor)
+        && (follower.placed_by.as_ref() != Some(anchor)
+            || (may_have_strayed && follower.has_strayed()))
     {
-        put_on(&seat, &mut ride.follower, &ride.stance, writes);
+        put_on(anchor, &mut ride.follower, &ride.stance, writes);
     }
 }
 
-fn put_on(seat: &Transform3D, follower: &mut Follower, stance: &Stance, writes: &mut Vec<Write>) {
+fn put_on(anchor: &Transform3D, follower: &mut Follower, stance: &Stance, writes: &mut Vec<Write>) {
     // A seat with no scale or no finite place leaves the rider where it last was.
-    let Some(world_from_seat) = without_scale(&seat.to_core()) else {
+    let Some(world_from_seat) = without_scale(&(anchor.to_core() * follower.anchor_from_seat))
+    else {
         return;
     };
-    (follower.world_from_seat, follower.placed_by) = (world_from_seat, Some(*seat));
+    (follower.world_from_seat, follower.placed_by) = (world_from_seat, Some(*anchor));
     if follower.seat_from_actor.is_none() {
         follower.seat_from_actor = stance
             .feet_from_whole_actor()

@@ -9,9 +9,9 @@ use godot::prelude::*;
 use ride_and_wield_core::mount::{DoorId, MountId, RiderId, SeatId};
 
 use super::registry::{self, MountNodes, RiderNodes, SeatNodes};
-use super::{clock, events, signals, with};
+use super::{anchor, clock, events, signals, with};
 use crate::mount::{MountEntryPoint3D, MountSeat3D, MountableComponent, RiderComponent};
-use crate::mount::{boarding, links, nearest, presentation, roles, setup, velocity};
+use crate::mount::{boarding, links, nearest, presentation, ride, roles, setup, velocity};
 use crate::node_ref::{NodeRef, descendants};
 use crate::report;
 
@@ -51,6 +51,8 @@ pub fn rider_entered(component: &Gd<RiderComponent>) {
     let known = registry::rider_id(component);
     if let Some(rider) = known {
         if registry::rider_actor(rider) == actor {
+            let is_apart = !actor.is_some_and(|actor| actor.is_ancestor_of(component));
+            ride::with_ride(rider, |ride| ride.follower.is_actor_apart = is_apart);
             return with(|runtime| runtime.rides.snap(rider));
         }
         remove_rider(rider);
@@ -143,6 +145,7 @@ pub fn seat_entered(node: &Gd<MountSeat3D>) {
     let mount = registry::mount_around(node.clone().upcast());
     if let Some(seat) = registry::seat_id(node) {
         if registry::mount_of(seat) == mount {
+            anchor::seat_moved(node.clone().upcast());
             return nearest::mark_moved(node.clone().upcast());
         }
         remove_seat(seat);

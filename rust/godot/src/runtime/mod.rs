@@ -4,6 +4,7 @@
 //! ever borrowed inside [`with`], whose closure must not reach user code; nodes are moved and
 //! signals emitted after it returns.
 
+pub mod anchor;
 pub mod clock;
 pub mod events;
 pub mod follow;
