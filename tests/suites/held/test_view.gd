@@ -38,7 +38,7 @@ func test_the_owner_gets_arms_legs_and_item_and_the_body_becomes_a_shadow() -> v
 		check_eq(_part(part).get_node(_part(part).skeleton), actor.skeleton)
 	var arms := _part("BodyArms").mesh.get_aabb()
 	check(arms.position.y > 1.3 and arms.end.y < 1.52, "no head and no legs")
-	check_less(_part("BodyLegs").mesh.get_aabb().end.y, 1.1)
+	check_less(_part("BodyLegs").mesh.get_aabb().end.y, 1.55)
 
 
 func test_third_person_restores_everything_and_the_cut_is_made_once() -> void:

@@ -2,9 +2,13 @@
 
 use std::collections::{BTreeMap, HashMap, HashSet};
 
-use glam::Vec3;
+use glam::{Quat, Vec3};
 
-use crate::pose::{Rig, Side};
+use crate::pose::Rig;
+use crate::rigid::Rigid;
+
+/// In radians.
+const LEAN: f32 = 0.5;
 
 /// How far a cap bulges, as a share of its radius.
 const DOME: f32 = 0.45;
@@ -16,20 +20,30 @@ pub enum Region {
 }
 
 impl Region {
-    /// The head is in neither. Nor is the chest, which the aim bends through the camera.
+    /// The arms are the upper region, and the trunk and legs the lower. The head is in neither.
     pub fn of(rig: &Rig, bone: usize) -> Option<Self> {
-        let is_under = |top: Option<usize>| top.is_some_and(|top| rig.bones.is_within(bone, top));
-        let has_arms = Side::BOTH.iter().any(|&side| rig.arm(side).is_some());
         if rig.arm_side_of(bone).is_some() {
-            Some(Self::Upper)
-        } else if is_under(rig.neck.or(rig.head)) {
-            None
-        } else if is_under(rig.spine.first().copied()) || rig.spine.is_empty() {
-            (!has_arms).then_some(Self::Upper)
-        } else {
-            Some(Self::Lower)
+            return Some(Self::Upper);
         }
+        let is_head = rig
+            .neck
+            .or(rig.head)
+            .is_some_and(|top| rig.bones.is_within(bone, top));
+        (!is_head).then_some(Self::Lower)
     }
+}
+
+/// Eyes sit above the neck, so an upright trunk would show its owner little but the cut. This leans
+/// it back about the waist, by a share of the whole lean, in the skeleton's space at rest.
+pub fn lean(rig: &Rig, share: f32) -> Rigid {
+    let (Some(axes), Some(&waist)) = (rig.axes, rig.spine.first()) else {
+        return Rigid::IDENTITY;
+    };
+    let (turn, pivot) = (
+        Quat::from_axis_angle(axes.right, LEAN * share),
+        rig.bones.global_rest(waist).position,
+    );
+    Rigid::new(pivot - turn * pivot, turn)
 }
 
 /// Triangles that wind clockwise, as Godot's do.
@@ -143,7 +157,10 @@ fn close(rim: &[&RimEdge], cuts: &mut [CutSurface]) {
     for edge in rim {
         let (cut, [a, b]) = (&mut cuts[edge.surface], edge.vertices);
         cut.indices.extend(cut.sources.len()..cut.sources.len() + 3);
-        cut.sources.extend([b, a, a]);
+        // Copies of one vertex, so that skinning cannot pull the peak apart.
+        let first = rim.iter().find(|other| other.surface == edge.surface);
+        cut.sources
+            .extend([b, a, first.map_or(a, |first| first.vertices[0])]);
         cut.cap_vertices
             .extend([edge.ends[1], edge.ends[0], peak].map(rounded));
     }

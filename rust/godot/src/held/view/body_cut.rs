@@ -5,12 +5,13 @@ use std::rc::{Rc, Weak};
 
 use glam::Vec3;
 use godot::classes::mesh::{ArrayFormat, ArrayType, PrimitiveType};
-use godot::classes::{ArrayMesh, Mesh, MeshInstance3D, Skeleton3D};
+use godot::classes::{ArrayMesh, Mesh, MeshInstance3D, Skeleton3D, Skin};
 use godot::meta::PackedElement;
 use godot::prelude::*;
-use ride_and_wield_core::held::cut::{CutSurface, Region, Surface, cut};
+use ride_and_wield_core::held::cut::{CutSurface, Region, Surface, cut, lean};
 use ride_and_wield_core::pose::Rig;
 
+use super::space::inverse;
 use crate::convert::{ToCore, ToEngine};
 
 thread_local! {
@@ -39,21 +40,13 @@ struct SourceSurface {
 }
 
 impl BodyCut {
-    pub fn of(node: &Gd<MeshInstance3D>, skeleton: &Skeleton3D, rig: &Rig) -> Option<Rc<Self>> {
+    pub fn of(node: &Gd<MeshInstance3D>, skeleton: &Gd<Skeleton3D>, rig: &Rig) -> Option<Rc<Self>> {
         let mesh = node.get_mesh()?.try_cast::<ArrayMesh>().ok()?;
-        let bones: Vec<i32> = match node.get_skin() {
-            Some(skin) => (0..skin.get_bind_count())
-                .map(|bind| match skin.get_bind_name(bind) {
-                    name if name.is_empty() => skin.get_bind_bone(bind),
-                    name => skeleton.find_bone(&GString::from(&name)),
-                })
-                .collect(),
-            None => (0..skeleton.get_bone_count()).collect(),
-        };
-        let regions: Vec<_> = bones
-            .iter()
-            .map(|&bone| Region::of(rig, usize::try_from(bone).ok()?))
+        let skin = skin_of(node, skeleton)?;
+        let bones: Vec<_> = (0..skin.get_bind_count())
+            .map(|bind| bone_of(&skin, bind, skeleton))
             .collect();
+        let regions: Vec<_> = bones.iter().map(|&bone| Region::of(rig, bone?)).collect();
         let source = mesh.instance_id();
         let known = IN_USE.with_borrow_mut(|cuts| {
             cuts.retain(|cut| cut.strong_count() > 0);
@@ -77,6 +70,49 @@ impl BodyCut {
             Some(made)
         })
     }
+}
+
+fn skin_of(node: &Gd<MeshInstance3D>, skeleton: &Gd<Skeleton3D>) -> Option<Gd<Skin>> {
+    node.get_skin()
+        .or_else(|| skeleton.clone().create_skin_from_rest_transforms())
+}
+
+fn bone_of(skin: &Skin, bind: i32, skeleton: &Skeleton3D) -> Option<usize> {
+    let name = skin.get_bind_name(bind);
+    let bone = if name.is_empty() {
+        skin.get_bind_bone(bind)
+    } else {
+        skeleton.find_bone(&GString::from(&name))
+    };
+    usize::try_from(bone).ok()
+}
+
+/// A skin for the lower piece, in which the trunk leans back and moves with the hips alone. On its
+/// own bones, it would bend through the camera as the character aims down.
+pub fn lower_skin(
+    node: &Gd<MeshInstance3D>,
+    skeleton: &Gd<Skeleton3D>,
+    rig: &Rig,
+) -> Option<Gd<Skin>> {
+    let (waist, mut skin) = (
+        *rig.spine.first()?,
+        skin_of(node, skeleton)?.duplicate_resource(),
+    );
+    let hips = rig.bones.parent(waist)? as i32;
+    let hips_from_skeleton =
+        inverse(skeleton.get_bone_global_rest(hips))? * lean(rig, 1.0).to_engine();
+    for bind in 0..skin.get_bind_count() {
+        if let Some(bone) =
+            bone_of(&skin, bind, skeleton).filter(|&bone| rig.bones.is_within(bone, waist))
+        {
+            let pose = hips_from_skeleton
+                * skeleton.get_bone_global_rest(bone as i32)
+                * skin.get_bind_pose(bind);
+            skin.set_bind_pose(bind, pose);
+            skin.set_bind_name(bind, &StringName::from(&skeleton.get_bone_name(hips)));
+        }
+    }
+    Some(skin)
 }
 
 fn column<T: PackedElement>(arrays: &VarArray, kind: ArrayType) -> Option<PackedArray<T>> {

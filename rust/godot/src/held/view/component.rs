@@ -67,7 +67,7 @@ pub struct FirstPersonCameraComponent {
     #[var(set)]
     upper_body_meshes: Slots<MeshInstance3D>,
     /// First-person legs of your own, skinned to the same skeleton, and shown only in first person.
-    /// Empty: the legs are cut from the full body.
+    /// Empty: the legs and the trunk are cut from the full body.
     #[export]
     #[var(set)]
     lower_body_meshes: Slots<MeshInstance3D>,

@@ -10,9 +10,10 @@ use godot::classes::node::ProcessMode;
 use godot::classes::{Camera3D, Skeleton3D};
 use godot::prelude::*;
 use ride_and_wield_core::held::aim::Aim;
+use ride_and_wield_core::held::cut::lean;
 use ride_and_wield_core::held::framing::{Framing, centre_of};
-use ride_and_wield_core::held::lens::Lens;
 use ride_and_wield_core::pose::Rig;
+use ride_and_wield_core::rigid::Rigid;
 
 use super::camera_ride::CameraRide;
 use super::cull_mask::Layers;
@@ -42,6 +43,8 @@ pub struct Skinned {
 struct Posed {
     socket: Transform3D,
     anchors: Option<Vec3>,
+    /// How far the first bone of the spine is from its place at rest.
+    waist_shift: Vec3,
     camera: Option<Vector3>,
 }
 
@@ -108,14 +111,10 @@ impl FirstPerson {
             .and_then(|holding| holding.shown.borrow().lens)
             .unwrap_or_default();
         let mut arms = self.numbers.lens.for_arms(&wanted);
-        // Hands on a steering wheel must line up with it, so they are drawn as the world is.
-        if holding.is_some_and(Holding::is_stowed)
-            && let Some(length) = self.camera.get().as_ref().and_then(focal_length)
-        {
-            arms = Lens {
-                fov: 2.0 * f64::from(length).recip().atan().to_degrees(),
-                ..arms
-            };
+        // Empty hands must line up with the body and a steering wheel, so they are drawn as those are.
+        if let Some(length) = self.camera.get().as_ref().and_then(focal_length) {
+            let worlds = 2.0 * f64::from(length).recip().atan().to_degrees();
+            arms.fov += (worlds - arms.fov) * emptiness(holding);
         }
         let body = self
             .skinned
@@ -154,6 +153,10 @@ impl FirstPerson {
         };
         self.posed.camera = skinned.ride.as_ref().map(|ride| ride.seat_in(skeleton));
         self.posed.anchors = None;
+        if let Some(&waist) = skinned.rig.spine.first() {
+            self.posed.waist_shift = skeleton.get_bone_global_pose(waist as i32).origin.to_core()
+                - skinned.rig.bones.global_rest(waist).position;
+        }
         let Some(shown) = holding.map(|holding| holding.shown.borrow()) else {
             return;
         };
@@ -203,7 +206,21 @@ impl FirstPerson {
                 .offset(&self.numbers.safe_box, centre, steadying);
         }
         let framed = camera_from_skeleton.translated(self.offset.to_engine());
-        skinned.arms_root.get()?.set_transform(framed);
+        // Empty arms lean back with the trunk that they hang from, unless a seat has a place for them.
+        let is_free = skinned.body.has_leaning_trunk && !holding.is_some_and(Holding::is_stowed);
+        let leaning = lean(
+            &skinned.rig,
+            if is_free {
+                emptiness(holding) as f32
+            } else {
+                0.0
+            },
+        );
+        let waist = Rigid::at(self.posed.waist_shift);
+        skinned
+            .arms_root
+            .get()?
+            .set_transform(framed * (waist * leaning * waist.inverse()).to_engine());
         self.item_socket
             .get()?
             .set_transform(framed * self.posed.socket);
@@ -223,6 +240,14 @@ impl FirstPerson {
             socket.set_visible(skeleton.is_none_or(|skeleton| skeleton.is_visible_in_tree()));
         }
     }
+}
+
+/// 0 with an item, rising to 1 as its pose fades after it has gone.
+fn emptiness(holding: Option<&Holding>) -> f64 {
+    holding.map_or(1.0, |holding| match holding.shown.borrow().lens {
+        Some(_) => 0.0,
+        None => 1.0 - holding.outcome.get().weight,
+    })
 }
 
 impl Drop for FirstPerson {

@@ -6,7 +6,7 @@ use godot::classes::{MeshInstance3D, Skeleton3D, VisualInstance3D};
 use godot::prelude::*;
 use ride_and_wield_core::pose::Rig;
 
-use super::body_cut::{BodyCut, Piece};
+use super::body_cut::{BodyCut, Piece, lower_skin};
 use super::cull_mask::Layers;
 use super::dressing::{Dressing, all_under, every_surface, skeleton_of};
 use super::space::relative_to;
@@ -48,6 +48,8 @@ pub struct DressedBody {
     pub dressing: Dressing,
     /// Keeping these is what spares the next switch of view from cutting again.
     pub cuts: Vec<Rc<BodyCut>>,
+    /// Whether the lower body was cut, and so leans back.
+    pub has_leaning_trunk: bool,
     /// Each world mesh node with the mesh that it had.
     worn: Vec<(NodeRef<MeshInstance3D>, Option<InstanceId>)>,
     /// Each node of the arms with the one whose visibility it follows.
@@ -84,6 +86,7 @@ impl DressedBody {
         let mut body = Self {
             dressing: Dressing::default(),
             cuts: Vec::new(),
+            has_leaning_trunk: meshes.lower.is_empty(),
             worn: Vec::new(),
             arms: Vec::new(),
         };
@@ -100,12 +103,14 @@ impl DressedBody {
                     body.add_arms(wearer, &source, arms, &source.clone().upcast());
                 }
                 if let Some(legs) = cut.lower.as_ref().filter(|_| meshes.lower.is_empty()) {
-                    let legs = body.dressing.add_likeness(
+                    let mut legs = body.dressing.add_likeness(
                         "Legs",
                         &source,
                         (&legs.mesh, &legs.surfaces),
                         &source.clone().upcast(),
                     );
+                    lower_skin(&source, wearer.skeleton, wearer.rig)
+                        .inspect(|skin| legs.set_skin(skin));
                     body.dressing.for_owner(&legs.upcast(), wearer.layers);
                 }
                 body.cuts.push(cut);
