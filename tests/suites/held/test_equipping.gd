@@ -114,6 +114,8 @@ func test_a_thousand_equips_leave_the_node_and_object_counts_alone() -> void:
 	var counts := func() -> Array:
 		var monitors := [Performance.OBJECT_NODE_COUNT, Performance.OBJECT_COUNT]
 		return (monitors + [Performance.OBJECT_ORPHAN_NODE_COUNT]).map(Performance.get_monitor)
+	# The first await leaves one more coroutine object alive than later ones do.
+	await frames(1)
 	await seconds(0.3)
 	var before: Array = counts.call()
 	for i in 1000:
@@ -211,6 +213,24 @@ func test_freeing_the_component_takes_its_nodes_and_its_pose_away() -> void:
 	await frames(2)
 	check(not is_instance_valid(holder))
 	check_less(actor.turn("RightLowerArm"), 0.01)
+
+
+func test_a_holder_that_the_game_has_cleared_still_shows_the_next_item() -> void:
+	var holder := held.get_world_item()
+	holder.get_child(0).free()
+	held.equip(Wielder.item())
+	check_eq([held.get_world_item(), holder.get_child(0).mesh], [holder, held.item.world_mesh])
+
+
+func test_a_script_that_extends_the_component_still_holds_items() -> void:
+	var source := "func _ready(): pass\nfunc _enter_tree(): pass\nfunc _exit_tree(): pass"
+	held.free()
+	held = Wielder.scene(HeldItemComponent.new(), source).instantiate()
+	actor.skeleton.add_child(held)
+	held.actor = actor
+	held.item = Wielder.item()
+	await frames(2)
+	check_near(actor.turn("RightLowerArm"), 60, 0.01)
 
 
 func _scene_item(scene: PackedScene) -> NativeFirstPersonItemConfig:

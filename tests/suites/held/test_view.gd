@@ -276,6 +276,21 @@ func test_split_screen_players_need_a_pair_of_layers_each() -> void:
 	check_eq(actor.camera.cull_mask, ALL & ~OTHERS)
 
 
+func test_the_owners_trunk_moves_with_the_hips_and_the_bodys_skin_is_unchanged() -> void:
+	var chest := Wielder.Rigs.bone(actor.model, "Chest")
+	check_eq(
+		[_part("BodyLegs").skin.get_bind_name(chest), body.skin.get_bind_name(chest)],
+		["Hips", "Chest"]
+	)
+
+
+func test_empty_hands_are_not_framed_and_use_the_cameras_field_of_view() -> void:
+	held.unequip()
+	await seconds(1.5)
+	check_near(view.get_framing_offset(), Vector3.ZERO, 0.0001)
+	check_near(_arms_paint().fov_override, actor.camera.fov, 0.001)
+
+
 func _add_mesh(mesh_name: String) -> MeshInstance3D:
 	var mesh := MeshInstance3D.new()
 	Wielder.with(mesh, {name = mesh_name, mesh = body.mesh.duplicate(), skin = body.skin})

@@ -56,26 +56,36 @@ impl Holder {
     /// Makes the nodes, outside the tree, if the game has freed them or they never were. Returns
     /// the new socket.
     pub fn build(&mut self, name: &str) -> Option<Gd<Node3D>> {
-        if self.mesh.get().is_some() {
+        if self.nodes.holder.get().is_some() {
             return None;
         }
         let mut socket = per_frame_node(&format!("{name}Socket"));
-        let (mut holder, mut mesh) = (Node3D::new_alloc(), MeshInstance3D::new_alloc());
+        let mut holder = Node3D::new_alloc();
         holder.set_name(name);
         holder.set_visible(false);
-        mesh.set_name("Mesh");
-        holder.add_child(&mesh);
         socket.add_child(&holder);
         *self = Self {
             nodes: HolderNodes {
                 socket: NodeRef::to(&socket),
                 holder: NodeRef::to(&holder),
             },
-            mesh: NodeRef::to(&mesh),
+            mesh: NodeRef::default(),
             instance: NodeRef::default(),
             content: None,
         };
+        self.mesh_node();
         Some(socket)
+    }
+
+    /// Made again if the game has cleared the holder.
+    fn mesh_node(&mut self) -> Option<Gd<MeshInstance3D>> {
+        if let (None, Some(mut holder)) = (self.mesh.get(), self.nodes.holder.get()) {
+            let mut mesh = MeshInstance3D::new_alloc();
+            mesh.set_name("Mesh");
+            self.mesh = NodeRef::to(&mesh);
+            holder.add_child(&mesh);
+        }
+        self.mesh.get()
     }
 
     /// Runs the scripts of a scene that comes or goes. True if the model changed.
@@ -89,7 +99,7 @@ impl Holder {
                 parent.remove_child(&instance);
             }
         }
-        if let Some(mut node) = self.mesh.get() {
+        if let Some(mut node) = self.mesh_node() {
             // They would outlast the mesh, and paint the next item.
             for surface in 0..node.get_mesh().map_or(0, |mesh| mesh.get_surface_count()) {
                 node.set_surface_override_material(surface, Gd::null_arg());

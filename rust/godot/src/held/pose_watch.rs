@@ -38,11 +38,3 @@ impl Drop for PoseWatch {
         }
     }
 }
-
-/// Has the skeleton redraw its skin, which it does not do for a modifier that has merely stopped.
-pub fn request_update(skeleton: &mut Skeleton3D) {
-    if skeleton.get_bone_count() > 0 {
-        let position = skeleton.get_bone_pose_position(0);
-        skeleton.set_bone_pose_position(0, position);
-    }
-}

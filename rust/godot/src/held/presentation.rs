@@ -20,11 +20,11 @@ use super::fit::{Fit, Setup};
 use super::holder::{Content, Holder, move_under};
 use super::holding::{Holding, Shown};
 use super::overlay::{Outcome, Overlay, Request};
-use super::pose_watch::{PoseWatch, request_update};
+use super::pose_watch::PoseWatch;
 use crate::node_ref::NodeRef;
 use crate::pose::layer::LinkedLayer;
 use crate::pose::order::Stage;
-use crate::pose::poser::{PoseStep, Poser};
+use crate::pose::poser::{PoseStep, Poser, request_update};
 
 /// The item that should be seen, which is not the component's while that is stowed.
 pub struct Wanted {

@@ -12,9 +12,10 @@ use crate::held::config::edits;
 use crate::node_ref::filled_slots;
 use crate::slots::Slots;
 
+/// All of it is in sight at the default field of view.
 const SAFE_BOX: Aabb = Aabb::new(
-    Vector3::new(-0.3, -0.28, -0.65),
-    Vector3::new(0.6, 0.23, 0.4),
+    Vector3::new(-0.25, -0.2, -0.65),
+    Vector3::new(0.5, 0.15, 0.33),
 );
 const MAX_CORRECTION: f64 = 1.5;
 const SMOOTHING_TIME: f64 = 0.08;
