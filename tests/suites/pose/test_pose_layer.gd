@@ -186,3 +186,45 @@ func test_a_still_character_is_redrawn_when_its_clip_stops_at_once() -> void:
 	layer.stop()
 	await frames(3)
 	check_near(pose.turn(Rigs.bone(model, "RightLowerArm")), 0.0, 0.001)
+
+
+func test_playing_in_every_frame_neither_restarts_a_loop_nor_piles_up_trees() -> void:
+	for frame in 20:
+		layer.play("hold")
+		await frames(1)
+	check_near(pose.turn(Rigs.bone(model, "RightLowerArm")), 60.0, 0.01)
+	var clip := Clips.head_turn(model, [0, 40])
+	for frame in 40:
+		layer.play(clip)
+		await frames(1)
+	check_less(layer.get_child_count(true), 10)
+
+
+func test_a_blend_shape_fades_and_a_sound_plays() -> void:
+	var mesh := ArrayMesh.new()
+	mesh.add_blend_shape("smile")
+	var arrays := []
+	arrays.resize(Mesh.ARRAY_MAX)
+	arrays[Mesh.ARRAY_VERTEX] = PackedVector3Array([Vector3.ZERO, Vector3.UP, Vector3.RIGHT])
+	mesh.add_surface_from_arrays(Mesh.PRIMITIVE_TRIANGLES, arrays, [arrays])
+	var face: MeshInstance3D = Clips.with(MeshInstance3D.new(), {name = "Face", mesh = mesh})
+	var voice: AudioStreamPlayer = Clips.with(AudioStreamPlayer.new(), {name = "Voice"})
+	model.add_child(face)
+	model.add_child(voice)
+	var silence := PackedByteArray()
+	silence.resize(441000)
+	var clip := Clips.add_track(Clips.blank(0.5), Animation.TYPE_BLEND_SHAPE, ^"Face:smile", [1.0])
+	clip.track_set_path(clip.add_track(Animation.TYPE_AUDIO), ^"Voice")
+	clip.audio_track_insert_key(1, 0.2, Clips.with(AudioStreamWAV.new(), {data = silence}))
+	layer.play(clip)
+	await frames(5)
+	check_near(face.get_blend_shape_value(0), 0.5, 0.3)
+	check(not voice.playing)
+	await frames(15)
+	check_eq([face.get_blend_shape_value(0), voice.playing], [1.0, true])
+	await seconds(0.6)
+	check_eq(face.get_blend_shape_value(0), 0.0)
+	# The audio server lets go of a stopped sound on its own thread, in real time.
+	voice.stop()
+	OS.delay_msec(200)
+	await frames(2)

@@ -2,6 +2,9 @@
 
 use crate::rigid::smoothstep;
 
+/// A game that changes the pose in every frame never lets one fade in, and must not pile them up.
+const MOST_LAYERS: usize = 6;
+
 /// Layers are applied bottom first, each over the result so far.
 #[derive(Debug)]
 pub struct Crossfade<T> {
@@ -46,6 +49,12 @@ impl<T> Crossfade<T> {
 
     /// Hands each layer that has faded out to `dropped`.
     pub fn advance(&mut self, delta: f32, mut dropped: impl FnMut(T)) {
+        while self.layers.len() > MOST_LAYERS {
+            let progress = |at: &usize| self.layers[*at].progress;
+            let faintest =
+                (0..self.layers.len() - 1).min_by(|a, b| progress(a).total_cmp(&progress(b)));
+            dropped(self.layers.remove(faintest.unwrap_or(0)).content);
+        }
         let step = if self.seconds > 0.0 {
             delta.max(0.0) / self.seconds
         } else {
@@ -106,6 +115,18 @@ mod tests {
             assert_eq!(shown(&mut stack), 1.0);
         }
         assert_eq!(stack.layers_mut().count(), 1);
+    }
+
+    #[test]
+    fn a_change_in_every_frame_does_not_pile_up() {
+        let mut stack = Crossfade::default();
+        stack.push(1.0, 0.0);
+        for _ in 0..100 {
+            stack.push(1.0, 0.2);
+            stack.advance(0.01, drop);
+            assert!(stack.layers_mut().count() <= MOST_LAYERS);
+            assert_eq!(shown(&mut stack), 1.0);
+        }
     }
 
     #[test]

@@ -148,14 +148,6 @@ impl ClipPlayer {
             .is_none_or(|loaded| loaded.clip.played.is_none())
     }
 
-    /// The bones that `apply` writes. One may come up more than once.
-    pub fn keyed_bones(&self) -> impl Iterator<Item = i32> {
-        self.loaded.iter().flat_map(|loaded| {
-            let still = loaded.clip.still.iter().map(|(bone, _)| *bone);
-            still.chain(loaded.clip.moving.iter().map(|(bone, _)| *bone))
-        })
-    }
-
     /// Takes last frame's values off the node properties. Players that are applied one over
     /// another must be lifted first, from the top down.
     pub fn lift(&mut self) {

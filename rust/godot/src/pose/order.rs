@@ -13,10 +13,8 @@ pub enum Stage {
     MountClip,
     SeatLayer,
     ItemLayer,
+    /// The held-pose overlay, then the item's action, the pitch and the hand IK.
     HeldPose,
-    ItemAction,
-    Pitch,
-    HandIk,
     SeatIk,
 }
 

@@ -3,6 +3,7 @@
 use std::cell::RefCell;
 use std::rc::Rc;
 
+use godot::classes::animation::LoopMode;
 use godot::classes::{
     Animation, AnimationLibrary, AnimationRootNode, AnimationTree, Engine, ISkeletonModifier3D,
     Skeleton3D, SkeletonModifier3D,
@@ -47,7 +48,7 @@ pub struct PoseLayer3D {
     tree: NodeRef<AnimationTree>,
     /// The clip that `play` or `stop` last asked for, until the next frame takes it.
     request: Option<Option<Gd<Animation>>>,
-    is_playing: bool,
+    playing: Option<Gd<Animation>>,
     is_set_up: bool,
     running: Rc<RefCell<Running>>,
 }
@@ -97,7 +98,7 @@ impl PoseLayer3D {
 
     /// Fades a clip in over the graph. It fades out at its end, or loops until [method stop] if it
     /// is a looping clip. `animation` is an [Animation], or the name of one in [member library] or
-    /// in the character's mixer.
+    /// in the character's mixer. Asking again for a loop that is playing does nothing.
     #[func(gd_self)]
     fn play(mut this: Gd<Self>, animation: Variant) {
         let clip = object_in(&animation).or_else(|| {
@@ -116,19 +117,24 @@ impl PoseLayer3D {
             );
         }
         let mut layer = this.bind_mut();
-        (layer.request, layer.is_playing) = (Some(clip), true);
+        let loops = clip
+            .as_ref()
+            .is_some_and(|clip| clip.get_loop_mode() != LoopMode::NONE);
+        if !(loops && layer.playing == clip) {
+            (layer.request, layer.playing) = (Some(clip.clone()), clip);
+        }
     }
 
     /// Fades out the clip that [method play] started.
     #[func]
     fn stop(&mut self) {
-        (self.request, self.is_playing) = (Some(None), false);
+        (self.request, self.playing) = (Some(None), None);
     }
 
     /// Whether a clip from [method play] has neither finished nor been stopped.
     #[func]
     fn is_playing(&self) -> bool {
-        self.is_playing
+        self.playing.is_some()
     }
 
     /// Sets [member tree_root].
@@ -172,8 +178,8 @@ impl ISkeletonModifier3D for PoseLayer3D {
         let has_finished = running.advance_clips(&host, delta, blend_time);
         drop(running);
         if (has_failed || has_finished) && this.is_instance_valid() {
-            let is_replaced = matches!(this.bind().request, Some(Some(_)));
-            this.bind_mut().is_playing = is_replaced;
+            let next = this.bind().request.clone().flatten();
+            this.bind_mut().playing = next;
             if has_finished {
                 // A handler may free this node, which the skeleton is still running.
                 let arguments = ["animation_finished".to_variant()];
@@ -261,7 +267,7 @@ impl Running {
             return true;
         };
         let playback = Playback {
-            looping: clip.get_loop_mode() != godot::classes::animation::LoopMode::NONE,
+            looping: clip.get_loop_mode() != LoopMode::NONE,
             bones: self.branch.clone(),
             root_track: None,
         };

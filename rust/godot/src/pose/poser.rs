@@ -48,27 +48,18 @@ impl Poser {
     pub fn node(&self) -> Option<Gd<Node>> {
         self.0.get()
     }
-
-    pub fn set_active(&self, active: bool) {
-        if let Some(node) = self.node() {
-            set_active(node, active);
-        }
-    }
-}
-
-/// Switches the host of a step on or off.
-pub fn set_active(host: Gd<Node>, active: bool) {
-    match host.try_cast::<SkeletonModifier3D>() {
-        Ok(mut modifier) => modifier.set_active(active),
-        Err(mut node) => node.set_process(active),
-    }
 }
 
 impl Drop for Poser {
     fn drop(&mut self) {
         if let Some(mut node) = self.node() {
-            set_active(node.clone(), false);
-            node.queue_free();
+            match node.clone().try_cast::<SkeletonModifier3D>() {
+                Ok(modifier) => order::discard(&modifier),
+                Err(_) => {
+                    node.set_process(false);
+                    node.queue_free();
+                }
+            }
         }
     }
 }

@@ -110,7 +110,10 @@ impl PreparedClip {
                         still.extend(value.is_finite().then_some((bone, value)));
                         continue;
                     }
-                    let copy = copy_track(clip, track, &played);
+                    let copy = match &keys {
+                        Some(keys) if keys.is_linear => keys.copy_track(clip, track, &mut played),
+                        _ => copy_track(clip, track, &played),
+                    };
                     let path = format!("{}:{}", fit.skeleton_path, skeleton.get_bone_name(bone));
                     played.track_set_path(copy, &NodePath::from(&path));
                     moving.push((bone, part));
@@ -209,6 +212,16 @@ impl Keys {
         keys.is_linear = clip.track_get_interpolation_type(track) == InterpolationType::LINEAR
             && keys.each().all(|key| key[1] == 1.0);
         Some(keys)
+    }
+
+    /// In one call, where `Animation.copy_track` inserts key by key. It rounds key times to
+    /// single precision, which only a linear track takes unchanged.
+    fn copy_track(&self, clip: &Animation, track: i32, to: &mut Gd<Animation>) -> i32 {
+        let copy = to.add_track(clip.track_get_type(track));
+
+        to.track_set_interpolation_loop_wrap(copy, clip.track_get_interpolation_loop_wrap(track));
+        to.set(&format!("tracks/{copy}/keys"), &self.numbers.to_variant());
+        copy
     }
 
     fn each(&self) -> std::slice::ChunksExact<'_, f32> {
