@@ -7,6 +7,7 @@ mod direct;
 mod editor;
 mod held;
 mod mount;
+mod net;
 mod node_ref;
 mod pose;
 #[cfg(feature = "probe")]
@@ -31,8 +32,13 @@ unsafe impl ExtensionLibrary for RideAndWield {
         }
     }
 
+    fn on_main_loop_frame() {
+        net::end_frame();
+    }
+
     fn on_stage_deinit(stage: InitStage) {
         if stage == InitStage::Scene {
+            net::shut_down();
             runtime::shut_down();
             #[cfg(feature = "probe")]
             probe::remove();

@@ -39,7 +39,6 @@ struct Entry {
     fact: Option<Fact<NetId>>,
     stage: Stage<NetId>,
     serial: u8,
-    last_input: u32,
 }
 
 #[derive(Default)]
@@ -66,6 +65,8 @@ pub struct Server {
     ids: HashMap<Handle, NetId>,
     last_id: u32,
     guests: BTreeMap<Peer, Guest>,
+    /// For each driver, the peer and the number of the input that is in force.
+    inputs: BTreeMap<RiderId, (Peer, u32)>,
 }
 
 impl Server {
@@ -87,6 +88,15 @@ impl Server {
                 }
             }
         }
+        self.inputs.retain(|rider, (peer, _)| {
+            let is_in_force = host.controlling_peer(Handle::Rider(*rider)) == Some(*peer);
+            host.world(|world| {
+                if !is_in_force {
+                    world.clear_input(*rider);
+                }
+                is_in_force && world.is_driving(*rider)
+            })
+        });
         self.publish(host);
         for &peer in peers {
             let guest = self.guests.entry(peer).or_default();
@@ -271,11 +281,7 @@ impl Server {
         values: Vec<(String, f32)>,
     ) -> Result<(), Fault> {
         // Input is sent unreliably, so it is no fault for it to come late or out of order.
-        let Some(entry) = self
-            .entries
-            .get_mut(&id)
-            .filter(|entry| entry.serial == serial)
-        else {
+        let Some(entry) = self.entries.get(&id).filter(|entry| entry.serial == serial) else {
             return Ok(());
         };
         let Handle::Rider(rider) = entry.handle else {
@@ -284,8 +290,12 @@ impl Server {
         if host.controlling_peer(entry.handle) != Some(peer) {
             return Err(Fault::Unauthorised);
         }
-        if number > entry.last_input {
-            entry.last_input = number;
+        if self
+            .inputs
+            .get(&rider)
+            .is_none_or(|last| last.0 != peer || last.1 < number)
+        {
+            self.inputs.insert(rider, (peer, number));
             host.world(|world| {
                 world.clear_input(rider);
                 for (name, value) in values.into_iter().take(MOST_INPUTS) {
@@ -357,7 +367,6 @@ impl Server {
             fact: None,
             stage: Stage::ON_FOOT,
             serial: 0,
-            last_input: 0,
         });
         if entry.path != path {
             entry.path.clone_from(&path);
@@ -425,7 +434,7 @@ impl Server {
             *spot = None;
         }
         if entry.stage != stage || entry.serial == 0 {
-            (entry.stage, entry.serial, entry.last_input) = (stage, entry.serial % u8::MAX + 1, 0);
+            (entry.stage, entry.serial) = (stage, entry.serial % u8::MAX + 1);
             let serial = entry.serial;
             self.broadcast(&ToClient::Ride { id, serial, stage });
         }

@@ -15,6 +15,7 @@ use super::holder::HolderNodes;
 use super::holding::{Holding, Shown, Stale};
 use super::setup_check;
 use super::tuning::{self, NativeFirstPersonItemTuning};
+use crate::net;
 use crate::node_ref::{NodeRef, filled_slots, object_in};
 use crate::pose::body::Body;
 use crate::report::{warn, warn_once};
@@ -382,6 +383,7 @@ impl INode for HeldItemComponent {
             NodeNotification::ENTER_TREE => Self::entering_tree,
             // Unlike `ready`, it comes every time that the whole character has entered the tree.
             NodeNotification::POST_ENTER_TREE => Self::entered_tree,
+            NodeNotification::PATH_RENAMED => net::items::appeared,
             NodeNotification::EXIT_TREE => Self::leaving_tree,
             _ => return,
         };
@@ -426,7 +428,8 @@ impl HeldItemComponent {
 
     /// Every change of the item that a script asks for comes through here.
     fn request_item(this: &Gd<Self>, item: Option<Gd<Config>>) -> bool {
-        let is_allowed = Self::may_hold(this, item.as_ref());
+        let is_allowed =
+            Self::may_hold(this, item.as_ref()) && net::items::request(this, item.as_ref());
         if is_allowed {
             Self::holding(this).apply_item(item);
         }
@@ -459,10 +462,12 @@ impl HeldItemComponent {
     fn entering_tree(this: &Gd<Self>) {
         let actor = this.bind().actor();
         Self::holding(this).list_under(actor.as_ref());
+        net::items::appeared(this);
     }
 
     fn leaving_tree(this: &Gd<Self>) {
         let holding = Self::holding(this);
+        net::items::left_tree(this);
         holding.list_under(None);
         holding.set_live(false);
     }
@@ -498,7 +503,7 @@ impl HeldItemComponent {
         }
     }
 
-    fn holding(this: &Gd<Self>) -> Rc<Holding> {
+    pub fn holding(this: &Gd<Self>) -> Rc<Holding> {
         let holding = this.bind().holding.clone();
         holding.component.set(NodeRef::to(this));
         holding

@@ -27,6 +27,8 @@ pub struct Petition {
     pub mount: Option<MountId>,
     pub seat: Option<SeatId>,
     pub entry_point: NodeRef<MountEntryPoint3D>,
+    /// The way in that a client chose, by its index among the seat's.
+    pub way: Option<usize>,
     pub role: Option<Tag>,
     pub tags: TagSet,
     pub allow_linked_mounts: bool,
@@ -208,7 +210,10 @@ fn offer(
     let is_usable = |way: &Way| {
         way.can_enter && (petition.entry_point.id().is_none() || way.node == petition.entry_point)
     };
-    let usable = ways.iter().enumerate().filter(|(_, way)| is_usable(way));
+    let usable = ways
+        .iter()
+        .enumerate()
+        .filter(|(index, way)| is_usable(way) && petition.way.is_none_or(|named| named == *index));
     let is_neighbour =
         |other: &usize| petition.allow_shuffle && ways::are_connected(node, &seats[*other].1);
     let (is_locked, priority) = (node.bind().locked, node.bind().priority);
@@ -322,7 +327,7 @@ pub fn begin(
         return Err(Refusal::Cycle.into());
     }
     remember_way_in(rider, boarding);
-    let Some((_, way)) = &boarding.way else {
+    let Some((index, way)) = &boarding.way else {
         return Ok(with(|runtime| runtime.world.seat_at_once(rider, seat))?);
     };
     let from = seat_from_world * way.world_from_feet;
@@ -343,7 +348,9 @@ pub fn begin(
         to,
         dictated,
     };
-    transition::begin(rider, &trip, way.door, Some(start))
+    transition::begin(rider, trip, way.door, Some(start))?;
+    ride::with_ride(rider, |ride| ride.way = Some((seat, *index)));
+    Ok(())
 }
 
 fn remember_way_in(rider: RiderId, boarding: &Boarding) {

@@ -120,10 +120,7 @@ impl Suspended {
             body.set_angular_velocity(Vector3::ZERO);
         }
         self.character.set_velocity(velocity.to_engine());
-        if !passes.0.is_empty() {
-            with(|runtime| runtime.overlaps.push(Overlap { rider, passes }));
-            clock::wake();
-        }
+        passes.keep_until_clear(rider);
     }
 }
 
@@ -166,6 +163,18 @@ impl Passes {
         Self(passes)
     }
 
+    fn keep_until_clear(self, rider: RiderId) {
+        if !self.0.is_empty() {
+            with(|runtime| {
+                runtime.overlaps.push(Overlap {
+                    rider,
+                    passes: self,
+                })
+            });
+            clock::wake();
+        }
+    }
+
     fn withdraw(self) {
         for (body, other) in self.0 {
             if let Some(body) = body.get() {
@@ -175,14 +184,24 @@ impl Passes {
     }
 }
 
+/// Lets a rider on foot pass through those bodies until it is clear of them.
+pub fn pass_through(rider: RiderId, actor: &Gd<Node3D>, others: &[Gd<PhysicsBody3D>]) {
+    Passes::between(hull::bodies_of(actor).into_iter(), others).keep_until_clear(rider);
+}
+
 pub fn release_clear_overlaps() {
     release_overlaps(|overlap| {
         let Ok(stance) = Stance::of(overlap.rider) else {
             return true;
         };
         let is_passed = |touched: &Rid| overlap.passes.0.iter().any(|(_, other)| other == touched);
-        Space::around(&stance, &[])
-            .is_some_and(|mut space| !space.touching(stance.world_from_feet).iter().any(is_passed))
+        Space::around(&stance, &[]).is_some_and(|space| {
+            !space
+                .on_every_layer()
+                .touching(stance.world_from_feet)
+                .iter()
+                .any(is_passed)
+        })
     });
 }
 

@@ -6,8 +6,10 @@ use ride_and_wield_core::mount::{Cause, MountId, Refusal, RiderId, SeatId};
 use super::boarding;
 use super::request::Asked;
 use super::{MountResult, Outcome, Refused, RiderComponent, leaving, shuffling, transition};
+use crate::net;
 use crate::runtime::signals::{self, value};
 use crate::runtime::{events, registry, with};
+use ride_and_wield_core::net::{Ask, Handle};
 
 /// Whether a call acts, or only tells what would happen.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -28,9 +30,25 @@ pub fn mount(
     };
     answer(component, named, intent, |rider| {
         with(|runtime| runtime.world.check_outside(rider))?;
-        let boarding = boarding::resolve(rider, &petition?)?;
+        let petition = petition?;
+        if petition.instant {
+            net::permit_decree(Handle::Rider(rider))?;
+        }
+        let boarding = boarding::resolve(rider, &petition)?;
         if intent == Intent::Request {
             boarding::begin(rider, &boarding, None)?;
+            with(|runtime| {
+                runtime
+                    .nodes
+                    .riders
+                    .get_mut(rider)
+                    .map(|nodes| nodes.asked_mount = asked)
+            });
+            net::requested(Handle::Rider(rider), || Ask::Enter {
+                seat: boarding.seat,
+                way: boarding.way.as_ref().map_or(0, |(index, _)| *index as u16),
+                tags: net::sendable_tags(component, boarding.tags.iter().as_slice()),
+            });
         }
         Ok(Outcome {
             mount: asked,
@@ -45,6 +63,7 @@ pub fn dismount(component: &Gd<RiderComponent>, intent: Intent) -> Gd<MountResul
         let outcome = departure.describe(rider);
         if intent == Intent::Request {
             leaving::begin(rider, &departure, None)?;
+            net::requested(Handle::Rider(rider), || Ask::Exit);
         }
         Ok(outcome)
     })
@@ -55,7 +74,10 @@ pub fn force_dismount(component: &Gd<RiderComponent>) -> Gd<MountResult> {
         component,
         present_seat(component),
         Intent::Request,
-        |rider| leaving::force(rider, Cause::Requested),
+        |rider| {
+            net::permit_decree(Handle::Rider(rider))?;
+            leaving::force(rider, Cause::Requested)
+        },
     )
 }
 
@@ -71,6 +93,7 @@ pub fn shuffle(component: &Gd<RiderComponent>, seat: Option<SeatId>) -> Gd<Mount
             ))?;
             shuffling::check(rider, seat)?;
             shuffling::begin(rider, seat, None)?;
+            net::requested(Handle::Rider(rider), || Ask::Shuffle { seat });
             Ok(Outcome::at(seat))
         },
     )
@@ -81,7 +104,11 @@ pub fn cancel(component: &Gd<RiderComponent>) -> Gd<MountResult> {
         component,
         present_seat(component),
         Intent::Request,
-        |rider| leaving::cancel(rider, Cause::Cancelled),
+        |rider| {
+            let outcome = leaving::cancel(rider, Cause::Cancelled)?;
+            net::requested(Handle::Rider(rider), || Ask::Cancel);
+            Ok(outcome)
+        },
     )
 }
 
@@ -93,7 +120,9 @@ pub fn eject(mounts: &[MountId], only: Option<RiderId>) -> usize {
             .flat_map(|mount| runtime.world.carried(*mount))
             .collect()
     });
-    riders.retain(|rider| only.is_none_or(|only| only == *rider));
+    riders.retain(|rider| {
+        only.is_none_or(|only| only == *rider) && !net::is_client(Handle::Rider(*rider))
+    });
     // Each lands before the next looks for a spot, and no handler can refill a seat meanwhile.
     let eject_one = |rider: &RiderId| {
         leaving::force(*rider, Cause::Ejected)
@@ -123,7 +152,7 @@ pub fn refuse(
     result
 }
 
-fn present_seat(component: &Gd<RiderComponent>) -> Outcome {
+pub fn present_seat(component: &Gd<RiderComponent>) -> Outcome {
     let seat = registry::rider_id(component)
         .and_then(|rider| with(|runtime| runtime.world.state(rider).seat()));
     seat.map(Outcome::at).unwrap_or_default()
@@ -138,7 +167,7 @@ fn answer(
     let rider = registry::rider_id(component).filter(|_| component.is_inside_tree());
     let outcome = rider
         .ok_or_else(|| Refused::because(Refusal::InvalidRequest, unusable(component)))
-        .and_then(work);
+        .and_then(|rider| net::permit_request(Handle::Rider(rider)).and_then(|()| work(rider)));
     let result = match (outcome, intent) {
         (Ok(outcome), _) => MountResult::accepted(outcome),
         (Err(refused), Intent::Check) => MountResult::refused(if_refused, &refused),

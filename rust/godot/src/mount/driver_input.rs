@@ -20,11 +20,13 @@ impl Names {
 }
 
 pub fn set(rider: RiderId, name: StringName, value: f64) {
-    with(|runtime| {
+    if with(|runtime| {
         runtime
             .world
             .set_input(rider, runtime.input_names.text(name), value)
-    });
+    }) {
+        crate::net::input_changed(rider);
+    }
 }
 
 pub fn get(mount: MountId, name: StringName) -> f64 {

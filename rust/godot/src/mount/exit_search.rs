@@ -66,7 +66,7 @@ pub fn find(rider: RiderId, preferred: Option<Rigid>) -> Option<Exit> {
         stance: &stance,
         seat: level.position,
         needs_ground,
-        reserved: reserved_spots(rider),
+        reserved: reserved_spots(rider, &actor),
     };
 
     let way_in = with(|runtime| runtime.nodes.riders.get(rider)?.way_in);
@@ -183,12 +183,17 @@ fn seat_exits(
 }
 
 /// Where other riders are getting out to, and their radii.
-fn reserved_spots(except: RiderId) -> Vec<(Vec3, f32)> {
+fn reserved_spots(except: RiderId, near: &Gd<Node3D>) -> Vec<(Vec3, f32)> {
     with(|runtime| {
         let leaving = runtime.clock.moving.iter().filter(|other| {
             **other != except && runtime.world.state(**other).phase() == Phase::Exiting
         });
-        let rides = leaving.filter_map(|other| runtime.rides.by_rider.get(*other));
+        let rides = leaving
+            .filter_map(|other| runtime.rides.by_rider.get(*other))
+            .filter(|ride| {
+                ride.stance.actor().is_instance_valid()
+                    && crate::net::are_together(ride.stance.actor(), near)
+            });
         rides
             .filter_map(|ride| {
                 Some((

@@ -6,10 +6,12 @@ use ride_and_wield_core::tag::{Tag, TagSet};
 
 use super::exit_search::{self, Exit};
 use super::presentation::Trip;
-use super::ride::{self, Landing, with_ride};
+use super::ride::{self, with_ride};
 use super::transition::{self, Dictated};
 use super::{Outcome, Refused, commands, velocity, ways};
+use crate::net;
 use crate::runtime::{clock, events, registry, with};
+use ride_and_wield_core::net::Handle;
 
 /// A get-out that has been decided on.
 #[derive(Clone)]
@@ -92,7 +94,15 @@ pub fn begin(
         to: departure.seat_from_feet,
         dictated,
     };
-    transition::begin(rider, &trip, door, Some(departure.seat_from_feet))
+    transition::begin(rider, trip, door, Some(departure.seat_from_feet))?;
+    with_ride(rider, |ride| {
+        ride.way = departure
+            .exit
+            .way
+            .as_ref()
+            .map(|(seat, index, _)| (*seat, *index))
+    });
+    Ok(())
 }
 
 /// At Detach the spot is checked again. With no room anywhere by then, the rider sits back down.
@@ -100,13 +110,14 @@ pub fn confirm_spot(rider: RiderId) -> bool {
     let Some((spot, None)) = with_ride(rider, |ride| (ride.spot, ride.landing)) else {
         return true;
     };
-    if let Some(exit) = exit_search::find(rider, spot) {
-        with_ride(rider, |ride| {
-            ride.landing = Some(Landing {
-                world_from_feet: exit.world_from_feet,
-                velocity: None,
-            })
-        });
+    // The server has the last word on whether there is room, so a client carries on.
+    let on_client =
+        || Some(world_from_seat(rider)? * spot.filter(|_| net::is_client(Handle::Rider(rider)))?);
+    if let Some(world_from_feet) = exit_search::find(rider, spot)
+        .map(|exit| exit.world_from_feet)
+        .or_else(on_client)
+    {
+        with_ride(rider, |ride| ride.landing = Some(world_from_feet));
         return true;
     }
     let seat = with(|runtime| {
@@ -142,12 +153,7 @@ pub fn force(rider: RiderId, cause: Cause) -> Result<Outcome, Refused> {
         let world_from_feet =
             exit_search::best_or_seat(rider, spot.filter(|_| phase != Phase::Shuffling));
         outcome = describe_landing(rider, seat, world_from_feet);
-        with_ride(rider, |ride| {
-            ride.landing = Some(Landing {
-                world_from_feet,
-                velocity: None,
-            })
-        });
+        with_ride(rider, |ride| ride.landing = Some(world_from_feet));
     }
     with(|runtime| runtime.world.evict(rider, cause));
     Ok(outcome)

@@ -5,14 +5,12 @@ use ride_and_wield_core::mount::{MountId, Refusal};
 
 use super::MountableComponent;
 use crate::node_ref::NodeRef;
-use crate::report;
 use crate::runtime::{events, registry, with};
+use crate::{net, report};
+use ride_and_wield_core::net::Handle;
 
 /// Couples to the mount that `parent` names, or uncouples. Signals are left queued.
-pub fn set_parent(
-    component: &Gd<MountableComponent>,
-    parent: Option<Gd<Node>>,
-) -> Result<(), Refusal> {
+fn set_parent(component: &Gd<MountableComponent>, parent: Option<Gd<Node>>) -> Result<(), Refusal> {
     let mount = registry::mount_id(component).ok_or(Refusal::NotAMount)?;
     let parent_id = parent
         .as_ref()
@@ -21,6 +19,16 @@ pub fn set_parent(
     with(|runtime| runtime.world.set_parent(mount, parent_id))?;
     component.clone().bind_mut().linked_parent = parent.into();
     Ok(())
+}
+
+/// As [`set_parent`], for a script: on a client it is refused.
+pub fn request_parent(
+    component: &Gd<MountableComponent>,
+    parent: Option<Gd<Node>>,
+) -> Result<(), Refusal> {
+    let mount = registry::mount_id(component).ok_or(Refusal::NotAMount)?;
+    net::permit_decree(Handle::Mount(mount)).map_err(|refused| refused.reason)?;
+    set_parent(component, parent)
 }
 
 /// Whether the mount is ready. Until then, `linked_parent` is only remembered.
@@ -35,7 +43,7 @@ pub fn is_live(component: &Gd<MountableComponent>) -> bool {
 
 /// A script assigns `linked_parent` on a live mount.
 pub fn assign(component: &Gd<MountableComponent>, parent: Option<Gd<Node>>) {
-    if let Err(reason) = set_parent(component, parent.clone()) {
+    if let Err(reason) = request_parent(component, parent.clone()) {
         report::warn(component, problem(reason, parent));
     }
     events::settle();
@@ -55,13 +63,21 @@ pub fn apply_property_or_clear(component: &Gd<MountableComponent>) -> Result<(),
         .inspect_err(|_| component.clone().bind_mut().linked_parent = NodeRef::default())
 }
 
-/// The mount has lost its parent. One that left the tree with it keeps the property, and links again on its return.
-pub fn forget_parent(mount: MountId) {
-    let is_unlinked = with(|runtime| runtime.world.parent(mount).is_none());
-    if let Some(mut component) =
-        registry::mountable(mount).filter(|component| is_unlinked && component.is_inside_tree())
-    {
-        component.bind_mut().linked_parent = NodeRef::default();
+/// Makes the property tell the mount's parent. A mount that has left the tree along with its parent
+/// keeps the property, and links again on its return.
+pub fn mirror_parent(mount: MountId) {
+    let Some(mut component) =
+        registry::mountable(mount).filter(|component| component.is_inside_tree())
+    else {
+        return;
+    };
+    let parent = with(|runtime| runtime.world.parent(mount));
+    let named = component.bind().linked_parent.get();
+    if parent.is_none() || named.and_then(|named| registry::mount_id(&named)) != parent {
+        component.bind_mut().linked_parent = parent
+            .and_then(registry::mount_actor)
+            .map(Gd::upcast)
+            .into();
     }
 }
 
@@ -70,6 +86,7 @@ fn problem(reason: Refusal, parent: Option<Gd<Node>>) -> String {
         .map(|parent| report::name_of(&parent))
         .unwrap_or_default();
     match reason {
+        Refusal::NotAuthority => "`linked_parent` is ignored: only the server may link mounts. Set it there, and it reaches every peer.".into(),
         Refusal::Cycle => format!(
             "`linked_parent` is ignored: linking to {parent} would make a loop. Uncouple that mount first."
         ),

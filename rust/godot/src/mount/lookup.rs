@@ -3,7 +3,7 @@
 use godot::prelude::*;
 use ride_and_wield_core::mount::{Phase, RiderId, World};
 
-use super::{MountSeat3D, MountableComponent, RiderComponent, setup};
+use super::{MountSeat3D, MountableComponent, RiderComponent, saving, setup};
 use crate::node_ref::object_in;
 use crate::runtime::{registry, with};
 use crate::tags;
@@ -78,6 +78,27 @@ impl MountUtils {
     #[func]
     fn get_occupied_seat(actor: Variant) -> Option<Gd<MountSeat3D>> {
         occupied_seat(object_in::<Node>(&actor).as_ref())
+    }
+
+    /// Who sits where, the links and the locks under [param root], as JSON for [method load_state]. A transition is saved as the state that it was heading for. Empty, with a warning, if [param root] is not a node in the scene tree.
+    #[func]
+    fn save_state(root: Variant) -> GString {
+        let text = saving::Root::new(object_in(&root)).map(|root| saving::save(&root));
+        GString::from(
+            &text
+                .inspect_err(|problem| godot_warn!("MountUtils.save_state: {problem}"))
+                .unwrap_or_default(),
+        )
+    }
+
+    /// Puts back what [method save_state] wrote: riders are seated at once, in locked mounts too, and other riders under [param root] are put on foot. Returns the problems, and nothing on success. Text that cannot be read changes nothing; an entry whose node is gone is reported and the rest load. Server only.
+    #[func]
+    fn load_state(root: Variant, json: GString) -> PackedStringArray {
+        let problems = saving::Root::new(object_in(&root)).map_or_else(
+            |problem| vec![problem.to_owned()],
+            |root| saving::load(&root, &json.to_string()),
+        );
+        problems.iter().map(GString::from).collect()
     }
 
     /// The [RiderComponent] that serves this actor, or null.

@@ -10,7 +10,7 @@ use crate::clip::soft_load::Preloaded;
 use crate::node_ref::{NodeRef, object_in};
 use crate::runtime::lifecycle::{self, quietly};
 use crate::runtime::{events, registry, with};
-use crate::{report, tags};
+use crate::{net, report, tags};
 
 /// Makes its actor something that riders can get into: a car, a horse, a bench.
 ///
@@ -22,11 +22,13 @@ pub struct MountableComponent {
     #[export]
     #[var(set)]
     pub actor: NodeRef<Node3D>,
-    /// Tags that the choice of clips sees, such as `Vehicle.Truck`.
+    /// Tags that the choice of clips sees, such as `Vehicle.Truck`. The server's reach every peer.
     #[export]
+    #[var(set)]
     pub tags: PackedStringArray,
     /// Refuses getting in. Those aboard can still change seats and leave.
     #[export]
+    #[var(set)]
     pub locked: bool,
     /// Clips for this mount, in place of the rider's own. A seat's set overrides it.
     #[export]
@@ -45,6 +47,12 @@ pub struct MountableComponent {
     /// The speed above which getting out is refused unless forced, in metres per second. 0 is no limit.
     #[export(range = (0.0, 30.0, 0.1, or_greater, suffix = "m/s"))]
     pub max_exit_speed: f64,
+
+    /// Passes the actor's multiplayer authority to the driver's peer, on every peer, and takes it back when the driver leaves the seat. For vehicles that the driver's machine simulates.
+    #[export_group(name = "Multiplayer")]
+    #[export]
+    #[var(set)]
+    pub driver_gets_authority: bool,
 
     /// Your veto: `func(rider: Node3D, seat: MountSeat3D) -> bool`, asked before a get-in or a shuffle and by checks. Return false to refuse.
     #[var]
@@ -100,6 +108,24 @@ impl MountableComponent {
         self.pose_riders_again();
     }
 
+    /// Sets [member locked].
+    #[func]
+    pub fn set_locked(&mut self, locked: bool) {
+        self.locked = locked;
+        quietly(self, lifecycle::setting_changed);
+    }
+
+    /// Sets [member driver_gets_authority].
+    #[func]
+    fn set_driver_gets_authority(&mut self, enabled: bool) {
+        self.driver_gets_authority = enabled;
+        quietly(self, |this| {
+            registry::mount_id(this)
+                .into_iter()
+                .for_each(net::driver_changed)
+        });
+    }
+
     /// Sets [member linked_parent].
     #[func]
     fn set_linked_parent(&mut self, parent: Option<Gd<Node>>) {
@@ -121,16 +147,26 @@ impl MountableComponent {
         });
     }
 
+    /// Sets [member tags].
+    #[func]
+    pub fn set_tags(&mut self, tags: PackedStringArray) {
+        if self.tags != tags {
+            self.tags = tags;
+            quietly(self, lifecycle::setting_changed);
+            self.pose_riders_again();
+        }
+    }
+
     /// Adds a tag to [member tags], unless it is there.
     #[func]
     fn add_tag(&mut self, tag: StringName) {
-        self.tags = tags::with(&self.tags, &tag);
+        self.set_tags(tags::with(&self.tags, &tag));
     }
 
     /// Removes exactly this tag from [member tags].
     #[func]
     fn remove_tag(&mut self, tag: StringName) {
-        self.tags = tags::without(&self.tags, &tag);
+        self.set_tags(tags::without(&self.tags, &tag));
     }
 
     /// Whether [member tags] holds this tag or one beneath it.
@@ -207,7 +243,7 @@ impl MountableComponent {
     #[func(gd_self)]
     fn link_to_mount(this: Gd<Self>, parent: Variant) -> bool {
         let is_linked = object_in::<Node>(&parent)
-            .is_some_and(|parent| links::set_parent(&this, Some(parent)).is_ok());
+            .is_some_and(|parent| links::request_parent(&this, Some(parent)).is_ok());
         events::settle();
         is_linked
     }
@@ -216,7 +252,7 @@ impl MountableComponent {
     #[func(gd_self)]
     fn unlink_from_mount(this: Gd<Self>) -> bool {
         let is_unlinked =
-            read(&this, World::parent).is_some() && links::set_parent(&this, None).is_ok();
+            read(&this, World::parent).is_some() && links::request_parent(&this, None).is_ok();
         events::settle();
         is_unlinked
     }
@@ -293,6 +329,7 @@ impl INode for MountableComponent {
         let work: fn(&Gd<Self>) = match what {
             NodeNotification::ENTER_TREE => lifecycle::mount_entered,
             NodeNotification::POST_ENTER_TREE => lifecycle::mount_ready,
+            NodeNotification::PATH_RENAMED => lifecycle::path_changed,
             NodeNotification::EXIT_TREE => |this| lifecycle::left_tree(this.instance_id()),
             NodeNotification::PREDELETE => |this| lifecycle::remove(this.instance_id()),
             _ => return,

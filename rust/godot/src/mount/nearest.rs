@@ -52,10 +52,10 @@ pub fn find(rider: RiderId, reach: f32) -> Option<MountId> {
     let feet = ride::feet_of(rider)
         .unwrap_or(stance.world_from_feet)
         .position;
-    let world = stance.actor().get_world_3d();
+
     let distance = |mount: MountId| {
         registry::mount_actor(mount).filter(|actor| {
-            actor.is_inside_tree() && actor != stance.actor() && actor.get_world_3d() == world
+            actor != stance.actor() && crate::net::are_together(actor, stance.actor())
         })?;
         let ways = registry::seats_of(mount)
             .into_iter()

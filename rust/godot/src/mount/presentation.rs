@@ -21,6 +21,7 @@ use crate::report;
 use crate::runtime::{registry, with};
 
 /// A transition that is about to start. Places are of the rider's feet, in the frame of the route's seat.
+#[derive(Clone)]
 pub struct Trip {
     pub route: Route,
     /// The side by which the rider gets in or out, or towards which it shuffles.

@@ -5,12 +5,13 @@ use std::rc::Rc;
 use glam::Vec3;
 use godot::prelude::*;
 use ride_and_wield_core::mount::{MountId, RiderId, SeatId};
+use ride_and_wield_core::net::Spot;
 use ride_and_wield_core::rigid::Rigid;
 
 use super::bodies::Suspended;
-use super::presentation::{self, Motion};
+use super::presentation::{self, Motion, Trip};
 use super::stance::Stance;
-use super::{MountSeat3D, exit_search, hull, velocity, ways};
+use super::{MountSeat3D, exit_search, hull, leaving, velocity, ways};
 use crate::node_ref::descendants;
 use crate::runtime::follow::{self, Follower};
 use crate::runtime::{clock, registry, with};
@@ -22,18 +23,15 @@ pub struct Ride {
     pub seat: SeatId,
     pub mount: MountId,
     /// What moves the rider during a transition.
-    pub motion: Option<Motion>,
+    pub motion: Option<(Motion, Trip)>,
     /// In the seat's frame: where a get-out is heading, or where a get-in began.
     pub spot: Option<Rigid>,
     /// Where the ride is about to end. Without one, the best spot is searched for then.
-    pub landing: Option<Landing>,
-}
-
-#[derive(Clone, Copy)]
-pub struct Landing {
-    pub world_from_feet: Rigid,
-    /// `None` asks the mount.
-    pub velocity: Option<Vec3>,
+    pub landing: Option<Rigid>,
+    /// The way in or out of the present transition: whose it is, and its index among that seat's.
+    pub way: Option<(SeatId, usize)>,
+    /// On a client, the velocity that the server gave for getting out.
+    pub server_velocity: Option<Vec3>,
 }
 
 pub fn with_ride<R>(rider: RiderId, work: impl FnOnce(&mut Ride) -> R) -> Option<R> {
@@ -76,7 +74,7 @@ pub fn sync(rider: RiderId) {
                     .position
                     .distance(rest.position)
                     > 0.05;
-            (ride.spot, ride.landing) = (None, None);
+            (ride.spot, ride.landing, ride.server_velocity) = (None, None, None);
             ride.follower.move_to(rest);
             if is_jump {
                 runtime.rides.snap(rider);
@@ -141,6 +139,8 @@ fn begin(
         motion: None,
         spot: None,
         landing: None,
+        way: None,
+        server_velocity: None,
     };
     with(|runtime| {
         runtime.rides.by_rider.insert(rider, ride);
@@ -183,18 +183,18 @@ fn order(rider: RiderId) {
 }
 
 fn end(rider: RiderId) {
-    let Some((mount, planned)) = with_ride(rider, |ride| (ride.mount, ride.landing)) else {
+    let Some((mount, planned, given)) = with_ride(rider, |ride| {
+        (ride.mount, ride.landing, ride.server_velocity)
+    }) else {
         return;
     };
-    let landing = planned.unwrap_or_else(|| Landing {
-        world_from_feet: exit_search::best_or_seat(rider, None),
-        velocity: None,
-    });
+    let landing = planned.unwrap_or_else(|| exit_search::best_or_seat(rider, None));
     let inherits =
         registry::rider_component(rider).is_some_and(|component| component.bind().inherit_velocity);
-    let velocity = landing
-        .velocity
-        .unwrap_or_else(|| velocity::at(mount, Some(landing.world_from_feet.position)));
+    let velocity = given.unwrap_or_else(|| velocity::at(mount, Some(landing.position)));
+
+    let spot =
+        leaving::world_from_seat(rider).map(|seat| Spot::new(seat.inverse() * landing, velocity));
 
     // The game's velocity provider may have put the rider back on a seat.
     let taken = with(|runtime| {
@@ -204,6 +204,9 @@ fn end(rider: RiderId) {
             .carrier()
             .is_none()
             .then_some(())?;
+        if let Some(nodes) = runtime.nodes.riders.get_mut(rider) {
+            nodes.last_landing = spot;
+        }
         let rides = &mut runtime.rides;
         let ride = rides.by_rider.remove(rider);
         if rides.is_empty() {
@@ -219,18 +222,18 @@ fn end(rider: RiderId) {
         ..
     } = ride;
     let velocity = if inherits { velocity } else { Vec3::ZERO };
-    let placement = stance.placement(landing.world_from_feet);
+    let placement = stance.placement(landing);
     if !(stance.actor().is_instance_valid() && stance.actor().is_inside_tree()) {
         placement.apply_rotation_locally();
         bodies.restore(rider, None, Vec3::ZERO, &[]);
     } else {
-        let overlapped = exit_search::overlapped_vehicle(&stance, mount, landing.world_from_feet);
+        let overlapped = exit_search::overlapped_vehicle(&stance, mount, landing);
         bodies.restore(rider, Some(placement), velocity, &overlapped);
     }
     let actor = stance.actor();
     let has_jumped = (follower.world_from_seat() * follower.seat_from_feet)
         .position
-        .distance(landing.world_from_feet.position)
+        .distance(landing.position)
         > 0.05;
     if actor.is_instance_valid() && (has_jumped || follower.borrowed_mode.is_some()) {
         follow::set_interpolation(

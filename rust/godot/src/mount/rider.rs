@@ -26,8 +26,9 @@ pub struct RiderComponent {
     #[export]
     #[var(set)]
     pub actor: NodeRef<Node3D>,
-    /// Tags that the choice of clips sees, such as `State.Injured`.
+    /// Tags that the choice of clips sees, such as `State.Injured`. The server's reach every peer.
     #[export]
+    #[var(set)]
     pub tags: PackedStringArray,
     /// How far the feet may be from an entry point to get in, in metres.
     #[export(range = (0.0, 10.0, 0.05, or_greater, suffix = "m"))]
@@ -88,6 +89,11 @@ pub struct RiderComponent {
     pub playback_mode: i32,
 
     pub preloaded: Preloaded,
+    /// The peer that may ask for this rider, beside the server. 0: the actor's multiplayer authority. Set it on every peer in a game whose server owns every body.
+    #[export_group(name = "Multiplayer")]
+    #[export(range = (0.0, 2147483647.0, 1.0))]
+    pub controlling_peer: i32,
+
     base: Base<Node>,
 }
 
@@ -359,16 +365,26 @@ impl RiderComponent {
         lookup::occupied_seat(Some(&this)).map_or(look, |seat| seat.bind().clamp_look(look))
     }
 
+    /// Sets [member tags].
+    #[func]
+    pub fn set_tags(&mut self, tags: PackedStringArray) {
+        if self.tags != tags {
+            self.tags = tags;
+            quietly(self, lifecycle::setting_changed);
+            self.pose_again();
+        }
+    }
+
     /// Adds a tag to [member tags], unless it is there.
     #[func]
     fn add_tag(&mut self, tag: StringName) {
-        self.tags = tags::with(&self.tags, &tag);
+        self.set_tags(tags::with(&self.tags, &tag));
     }
 
     /// Removes exactly this tag from [member tags].
     #[func]
     fn remove_tag(&mut self, tag: StringName) {
-        self.tags = tags::without(&self.tags, &tag);
+        self.set_tags(tags::without(&self.tags, &tag));
     }
 
     /// Whether [member tags] holds this tag or one beneath it.
@@ -388,6 +404,7 @@ impl INode for RiderComponent {
         let work: fn(&Gd<Self>) = match what {
             NodeNotification::ENTER_TREE => lifecycle::rider_entered,
             NodeNotification::READY => lifecycle::rider_ready,
+            NodeNotification::PATH_RENAMED => lifecycle::path_changed,
             NodeNotification::EXIT_TREE => |this| lifecycle::left_tree(this.instance_id()),
             NodeNotification::PREDELETE => |this| lifecycle::remove(this.instance_id()),
             _ => return,

@@ -32,6 +32,7 @@ pub struct MountSeat3D {
     pub priority: i32,
     /// Refuses getting in and shuffling to it. Whoever is in it can still leave.
     #[export]
+    #[var(set)]
     pub locked: bool,
     /// The ways in and out. Empty: its [MountEntryPoint3D] children. With none of those either, one is assumed on each side, clear of the mount's collision shapes, unless another seat lists this one in [member shuffle_targets].
     #[export]
@@ -99,6 +100,13 @@ pub struct MountSeat3D {
 
 #[godot_api]
 impl MountSeat3D {
+    /// Sets [member locked].
+    #[func]
+    pub fn set_locked(&mut self, locked: bool) {
+        self.locked = locked;
+        quietly(self, lifecycle::setting_changed);
+    }
+
     /// Sets [member role].
     #[func]
     fn set_role(&mut self, role: StringName) {
@@ -237,6 +245,7 @@ impl IMarker3D for MountSeat3D {
         let work: fn(&Gd<Self>) = match what {
             Node3DNotification::ENTER_TREE => lifecycle::seat_entered,
             Node3DNotification::READY => lifecycle::seat_ready,
+            Node3DNotification::PATH_RENAMED => lifecycle::path_changed,
             Node3DNotification::EXIT_TREE => |this| lifecycle::left_tree(this.instance_id()),
             Node3DNotification::PREDELETE => |this| lifecycle::remove(this.instance_id()),
             Node3DNotification::TRANSFORM_CHANGED => {

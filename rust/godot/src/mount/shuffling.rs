@@ -54,7 +54,7 @@ pub fn begin(rider: RiderId, to: SeatId, dictated: Option<Dictated>) -> Result<(
         to: presentation::seated_offset(rider, to),
         dictated,
     };
-    transition::begin(rider, &trip, None, None)
+    transition::begin(rider, trip, None, None)
 }
 
 /// After a get-in by a neighbour's door, asks for the seat that was wanted.

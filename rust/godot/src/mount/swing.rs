@@ -6,6 +6,7 @@ use ride_and_wield_core::mount::{DoorId, SeatId};
 use ride_and_wield_core::rigid::smoothstep;
 
 use super::ways;
+use crate::convert::{ToEngine, rigid};
 use crate::node_ref::NodeRef;
 use crate::report;
 use crate::runtime::{clock, events, registry, with};
@@ -54,27 +55,32 @@ impl Swing {
             1.0
         };
         self.amount = (self.amount + stride * (self.goal() * 2.0 - 1.0)).clamp(0.0, 1.0);
-        let eased = smoothstep(self.amount);
-        let from_closed = Transform3D::new(
-            Basis::from_euler(EulerOrder::YXZ, self.rotation * eased),
-            self.offset * eased,
-        );
-        // The scale stays innermost, or a door that is a stretched cube would shear as it turns.
-        let Some(hinge) =
-            crate::convert::rigid(self.closed).map(crate::convert::ToEngine::to_engine)
-        else {
-            return None;
-        };
-        let moved = hinge * from_closed * hinge.affine_inverse() * self.closed;
         Some((
             node,
-            if self.amount == 0.0 {
-                self.closed
-            } else {
-                moved
-            },
+            door_pose(self.closed, self.rotation, self.offset, self.amount)?,
         ))
     }
+}
+
+/// A door's transform when it is `amount` open, from 0 to 1 before easing.
+pub fn door_pose(
+    closed: Transform3D,
+    rotation: Vector3,
+    offset: Vector3,
+    amount: f32,
+) -> Option<Transform3D> {
+    let eased = smoothstep(amount);
+    let from_closed = Transform3D::new(
+        Basis::from_euler(EulerOrder::YXZ, rotation * eased),
+        offset * eased,
+    );
+    // The scale stays innermost, or a door that is a stretched cube would shear as it turns.
+    let hinge = rigid(closed)?.to_engine();
+    Some(if amount == 0.0 {
+        closed
+    } else {
+        hinge * from_closed * hinge.affine_inverse() * closed
+    })
 }
 
 /// A script opens or closes a door.

@@ -1,10 +1,10 @@
 //! Starting a transition that has been decided on, and running it on the clock.
 
-use ride_and_wield_core::mount::{ClipKey, DoorId, Phase, Refusal, RiderId};
+use ride_and_wield_core::mount::{ClipKey, DoorId, Phase, Refusal, RiderId, Timeline};
 use ride_and_wield_core::rigid::Rigid;
 use ride_and_wield_core::tag::{Tag, builtin};
 
-use super::presentation::{self, Trip};
+use super::presentation::{self, Motion, Trip};
 use super::ride::{self, with_ride};
 use super::{Refused, RiderComponent, leaving, shuffling};
 use crate::node_ref::NodeRef;
@@ -22,15 +22,11 @@ pub struct Dictated {
 /// Signals are left queued: call [`fire_due`] next.
 pub fn begin(
     rider: RiderId,
-    trip: &Trip,
+    trip: Trip,
     door: Option<DoorId>,
     spot: Option<Rigid>,
 ) -> Result<(), Refused> {
-    let component = registry::rider_component(rider).ok_or(Refusal::InvalidRequest)?;
-    let (mut timeline, motion) = signals::hold(|| presentation::plan(&component, trip));
-    if let Some(dictated) = trip.dictated {
-        timeline = timeline.stretched_to(dictated.duration);
-    }
+    let (timeline, motion) = plan(rider, &trip).ok_or(Refusal::InvalidRequest)?;
     with(|runtime| {
         runtime.world.begin(rider, trip.route, door, timeline)?;
         if let Some(elapsed) = trip
@@ -47,11 +43,45 @@ pub fn begin(
     })?;
     ride::carry(rider, trip.route.seat());
     with_ride(rider, |ride| {
-        (ride.motion, ride.spot, ride.landing) = (Some(motion), spot, None)
+        (ride.motion, ride.spot, ride.landing) = (Some((motion, trip)), spot, None)
     });
     move_rider(rider);
     clock::wake();
     Ok(())
+}
+
+/// Makes a predicted transition follow the server's clip, duration and exit spot, if they differ.
+pub fn amend(rider: RiderId, dictated: Dictated, exit_spot: Option<Rigid>) -> Option<()> {
+    let is_same_clip = with(|runtime| {
+        let timeline = &runtime.world.state(rider).transition()?.timeline;
+        Some(
+            timeline.clip_key() == dictated.clip
+                && (timeline.duration() - dictated.duration).abs() < 1e-3,
+        )
+    })?;
+    let mut trip = with_ride(rider, |ride| Some(ride.motion.as_ref()?.1.clone()))??;
+    let moved_spot = exit_spot.filter(|spot| spot.position.distance(trip.to.position) > 0.05);
+    if is_same_clip && moved_spot.is_none() {
+        return None;
+    }
+    (trip.dictated, trip.to) = (Some(dictated), moved_spot.unwrap_or(trip.to));
+    let (timeline, motion) = plan(rider, &trip)?;
+    with(|runtime| runtime.world.retime(rider, timeline));
+    with_ride(rider, |ride| {
+        (ride.motion, ride.spot) = (Some((motion, trip)), moved_spot.or(ride.spot))
+    });
+    presentation::sync(rider);
+    fire_due(rider);
+    Some(())
+}
+
+fn plan(rider: RiderId, trip: &Trip) -> Option<(Timeline, Motion)> {
+    let component = registry::rider_component(rider)?;
+    let (timeline, motion) = signals::hold(|| presentation::plan(&component, trip));
+    Some(match trip.dictated {
+        Some(dictated) => (timeline.stretched_to(dictated.duration), motion),
+        None => (timeline, motion),
+    })
 }
 
 /// One physics tick of every transition that is not paused. The next pass places the riders;
@@ -84,7 +114,7 @@ pub fn step_all(runtime: &mut Runtime, seconds: f32, eventful: &mut Vec<RiderId>
         if let Some(ride) = rides.by_rider.get_mut(rider)
             && let Some(motion) = &ride.motion
         {
-            ride.follower.step_to(motion.seat_from_feet(transition));
+            ride.follower.step_to(motion.0.seat_from_feet(transition));
         }
         if let Some(animation) = animations.get(rider) {
             animation.tick(transition.elapsed);
@@ -134,7 +164,7 @@ fn move_rider(rider: RiderId) {
         let transition = runtime.world.state(rider).transition()?;
         let ride = runtime.rides.by_rider.get_mut(rider)?;
         ride.follower
-            .move_to(ride.motion.as_ref()?.seat_from_feet(transition));
+            .move_to(ride.motion.as_ref()?.0.seat_from_feet(transition));
         Some(())
     });
     follow::place(rider);

@@ -137,6 +137,9 @@ fn provided(mount: MountId) -> Option<Vec3> {
 }
 
 fn simulated(actor: Gd<Node3D>, point: Vec3) -> Option<Vec3> {
+    if crate::net::is_replica(&actor.clone().upcast()) {
+        return None;
+    }
     if let Ok(body) = actor.clone().try_cast::<RigidBody3D>() {
         if body.is_freeze_enabled() {
             return None;

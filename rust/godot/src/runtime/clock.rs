@@ -11,7 +11,7 @@ use ride_and_wield_core::mount::RiderId;
 
 use super::follow::{self, Pass};
 use super::{Runtime, events, lifecycle, with};
-use crate::mount::{bodies, leaving, swing, transition, velocity};
+use crate::mount::{bodies, glide, leaving, swing, transition, velocity};
 use crate::node_ref::NodeRef;
 
 #[derive(Default)]
@@ -168,6 +168,7 @@ fn open_tick() {
     eventful.drain(..).for_each(transition::fire_due);
     with(|runtime| runtime.clock.eventful = eventful);
     swing::step(delta as f32);
+    glide::step(delta as f32);
     bodies::release_clear_overlaps();
 }
 
@@ -236,4 +237,5 @@ fn is_idle(runtime: &Runtime) -> bool {
         && runtime.swings.is_still()
         && runtime.trails.is_empty()
         && runtime.overlaps.is_empty()
+        && runtime.glides.is_empty()
 }

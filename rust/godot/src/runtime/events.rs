@@ -1,49 +1,85 @@
 //! Turning the core's events into their effects on the scene, and then into signals.
 
 use godot::prelude::*;
-use ride_and_wield_core::mount::{Event, MountId, RiderId, SeatId};
+use ride_and_wield_core::mount::{Cause, DoorId, Event, MountId, RiderId, SeatId};
+use ride_and_wield_core::net::Handle;
 
 use super::signals::{self, Argument, value};
 use super::{Runtime, with};
 use crate::mount::{links, presentation, ride, swing};
-use crate::{tags, together};
+use crate::{net, tags, together};
 
 /// Brings the scene into line with the core, then emits the signals. Call it after every change.
 ///
 /// Inside a handler the scene still changes at once; only the signals wait their turn.
 pub fn settle() {
-    let (mut riders, mut doors, mut unlinked) = (Vec::new(), Vec::new(), Vec::new());
-    with(|runtime| {
+    let mut touched = Touched::default();
+    let has_events = with(|runtime| {
+        let mut has_events = false;
         while let Some(event) = runtime.world.next_event() {
-            match event {
-                Event::PhaseChanged { rider, .. }
-                | Event::SeatTaken { rider, .. }
-                | Event::SeatLeft { rider, .. } => riders.push(rider),
-                Event::DoorChanged { door, open } => doors.push((door, open)),
-                Event::LinkChanged {
-                    mount,
-                    parent: None,
-                } => unlinked.push(mount),
-                _ => {}
-            }
+            has_events = true;
+            touched.note(&event);
             queue_signals(runtime, event);
         }
+        has_events
     });
-    riders.dedup();
-    if !(riders.is_empty() && doors.is_empty() && unlinked.is_empty()) {
-        signals::hold(|| {
-            unlinked.into_iter().for_each(links::forget_parent);
-            doors
-                .into_iter()
-                .for_each(|(door, open)| swing::start(door, open));
-            for &rider in &riders {
-                ride::sync(rider);
-                presentation::sync(rider);
-            }
-        });
-        riders.into_iter().for_each(together::sync);
+    if has_events {
+        touched.riders.dedup();
+        signals::hold(|| touched.update());
+        touched.riders.into_iter().for_each(together::sync);
     }
     signals::emit_queued();
+}
+
+/// What a batch of events has changed.
+#[derive(Default)]
+struct Touched {
+    riders: Vec<RiderId>,
+    /// The riders whose phase changed, with the cause if that ended a ride.
+    phases: Vec<(RiderId, Option<Cause>)>,
+    doors: Vec<(DoorId, bool)>,
+    links: Vec<MountId>,
+    drivers: Vec<MountId>,
+}
+
+impl Touched {
+    fn note(&mut self, event: &Event) {
+        match *event {
+            Event::PhaseChanged { rider, .. } => {
+                self.riders.push(rider);
+                self.phases.push((rider, None));
+            }
+            Event::Dismounted { rider, cause, .. } => {
+                self.phases.pop_if(|(last, _)| *last == rider);
+                self.phases.push((rider, Some(cause)));
+            }
+            Event::SeatTaken { rider, .. } | Event::SeatLeft { rider, .. } => {
+                self.riders.push(rider)
+            }
+            Event::DoorChanged { door, open } => self.doors.push((door, open)),
+            Event::LinkChanged { mount, .. } => self.links.push(mount),
+            Event::DriverChanged { mount, .. } => self.drivers.push(mount),
+            _ => {}
+        }
+    }
+
+    fn update(&self) {
+        for &mount in &self.links {
+            links::mirror_parent(mount);
+            net::changed(Handle::Mount(mount));
+        }
+        for &(door, open) in &self.doors {
+            swing::start(door, open);
+        }
+        for &rider in &self.riders {
+            ride::sync(rider);
+            presentation::sync(rider);
+        }
+        for &(rider, cause) in &self.phases {
+            net::phase_changed(rider, cause);
+        }
+        self.drivers.iter().copied().for_each(net::driver_changed);
+    }
 }
 
 fn queue_signals(runtime: &mut Runtime, event: Event) {

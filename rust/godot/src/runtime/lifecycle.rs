@@ -7,13 +7,14 @@ use godot::classes::Engine;
 use godot::obj::WithBaseField;
 use godot::prelude::*;
 use ride_and_wield_core::mount::{DoorId, MountId, RiderId, SeatId};
+use ride_and_wield_core::net::Handle;
 
 use super::registry::{self, MountNodes, RiderNodes, SeatNodes};
 use super::{anchor, clock, events, signals, with};
 use crate::mount::{MountEntryPoint3D, MountSeat3D, MountableComponent, RiderComponent};
 use crate::mount::{boarding, links, nearest, presentation, ride, roles, setup, velocity};
 use crate::node_ref::{NodeRef, descendants};
-use crate::report;
+use crate::{net, report};
 
 /// What is decided at the end of the frame.
 #[derive(Default)]
@@ -47,6 +48,11 @@ pub fn quietly<T: WithBaseField>(node: &mut T, work: impl FnOnce(&Gd<T>)) {
 }
 
 pub fn rider_entered(component: &Gd<RiderComponent>) {
+    register_rider(component);
+    path_changed(component);
+}
+
+fn register_rider(component: &Gd<RiderComponent>) {
     let actor = setup::actor_of(component);
     let known = registry::rider_id(component);
     if let Some(rider) = known {
@@ -69,8 +75,7 @@ pub fn rider_entered(component: &Gd<RiderComponent>) {
         let nodes = RiderNodes {
             component: NodeRef::to(component),
             actor: NodeRef::to(&actor),
-            way_in: None,
-            onward_seat: None,
+            ..RiderNodes::default()
         };
         let names = [component.instance_id(), actor.instance_id()];
         runtime
@@ -88,6 +93,11 @@ pub fn rider_ready(component: &Gd<RiderComponent>) {
 }
 
 pub fn mount_entered(component: &Gd<MountableComponent>) {
+    register_mount(component);
+    path_changed(component);
+}
+
+fn register_mount(component: &Gd<MountableComponent>) {
     let actor = setup::actor_of(component);
     if let Some(mount) = registry::mount_id(component) {
         if registry::mount_actor(mount) == actor {
@@ -141,6 +151,11 @@ pub fn mount_ready(component: &Gd<MountableComponent>) {
 }
 
 pub fn seat_entered(node: &Gd<MountSeat3D>) {
+    register_seat(node);
+    path_changed(node);
+}
+
+fn register_seat(node: &Gd<MountSeat3D>) {
     clock::start(node.upcast_ref());
     let mount = registry::mount_around(node.clone().upcast());
     if let Some(seat) = registry::seat_id(node) {
@@ -215,6 +230,23 @@ pub fn entry_entered(node: &Gd<MountEntryPoint3D>) {
     nearest::mark_moved(node.clone().upcast());
 }
 
+/// The node has entered the tree or been renamed, so other peers know it by a new path.
+pub fn path_changed<T: GodotClass>(node: &Gd<T>) {
+    handle_of(node).into_iter().for_each(net::appeared);
+}
+
+/// A setting that other peers must know has changed.
+pub fn setting_changed<T: GodotClass>(node: &Gd<T>) {
+    handle_of(node).into_iter().for_each(net::changed);
+}
+
+fn handle_of<T: GodotClass>(node: &Gd<T>) -> Option<Handle> {
+    let rider = registry::rider_id(node).map(Handle::Rider);
+    rider
+        .or_else(|| registry::mount_id(node).map(Handle::Mount))
+        .or_else(|| registry::seat_id(node).map(Handle::Seat))
+}
+
 pub fn left_tree(node: InstanceId) {
     with(|runtime| runtime.pending.absent.push(node));
     clock::wake();
@@ -277,6 +309,7 @@ fn remove_rider(rider: RiderId) {
     with(|runtime| runtime.world.remove_rider(rider));
     events::settle();
     presentation::forget(rider);
+    net::removed(Handle::Rider(rider));
     with(|runtime| runtime.nodes.riders.remove(rider));
 }
 
@@ -286,6 +319,7 @@ fn remove_mount(mount: MountId) {
     }
     with(|runtime| runtime.world.remove_mount(mount));
     events::settle();
+    net::removed(Handle::Mount(mount));
     with(|runtime| {
         runtime.nodes.mounts.remove(mount);
         runtime.nearby.forget(mount);
@@ -300,6 +334,7 @@ fn remove_seat(seat: SeatId) {
         runtime.world.remove_seat(seat);
     });
     events::settle();
+    net::removed(Handle::Seat(seat));
     with(|runtime| runtime.nodes.seats.remove(seat));
 }
 

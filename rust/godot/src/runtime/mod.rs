@@ -20,7 +20,7 @@ use ride_and_wield_core::mount::{RiderId, World};
 use slotmap::SecondaryMap;
 
 use crate::clip::rider_animation::RiderAnimation;
-use crate::mount::{bodies, driver_input, nearest, swing, velocity};
+use crate::mount::{bodies, driver_input, glide, nearest, swing, velocity};
 
 #[derive(Default)]
 pub struct Runtime {
@@ -35,6 +35,7 @@ pub struct Runtime {
     pub trails: velocity::Trails,
     pub nearby: nearest::Nearby,
     pub overlaps: Vec<bodies::Overlap>,
+    pub glides: Vec<glide::Glide>,
     pub input_names: driver_input::Names,
 }
 

@@ -5,6 +5,7 @@ use std::collections::HashMap;
 use glam::Vec3;
 use godot::prelude::*;
 use ride_and_wield_core::mount::{DoorId, MountId, RiderId, SeatId};
+use ride_and_wield_core::net::Spot;
 use slotmap::{Key, SecondaryMap};
 
 use super::with;
@@ -62,6 +63,7 @@ impl<Id: Key, Record> Table<Id, Record> {
     }
 }
 
+#[derive(Default)]
 pub struct RiderNodes {
     pub component: NodeRef<RiderComponent>,
     pub actor: NodeRef<Node3D>,
@@ -69,6 +71,10 @@ pub struct RiderNodes {
     pub way_in: Option<Vec3>,
     /// The seat to shuffle to once the get-in is over.
     pub onward_seat: Option<SeatId>,
+    /// The actor that the last get-in asked about, for when the server refuses it.
+    pub asked_mount: NodeRef<Node>,
+    /// Where the last ride ended, for the server to tell.
+    pub last_landing: Option<Spot>,
 }
 
 pub struct MountNodes {

@@ -1,0 +1,55 @@
+//! The scene, as both ends of the protocol see it.
+
+use ride_and_wield_core::mount::{RiderId, World};
+use ride_and_wield_core::net::{Fault, Handle, Host, Kind, MOST_PATH_BYTES, Peer};
+
+use super::members;
+use super::session::Session;
+use crate::mount::transition;
+use crate::report;
+use crate::runtime::with;
+
+pub struct Game<'a> {
+    pub session: &'a Session,
+}
+
+impl Host for Game<'_> {
+    fn world<R>(&mut self, work: impl FnOnce(&mut World) -> R) -> R {
+        with(|runtime| work(&mut runtime.world))
+    }
+
+    fn settle(&mut self, rider: RiderId) {
+        transition::fire_due(rider);
+    }
+
+    fn find(&mut self, kind: Kind, path: &str) -> Option<Handle> {
+        let node = self.session.root()?.get_node_or_null(path)?;
+        members::at(kind, &node).filter(|_| self.session.is_home_of(&node))
+    }
+
+    fn path_of(&mut self, handle: Handle) -> Option<String> {
+        let node = members::node_of(handle).filter(|node| self.session.is_home_of(node))?;
+        let path = self.session.root()?.get_path_to(&node).to_string();
+        if path.len() > MOST_PATH_BYTES {
+            report::warn_once(
+                &node,
+                format!(
+                    "It is not replicated, since its path is over {MOST_PATH_BYTES} bytes. Give it and its ancestors shorter names."
+                ),
+            );
+            return None;
+        }
+        Some(path)
+    }
+
+    fn warn(&mut self, peer: Peer, fault: Fault) {
+        if let Some(root) = self.session.root() {
+            report::warn(
+                &root,
+                format!(
+                    "A Ride & Wield message from peer {peer} was dropped: {fault}. Further ones are dropped silently."
+                ),
+            );
+        }
+    }
+}

@@ -1,0 +1,61 @@
+//! The nodes that have replicated state, and who controls them.
+
+use godot::prelude::*;
+use ride_and_wield_core::net::{Handle, Kind, Peer};
+
+use super::{items, with_net};
+use crate::runtime::{registry, with};
+
+/// The node whose path names it: a seat, or a component's actor. Components are often made in code
+/// with no name, and then their own paths differ between peers.
+pub fn node_of(handle: Handle) -> Option<Gd<Node>> {
+    match handle {
+        Handle::Rider(rider) => registry::rider_actor(rider).map(Gd::upcast),
+        Handle::Mount(mount) => registry::mount_actor(mount).map(Gd::upcast),
+        Handle::Seat(seat) => registry::seat_node(seat).map(Gd::upcast),
+        Handle::Holder(holder) => items::component(holder)?.bind().actor(),
+    }
+}
+
+pub fn at(kind: Kind, node: &Gd<Node>) -> Option<Handle> {
+    match kind {
+        Kind::Rider => registry::rider_id(node).map(Handle::Rider),
+        Kind::Mount => registry::mount_id(node).map(Handle::Mount),
+        Kind::Seat => registry::seat_id(node).map(Handle::Seat),
+        Kind::Holder => items::holder_at(node),
+    }
+}
+
+pub fn controlling_peer(handle: Handle) -> Option<Peer> {
+    let named = match handle {
+        Handle::Rider(rider) => registry::rider_component(rider)?.bind().controlling_peer,
+        Handle::Holder(holder) => items::component(holder)?.bind().controlling_peer,
+        Handle::Mount(_) | Handle::Seat(_) => return None,
+    };
+    if named > 0 {
+        Some(named)
+    } else {
+        Some(node_of(handle)?.get_multiplayer_authority())
+    }
+}
+
+/// Mounts, then seats, then those who use them.
+pub fn list_all(into: &mut Vec<Handle>) {
+    with(|runtime| {
+        into.extend(runtime.nodes.mounts.ids().map(Handle::Mount));
+        into.extend(runtime.nodes.seats.ids().map(Handle::Seat));
+        into.extend(runtime.nodes.riders.ids().map(Handle::Rider));
+    });
+    with_net(|net| into.extend(net.holders.handles()));
+}
+
+/// Goes round and round all of them.
+pub fn next_to_probe() -> Option<Handle> {
+    let mut unprobed = with_net(|net| std::mem::take(&mut net.unprobed));
+    if unprobed.is_empty() {
+        list_all(&mut unprobed);
+    }
+    let next = unprobed.pop();
+    with_net(|net| net.unprobed = unprobed);
+    next
+}

@@ -1,0 +1,262 @@
+//! Multiplayer over Godot's high-level API: a session for each `MultiplayerAPI` that has our nodes.
+//!
+//! The rest of the addon only asks what this peer may do and reports what has changed. Reports are
+//! queued, and sessions work through them when a packet arrives, in each tick and after each frame.
+
+mod authority;
+mod client_host;
+mod facts;
+mod host;
+mod hub;
+pub mod items;
+mod members;
+mod resource_class;
+mod server_host;
+mod session;
+
+use std::cell::RefCell;
+use std::rc::Rc;
+
+use godot::classes::Engine;
+use godot::prelude::*;
+use ride_and_wield_core::mount::{Cause, MountId, Refusal, RiderId, SeatId};
+use ride_and_wield_core::net::{Ask, Change, Handle, Peer};
+
+use session::{Report, Role, Session};
+
+use crate::mount::Refused;
+use crate::node_ref::NodeRef;
+use crate::runtime::events;
+
+/// How many nodes are asked for their `MultiplayerAPI` in a frame. `SceneTree.set_multiplayer`
+/// tells nobody, and asking them all would give idle nodes a cost.
+const PROBES_PER_FRAME: usize = 8;
+
+#[derive(Default)]
+struct Net {
+    sessions: Vec<Rc<Session>>,
+    unprobed: Vec<Handle>,
+    holders: items::Holders,
+    loans: authority::Loans,
+    has_tick_hook: bool,
+}
+
+thread_local! {
+    static NET: RefCell<Net> = RefCell::default();
+}
+
+/// As the runtime's `with`: the closure must not reach user code.
+fn with_net<R>(work: impl FnOnce(&mut Net) -> R) -> R {
+    NET.with_borrow_mut(work)
+}
+
+pub fn shut_down() {
+    drop(NET.take());
+}
+
+/// Runs after every frame, so that what the frame did is sent in it.
+pub fn end_frame() {
+    let engine = Engine::singleton();
+    let tree = engine
+        .get_main_loop()
+        .and_then(|main| main.try_cast::<SceneTree>().ok());
+    let Some(root) = tree
+        .filter(|_| !engine.is_editor_hint())
+        .and_then(|tree| tree.get_root())
+    else {
+        return;
+    };
+    // Even with none of our nodes yet, a server must be there to hear a client's greeting.
+    session_of(&root.clone().upcast());
+    for _ in 0..PROBES_PER_FRAME {
+        members::next_to_probe()
+            .and_then(members::node_of)
+            .map(|node| session_of(&node));
+    }
+    // Time-outs and rate limits run in real time, but by the engine's steps, which tests can fix.
+    let scale = engine.get_time_scale();
+    let seconds = if scale > 0.0 {
+        root.get_process_delta_time() / scale
+    } else {
+        1.0 / engine.get_frames_per_second().max(60.0)
+    };
+    each_session(|session| session.end_frame(seconds as f32));
+    with_net(|net| net.sessions.retain(|session| session.is_alive()));
+}
+
+fn each_session(work: impl Fn(&Rc<Session>)) {
+    let mut index = 0;
+    while let Some(session) = with_net(|net| net.sessions.get(index).cloned()) {
+        work(&session);
+        index += 1;
+    }
+}
+
+/// With physics on its own thread, requests can be checked only in the tick.
+fn hook_tick(node: &Gd<Node>) {
+    if !with_net(|net| std::mem::replace(&mut net.has_tick_hook, true)) {
+        node.get_tree().connect(
+            "physics_frame",
+            &Callable::from_fn("answer_requests", |_| {
+                each_session(|session| session.pump())
+            }),
+        );
+    }
+}
+
+fn session_of(node: &Gd<Node>) -> Option<Rc<Session>> {
+    let api = node.is_inside_tree().then(|| node.get_multiplayer())??;
+    let known = with_net(|net| {
+        net.sessions
+            .iter()
+            .find(|session| session.serves(&api))
+            .cloned()
+    });
+    Some(known.unwrap_or_else(|| {
+        let session = Rc::new(Session::new(&api, node));
+        with_net(|net| net.sessions.push(session.clone()));
+        // Its nodes may have been another session's until now.
+        each_session(|session| session.regroup());
+        session
+    }))
+}
+
+/// The session that decides for a node, brought up to date: a lobby may have just set its peer.
+fn online_session(handle: Handle) -> Option<Rc<Session>> {
+    let session = session_of(&members::node_of(handle)?)?;
+    session.rebind();
+    (session.role() != Role::Offline).then_some(session)
+}
+
+pub fn is_client(handle: Handle) -> bool {
+    online_session(handle).is_some_and(|session| session.role() != Role::Server)
+}
+
+/// Whether this peer may ask on behalf of a rider or a holder.
+pub fn permit_request(subject: Handle) -> Result<(), Refused> {
+    match online_session(subject).map(|session| session.role()) {
+        Some(Role::Client(own)) if members::controlling_peer(subject) != Some(own) => {
+            Err(Refused::because(
+                Refusal::NotAuthority,
+                "This peer does not control the rider. Check its multiplayer authority or `controlling_peer`",
+            ))
+        }
+        _ => Ok(()),
+    }
+}
+
+/// Whether this peer may do what only the server may.
+pub fn permit_decree(handle: Handle) -> Result<(), Refused> {
+    if is_client(handle) {
+        Err(Refused::because(
+            Refusal::NotAuthority,
+            "Only the server may do that",
+        ))
+    } else {
+        Ok(())
+    }
+}
+
+pub fn is_node_on_client(node: &Gd<Node>) -> bool {
+    session_of(node).is_some_and(|session| {
+        session.rebind();
+        matches!(session.role(), Role::Client(_))
+    })
+}
+
+/// Whether another peer moves this node, so that its body's own velocity means nothing here.
+pub fn is_replica(node: &Gd<Node>) -> bool {
+    let own: Option<Peer> = session_of(node).and_then(|session| session.role().peer());
+    own.is_some_and(|own| own != node.get_multiplayer_authority())
+}
+
+/// Whether two nodes are in the same game, when one process runs several peers.
+pub fn are_together(a: &Gd<Node3D>, b: &Gd<Node3D>) -> bool {
+    a.is_inside_tree()
+        && b.is_inside_tree()
+        && a.get_world_3d() == b.get_world_3d()
+        && a.get_multiplayer() == b.get_multiplayer()
+}
+
+/// The node has entered the tree, or its path has changed.
+pub fn appeared(handle: Handle) {
+    let Some(home) = members::node_of(handle).and_then(|node| session_of(&node)) else {
+        return;
+    };
+    each_session(|session| {
+        if Rc::ptr_eq(session, &home) {
+            session.admit(handle)
+        } else {
+            session.dismiss(handle)
+        }
+    });
+}
+
+pub fn removed(handle: Handle) {
+    if let Handle::Mount(mount) = handle {
+        authority::lend(mount, None);
+    }
+    each_session(|session| session.dismiss(handle));
+}
+
+/// A replicated setting has changed.
+pub fn changed(handle: Handle) {
+    report(handle, |role| {
+        (role == Role::Server).then_some(Report::Change(Change::Fact(handle)))
+    });
+}
+
+/// The rider's phase has changed; `cause` tells why if the ride is over.
+pub fn phase_changed(rider: RiderId, cause: Option<Cause>) {
+    report(Handle::Rider(rider), |role| {
+        (role == Role::Server)
+            .then(|| Report::Change(Change::Ride(rider, server_host::stage(rider, cause))))
+    });
+}
+
+/// The driver has changed, or whether drivers get authority.
+pub fn driver_changed(mount: MountId) {
+    changed(Handle::Mount(mount));
+    report(Handle::Mount(mount), |role| {
+        if role == Role::Server {
+            authority::follow_driver(mount);
+        }
+        None
+    });
+}
+
+/// This peer has acted on a request. On a client, that was a prediction.
+pub fn requested(subject: Handle, ask: impl Fn() -> Ask<SeatId>) {
+    report(subject, |role| {
+        matches!(role, Role::Client(_)).then(|| Report::Prediction(subject, ask()))
+    });
+}
+
+pub fn input_changed(rider: RiderId) {
+    report(Handle::Rider(rider), |role| {
+        let is_own = matches!(role, Role::Client(own) if members::controlling_peer(Handle::Rider(rider)) == Some(own));
+        is_own.then_some(Report::Input(rider))
+    });
+}
+
+fn report(handle: Handle, make: impl Fn(Role) -> Option<Report>) {
+    each_session(|session| {
+        if let Some(report) = session
+            .has_member(handle)
+            .then(|| make(session.role()))
+            .flatten()
+        {
+            session.queue(report);
+        }
+    });
+}
+
+fn deliver(hub: NodeRef<Node>, sender: Peer, packet: Vec<u8>) {
+    if let Some(session) = hub.get().and_then(|hub| session_of(&hub)) {
+        session.rebind();
+        session.receive(sender, packet);
+        events::settle();
+    }
+}
+
+pub use facts::sendable_tags;

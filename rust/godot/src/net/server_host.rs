@@ -1,0 +1,137 @@
+//! The scene, as the server needs it: describing rides, and checking clients' requests again.
+
+use ride_and_wield_core::mount::{Cause, MountId, Refusal, RiderId, Route, SeatId, State};
+use ride_and_wield_core::net::{
+    Ask, Change, Fact, Handle, Leg, Move, Peer, ServerHost, Spot, Stage,
+};
+use ride_and_wield_core::tag::TagSet;
+
+use super::host::Game;
+use super::session::Report;
+use super::{facts, items, members};
+use crate::mount::boarding::{self, Petition};
+use crate::mount::ride::with_ride;
+use crate::mount::{Refused, leaving, shuffling, transition, velocity};
+use crate::runtime::{events, registry, with};
+
+/// The server sees a client's character where it was a moment ago. So reach is longer there, by
+/// this many metres, and by the way that the mount covers in this many seconds.
+const LAG_METRES: f32 = 1.5;
+const LAG_SECONDS: f32 = 0.3;
+
+impl ServerHost for Game<'_> {
+    fn next_change(&mut self) -> Option<Change> {
+        std::iter::from_fn(|| self.session.next_report()).find_map(|report| {
+            if let Report::Change(change) = report {
+                Some(change)
+            } else {
+                None
+            }
+        })
+    }
+
+    fn stage(&mut self, rider: RiderId) -> Stage<SeatId> {
+        stage(rider, None)
+    }
+
+    fn fact(&mut self, handle: Handle) -> Option<Fact<MountId>> {
+        facts::read(handle)
+    }
+
+    fn controlling_peer(&mut self, handle: Handle) -> Option<Peer> {
+        members::controlling_peer(handle)
+    }
+
+    fn act(&mut self, subject: Handle, ask: Ask<SeatId>) -> Result<(), Refusal> {
+        match (subject, ask) {
+            (Handle::Holder(holder), Ask::Equip(item)) => items::equip_for_client(holder, &item),
+            (Handle::Rider(rider), ask) => {
+                start(rider, ask).map_err(|refused| refused.reason)?;
+                transition::fire_due(rider);
+                Ok(())
+            }
+            _ => Err(Refusal::InvalidRequest),
+        }
+    }
+
+    fn eject(&mut self, rider: RiderId, cause: Cause) {
+        // It fails only for a rider who is on foot.
+        _ = leaving::force(rider, cause);
+        events::settle();
+    }
+}
+
+fn start(rider: RiderId, ask: Ask<SeatId>) -> Result<(), Refused> {
+    match ask {
+        Ask::Enter { seat, way, tags } => {
+            with(|runtime| runtime.world.check_outside(rider))?;
+            let mount = registry::mount_of(seat).ok_or(Refusal::NotAMount)?;
+            let petition = Petition {
+                seat: Some(seat),
+                way: Some(way.into()),
+                tags: TagSet::parse(tags),
+                ..Petition::default()
+            };
+            let reach = boarding::reach_of(rider)
+                + LAG_METRES
+                + LAG_SECONDS * velocity::at(mount, None).length();
+            boarding::begin(
+                rider,
+                &boarding::resolve_on(rider, mount, &petition, Some(reach))?,
+                None,
+            )
+        }
+        Ask::Shuffle { seat } => {
+            shuffling::check(rider, seat).and_then(|()| shuffling::begin(rider, seat, None))
+        }
+        Ask::Exit => leaving::begin(rider, &leaving::resolve(rider)?, None),
+        Ask::Cancel => leaving::cancel(rider, Cause::Cancelled).map(drop),
+        Ask::Equip(_) => Err(Refusal::InvalidRequest.into()),
+    }
+}
+
+/// `cause` is given when a ride has just ended.
+pub fn stage(rider: RiderId, cause: Option<Cause>) -> Stage<SeatId> {
+    let at_rest = with(|runtime| match (runtime.world.state(rider), cause) {
+        (State::Seated(seat), _) => Some(Stage::Seated(*seat)),
+        (State::Outside, Some(cause)) => Some(Stage::Outside {
+            cause,
+            spot: runtime.nodes.riders.get(rider)?.last_landing,
+        }),
+        _ => None,
+    });
+    at_rest
+        .or_else(|| motion(rider).map(Stage::Moving))
+        .unwrap_or(Stage::ON_FOOT)
+}
+
+/// `None` after Detach too: what is left of the get-out is not worth showing to someone who has just joined.
+fn motion(rider: RiderId) -> Option<Move<SeatId>> {
+    let (way, spot, mount) = with_ride(rider, |ride| (ride.way, ride.spot, ride.mount))?;
+    let (route, clip, duration, elapsed) = with(|runtime| {
+        let transition = runtime.world.state(rider).transition()?;
+        Some((
+            transition.route,
+            transition.timeline.clip_key(),
+            transition.timeline.duration(),
+            transition.elapsed,
+        ))
+    })?;
+    let way = way.and_then(|(seat, index)| Some((seat, u16::try_from(index).ok()?)));
+    let leg = match route {
+        Route::Enter { seat } => Leg::Enter { seat, way: way?.1 },
+        Route::Shuffle { from, to } => Leg::Shuffle { from, to },
+        Route::Exit { seat } => Leg::Exit {
+            seat,
+            way,
+            spot: Spot::new(
+                spot?,
+                velocity::at(
+                    mount,
+                    Some(leaving::world_from_seat(rider)? * spot?.position),
+                ),
+            ),
+        },
+    };
+    Some(Move::new(leg, clip, duration, elapsed))
+}

@@ -1,0 +1,326 @@
+//! One `MultiplayerAPI`: which end of a game this peer is there, and the traffic of that end.
+
+use std::cell::{Cell, RefCell};
+use std::collections::{HashSet, VecDeque};
+
+use godot::classes::multiplayer_peer::ConnectionStatus;
+use godot::classes::{MultiplayerApi, OfflineMultiplayerPeer, SceneMultiplayer};
+use godot::prelude::*;
+use ride_and_wield_core::mount::{RiderId, SeatId};
+use ride_and_wield_core::net::{Ask, Change, Client, Delivery, Handle, Peer, SERVER, Server};
+
+use super::host::Game;
+use super::{authority, hub, members};
+use crate::node_ref::NodeRef;
+use crate::runtime::{clock, events, registry, signals, with};
+
+/// Packets that may wait for a physics tick. The core's rate limit is far lower.
+const MOST_WAITING_PACKETS: usize = 4096;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Role {
+    Offline,
+    Server,
+    Client(Peer),
+}
+
+impl Role {
+    pub fn peer(self) -> Option<Peer> {
+        match self {
+            Self::Offline => None,
+            Self::Server => Some(SERVER),
+            Self::Client(own) => Some(own),
+        }
+    }
+}
+
+pub enum Report {
+    Change(Change),
+    Prediction(Handle, Ask<SeatId>),
+    Input(RiderId),
+}
+
+enum End {
+    Offline,
+    Server(Server),
+    Client(Box<Client>),
+}
+
+/// Shared, with each part in its own cell: the end calls into the game, which reports back here.
+pub struct Session {
+    /// Held weakly, or a peer that the game has dropped would keep its port open.
+    api: InstanceId,
+    root: Cell<NodeRef<Node>>,
+    hub: Cell<NodeRef<Node>>,
+    /// The role, and the peer object that it was taken with.
+    binding: Cell<(Role, Option<InstanceId>)>,
+    end: RefCell<End>,
+    members: RefCell<HashSet<Handle>>,
+    reports: RefCell<VecDeque<Report>>,
+    inbox: RefCell<VecDeque<(Peer, Vec<u8>)>>,
+    unspent_seconds: Cell<f32>,
+}
+
+impl Session {
+    pub fn new(api: &Gd<MultiplayerApi>, member: &Gd<Node>) -> Self {
+        let above = registry::upwards(member.clone());
+        let root = above
+            .take_while(|node| node.get_multiplayer().as_ref() == Some(api))
+            .last();
+        Self {
+            api: api.instance_id(),
+            root: Cell::new(root.into()),
+            hub: Cell::default(),
+            binding: Cell::new((Role::Offline, None)),
+            end: RefCell::new(End::Offline),
+            members: RefCell::default(),
+            reports: RefCell::default(),
+            inbox: RefCell::default(),
+            unspent_seconds: Cell::new(0.0),
+        }
+    }
+
+    pub fn serves(&self, api: &Gd<MultiplayerApi>) -> bool {
+        self.api == api.instance_id_unchecked()
+    }
+
+    pub fn is_alive(&self) -> bool {
+        self.api.lookup_validity() || self.role() != Role::Offline
+    }
+
+    pub fn role(&self) -> Role {
+        self.binding.get().0
+    }
+
+    fn api(&self) -> Option<Gd<MultiplayerApi>> {
+        Gd::try_from_instance_id(self.api).ok()
+    }
+
+    /// The node that paths start from. The game may have replaced it with another of the same path.
+    pub fn root(&self) -> Option<Gd<Node>> {
+        let replacement = || {
+            let path = self
+                .api()?
+                .try_cast::<SceneMultiplayer>()
+                .ok()?
+                .get_root_path();
+            let root = clock::tree()?.get_root()?.get_node_or_null(&path)?;
+            self.root.set(NodeRef::to(&root));
+            Some(root)
+        };
+        self.root
+            .get()
+            .in_tree()
+            .or_else(replacement)
+            .filter(|root| self.is_home_of(root))
+    }
+
+    pub fn is_home_of(&self, node: &Gd<Node>) -> bool {
+        node.is_inside_tree() && node.get_multiplayer().is_some_and(|api| self.serves(&api))
+    }
+
+    /// Starts again if the peer has been set, replaced or lost.
+    pub fn rebind(&self) {
+        let peer = self.api().and_then(|api| api.get_multiplayer_peer());
+        let peer = peer.filter(|peer| {
+            peer.clone().try_cast::<OfflineMultiplayerPeer>().is_err()
+                && peer.get_connection_status() != ConnectionStatus::DISCONNECTED
+        });
+        let role = peer
+            .as_ref()
+            .map_or(Role::Offline, |peer| match peer.get_unique_id() {
+                SERVER => Role::Server,
+                own => Role::Client(own),
+            });
+        let binding = (role, peer.map(|peer| peer.instance_id()));
+        let Some(mut end) = self
+            .end
+            .try_borrow_mut()
+            .ok()
+            .filter(|_| binding != self.binding.get())
+        else {
+            return;
+        };
+        signals::hold(|| {
+            self.part(&mut end);
+            self.binding.set(binding);
+            *end = match role {
+                Role::Offline => End::Offline,
+                Role::Server => End::Server(Server::default()),
+                Role::Client(_) => End::Client(Box::default()),
+            };
+            drop(end);
+            self.regroup();
+        });
+    }
+
+    /// Leaves this peer's riders in a state that it can carry on from alone.
+    fn part(&self, end: &mut End) {
+        let mut game = Game { session: self };
+        let members: Vec<Handle> = self.members.borrow().iter().copied().collect();
+        match end {
+            End::Offline => {}
+            End::Server(server) => server.update(&mut game, &[], 0.0),
+            End::Client(client) => {
+                self.brief(client);
+                client.abandon(&mut game);
+            }
+        }
+        for member in members {
+            match member {
+                Handle::Mount(mount) => authority::lend(mount, None),
+                Handle::Rider(rider) if self.role() != Role::Server => {
+                    with(|runtime| runtime.world.clear_input(rider))
+                }
+                _ => {}
+            }
+        }
+        self.members.take();
+        self.reports.take();
+        self.inbox.take();
+    }
+
+    /// Works out afresh which nodes are this session's.
+    pub fn regroup(&self) {
+        if self.role() == Role::Offline {
+            return;
+        }
+        let mut all = Vec::new();
+        members::list_all(&mut all);
+        for handle in all {
+            match members::node_of(handle).filter(|node| node.is_inside_tree()) {
+                Some(node) if !self.is_home_of(&node) => self.dismiss(handle),
+                Some(_) if !self.has_member(handle) => self.admit(handle),
+                _ => {}
+            }
+        }
+    }
+
+    pub fn has_member(&self, handle: Handle) -> bool {
+        self.members.borrow().contains(&handle)
+    }
+
+    pub fn admit(&self, handle: Handle) {
+        if self.role() != Role::Offline {
+            self.members.borrow_mut().insert(handle);
+            self.queue(Report::Change(Change::Appeared(handle)));
+        }
+    }
+
+    pub fn dismiss(&self, handle: Handle) {
+        if self.members.borrow_mut().remove(&handle) {
+            self.queue(Report::Change(Change::Removed(handle)));
+        }
+    }
+
+    pub fn queue(&self, report: Report) {
+        self.reports.borrow_mut().push_back(report);
+    }
+
+    pub fn next_report(&self) -> Option<Report> {
+        self.reports.borrow_mut().pop_front()
+    }
+
+    pub fn receive(&self, sender: Peer, packet: Vec<u8>) {
+        if self.role() != Role::Offline && self.inbox.borrow().len() < MOST_WAITING_PACKETS {
+            self.inbox.borrow_mut().push_back((sender, packet));
+            self.pump();
+        }
+    }
+
+    pub fn end_frame(&self, seconds: f32) {
+        self.rebind();
+        let Some(root) = (self.role() != Role::Offline)
+            .then(|| self.root())
+            .flatten()
+        else {
+            return;
+        };
+        super::hook_tick(&root);
+        if self.hub.get().in_tree().is_none() {
+            self.hub.set(NodeRef::to(&hub::under(root)));
+        }
+        self.unspent_seconds
+            .set(self.unspent_seconds.get() + seconds);
+        self.pump();
+        self.send();
+    }
+
+    /// Works through the reports and the packets. Scripts hear of it all afterwards.
+    pub fn pump(&self) {
+        if self.role() == Role::Offline || !clock::can_query_physics() {
+            return;
+        }
+        let Ok(mut end) = self.end.try_borrow_mut() else {
+            return;
+        };
+        let mut game = Game { session: self };
+        let next_packet = || self.inbox.borrow_mut().pop_front();
+        signals::hold(|| match &mut *end {
+            End::Offline => {}
+            End::Server(server) => {
+                server.update(
+                    &mut game,
+                    self.peers().as_slice(),
+                    self.unspent_seconds.take(),
+                );
+                while let Some((sender, packet)) = next_packet() {
+                    server.receive(&mut game, sender, &packet);
+                }
+            }
+            End::Client(client) => {
+                self.brief(client);
+                while let Some((sender, packet)) = next_packet() {
+                    client.receive(&mut game, sender, &packet);
+                }
+                client.update(&mut game, self.unspent_seconds.take());
+                crate::mount::glide::step(0.0);
+            }
+        });
+        drop(end);
+        events::settle();
+    }
+
+    fn brief(&self, client: &mut Client) {
+        let mut game = Game { session: self };
+        while let Some(report) = self.next_report() {
+            match report {
+                Report::Change(Change::Appeared(handle)) => client.appeared(&mut game, handle),
+                Report::Change(Change::Removed(handle)) => client.removed(handle),
+                Report::Change(_) => {}
+                Report::Prediction(subject, ask) => client.predict(&mut game, subject, ask),
+                Report::Input(rider) => client.input_changed(rider),
+            }
+        }
+    }
+
+    /// The API's list, not its signals: `disconnect_peer` emits nothing on the server.
+    fn peers(&self) -> PackedInt32Array {
+        self.api().map(|api| api.get_peers()).unwrap_or_default()
+    }
+
+    fn send(&self) {
+        // A handler of what was just pumped may have closed the peer.
+        self.rebind();
+        let Some((mut hub, mut end)) = self.hub.get().in_tree().zip(self.end.try_borrow_mut().ok())
+        else {
+            return;
+        };
+        let peers = self.peers();
+        match &mut *end {
+            End::Server(server) => {
+                for &peer in peers.as_slice() {
+                    if let Some(packet) = server.take_packet(peer) {
+                        hub::send(&mut hub, peer, Delivery::Reliable, &packet);
+                    }
+                }
+            }
+            End::Client(client) if peers.contains(SERVER) => {
+                while let Some((delivery, packet)) = client.take_packet() {
+                    hub::send(&mut hub, SERVER, delivery, &packet);
+                }
+            }
+            _ => {}
+        }
+    }
+}
