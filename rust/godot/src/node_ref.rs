@@ -123,3 +123,15 @@ pub fn descendants<T: Inherits<Node>>(root: &Node) -> impl Iterator<Item = Gd<T>
     let found = root.find_children_ex("*").type_(&class).owned(false).done();
     (0..found.len()).filter_map(move |index| found.at(index).try_cast().ok())
 }
+
+/// Runs `work` at the end of the frame, unless the node is freed first. `run_deferred_gd` would
+/// still run it then.
+pub fn defer<T: Inherits<Node>>(node: &Gd<T>, work: impl FnOnce(Gd<T>) + 'static) {
+    let (node, mut work) = (NodeRef::to(node), Some(work));
+    let run = move |_: &[&Variant]| {
+        if let Some((node, work)) = node.get().zip(work.take()) {
+            work(node);
+        }
+    };
+    Callable::from_fn("deferred", run).call_deferred(&[]);
+}

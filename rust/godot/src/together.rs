@@ -17,13 +17,13 @@ pub fn sync(rider: RiderId) {
         return;
     };
     let actor: Gd<Node> = actor.upcast();
-    let Some(mut component) = Holding::of(&actor).and_then(|holding| holding.component()) else {
+    let Some(component) = Holding::of(&actor).and_then(|holding| holding.component()) else {
         return;
     };
     let is_outside = with(|runtime| runtime.world.state(rider).phase() == Phase::None);
     // Bringing an item back runs its scripts, which must not get control while a mount is being freed.
     if is_outside && signals::are_held() {
-        component.run_deferred_gd(|component| {
+        crate::node_ref::defer(&component, |component| {
             let actor = component.bind().actor();
             actor.iter().for_each(sync_actor);
         });

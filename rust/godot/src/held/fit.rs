@@ -59,7 +59,15 @@ impl Fit {
             .get()
             .filter(|skeleton| skeleton.get_bone_count() > 0)
         else {
-            warnings.push(NO_SKELETON.into());
+            // A server may well leave the models out.
+            if !setup
+                .body
+                .actor
+                .get()
+                .is_some_and(|actor| crate::net::is_node_on_server(&actor))
+            {
+                warnings.push(NO_SKELETON.into());
+            }
             return None;
         };
         let rig = rig::read(&skeleton);

@@ -295,8 +295,8 @@ impl Holding {
     /// Runs `work` at the end of the frame, if the component is still there.
     pub(super) fn later(self: &Rc<Self>, work: fn(&Rc<Self>)) {
         let holding = Rc::downgrade(self);
-        if let Some(mut component) = self.component() {
-            component.run_deferred_gd(move |_| holding.upgrade().iter().for_each(work));
+        if let Some(component) = self.component() {
+            crate::node_ref::defer(&component, move |_| holding.upgrade().iter().for_each(work));
         }
     }
 

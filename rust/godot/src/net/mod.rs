@@ -157,17 +157,24 @@ pub fn permit_decree(handle: Handle) -> Result<(), Refused> {
     }
 }
 
+fn role_at(node: &Gd<Node>) -> Role {
+    session_of(node).map_or(Role::Offline, |session| session.role())
+}
+
 pub fn is_node_on_client(node: &Gd<Node>) -> bool {
-    session_of(node).is_some_and(|session| {
-        session.rebind();
-        matches!(session.role(), Role::Client(_))
-    })
+    session_of(node).inspect(|session| session.rebind());
+    matches!(role_at(node), Role::Client(_))
+}
+
+pub fn is_node_on_server(node: &Gd<Node>) -> bool {
+    role_at(node) == Role::Server
 }
 
 /// Whether another peer moves this node, so that its body's own velocity means nothing here.
 pub fn is_replica(node: &Gd<Node>) -> bool {
-    let own: Option<Peer> = session_of(node).and_then(|session| session.role().peer());
-    own.is_some_and(|own| own != node.get_multiplayer_authority())
+    role_at(node)
+        .peer()
+        .is_some_and(|own| own != node.get_multiplayer_authority())
 }
 
 /// Whether two nodes are in the same game, when one process runs several peers.
