@@ -10,7 +10,7 @@ const SEATS: Array[Vector3] = [
 	Vector3(-0.5, 0.3, -1), Vector3(0.5, 0.3, -1), Vector3(-0.5, 0.3, 1), Vector3(0.5, 0.3, 1)
 ]
 ## A slide outlasts the timing.
-const SLIDE_SECONDS := 4.0
+const SLIDE_SECONDS := 5.0
 const SPEED := 30.0
 
 var count := 1000

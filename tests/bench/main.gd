@@ -4,7 +4,9 @@ extends Node
 const Meter := preload("res://bench/meter.gd")
 const Probe := preload("res://support/probe.gd")
 const GROUPS: Array[GDScript] = [
+	preload("res://bench/budgets.gd"),
 	preload("res://bench/riders.gd"),
+	preload("res://bench/poses.gd"),
 	preload("res://bench/queries.gd"),
 ]
 

@@ -2,8 +2,8 @@ extends Node
 ## Times whole frames of scenes that take turns, and reports figures against their targets.
 
 const Probe := preload("res://support/probe.gd")
-## Long enough for fades to end and for caches to fill.
-const WARM_FRAMES := 40
+## Long enough for fades to end and for a looping clip to go round once.
+const WARM_FRAMES := 70
 const WINDOWS := 7
 ## A window is long enough to include work that is done only every few ticks.
 const WINDOW_FRAMES := 10
@@ -11,6 +11,7 @@ const NO_TARGET := INF
 
 
 ## A scene to be timed. `start` runs once it is in the tree, and `is_right` after the timing.
+## Both may await.
 class Stage:
 	extends Node3D
 
@@ -60,12 +61,10 @@ func frames(count: int) -> void:
 		await get_tree().process_frame
 
 
-## Each Callable builds a Stage. `our_control` is for a case whose scene differs from its baseline's.
-func measure(
-	control: Callable, baseline: Callable, ours: Callable, our_control := Callable()
-) -> Costs:
+## Each Callable builds a Stage.
+func measure(control: Callable, baseline: Callable, ours: Callable) -> Costs:
 	var costs := Costs.new()
-	var builders := [control, baseline, ours] + ([our_control] if our_control else [])
+	var builders := [control, baseline, ours]
 	for turn in rounds:
 		var times: Array[float] = []
 		times.resize(builders.size())
@@ -75,7 +74,7 @@ func measure(
 			var stage: Stage = builders[index].call()
 			times[index] = await _time(stage, costs if index == 2 else Costs.new())
 		costs.baseline.append(times[1] - times[0])
-		costs.ours.append(times[2] - times[3 if our_control else 0])
+		costs.ours.append(times[2] - times[0])
 	return costs
 
 
@@ -102,7 +101,7 @@ func report(title: String, figure: float, target: float, format: String, detail 
 
 func _time(stage: Stage, costs: Costs) -> float:
 	add_child(stage)
-	stage.start()
+	await stage.start()
 	await frames(WARM_FRAMES)
 	var windows: Array[float] = []
 	var allocations := Probe.allocations()
@@ -111,7 +110,7 @@ func _time(stage: Stage, costs: Costs) -> float:
 		await frames(WINDOW_FRAMES)
 		windows.append((Probe.microseconds() - began) / WINDOW_FRAMES)
 	costs.allocations += Probe.allocations() - allocations
-	if not stage.is_right():
+	if not await stage.is_right():
 		push_error("A scene did not do its work, so its time means nothing.")
 	stage.free()
 	await frames(2)

@@ -1,0 +1,145 @@
+extends RefCounted
+## Memory per rider, and the time that one transition takes to start.
+##
+## These run first: later, the addon's tables have already grown and its caches are warm.
+
+const Animated := preload("res://support/animated.gd")
+const Clips := preload("res://support/clips.gd")
+const Convoy := preload("res://bench/convoy.gd")
+const Meter := preload("res://bench/meter.gd")
+const Probe := preload("res://support/probe.gd")
+const Rigs := preload("res://support/rigs.gd")
+
+const RIDERS := 1000
+const MOST_BYTES := 2048
+const MOST_MILLISECONDS := 1.0
+## Some of a transition's work waits for the next tick or the next skeleton update.
+const STARTING_FRAMES := 3
+const STEPS: Array[String] = ["get-in", "shuffle", "get-out"]
+
+
+func run(meter: Meter) -> void:
+	if meter.wants("memory per seated rider"):
+		await _memory(meter)
+	for has_clips: bool in [false, true]:
+		var title := "start of a transition, %s" % ("clips" if has_clips else "slides")
+		if meter.wants(title):
+			await _starts(meter, title, has_clips)
+
+
+## Riders of every kind stay until the end, so that each pays for its own share of the tables.
+func _memory(meter: Meter) -> void:
+	var level := Node3D.new()
+	meter.add_child(level)
+	var character := Animated.scene()
+	var entry := Clips.entry(Clips.SEATED, null, {animation_name = &"sit"})
+	for kind: String in ["no skeleton", "53 bones, seated clip", "53 bones, posture"]:
+		var seats: Array[MountSeat3D] = []
+		for index in RIDERS / 2:
+			var car := _add_car(level, level.get_child_count() * 5.0)
+			seats.append_array(MountUtils.get_mountable(car).get_seats())
+		var before := Probe.live_bytes()
+		for seat in seats:
+			var rider := _add_rider(level, null if kind == "no skeleton" else character)
+			if kind.ends_with("clip"):
+				rider.animation_set = Clips.set_of([entry])
+			rider.request_mount_with_options(
+				Clips.with(MountRequest.new(), {seat = seat, instant = true})
+			)
+		await meter.frames(STARTING_FRAMES)
+		var each := float(Probe.live_bytes() - before) / RIDERS
+		meter.report("memory per seated rider, " + kind, each, MOST_BYTES, "%d B")
+	level.free()
+
+
+## Among 1,000 seated riders. Each round has a new character with new clips, so nothing is cached.
+func _starts(meter: Meter, title: String, has_clips: bool) -> void:
+	var convoy := Convoy.new({is_moving = false}, Convoy.Mover.ADDON)
+	meter.add_child(convoy)
+	convoy.start()
+	_add_box(StaticBody3D.new(), convoy, Vector3(100, 1, 100), Vector3(0, -0.5, 0))
+	var times := {}
+	for turn in meter.rounds:
+		var car := _add_car(convoy)
+		var rider := _add_rider(convoy, Animated.scene())
+		if has_clips:
+			rider.animation_set = _clips(rider.get_parent().get_node("Model"))
+		var requests := [
+			rider.request_mount.bind(car),
+			rider.request_shuffle.bind(MountUtils.get_mountable(car).get_seats()[1]),
+			rider.request_dismount,
+		]
+		for step in STEPS.size():
+			times.get_or_add(step, [] as Array[float]).append(await _start(meter, requests[step]))
+		rider.get_parent().free()
+		car.free()
+	convoy.free()
+	for step in STEPS.size():
+		var detail := "first in the process %.2f ms" % times[step][0]
+		var figure := Meter.median(times[step])
+		meter.report("%s, %s" % [title, STEPS[step]], figure, MOST_MILLISECONDS, "%.2f ms", detail)
+
+
+## The longest of the first frames, over an ordinary one, in milliseconds.
+func _start(meter: Meter, request: Callable) -> float:
+	var ordinary: Array[float] = []
+	for frame in 90:
+		var began := Probe.microseconds()
+		await meter.frames(1)
+		ordinary.append(Probe.microseconds() - began)
+	var longest := 0.0
+	for frame in STARTING_FRAMES:
+		var began := Probe.microseconds()
+		if frame == 0 and not request.call().ok:
+			push_error("A request was refused, so its time means nothing.")
+		await meter.frames(1)
+		longest = maxf(longest, Probe.microseconds() - began)
+	return (longest - Meter.median(ordinary)) / 1000.0
+
+
+func _clips(model: Node3D) -> MountAnimationSet:
+	var entries := []
+	for phase: StringName in [Clips.ENTER, Clips.SEATED, Clips.SHUFFLE, Clips.EXIT]:
+		var clip := Animated.clip(model, Animated.SITTING, 0.1)
+		var root := Rigs.track_path(model, "Root")
+		if phase != Clips.SEATED:
+			Clips.add_track(clip, Animation.TYPE_POSITION_3D, root, [Vector3.ZERO, Vector3.BACK])
+		entries.append(Clips.entry(phase, clip))
+	return Clips.set_of(entries)
+
+
+func _add_car(level: Node3D, metres_back := 0.0) -> Node3D:
+	var car := AnimatableBody3D.new()
+	car.position.z = metres_back
+	var seats := [MountSeat3D.new(), MountSeat3D.new()]
+	for index in seats.size():
+		seats[index].position = Vector3(index - 0.5, 0.3, 0)
+		car.add_child(seats[index])
+	seats[1].shuffle_targets = [seats[0]]
+	seats[0].shuffle_targets = [seats[1]]
+	car.add_child(MountableComponent.new())
+	_add_box(car, level, Vector3(2, 1, 4), Vector3(0, 0.5, 0))
+	return car
+
+
+func _add_box(body: Node3D, level: Node3D, size: Vector3, place: Vector3) -> void:
+	var shape := CollisionShape3D.new()
+	shape.shape = Clips.with(BoxShape3D.new(), {size = size})
+	shape.position = place
+	body.add_child(shape)
+	level.add_child(body)
+
+
+func _add_rider(level: Node3D, character: PackedScene) -> RiderComponent:
+	var body := CharacterBody3D.new()
+	body.position.x = -2
+	var shape := CollisionShape3D.new()
+	shape.shape = Clips.with(CapsuleShape3D.new(), {radius = 0.3, height = 1.8})
+	shape.position.y = 0.9
+	body.add_child(shape)
+	if character:
+		body.add_child(character.instantiate())
+	var rider := RiderComponent.new()
+	body.add_child(rider)
+	level.add_child(body)
+	return rider
