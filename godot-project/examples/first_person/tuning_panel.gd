@@ -3,9 +3,9 @@ extends PanelContainer
 
 ## The least value, the greatest and the step.
 const ROWS: Dictionary[String, Vector3] = {
-	"X": Vector3(-0.2, 0.2, 0.001),
-	"Y": Vector3(-0.2, 0.2, 0.001),
-	"Z": Vector3(-0.2, 0.2, 0.001),
+	"X": Vector3(-0.25, 0.25, 0.001),
+	"Y": Vector3(-0.25, 0.25, 0.001),
+	"Z": Vector3(-0.25, 0.25, 0.001),
 	"Pitch": Vector3(-90, 90, 0.5),
 	"Yaw": Vector3(-180, 180, 0.5),
 	"Roll": Vector3(-180, 180, 0.5),

@@ -33,7 +33,7 @@ func test_the_kaykit_knight_aims_exactly() -> void:
 
 func test_the_unreal_named_human_aims_exactly() -> void:
 	var bones := ["hand_r", "hand_l", "foot_l"]
-	await _check_model("m2m_human/human-addon-animations.glb", "Run Anime", "Defend", bones)
+	await _check_model("m2m_human/human-addon-animations.glb", "Run Anime", "Bow", bones)
 
 
 func test_swaying_hips_swing_the_aim_only_in_local_space() -> void:
@@ -84,12 +84,16 @@ func test_the_off_hand_keeps_its_grip_when_the_pitch_swings_120_degrees_in_a_fra
 
 func test_a_hand_that_is_not_gripping_is_left_alone() -> void:
 	var actor := Wielder.new(self)
-	var clip := Rigs.clip(actor.model, {"RightUpperArm": Vector3(0, 70, 0)})
 	var solve := Wielder.solve({bone_weights = [Wielder.weight("RightUpperArm", 1)]})
-	actor.held.equip(Wielder.item({fallback_animation = clip, upper_body_solve = solve}))
-	actor.held.aim_pitch = 1.0
-	await frames(2)
-	check_less(actor.turn("LeftUpperArm") + actor.turn("LeftLowerArm"), 0.01)
+	var far := {"RightUpperArm": Vector3(0, 70, 0)}
+	var hanging := {"RightUpperArm": Vector3(0, 0, 90), "LeftUpperArm": Vector3(0, 0, -90)}
+	actor.held.aim_pitch = 0.5
+	for turns in [far, hanging]:
+		var clip := Rigs.clip(actor.model, turns)
+		actor.held.equip(Wielder.item({fallback_animation = clip, upper_body_solve = solve}))
+		await frames(2)
+		check_near(actor.turn("LeftUpperArm"), 90 if turns == hanging else 0, 0.01)
+		check_less(actor.turn("LeftLowerArm"), 0.01)
 
 
 func test_a_named_target_is_reached_and_an_unreachable_one_straightens_the_arm() -> void:
@@ -140,21 +144,29 @@ func _check_model(path: String, run: String, hold: String, bones: Array) -> void
 		var still: Animation = actor.player.get_animation(hold).duplicate()
 		for track in still.get_track_count():
 			while still.track_get_key_count(track) > 1:
-				still.track_remove_key(track, 0 if hold != "Defend" else 1)
+				still.track_remove_key(track, 0)
 		actor.player.get_animation_library("").add_animation("still", still)
 		actor.player.get_animation(run).loop_mode = Animation.LOOP_LINEAR
 		note("aim %.4f°, off hand %.4f mm" % await _check_aim(actor, run, "still", bones, path))
+		# A weight on one arm pulls the hands apart, so only the IK can keep the grip.
+		var weights := [Wielder.weight("Chest", 19), Wielder.weight("RightUpperArm", 1)]
+		actor.held.unequip()
+		await seconds(0.3)
+		await _check_aim(actor, run, "still", bones, path, Wielder.solve({bone_weights = weights}))
 
 
 ## `bones` names the socket, the off hand and a foot. Returns the worst errors.
-func _check_aim(actor: Wielder, run: String, hold: String, bones: Array, label: String) -> Array:
+func _check_aim(
+	actor: Wielder, run: String, hold: String, bones: Array, label: String, solve: Resource = null
+) -> Array:
 	var indices := bones.map(actor.skeleton.find_bone)
+	actor.skeleton.reset_bone_poses()
 	actor.player.play(hold)
 	await frames(2)
 	var level := actor.bone_at(indices[0])
 	var grip := level.inverse() * actor.bone_at(indices[1]).origin
 	actor.player.play(run)
-	actor.held.equip(Wielder.item({fallback_animation_name = hold}))
+	actor.held.equip(Wielder.item({fallback_animation_name = hold, upper_body_solve = solve}))
 	var worst := [0.0, 0.0]
 	for degrees in range(-80, 81, 10):
 		actor.held.aim_pitch = deg_to_rad(degrees)

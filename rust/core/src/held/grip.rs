@@ -1,9 +1,13 @@
 //! The place that a held pose gives the off hand, relative to the hand that holds the item.
 
-use crate::pose::{BonePose, BoneTree, Limb};
+use glam::Vec3;
+
+use crate::pose::{BonePose, BoneTree, Limb, Rig, Side};
 
 /// Hands nearer than the first share of an arm's length grip; those beyond the second do not.
-const GRIPPING: [f32; 2] = [0.8, 0.95];
+const GRIPPING: [f32; 2] = [0.86, 0.95];
+/// The same for how far the off hand is below its shoulder: two that hang at the sides are near too.
+const RAISED: [f32; 2] = [0.8, 0.9];
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Grip {
@@ -45,27 +49,62 @@ impl Grip {
 pub struct Hands {
     pub holder: Limb,
     pub off: Limb,
+    /// For the holder and then the off hand, a bone and the point in its frame that takes hold.
+    palms: [(usize, Vec3); 2],
+    /// From the off hand's shoulder to its palm.
+    arm_length: f32,
+    /// Zero if it is not known.
+    up: Vec3,
 }
 
 impl Hands {
+    pub fn of(rig: &Rig, holder_side: Side) -> Option<Self> {
+        let (holder, off) = (rig.arm(holder_side)?, rig.arm(holder_side.other())?);
+        // The wrists of a character with big hands stay far apart on one item, so slots say more.
+        let palms = match rig
+            .hand_slot(holder_side)
+            .zip(rig.hand_slot(holder_side.other()))
+        {
+            Some((holder, off)) => [holder, off].map(|slot| (slot, Vec3::ZERO)),
+            None => [holder, off].map(|arm| (arm.last(), arm.tip)),
+        };
+        let joints = [
+            (off.upper, Vec3::ZERO),
+            (off.lower, Vec3::ZERO),
+            (off.last(), off.tip),
+            palms[1],
+        ]
+        .map(|(bone, point)| rig.bones.global_rest(bone) * point);
+        let arm_length = joints
+            .windows(2)
+            .map(|pair| pair[0].distance(pair[1]))
+            .sum();
+        Some(Self {
+            holder,
+            off,
+            palms,
+            arm_length,
+            up: rig.axes.map_or(Vec3::ZERO, |axes| axes.up),
+        })
+    }
+
     pub fn grip_in(&self, bones: &BoneTree, pose: &[BonePose]) -> Grip {
-        let (holder, off) = (
-            bones.global(pose, self.holder.last()),
-            bones.global(pose, self.off.last()),
-        );
-        let apart = (holder * self.holder.tip).distance(off * self.off.tip);
-        let [shoulder, elbow] =
-            [self.off.upper, self.off.lower].map(|bone| bones.global_rest(bone).position);
-        let hand = bones.global_rest(self.off.last()) * self.off.tip;
-        let share = apart / (shoulder.distance(elbow) + elbow.distance(hand));
+        let [one, other] = self
+            .palms
+            .map(|(bone, point)| bones.global(pose, bone) * point);
+        let drop = (bones.global(pose, self.off.upper).position - other).dot(self.up);
+        let within = |length: f32, [near, far]: [f32; 2]| {
+            ((far - length / self.arm_length) / (far - near)).clamp(0.0, 1.0)
+        };
+        let strength = within(one.distance(other), GRIPPING) * within(drop, RAISED);
+        let [holder, off] = [self.holder, self.off].map(|arm| bones.global(pose, arm.last()));
         let holder_from_off_hand = holder.localize(&off);
-        if !share.is_finite() || !holder_from_off_hand.position.is_finite() {
+        if strength.is_nan() || !holder_from_off_hand.position.is_finite() {
             return Grip::NONE;
         }
-        let [near, far] = GRIPPING;
         Grip {
             holder_from_off_hand,
-            strength: ((far - share) / (far - near)).clamp(0.0, 1.0),
+            strength,
         }
     }
 }

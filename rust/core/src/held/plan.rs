@@ -72,12 +72,9 @@ impl SolvePlan {
         } else {
             Vec::new()
         };
-        let hands = rig.arm_side_of(socket).and_then(|side| {
-            Some(Hands {
-                holder: rig.arm(side)?,
-                off: rig.arm(side.other())?,
-            })
-        });
+        let hands = rig
+            .arm_side_of(socket)
+            .and_then(|side| Hands::of(&rig, side));
 
         let arms = targets
             .iter()
