@@ -1,6 +1,6 @@
 extends "res://support/mount_case.gd"
-## Several peers in one process, each with its own MultiplayerAPI and physics world, over real sockets
-## on loopback. Every peer's packets pass through a `Wire`, which can delay and count them.
+## Several peers in one process, each with its own MultiplayerAPI and physics world, over sockets
+## on loopback. Their packets pass through a `Wire`, which can delay and count them.
 
 const LOOPBACK = "127.0.0.1"
 

@@ -149,7 +149,9 @@ func test_ejection_is_immediate_in_every_phase():
 		if phase > 1:
 			await ticks(SLIDE_TICKS)
 		if phase > 2:
-			rider.request_shuffle(seat(car, 1)) if phase == 3 else rider.request_dismount()
+			check(
+				(rider.request_shuffle(seat(car, 1)) if phase == 3 else rider.request_dismount()).ok
+			)
 		check_eq(rider.get_phase(), phase)
 		check(mountable(car).eject_rider(player))
 		check(not rider.is_mounted() and seat(car).is_available() and seat(car, 1).is_available())

@@ -1,5 +1,5 @@
 extends "res://support/network_case.gd"
-## Held items, clips and poses across peers. The server has no skeletons. Lists are [server, owner, other].
+## Items and clips across peers, with no skeletons on the server. Lists are [server, owner, other].
 
 const Clips = preload("res://support/clips.gd")
 const Rigs = preload("res://support/rigs.gd")

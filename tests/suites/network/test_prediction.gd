@@ -1,5 +1,5 @@
 extends "res://support/network_case.gd"
-## A server and two clients: prediction, refusal, authority and traffic. Lists are [server, alice, bob].
+## Prediction, refusal, authority and traffic. Lists are [server, alice, bob].
 
 var games
 var cars

@@ -1,5 +1,5 @@
 extends "res://support/mount_case.gd"
-## Riders stay within 1 mm of the seat at 30 m/s, in the tick and as drawn, whatever moves the mount.
+## Riders stay within 1 mm of the seat at 30 m/s, in the tick and as drawn.
 
 const MILLIMETRE = 0.001
 
