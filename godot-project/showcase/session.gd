@@ -9,8 +9,6 @@ signal status_changed(status: String)
 
 enum Mode { ALONE, HOST, SERVER, JOIN }
 
-const PLAYER := preload("res://showcase/characters/player.tscn")
-
 static var port := 24650
 ## The interface that a server listens on; * is all of them.
 static var bind_address := "*"
@@ -21,6 +19,7 @@ static var _address := ""
 static var _notice := ""
 static var _has_read_arguments := false
 
+@export var player_scene: PackedScene
 @export var spawn_point: Marker3D
 
 var _spawned_count := 0
@@ -126,7 +125,7 @@ func _remove_player(peer: int) -> void:
 
 
 func _make_player(peer_and_number: Vector2i) -> Player:
-	var player: Player = PLAYER.instantiate()
+	var player: Player = player_scene.instantiate()
 	player.belong_to(peer_and_number.x, peer_and_number.y)
 	player.transform = spawn_point.global_transform.translated(
 		Vector3.BACK * (peer_and_number.y % 8)

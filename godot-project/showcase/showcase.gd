@@ -21,6 +21,8 @@ func _ready() -> void:
 func _unhandled_input(event: InputEvent) -> void:
 	var switches: Dictionary[StringName, Callable] = {
 		&"toggle_clips": _toggle_clips,
+		&"quick_save": _quick_save.save_game,
+		&"quick_load": _quick_save.load_game,
 	}
 	for action in switches:
 		if event.is_action_pressed(action) and not $Lobby.visible:

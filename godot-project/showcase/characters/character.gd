@@ -22,6 +22,8 @@ var look := Vector2.ZERO
 var strafes := false
 var crouches := false
 var airborne := false
+## A passenger who wants to get out of a moving mount. AI drivers stop for them.
+var wants_to_stop := false
 ## The tag that picks the held pose, or an empty name.
 var stance := &"":
 	set = set_stance

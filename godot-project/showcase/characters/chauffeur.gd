@@ -25,10 +25,15 @@ func _physics_process(_delta: float) -> void:
 
 
 func _is_wanted() -> bool:
-	return (
-		fare_seats.is_empty()
-		or fare_seats.any(func(seat: MountSeat3D) -> bool: return seat.get_occupant() != null)
-	)
+	for seat in fare_seats:
+		var fare := seat.get_occupant() as Character
+		if fare and fare.rider.is_seated() and not fare.wants_to_stop:
+			return true
+	return fare_seats.is_empty()
+
+
+func _is_alone() -> bool:
+	return fare_seats.all(func(seat: MountSeat3D) -> bool: return seat.is_available())
 
 
 func _drive() -> void:
@@ -39,7 +44,7 @@ func _drive() -> void:
 	rider.set_driver_input(&"steer", clampf(atan2(-goal.x, -goal.z) * 1.5, -1.0, 1.0))
 	rider.set_driver_input(&"throttle", throttle if _is_wanted() else 0.0)
 	rider.set_driver_input(&"brake", 0.0 if _is_wanted() else 1.0)
-	if not _is_wanted() and rider.check_dismount().ok:
+	if not _is_wanted() and _is_alone() and rider.check_dismount().ok:
 		rider.request_dismount()
 
 

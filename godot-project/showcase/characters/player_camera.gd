@@ -3,6 +3,7 @@ extends Camera3D
 ## Looks out of the player's eyes, or over their shoulder.
 
 const EYES_FROM_HIPS := Vector3(0, 0.73, -0.08)
+const NECK_REACH := 0.11
 const SHOULDERS := Vector3(0, 1.5, 0)
 const WORLD_LAYER := 1
 
@@ -55,13 +56,15 @@ func get_item_muzzle() -> Vector3:
 func _look_from_eyes(ease_in: float) -> void:
 	_eyes = _eyes.lerp(_player.get_hips_position() + EYES_FROM_HIPS, ease_in)
 	var turned := Basis(Vector3.UP, _player.get_view_yaw())
-	transform = Transform3D(turned * Basis(Vector3.RIGHT, _player.look.y), turned * _eyes)
+	# Looking down cranes the neck, so that the view is of the legs and not into the collar.
+	var craned := _eyes + Vector3.FORWARD * NECK_REACH * minf(_player.look.y, 0.0) ** 2.0
+	transform = Transform3D(turned * Basis(Vector3.RIGHT, _player.look.y), turned * craned)
 
 
 func _look_from_behind(ease_in: float, aims: bool) -> void:
 	var boom := Vector3(0.25, 0.15, 4.0)
 	if _player.is_wielding():
-		boom = Vector3(0.65, 0.2, 1.9 if aims else 3.0)
+		boom = Vector3(0.85, 0.25, 1.9 if aims else 2.9)
 	elif _player.get_swivel():
 		boom = Vector3(0, 1.1, 4.2)
 	elif _player.rider.is_mounted():

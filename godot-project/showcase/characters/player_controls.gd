@@ -60,6 +60,13 @@ func _physics_process(delta: float) -> void:
 	var move := _stick(&"move_left", &"move_right", &"move_forward", &"move_back")
 	if _player.rider.is_driving():
 		_drive(move)
+	if (
+		_player.wants_to_stop
+		and (not _player.rider.is_seated() or _player.rider.check_dismount().ok)
+	):
+		_player.wants_to_stop = false
+		if _player.rider.is_seated():
+			_player.rider.request_dismount()
 	_walk(Vector2.ZERO if _player.rider.is_mounted() else move)
 	_cooldown -= delta
 	if _holds(&"fire") and _cooldown <= 0.0:
@@ -167,7 +174,8 @@ func _walk(move: Vector2) -> void:
 
 func _get_in_or_out() -> void:
 	if _player.rider.is_seated():
-		_player.rider.request_dismount()
+		var too_fast := _player.rider.request_dismount().reason == MountResult.REASON_TOO_FAST
+		_player.wants_to_stop = too_fast and not _player.rider.is_driving()
 	elif _player.rider.is_mounted():
 		_player.rider.cancel_transition()
 	elif make_request():

@@ -17,7 +17,7 @@ var _fade: Tween
 
 
 func _process(_delta: float) -> void:
-	if not is_instance_valid(_player):
+	if not is_instance_valid(_player) or not _player.is_inside_tree():
 		return
 	var offers: Dictionary[StringName, String] = {}
 	if _player.rider.is_seated():
@@ -86,6 +86,8 @@ func _offer_switches() -> void:
 		&"next_item": "Next item",
 		&"toggle_view": "Third person" if _player.camera.first_person else "First person",
 		&"toggle_clips": "Clips on or off",
+		&"quick_save": "Save",
+		&"quick_load": "Load",
 		&"menu": "Multiplayer",
 	}
 	if _player.controls.can_fire():

@@ -29,7 +29,7 @@ func can_be_worked_by(character: Character) -> bool:
 	if ball == null:
 		return false
 	if character.rider.is_mounted():
-		return character.rider.is_driving() and character.get_mount() == ball.get_parent()
+		return character.get_mount() == ball.get_parent()
 	return character.global_position.distance_to(global_position) < WORKING_DISTANCE
 
 

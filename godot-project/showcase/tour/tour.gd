@@ -6,7 +6,9 @@ extends Node
 signal stepped(description: String)
 
 const Chapter := preload("chapter.gd")
-const CHAPTERS: Array[String] = ["truck", "trailer", "tank", "horse", "bench", "ferry", "examples"]
+const CHAPTERS: Array[String] = [
+	"truck", "trailer", "tank", "horse", "bench", "ferry", "items", "saving", "network", "examples"
+]
 ## A chapter that a script error has stopped never returns, so each has a limit in game time.
 const CHAPTER_SECONDS := 300.0
 

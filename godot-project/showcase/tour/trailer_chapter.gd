@@ -48,3 +48,8 @@ func play() -> void:
 		await bone_miss("RightHand", mount("Trailer/GunPost/Gun/RightHand")) < 0.005,
 		"the hands stay on the gun"
 	)
+	await get_out()
+	await expect(
+		func() -> bool: return not villager("Trucker").rider.is_mounted(),
+		"the AI stopped for that, and gets out too"
+	)
