@@ -300,12 +300,8 @@ impl Client {
             {
                 facts.push(id);
             }
-            let mut mentions = is_new(id);
-            entry
-                .ride
-                .map(|ride| ride.stage.renamed(|seat| Some(mentions |= is_new(seat))));
-            if let (Some(Handle::Rider(rider)), Some(_), true) =
-                (entry.handle, entry.ride, mentions)
+            if let (Some(Handle::Rider(rider)), Some(ride)) = (entry.handle, entry.ride)
+                && (is_new(id) || ride.stage.seat().is_some_and(is_new))
             {
                 riders.push(rider);
             }

@@ -4,6 +4,7 @@
 //! host trait, and queues packets for the caller to send.
 
 mod client;
+mod ledger;
 mod message;
 mod reconcile;
 mod server;
@@ -14,11 +15,12 @@ mod uplink;
 mod simulation;
 
 pub use client::{Client, ClientHost};
+pub use ledger::Change;
 pub use message::{
     Ask, Fact, Fault, ItemName, MOST_PATH_BYTES, MOST_TAG_BYTES, MOST_TAGS, decode_to_client,
     decode_to_server,
 };
-pub use server::{Change, Server, ServerHost};
+pub use server::{Server, ServerHost};
 pub use stage::{Leg, Move, Spot, Stage};
 pub use uplink::Delivery;
 

@@ -1,9 +1,10 @@
 //! The end that decides: it answers requests, and tells every client of each change.
 
-use std::collections::{BTreeMap, HashMap, HashSet, VecDeque};
+use std::collections::{BTreeMap, HashSet, VecDeque};
 
+use super::ledger::Ledger;
 use super::message::{self, MOST_INPUTS, MOST_SERVER_BYTES, Name, NetId, ToClient, ToServer};
-use super::{Ask, Fact, Fault, Handle, Host, Kind, Leg, Move, Peer, Stage};
+use super::{Ask, Change, Fact, Fault, Handle, Host, Kind, Peer, Stage};
 use crate::mount::{Cause, MountId, Refusal, RiderId, SeatId};
 
 /// Packets that a client may send in a second, and in one burst.
@@ -13,16 +14,6 @@ const PACKETS_PER_SECOND: f32 = 240.0;
 const LONGEST_WAIT: f32 = 2.0;
 const MOST_WAITING: usize = 16;
 
-/// Something that happened on the server, in the order that it happened.
-#[derive(Clone, Debug)]
-pub enum Change {
-    /// It is new, or its path has changed.
-    Appeared(Handle),
-    Removed(Handle),
-    Fact(Handle),
-    Ride(RiderId, Stage<SeatId>),
-}
-
 pub trait ServerHost: Host {
     fn next_change(&mut self) -> Option<Change>;
     fn stage(&mut self, rider: RiderId) -> Stage<SeatId>;
@@ -31,14 +22,6 @@ pub trait ServerHost: Host {
     /// Checks a client's request by the server's own lights, and carries it out.
     fn act(&mut self, subject: Handle, ask: Ask<SeatId>) -> Result<(), Refusal>;
     fn eject(&mut self, rider: RiderId, cause: Cause);
-}
-
-struct Entry {
-    handle: Handle,
-    path: String,
-    fact: Option<Fact<NetId>>,
-    stage: Stage<NetId>,
-    serial: u8,
 }
 
 #[derive(Default)]
@@ -61,9 +44,7 @@ struct Request {
 
 #[derive(Default)]
 pub struct Server {
-    entries: BTreeMap<NetId, Entry>,
-    ids: HashMap<Handle, NetId>,
-    last_id: u32,
+    ledger: Ledger,
     guests: BTreeMap<Peer, Guest>,
     /// For each driver, the peer and the number of the input that is in force.
     inputs: BTreeMap<RiderId, (Peer, u32)>,
@@ -80,9 +61,9 @@ impl Server {
             .collect();
         for peer in gone {
             self.guests.remove(&peer);
-            for entry in self.entries.values() {
-                if let Handle::Rider(rider) = entry.handle
-                    && host.controlling_peer(entry.handle) == Some(peer)
+            for handle in self.ledger.handles() {
+                if let Handle::Rider(rider) = handle
+                    && host.controlling_peer(handle) == Some(peer)
                 {
                     host.eject(rider, Cause::Ejected);
                 }
@@ -200,13 +181,14 @@ impl Server {
             Kind::Rider
         };
         let subject = self
+            .ledger
             .resolve(host, kind, subject)
             .ok_or(Refusal::InvalidRequest)?;
         if host.controlling_peer(subject) != Some(peer) {
             return Err(Refusal::NotAuthority);
         }
         let ask = ask
-            .renamed(|seat| self.resolve(host, Kind::Seat, seat)?.seat())
+            .renamed(|seat| self.ledger.resolve(host, Kind::Seat, seat)?.seat())
             .ok_or(Refusal::NotAMount)?;
         let waiting = &mut self.guests.entry(peer).or_default().waiting;
         if waiting.len() >= MOST_WAITING {
@@ -219,15 +201,6 @@ impl Server {
             waited: 0.0,
         });
         Ok(())
-    }
-
-    fn resolve(&self, host: &mut impl ServerHost, kind: Kind, name: Name) -> Option<Handle> {
-        match name {
-            Name::Known(id) => {
-                Some(self.entries.get(&id)?.handle).filter(|handle| handle.kind() == kind)
-            }
-            Name::Path(path) => host.find(kind, &path),
-        }
     }
 
     /// Answers in order for each subject. One that must wait holds up only its own later requests.
@@ -281,13 +254,13 @@ impl Server {
         values: Vec<(String, f32)>,
     ) -> Result<(), Fault> {
         // Input is sent unreliably, so it is no fault for it to come late or out of order.
-        let Some(entry) = self.entries.get(&id).filter(|entry| entry.serial == serial) else {
+        let Some(handle) = self.ledger.still_on_ride(id, serial) else {
             return Ok(());
         };
-        let Handle::Rider(rider) = entry.handle else {
+        let Handle::Rider(rider) = handle else {
             return Err(Fault::Malformed);
         };
-        if host.controlling_peer(entry.handle) != Some(peer) {
+        if host.controlling_peer(handle) != Some(peer) {
             return Err(Fault::Unauthorised);
         }
         if self
@@ -313,140 +286,18 @@ impl Server {
         ) {
             return;
         }
-        let (mut names, mut facts, mut rides) = (Vec::new(), Vec::new(), Vec::new());
-        for (&id, entry) in &self.entries {
-            names.push(ToClient::Name {
-                id,
-                kind: entry.handle.kind(),
-                path: entry.path.clone(),
-            });
-            facts.extend(entry.fact.clone().map(|fact| ToClient::Fact { id, fact }));
-            if let Handle::Rider(rider) = entry.handle {
-                let stage = self.numbered(host.stage(rider)).unwrap_or(Stage::ON_FOOT);
-                rides.push(ToClient::Ride {
-                    id,
-                    serial: entry.serial,
-                    stage,
-                });
-            }
-        }
-        let snapshot = names
-            .into_iter()
-            .chain(facts)
-            .chain(rides)
-            .chain([ToClient::Welcome]);
-        self.guests.entry(peer).or_default().outbox.extend(snapshot);
+        self.guests
+            .entry(peer)
+            .or_default()
+            .outbox
+            .extend(self.ledger.snapshot(host));
     }
 
     fn publish(&mut self, host: &mut impl ServerHost) {
-        while let Some(change) = host.next_change() {
-            match change {
-                Change::Appeared(handle) => _ = self.introduce(host, handle),
-                Change::Removed(handle) => {
-                    if let Some(id) = self.ids.remove(&handle) {
-                        self.entries.remove(&id);
-                        self.broadcast(&ToClient::Forget { id });
-                    }
-                }
-                Change::Fact(handle) => self.publish_fact(host, handle),
-                Change::Ride(rider, stage) => self.publish_ride(host, rider, stage),
-            }
+        let news = self.ledger.catch_up(host);
+        for guest in self.guests.values_mut().filter(|guest| guest.is_subscribed) {
+            guest.outbox.extend(news.iter().cloned());
         }
-    }
-
-    /// Numbers a node, or announces its new path.
-    fn name(&mut self, host: &mut impl ServerHost, handle: Handle) -> Option<NetId> {
-        let path = host.path_of(handle)?;
-        let id = *self.ids.entry(handle).or_insert_with(|| {
-            self.last_id += 1;
-            NetId(self.last_id)
-        });
-        let entry = self.entries.entry(id).or_insert(Entry {
-            handle,
-            path: String::new(),
-            fact: None,
-            stage: Stage::ON_FOOT,
-            serial: 0,
-        });
-        if entry.path != path {
-            entry.path.clone_from(&path);
-            self.broadcast(&ToClient::Name {
-                id,
-                kind: handle.kind(),
-                path,
-            });
-        }
-        Some(id)
-    }
-
-    fn id_of(&mut self, host: &mut impl ServerHost, handle: Handle) -> Option<NetId> {
-        self.ids
-            .get(&handle)
-            .copied()
-            .or_else(|| self.name(host, handle))
-    }
-
-    fn introduce(&mut self, host: &mut impl ServerHost, handle: Handle) -> Option<()> {
-        let is_new = !self.ids.contains_key(&handle);
-        self.name(host, handle)?;
-        self.publish_fact(host, handle);
-        if let (Handle::Rider(rider), true) = (handle, is_new) {
-            let stage = host.stage(rider);
-            self.publish_ride(host, rider, stage);
-        }
-        Some(())
-    }
-
-    fn publish_fact(&mut self, host: &mut impl ServerHost, handle: Handle) {
-        let Some((id, fact)) = self.ids.get(&handle).copied().zip(host.fact(handle)) else {
-            return;
-        };
-        let fact = fact.renamed(|parent| self.id_of(host, Handle::Mount(parent)));
-        if let Some(entry) = self
-            .entries
-            .get_mut(&id)
-            .filter(|entry| entry.fact.as_ref() != Some(&fact))
-        {
-            entry.fact = Some(fact.clone());
-            self.broadcast(&ToClient::Fact { id, fact });
-        }
-    }
-
-    fn publish_ride(&mut self, host: &mut impl ServerHost, rider: RiderId, stage: Stage<SeatId>) {
-        let stage = stage.renamed(|seat| self.id_of(host, Handle::Seat(seat)));
-        let Some((id, mut stage)) = self.ids.get(&Handle::Rider(rider)).copied().zip(stage) else {
-            return;
-        };
-        let Some(entry) = self.entries.get_mut(&id) else {
-            return;
-        };
-        if let (
-            Stage::Moving(Move {
-                leg: Leg::Exit { .. },
-                ..
-            }),
-            Stage::Outside {
-                cause: Cause::Requested,
-                spot,
-            },
-        ) = (entry.stage, &mut stage)
-        {
-            *spot = None;
-        }
-        if entry.stage != stage || entry.serial == 0 {
-            (entry.stage, entry.serial) = (stage, entry.serial % u8::MAX + 1);
-            let serial = entry.serial;
-            self.broadcast(&ToClient::Ride { id, serial, stage });
-        }
-    }
-
-    fn numbered(&self, stage: Stage<SeatId>) -> Option<Stage<NetId>> {
-        stage.renamed(|seat| self.ids.get(&Handle::Seat(seat)).copied())
-    }
-
-    fn broadcast(&mut self, message: &ToClient) {
-        let subscribed = self.guests.values_mut().filter(|guest| guest.is_subscribed);
-        subscribed.for_each(|guest| guest.outbox.push_back(message.clone()));
     }
 
     fn send(&mut self, peer: Peer, message: ToClient) {

@@ -160,6 +160,19 @@ impl<S: Copy> Stage<S> {
         })
     }
 
+    /// The seat that the rider is in, heading for or leaving.
+    pub fn seat(self) -> Option<S> {
+        match self {
+            Self::Outside { .. } => None,
+            Self::Seated(seat) => Some(seat),
+            Self::Moving(motion) => match motion.leg {
+                Leg::Enter { seat, .. }
+                | Leg::Exit { seat, .. }
+                | Leg::Shuffle { to: seat, .. } => Some(seat),
+            },
+        }
+    }
+
     /// The stage after that many seconds with no further word.
     pub fn aged(self, seconds: f32) -> Self {
         match self {

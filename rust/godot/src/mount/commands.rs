@@ -3,9 +3,9 @@
 use godot::prelude::*;
 use ride_and_wield_core::mount::{Cause, MountId, Refusal, RiderId, SeatId};
 
-use super::boarding;
 use super::request::Asked;
 use super::{MountResult, Outcome, Refused, RiderComponent, leaving, shuffling, transition};
+use super::{boarding, seat_search};
 use crate::net;
 use crate::runtime::signals::{self, value};
 use crate::runtime::{events, registry, with};
@@ -34,7 +34,7 @@ pub fn mount(
         if petition.instant {
             net::permit_decree(Handle::Rider(rider))?;
         }
-        let boarding = boarding::resolve(rider, &petition)?;
+        let boarding = seat_search::resolve(rider, &petition)?;
         if intent == Intent::Request {
             boarding::begin(rider, &boarding, None)?;
             with(|runtime| {

@@ -2,6 +2,7 @@
 
 pub mod boarding;
 pub mod bodies;
+mod callbacks;
 pub mod commands;
 pub mod driver_input;
 mod entry_point;
@@ -21,6 +22,7 @@ mod rider;
 pub mod roles;
 mod saving;
 mod seat;
+pub mod seat_search;
 pub mod setup;
 pub mod shuffling;
 pub mod space;

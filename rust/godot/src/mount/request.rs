@@ -3,7 +3,7 @@
 use godot::prelude::*;
 use ride_and_wield_core::mount::Refusal;
 
-use super::boarding::Petition;
+use super::seat_search::Petition;
 use super::{MountEntryPoint3D, MountSeat3D, Refused};
 use crate::node_ref::NodeRef;
 use crate::runtime::registry;

@@ -7,7 +7,7 @@ use ride_and_wield_core::mount::{Cause, Phase, World};
 
 use super::commands::{self, Intent};
 use super::{MountResult, MountSeat3D, MountableComponent};
-use super::{boarding, driver_input, lookup, nearest, request, setup, transition};
+use super::{driver_input, lookup, nearest, request, seat_search, setup, transition};
 use crate::clip::animation_set::MountAnimationSet;
 use crate::clip::entry::MountAnimationEntry;
 use crate::clip::soft_load::Preloaded;
@@ -278,7 +278,7 @@ impl RiderComponent {
     #[func(gd_self)]
     fn find_nearest_mountable(this: Gd<Self>) -> Option<Gd<MountableComponent>> {
         let rider = registry::rider_id(&this)?;
-        registry::mountable(nearest::find(rider, boarding::reach_of(rider))?)
+        registry::mountable(nearest::find(rider, seat_search::reach_of(rider))?)
     }
 
     /// The mount that the rider is on, getting into or getting out of, or null.

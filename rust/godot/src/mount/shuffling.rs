@@ -5,7 +5,7 @@ use ride_and_wield_core::tag::TagSet;
 
 use super::presentation::{self, Trip};
 use super::transition::{self, Dictated};
-use super::{Refused, boarding, commands, ride, ways};
+use super::{Refused, callbacks, commands, ride, ways};
 use crate::runtime::{registry, with};
 
 /// Whether the rider may shuffle to the seat.
@@ -31,7 +31,7 @@ pub fn check(rider: RiderId, to: SeatId) -> Result<(), Refused> {
     if new.bind().locked {
         return Err(Refusal::Locked.into());
     }
-    if boarding::is_vetoed(rider, to) {
+    if callbacks::is_vetoed(rider, to) {
         return Err(Refusal::Vetoed.into());
     }
     Ok(())

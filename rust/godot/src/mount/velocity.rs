@@ -6,7 +6,7 @@ use godot::prelude::*;
 use ride_and_wield_core::mount::{MountId, Trail};
 use slotmap::SparseSecondaryMap;
 
-use super::boarding::ask_game;
+use super::callbacks::ask_game;
 use crate::convert::{ToCore, rigid};
 use crate::node_ref::NodeRef;
 use crate::report;

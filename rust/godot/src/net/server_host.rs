@@ -9,8 +9,9 @@ use ride_and_wield_core::tag::TagSet;
 use super::host::Game;
 use super::session::Report;
 use super::{facts, items, members};
-use crate::mount::boarding::{self, Petition};
+use crate::mount::boarding;
 use crate::mount::ride::with_ride;
+use crate::mount::seat_search::{self, Petition};
 use crate::mount::{Refused, leaving, shuffling, transition, velocity};
 use crate::runtime::{events, registry, with};
 
@@ -72,12 +73,12 @@ fn start(rider: RiderId, ask: Ask<SeatId>) -> Result<(), Refused> {
                 tags: TagSet::parse(tags),
                 ..Petition::default()
             };
-            let reach = boarding::reach_of(rider)
+            let reach = seat_search::reach_of(rider)
                 + LAG_METRES
                 + LAG_SECONDS * velocity::at(mount, None).length();
             boarding::begin(
                 rider,
-                &boarding::resolve_on(rider, mount, &petition, Some(reach))?,
+                &seat_search::resolve_on(rider, mount, &petition, Some(reach))?,
                 None,
             )
         }

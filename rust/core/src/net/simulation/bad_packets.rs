@@ -1,0 +1,101 @@
+//! Packets that must change nothing.
+
+use proptest::prelude::*;
+use proptest::test_runner::RngSeed;
+
+use super::Session;
+use crate::mount::Cause;
+use crate::net::message::{self, MOST_CLIENT_BYTES, MOST_SERVER_BYTES, Name, ToServer};
+use crate::net::{Ask, Fault, SERVER, ServerHost};
+
+fn calm_session() -> Session {
+    let mut session = Session::new(7);
+    session
+        .game
+        .world
+        .seat_at_once(
+            session.game.rider(0).unwrap(),
+            session.game.seat(0).unwrap(),
+        )
+        .unwrap();
+    session.calm_down();
+    session
+}
+
+fn request(number: u32, rider: &str) -> Vec<u8> {
+    message::encode(&ToServer::Request {
+        number,
+        subject: Name::Path(rider.into()),
+        ask: Ask::Shuffle {
+            seat: Name::Path("m0/s1".into()),
+        },
+    })
+}
+
+#[test]
+fn unauthorised_stale_and_excessive_requests_change_nothing() {
+    let flood = [
+        vec![message::encode(&ToServer::Hello); 300],
+        vec![request(1, "r0")],
+    ]
+    .concat();
+    let cases = [
+        (
+            3,
+            vec![request(1, "r0"), request(2, "r0")],
+            Fault::Unauthorised,
+        ),
+        (
+            2,
+            vec![request(5, "nobody"), request(5, "r0")],
+            Fault::Stale,
+        ),
+        (2, vec![request(1, "../r0")], Fault::Malformed),
+        (2, flood, Fault::TooMany),
+    ];
+    for (peer, packets, fault) in cases {
+        let mut session = calm_session();
+        let before = session.game.summary();
+        packets
+            .iter()
+            .for_each(|packet| session.server.receive(&mut session.game, peer, packet));
+        assert_eq!(
+            (session.game.summary(), session.game.warnings),
+            (before, vec![fault])
+        );
+    }
+    let mut session = calm_session();
+    let before = session.game.summary();
+    session
+        .server
+        .receive(&mut session.game, 2, &request(1, "r0"));
+    assert_ne!(
+        session.game.summary(),
+        before,
+        "the same request works when it is in order"
+    );
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig { cases: 32, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..ProptestConfig::default() })]
+
+    #[test]
+    fn truncated_oversized_and_random_packets_change_nothing(noise in prop::collection::vec(prop::collection::vec(any::<u8>(), 0..60), 60)) {
+        let Session { mut game, mut server, players: [Some(mut player), ..], .. } = calm_session() else { unreachable!() };
+        game.eject(game.rider(0).unwrap(), Cause::Ejected);
+        server.update(&mut game, &[player.peer], 1.0);
+        let valid = [request(1, "r0"), server.take_packet(player.peer).unwrap()];
+        let truncated = valid.iter().flat_map(|packet| (0..packet.len()).map(|length| packet[..length].to_vec()));
+        let oversized = valid.iter().flat_map(|packet| [MOST_CLIENT_BYTES, MOST_SERVER_BYTES].map(|extra| [packet.clone(), vec![0; extra]].concat()));
+        let random = noise.iter().flat_map(|bytes| [bytes.clone(), [&[message::PROTOCOL, 1], &bytes[..]].concat()]);
+        let before = (game.summary(), player.game.summary());
+        for packet in truncated.chain(oversized).chain(random) {
+            server.receive(&mut game, player.peer, &packet);
+            // A few random bytes can spell a sound message, which a client takes on the server's word.
+            let sender = if message::decode_to_client(&packet).is_ok() { 9 } else { SERVER };
+            player.client.receive(&mut player.game, sender, &packet);
+        }
+        prop_assert_eq!((game.summary(), player.game.summary()), before);
+        prop_assert_eq!(game.warnings.len(), 1);
+    }
+}

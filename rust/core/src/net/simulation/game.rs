@@ -1,0 +1,292 @@
+//! One peer's game with no engine: the host of either end.
+
+use std::collections::{BTreeMap, VecDeque};
+
+use crate::mount::*;
+use crate::net::{Kind, *};
+use crate::tag::builtin;
+
+pub const STEP: f32 = 1.0 / 30.0;
+pub const MOUNTS: usize = 3;
+/// One for each client, and two of the server's.
+pub const RIDERS: usize = 6;
+
+/// One peer's game. Nodes are named `m0`, `m0/s1` and `r4`; rider `i` belongs to client `i`.
+#[derive(Default)]
+pub struct Game {
+    pub world: World,
+    pub nodes: BTreeMap<String, Handle>,
+    pub locks: BTreeMap<MountId, bool>,
+    pub owners: BTreeMap<RiderId, Peer>,
+    pub legs: BTreeMap<RiderId, Leg<SeatId>>,
+    pub changes: VecDeque<Change>,
+    pub warnings: Vec<Fault>,
+    /// Each peer's own idea of how long a transition takes.
+    pub duration: f32,
+}
+
+impl Game {
+    pub fn rider(&self, index: usize) -> Option<RiderId> {
+        self.nodes.get(&format!("r{index}")).map(|handle| {
+            if let Handle::Rider(rider) = handle {
+                *rider
+            } else {
+                unreachable!()
+            }
+        })
+    }
+
+    pub fn mount(&self, index: usize) -> Option<MountId> {
+        self.nodes.get(&format!("m{index}")).map(|handle| {
+            if let Handle::Mount(mount) = handle {
+                *mount
+            } else {
+                unreachable!()
+            }
+        })
+    }
+
+    pub fn seat(&self, index: usize) -> Option<SeatId> {
+        self.nodes
+            .get(&format!("m{}/s{}", index / 2, index % 2))?
+            .seat()
+    }
+
+    pub fn add(&mut self, path: String, handle: Handle) {
+        self.nodes.insert(path, handle);
+        self.changes.push_back(Change::Appeared(handle));
+    }
+
+    /// Node `index` counts through the mounts and then the riders.
+    pub fn show(&mut self, index: usize) {
+        if index < MOUNTS && self.mount(index).is_none() {
+            let mount = self.world.add_mount();
+            self.add(format!("m{index}"), Handle::Mount(mount));
+            for at in 0..2 {
+                let seat = self.world.add_seat(mount, at).unwrap();
+                self.world.set_role(seat, builtin::ROLE_DRIVER.clone());
+                self.add(format!("m{index}/s{at}"), Handle::Seat(seat));
+            }
+        } else if index >= MOUNTS && self.rider(index - MOUNTS).is_none() {
+            let rider = self.world.add_rider();
+            self.add(format!("r{}", index - MOUNTS), Handle::Rider(rider));
+        }
+    }
+
+    pub fn hide(&mut self, index: usize) {
+        let prefix = if index < MOUNTS {
+            format!("m{index}")
+        } else {
+            format!("r{}", index - MOUNTS)
+        };
+        for (_, handle) in self
+            .nodes
+            .extract_if(.., |path, _| path.starts_with(&prefix))
+            .collect::<Vec<_>>()
+        {
+            match handle {
+                Handle::Mount(mount) => self.world.remove_mount(mount),
+                Handle::Rider(rider) => self.world.remove_rider(rider),
+                _ => {}
+            }
+            self.listen();
+            self.changes.push_back(Change::Removed(handle));
+        }
+    }
+
+    pub fn listen(&mut self) {
+        let events: Vec<Event> = std::iter::from_fn(|| self.world.next_event()).collect();
+        for event in events {
+            match event {
+                Event::Dismounted { rider, cause, .. } => self
+                    .changes
+                    .push_back(Change::Ride(rider, Stage::Outside { cause, spot: None })),
+                Event::PhaseChanged { rider, .. } if *self.world.state(rider) != State::Outside => {
+                    let stage = self.stage(rider);
+                    self.changes.push_back(Change::Ride(rider, stage));
+                }
+                Event::LinkChanged { mount, .. } => {
+                    self.changes.push_back(Change::Fact(Handle::Mount(mount)))
+                }
+                _ => {}
+            }
+        }
+    }
+
+    pub fn start(
+        &mut self,
+        rider: RiderId,
+        leg: Leg<SeatId>,
+        duration: f32,
+        elapsed: f32,
+    ) -> Result<(), Refusal> {
+        let timeline = Timeline::clip(
+            leg.route().kind(),
+            ClipKey { set: 0, entry: 0 },
+            duration,
+            &[],
+            0.55,
+        );
+        self.world.begin(rider, leg.route(), None, timeline)?;
+        self.legs.insert(rider, leg);
+        self.world.skip_to(rider, elapsed);
+        self.settle(rider);
+        Ok(())
+    }
+
+    pub fn tick(&mut self) {
+        for rider in (0..RIDERS)
+            .filter_map(|index| self.rider(index))
+            .collect::<Vec<_>>()
+        {
+            self.world.advance(rider, STEP);
+            self.settle(rider);
+        }
+    }
+
+    /// Everything that peers must agree on.
+    pub fn summary(&mut self) -> Vec<String> {
+        let mut lines = Vec::new();
+        for (path, handle) in self.nodes.clone() {
+            let related = match handle {
+                Handle::Rider(rider) => self.world.state(rider).seat().map(Handle::Seat),
+                Handle::Mount(mount) => self.world.parent(mount).map(Handle::Mount),
+                _ => continue,
+            };
+            let detail = match handle {
+                Handle::Rider(rider) => format!("{:?}", self.world.state(rider).phase()),
+                Handle::Mount(mount) => format!("{:?}", self.locks.get(&mount) == Some(&true)),
+                _ => continue,
+            };
+            lines.push(format!(
+                "{path} {detail} {:?}",
+                related.and_then(|handle| self.path_of(handle))
+            ));
+        }
+        lines
+    }
+}
+
+impl Host for Game {
+    fn world<R>(&mut self, work: impl FnOnce(&mut World) -> R) -> R {
+        work(&mut self.world)
+    }
+    fn settle(&mut self, rider: RiderId) {
+        self.listen();
+        while self.world.fire_due(rider) {
+            self.listen();
+        }
+    }
+    fn find(&mut self, kind: Kind, path: &str) -> Option<Handle> {
+        self.nodes
+            .get(path)
+            .copied()
+            .filter(|handle| handle.kind() == kind)
+    }
+    fn path_of(&mut self, handle: Handle) -> Option<String> {
+        self.nodes
+            .iter()
+            .find(|(_, known)| **known == handle)
+            .map(|(path, _)| path.clone())
+    }
+    fn warn(&mut self, _: Peer, fault: Fault) {
+        self.warnings.push(fault);
+    }
+}
+
+impl ServerHost for Game {
+    fn next_change(&mut self) -> Option<Change> {
+        self.changes.pop_front()
+    }
+    fn stage(&mut self, rider: RiderId) -> Stage<SeatId> {
+        match self.world.state(rider) {
+            State::Seated(seat) => Stage::Seated(*seat),
+            state @ State::Moving(moving) if state.carrier().is_some() => Stage::Moving(Move::new(
+                self.legs[&rider],
+                None,
+                moving.timeline.duration(),
+                moving.elapsed,
+            )),
+            _ => Stage::ON_FOOT,
+        }
+    }
+    fn fact(&mut self, handle: Handle) -> Option<Fact<MountId>> {
+        let Handle::Mount(mount) = handle else {
+            return Some(Fact::Seat { locked: false });
+        };
+        Some(Fact::Mount {
+            parent: self.world.parent(mount),
+            locked: self.locks.get(&mount) == Some(&true),
+            tags: Vec::new(),
+            authority: None,
+        })
+    }
+    fn controlling_peer(&mut self, handle: Handle) -> Option<Peer> {
+        if let Handle::Rider(rider) = handle {
+            self.owners.get(&rider).copied()
+        } else {
+            None
+        }
+    }
+    fn act(&mut self, subject: Handle, ask: Ask<SeatId>) -> Result<(), Refusal> {
+        let Handle::Rider(rider) = subject else {
+            return Err(Refusal::InvalidRequest);
+        };
+        let leg = match ask {
+            Ask::Enter { seat, .. }
+                if self
+                    .world
+                    .mount_of(seat)
+                    .is_some_and(|mount| self.locks.get(&mount) == Some(&true)) =>
+            {
+                return Err(Refusal::Locked);
+            }
+            Ask::Enter { seat, way, .. } => Leg::Enter { seat, way },
+            Ask::Shuffle { seat } => Leg::Shuffle {
+                from: self.world.check_seated(rider)?,
+                to: seat,
+            },
+            Ask::Exit => Leg::Exit {
+                seat: self.world.check_seated(rider)?,
+                way: None,
+                spot: Spot::default(),
+            },
+            Ask::Cancel | Ask::Equip(_) => {
+                self.world
+                    .state(rider)
+                    .transition()
+                    .ok_or(Refusal::InvalidRequest)?;
+                self.world.cancel(rider, Cause::Cancelled);
+                self.listen();
+                return Ok(());
+            }
+        };
+        self.start(rider, leg, self.duration, 0.0)
+    }
+    fn eject(&mut self, rider: RiderId, cause: Cause) {
+        self.put_out(rider, cause, None);
+    }
+}
+
+impl ClientHost for Game {
+    fn begin(&mut self, rider: RiderId, motion: &Move<SeatId>) {
+        _ = self.start(rider, motion.leg, motion.duration(), motion.elapsed());
+    }
+    fn amend(&mut self, rider: RiderId, motion: &Move<SeatId>) {
+        let route: Route = motion.leg.route();
+        self.world
+            .retime(rider, Timeline::slide(route.kind(), motion.duration()));
+        self.settle(rider);
+    }
+    fn soften(&mut self, _: RiderId) {}
+    fn put_out(&mut self, rider: RiderId, cause: Cause, _: Option<Spot>) {
+        self.world.evict(rider, cause);
+        self.listen();
+    }
+    fn set_fact(&mut self, handle: Handle, fact: Fact<MountId>) {
+        if let (Handle::Mount(mount), Fact::Mount { locked, .. }) = (handle, fact) {
+            self.locks.insert(mount, locked);
+        }
+    }
+    fn refused(&mut self, _: Handle, _: Ask<SeatId>, _: Refusal) {}
+}
