@@ -231,3 +231,28 @@ func test_removing_the_component_restores_the_pose() -> void:
 	rider.free()
 	await frames(3)
 	check_near(head_turn(), 0.0, 0.001)
+
+
+func test_the_seated_pose_follows_the_role_and_tags_but_never_the_request() -> void:
+	var hurt := {context_query = Clips.query({all_of = ["State.Hurt"]})}
+	var passenger := {role_tags = ["Mount.Role.Passenger"]}
+	use(
+		[
+			turning(Clips.SEATED, [10]),
+			turning(Clips.SEATED, [30], hurt),
+			turning(Clips.SEATED, [50], passenger)
+		]
+	)
+	await get_in({tags = ["State.Hurt"]})
+	await frames(2)
+	check_near(head_turn(), 10.0, 0.01)
+	for tagged: Node in [rider, mountable]:
+		tagged.add_tag("State.Hurt")
+		await seconds(0.3)
+		check_near(head_turn(), 30.0, 0.01)
+		tagged.remove_tag("State.Hurt")
+		await seconds(0.3)
+		check_near(head_turn(), 10.0, 0.01)
+	rider.request_shuffle(other_seat)
+	await seconds(0.7)
+	check_near(head_turn(), 50.0, 0.01)
