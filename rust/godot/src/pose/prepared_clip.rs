@@ -135,7 +135,9 @@ impl PreparedClip {
         let flag = is_stale.clone();
         let name = format!("forget_prepared_clip_{}", played.instance_id());
         let on_changed = Callable::from_sync_fn(name, move |_| flag.store(true, Ordering::Relaxed));
-        clip.clone().connect("changed", &on_changed);
+        // In the editor, `connect` lists every Rust callable and warns of them at exit. This one is
+        // disconnected on drop, and `call` keeps it off that list.
+        clip.clone().call("connect", vslice!["changed", on_changed]);
         Self {
             length: f64::from(length),
             key_poses: if is_shareable && !moving.is_empty() {
