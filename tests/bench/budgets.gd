@@ -15,11 +15,14 @@ const MOST_BYTES := 2048
 const MOST_MILLISECONDS := 1.0
 ## Some of a transition's work waits for the next tick or the next skeleton update.
 const STARTING_FRAMES := 3
-const STEPS: Array[String] = ["get-in", "shuffle", "get-out"]
+const KINDS: Array[String] = [
+	"on foot", "seated, no skeleton", "seated, 53 bones, clip", "seated, 53 bones, posture"
+]
+const STEPS: Array[String] = ["first get-in", "shuffle", "get-out", "second get-in"]
 
 
 func run(meter: Meter) -> void:
-	if meter.wants("memory per seated rider"):
+	if meter.wants("memory per rider"):
 		await _memory(meter)
 	for has_clips: bool in [false, true]:
 		var title := "start of a transition, %s" % ("clips" if has_clips else "slides")
@@ -33,22 +36,22 @@ func _memory(meter: Meter) -> void:
 	meter.add_child(level)
 	var character := Animated.scene()
 	var entry := Clips.entry(Clips.SEATED, null, {animation_name = &"sit"})
-	for kind: String in ["no skeleton", "53 bones, seated clip", "53 bones, posture"]:
+	for kind: String in KINDS:
 		var seats: Array[MountSeat3D] = []
 		for index in RIDERS / 2:
 			var car := _add_car(level, level.get_child_count() * 5.0)
 			seats.append_array(MountUtils.get_mountable(car).get_seats())
 		var before := Probe.live_bytes()
 		for seat in seats:
-			var rider := _add_rider(level, null if kind == "no skeleton" else character)
+			var rider := _add_rider(level, character if "bones" in kind else null)
 			if kind.ends_with("clip"):
 				rider.animation_set = Clips.set_of([entry])
-			rider.request_mount_with_options(
-				Clips.with(MountRequest.new(), {seat = seat, instant = true})
-			)
+			if kind.begins_with("seated"):
+				var request := Clips.with(MountRequest.new(), {seat = seat, instant = true})
+				rider.request_mount_with_options(request)
 		await meter.frames(STARTING_FRAMES)
 		var each := float(Probe.live_bytes() - before) / RIDERS
-		meter.report("memory per seated rider, " + kind, each, MOST_BYTES, "%d B")
+		meter.report("memory per rider, " + kind, each, MOST_BYTES, "%d B")
 	level.free()
 
 
@@ -69,6 +72,7 @@ func _starts(meter: Meter, title: String, has_clips: bool) -> void:
 			rider.request_shuffle.bind(MountUtils.get_mountable(car).get_seats()[1]),
 			rider.request_dismount,
 		]
+		requests.append(requests[0])
 		for step in STEPS.size():
 			times.get_or_add(step, [] as Array[float]).append(await _start(meter, requests[step]))
 		rider.get_parent().free()

@@ -76,11 +76,13 @@ func is_right() -> bool:
 
 func _add_mount(place: Vector3) -> void:
 	var mount := Node3D.new()
+	mount.name = "Mount%d" % _mounts.size()
 	mount.position = place
 	if mover == Mover.ADDON:
 		mount.add_child(MountableComponent.new())
 	for offset in SEATS:
 		var seat := MountSeat3D.new() if mover == Mover.ADDON else Marker3D.new()
+		seat.name = "Seat%d" % _seats.size()
 		seat.position = offset
 		if activity == Activity.SLIDING:
 			var entry := MountEntryPoint3D.new() if mover == Mover.ADDON else Marker3D.new()
@@ -96,6 +98,7 @@ func _add_rider(seat: Node3D) -> void:
 	var rider := _body() if has_bodies else Node3D.new()
 	rider.position = seat.get_parent_node_3d().position + seat.position + _way_in(seat)
 	rider.rotation.y = PI / 2
+	rider.name = "Rider%d" % _riders.size()
 	if mover == Mover.ADDON:
 		var component := RiderComponent.new()
 		component.slide_duration = SLIDE_SECONDS
