@@ -332,3 +332,13 @@ func _item_in_view() -> Vector3:
 func _item_as_drawn() -> Vector3:
 	var item := held.get_first_person_item().get_global_transform_interpolated()
 	return actor.camera.get_global_transform_interpolated().affine_inverse() * item.origin
+
+
+func test_switching_to_another_actors_camera_gives_no_warning_about_shared_layers():
+	var actors := [Wielder.new(self), Wielder.new(self)]
+	for actor in actors:
+		actor.add_view()
+	for turn in [1, 0, 1]:
+		actors[turn].camera.make_current()
+		await frames(2)
+		check(actors[turn].view.is_first_person() and not actors[1 - turn].view.is_first_person())

@@ -37,6 +37,19 @@ struct Claim {
     component: InstanceId,
     world: Option<InstanceId>,
     layers: Layers,
+    /// Set if the camera was current when the claim was made.
+    while_current: Option<NodeRef<Camera3D>>,
+}
+
+impl Claim {
+    /// The game has switched to another camera, and this view has yet to notice.
+    fn is_lapsing(&self) -> bool {
+        self.while_current.is_some_and(|camera| !is_current(camera))
+    }
+}
+
+fn is_current(camera: NodeRef<Camera3D>) -> bool {
+    camera.in_tree().is_some_and(|camera| camera.is_current())
 }
 
 thread_local! {
@@ -85,6 +98,7 @@ impl CullMask {
                 component: self.component,
                 world,
                 layers,
+                while_current: Some(self.camera).filter(|camera| is_current(*camera)),
             });
             match (place, claim) {
                 (Some(place), Some(claim)) => claims[place] = claim,
@@ -98,7 +112,8 @@ impl CullMask {
                         off | claim.layers.owner & !mine,
                     );
                     is_free &= place.is_some_and(|place| place < index)
-                        || mine & (claim.layers.owner | claim.layers.others) == 0;
+                        || mine & (claim.layers.owner | claim.layers.others) == 0
+                        || claim.is_lapsing();
                 }
             }
         });
