@@ -249,3 +249,14 @@ func test_a_rider_whose_component_has_moved_out_of_it_is_dropped_when_it_leaves_
 	await frames(2)
 	check(seat(car).is_available())
 	player.free()
+
+
+func test_a_camera_finds_a_rider_on_a_bone_where_it_is_drawn():
+	get_tree().physics_interpolation = true
+	Engine.physics_ticks_per_second = 17
+	var saddle = galloping_horse()
+	var player = sit(make_walker(), saddle).get_parent()
+	await ticks(3)
+	for frame in 20:
+		await frames(1)
+		check_near(player.global_position, drawn(saddle).origin, MILLIMETRE)

@@ -74,6 +74,7 @@ pub fn start(node: &Node) {
     let mut tree = node.get_tree();
     // The signal, not a node's callback: it comes before any script sees the bodies' new places.
     tree.connect("physics_frame", &callable("open_tick", open_tick));
+    tree.connect("process_frame", &callable("open_frame", open_frame));
     let threaded =
         ProjectSettings::singleton().get_setting_with_override("physics/3d/run_on_separate_thread");
     let hooks = Hooks {
@@ -214,6 +215,15 @@ fn close_tick() {
     });
     if let Some(tree) = tree().filter(|_| is_awake) {
         follow::run(Pass::TickEnd, &tree);
+    }
+}
+
+fn open_frame() {
+    if with(|runtime| runtime.rides.is_empty()) {
+        return;
+    }
+    if let Some(tree) = tree() {
+        follow::run(Pass::FrameStart, &tree);
     }
 }
 

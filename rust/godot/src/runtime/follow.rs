@@ -21,6 +21,8 @@ use crate::node_ref::NodeRef;
 pub enum Pass {
     TickStart,
     TickEnd,
+    /// Before any `_process`, so that a camera finds the riders that we draw where they will be drawn.
+    FrameStart,
     Frame,
 }
 
@@ -162,6 +164,9 @@ struct Moment {
 
 pub fn run(pass: Pass, tree: &Gd<SceneTree>) {
     let is_interpolating = tree.is_physics_interpolation_enabled();
+    if pass == Pass::FrameStart && !is_interpolating {
+        return;
+    }
     let mut depth = 0;
     while with(|runtime| depth <= runtime.rides.deepest) {
         let writes = with(|runtime| {
@@ -243,6 +248,9 @@ fn plan(
     readings: &mut Readings,
     writes: &mut Vec<Write>,
 ) {
+    if moment.pass == Pass::FrameStart && ride.follower.borrowed_mode.is_none() {
+        return;
+    }
     if moment.has_absentees || ride.follower.is_actor_apart {
         let has_actor = ride.follower.actor.is_inside_tree();
         if !has_actor && moment.pass == Pass::Frame {
@@ -258,7 +266,9 @@ fn plan(
     match moment.pass {
         Pass::TickStart => ride.follower.has_jumped = false,
         Pass::TickEnd if ride.follower.is_character => ride.bodies.hold_still(),
-        Pass::Frame if ride.follower.borrowed_mode.is_some() => return draw(ride, writes),
+        Pass::FrameStart | Pass::Frame if ride.follower.borrowed_mode.is_some() => {
+            return draw(ride, writes);
+        }
         _ => {}
     }
     follow_seat(ride, moment.pass != Pass::TickStart, readings, writes);
