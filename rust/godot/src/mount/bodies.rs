@@ -44,7 +44,7 @@ impl Suspended {
     ) -> Self {
         release_overlaps(|overlap| overlap.rider == rider);
         let mut bodies = hull::bodies_of(actor);
-        let mut layers = Vec::new();
+        let mut layers = Vec::with_capacity(bodies.len());
         for (index, body) in bodies.iter_mut().enumerate() {
             layers.push((
                 NodeRef::to(body),

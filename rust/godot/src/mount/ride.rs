@@ -23,7 +23,7 @@ pub struct Ride {
     pub seat: SeatId,
     pub mount: MountId,
     /// What moves the rider during a transition.
-    pub motion: Option<(Motion, Trip)>,
+    pub motion: Option<Box<(Motion, Trip)>>,
     /// In the seat's frame: where a get-out is heading, or where a get-in began.
     pub spot: Option<Rigid>,
     /// Where the ride is about to end. Without one, the best spot is searched for then.

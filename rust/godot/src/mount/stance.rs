@@ -26,14 +26,14 @@ pub struct Stance {
     actor: Gd<Node3D>,
     /// Carries the actor's scale, which is why a ride never changes it.
     feet_from_actor: Transform3D,
-    model: Option<Model>,
+    model: Option<Box<Model>>,
     /// Where the feet were when this was measured.
     pub world_from_feet: Rigid,
     pub up: Vec3,
     pub radius: f32,
     pub height: f32,
     /// The main body's shapes in the feet frame. Empty for a rider with no physics body.
-    pub shapes: Vec<(Gd<Shape3D>, Transform3D)>,
+    pub shapes: Box<[(Gd<Shape3D>, Transform3D)]>,
     /// What the rider bumps into on foot.
     pub mask: u32,
     pub steepest_floor: f32,
@@ -133,10 +133,12 @@ impl Stance {
         };
         Some(Self {
             feet_from_actor: feet_from_world * world_from_actor,
-            model: model.map(|model| Model {
-                node: NodeRef::to(&model),
-                feet_from_model: feet_from_world * model.get_global_transform(),
-                actor_at_origin: world_from_actor.translated(-soles.to_engine()),
+            model: model.map(|model| {
+                Box::new(Model {
+                    node: NodeRef::to(&model),
+                    feet_from_model: feet_from_world * model.get_global_transform(),
+                    actor_at_origin: world_from_actor.translated(-soles.to_engine()),
+                })
             }),
             world_from_feet,
             up: character
@@ -192,7 +194,7 @@ impl Stance {
                 NodeRef::to(&self.actor),
                 self.actor_transform(world_from_feet),
             ),
-            model: self.model.map(|model| {
+            model: self.model.as_ref().map(|model| {
                 (
                     model.node,
                     world_from_feet.to_engine() * model.feet_from_model,

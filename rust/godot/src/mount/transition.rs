@@ -43,7 +43,7 @@ pub fn begin(
     })?;
     ride::carry(rider, trip.route.seat());
     with_ride(rider, |ride| {
-        (ride.motion, ride.spot, ride.landing) = (Some((motion, trip)), spot, None)
+        (ride.motion, ride.spot, ride.landing) = (Some(Box::new((motion, trip))), spot, None)
     });
     move_rider(rider);
     clock::wake();
@@ -68,7 +68,7 @@ pub fn amend(rider: RiderId, dictated: Dictated, exit_spot: Option<Rigid>) -> Op
     let (timeline, motion) = plan(rider, &trip)?;
     with(|runtime| runtime.world.retime(rider, timeline));
     with_ride(rider, |ride| {
-        (ride.motion, ride.spot) = (Some((motion, trip)), moved_spot.or(ride.spot))
+        (ride.motion, ride.spot) = (Some(Box::new((motion, trip))), moved_spot.or(ride.spot))
     });
     presentation::sync(rider);
     fire_due(rider);

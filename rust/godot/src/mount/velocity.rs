@@ -4,17 +4,17 @@ use glam::Vec3;
 use godot::classes::{CharacterBody3D, PhysicsServer3D, RigidBody3D};
 use godot::prelude::*;
 use ride_and_wield_core::mount::{MountId, Trail};
-use slotmap::SparseSecondaryMap;
 
 use super::callbacks::ask_game;
 use crate::convert::{ToCore, rigid};
 use crate::node_ref::NodeRef;
 use crate::report;
+use crate::runtime::packed_map::PackedMap;
 use crate::runtime::{Runtime, clock, registry, with};
 
 /// The recent poses of the mounts whose speed may be asked for: those with riders or an entry limit.
 #[derive(Default)]
-pub struct Trails(SparseSecondaryMap<MountId, Watched>);
+pub struct Trails(PackedMap<MountId, Watched>);
 
 struct Watched {
     actor: NodeRef<Node3D>,
@@ -25,6 +25,10 @@ struct Watched {
 impl Trails {
     pub fn is_empty(&self) -> bool {
         self.0.is_empty()
+    }
+
+    pub fn forget(&mut self, mount: MountId) {
+        self.0.remove(mount);
     }
 
     /// A teleport is no speed.
@@ -39,27 +43,22 @@ pub fn watch(mount: MountId) {
     let has_entry_limit =
         registry::mountable(mount).is_some_and(|mountable| mountable.bind().max_entry_speed > 0.0);
     with(|runtime| {
-        let Some((actor, slot)) = runtime
-            .nodes
-            .mounts
-            .get(mount)
-            .map(|nodes| nodes.actor)
-            .zip(runtime.trails.0.entry(mount))
-        else {
-            return;
-        };
-        slot.or_insert(Watched {
-            actor,
-            trail: Trail::default(),
-            has_entry_limit,
-        })
-        .has_entry_limit = has_entry_limit;
+        if let Some(watched) = runtime.trails.0.get_mut(mount) {
+            watched.has_entry_limit = has_entry_limit;
+        } else if let Some(nodes) = runtime.nodes.mounts.get(mount) {
+            let watched = Watched {
+                actor: nodes.actor,
+                trail: Trail::default(),
+                has_entry_limit,
+            };
+            runtime.trails.0.insert(mount, watched);
+        }
     });
     clock::wake();
 }
 
 pub fn watch_if_limited(mount: MountId) {
-    let is_watched = with(|runtime| runtime.trails.0.contains_key(mount));
+    let is_watched = with(|runtime| runtime.trails.0.get(mount).is_some());
     if is_watched
         || registry::mountable(mount)
             .is_some_and(|mountable| mountable.bind().max_entry_speed > 0.0)
@@ -74,7 +73,6 @@ pub fn sample() {
             trails,
             world,
             clock,
-            nodes,
             ..
         } = runtime;
         trails.0.retain(|mount, watched| {
@@ -86,8 +84,7 @@ pub fn sample() {
             {
                 watched.trail.record(clock.now, pose);
             }
-            nodes.mounts.get(mount).is_some()
-                && (watched.has_entry_limit || world.carried(mount).next().is_some())
+            watched.has_entry_limit || world.carried(mount).next().is_some()
         });
     });
 }

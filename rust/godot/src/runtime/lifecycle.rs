@@ -323,6 +323,7 @@ fn remove_mount(mount: MountId) {
     with(|runtime| {
         runtime.nodes.mounts.remove(mount);
         runtime.nearby.forget(mount);
+        runtime.trails.forget(mount);
     });
 }
 

@@ -2,6 +2,7 @@
 
 use slotmap::{Key, SecondaryMap};
 
+/// Remove an id before the core reuses its slot: the map cannot reach it afterwards.
 pub struct PackedMap<Id: Key, Value> {
     entries: Vec<(Id, Value)>,
     places: SecondaryMap<Id, usize>,
@@ -50,6 +51,18 @@ impl<Id: Key, Value> PackedMap<Id, Value> {
             self.places.insert(*moved, place);
         }
         Some(value)
+    }
+
+    pub fn retain(&mut self, mut is_kept: impl FnMut(Id, &mut Value) -> bool) {
+        let mut place = 0;
+        while let Some((id, value)) = self.entries.get_mut(place) {
+            let id = *id;
+            if is_kept(id, value) {
+                place += 1;
+            } else {
+                self.remove(id);
+            }
+        }
     }
 
     pub fn keys(&self) -> impl Iterator<Item = Id> {
