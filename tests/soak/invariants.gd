@@ -1,0 +1,109 @@
+extends RefCounted
+## What must hold after every physics tick, whatever has been done, and once all has come to rest.
+
+const Population := preload("res://soak/population.gd")
+const MILLIMETRE := 0.001
+## The longest clip and the watchdog's allowance, and one step at the highest time scale.
+const LONGEST_TRANSITION := 0.8 + 0.25 + 10.0 / 60.0
+const MOST_PROBLEMS := 10
+## A humanoid in first person, with an item and a seat layer, has far fewer.
+const MOST_NODES_PER_RIDER := 60
+
+var problems: Array[String] = []
+var phases_seen := [0, 0, 0, 0, 0]
+
+var _people: Population
+
+
+func _init(people: Population) -> void:
+	_people = people
+	people.signalled.connect(_on_signalled)
+
+
+func check_frame(delta: float) -> void:
+	var awaited := {}
+	for rider: RiderComponent in _present(_people.riders):
+		_check_rider(rider, delta)
+		if rider.get_phase() in [RiderComponent.PHASE_ENTERING, RiderComponent.PHASE_SHUFFLING]:
+			awaited[rider.get_mountable()] = awaited.get(rider.get_mountable(), 0) + 1
+	for mountable: MountableComponent in _present(_people.mounts):
+		_check_mount(mountable, awaited.get(mountable, 0))
+
+
+func check_at_rest() -> void:
+	for rider: RiderComponent in _present(_people.riders):
+		require(rider.is_seated() or not rider.is_mounted(), rider, "is stuck in a transition")
+		var nodes := rider.get_parent().find_children("*", "", true, false).size()
+		require(nodes <= MOST_NODES_PER_RIDER, rider, "has gathered %d nodes" % nodes)
+		var held: HeldItemComponent = rider.get_node_or_null("../Held")
+		if held and not rider.is_mounted():
+			require(not held.is_stowed(), rider, "is on foot with its item stowed")
+		if not rider.is_mounted():
+			require(rider.get_seat_layer() == null, rider, "is on foot with a seat's layer")
+	for mountable: MountableComponent in _present(_people.mounts):
+		for entry in mountable.get_parent().find_children("*", "MountEntryPoint3D", true, false):
+			require(not entry.is_door_open(), entry, "has its door open")
+			var is_shut: bool = entry.door == null or entry.door.basis.is_equal_approx(Basis())
+			require(is_shut, entry, "has its door ajar")
+
+
+func check_all_can_leave() -> void:
+	for rider: RiderComponent in _present(_people.riders):
+		rider.request_dismount(true)
+		require(not rider.is_mounted(), rider, "cannot be forced out")
+		_check_rider(rider, 0.0)
+
+
+func require(holds: bool, node: Node, problem: String) -> void:
+	if not holds and problems.size() < MOST_PROBLEMS:
+		problems.append("frame %d: %s %s" % [Engine.get_process_frames(), node.get_path(), problem])
+
+
+func _on_signalled(source: Node, signal_name: StringName) -> void:
+	if signal_name == &"phase_changed":
+		source.set_meta(&"seconds_in_phase", 0.0)
+
+
+func _present(components: Array) -> Array:
+	return components.filter(func(node): return is_instance_valid(node) and node.is_inside_tree())
+
+
+func _check_rider(rider: RiderComponent, delta: float) -> void:
+	var actor: Node3D = rider.get_parent()
+	var phase := rider.get_phase()
+	var seat := rider.get_occupied_seat()
+	var place := actor.global_transform
+	phases_seen[phase] += 1
+	require(place.is_finite(), rider, "has a transform that is not finite")
+	require(place.basis.get_scale().distance_to(Vector3.ONE) < 0.01, rider, "has been scaled")
+	require(seat == null or seat.get_occupant() == actor, rider, "and its seat disagree")
+	if actor is CharacterBody3D and phase != RiderComponent.PHASE_EXITING:
+		var layer := Population.WALKING_LAYER if phase == RiderComponent.PHASE_NONE else 0
+		require(actor.collision_layer == layer, rider, "has the wrong collision layer")
+	if phase == RiderComponent.PHASE_NONE:
+		require(seat == null, rider, "is on foot and in a seat")
+	elif phase == RiderComponent.PHASE_SEATED:
+		require(seat != null, rider, "is seated on nothing")
+		if seat and seat.is_inside_tree():
+			var miss := place.origin.distance_to(seat.global_position)
+			require(miss < MILLIMETRE, rider, "is %f m off its seat" % miss)
+	elif rider.can_process():
+		var seconds: float = rider.get_meta(&"seconds_in_phase", 0.0) + delta
+		rider.set_meta(&"seconds_in_phase", seconds)
+		require(seconds < LONGEST_TRANSITION, rider, "is stuck in phase %d" % phase)
+
+
+func _check_mount(mountable: MountableComponent, awaited: int) -> void:
+	var reserved := 0
+	for seat in mountable.get_seats():
+		var occupant := seat.get_occupant()
+		if occupant:
+			require(MountUtils.get_occupied_seat(occupant) == seat, seat, "and its rider disagree")
+		elif not seat.is_available():
+			reserved += 1
+	require(reserved <= awaited, mountable, "has a seat reserved for nobody")
+	if mountable.get_driver() == null:
+		require(mountable.get_driver_input(&"throttle") == 0.0, mountable, "drives itself")
+	var linked := mountable.get_linked_mountables()
+	var is_whole := mountable in linked and linked[0] == mountable.get_linked_root()
+	require(is_whole, mountable, "has a broken linked set")

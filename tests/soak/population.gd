@@ -1,0 +1,174 @@
+extends RefCounted
+## The soak's riders and mounts: builds them, of every kind, and keeps up their numbers.
+
+signal signalled(source: Node, signal_name: StringName)
+
+const Clips := preload("res://support/clips.gd")
+const Rigs := preload("res://support/rigs.gd")
+const Wielder := preload("res://support/wielder.gd")
+const WALKING_LAYER := 2
+const SPACING := 14.0
+const SEAT_PLACES: Array[Vector3] = [
+	Vector3(-0.5, 0.3, -1), Vector3(0.5, 0.3, -1), Vector3(-0.5, 0.3, 1), Vector3(0.5, 0.3, 1)
+]
+
+
+## Goes round in small circles, so that it stays on its patch of ground.
+class Motor:
+	extends Node
+	var speed := 0.0
+
+	func _physics_process(delta: float) -> void:
+		var mount := get_parent() as Node3D
+		if mount is RigidBody3D:
+			mount.linear_velocity = Vector3(0, mount.linear_velocity.y, 0) - mount.basis.z * speed
+			mount.angular_velocity = Vector3.UP * speed / 2
+		else:
+			mount.rotate_object_local(Vector3.UP, speed / 2 * delta)
+			mount.translate_object_local(Vector3.FORWARD * speed * delta)
+
+
+var rng: RandomNumberGenerator
+var level: Node3D
+## Components. Some may have been freed since `refill`, or be outside the tree.
+var riders := []
+var mounts := []
+var items: Array[NativeFirstPersonItemConfig] = []
+
+var _patches := 0
+var _clip_set: MountAnimationSet
+var _seat_layer: PackedScene
+var _character: PackedScene
+
+
+func _init(random: RandomNumberGenerator) -> void:
+	rng = random
+	var model := Rigs.humanoid()
+	_clip_set = _clips(model)
+	var layer := PoseLayer3D.new()
+	layer.library = Rigs.player(model).get_animation_library("")
+	layer.tree_root = Clips.with(AnimationNodeAnimation.new(), {animation = &"hold_low"})
+	_seat_layer = Clips.packed(layer)
+	Rigs.player(model).autoplay = "run"
+	_character = Wielder.scene(model)
+	items.append(Wielder.item())
+	items.append(Wielder.item({held_poses = [Wielder.entry("Mount.Phase.Seated", "hold_low")]}))
+	items.append(Wielder.item({fallback_animation_name = "run", linked_layer = _seat_layer}))
+
+
+func new_level() -> Node3D:
+	level = Node3D.new()
+	var ground := StaticBody3D.new()
+	_add_shape(ground, WorldBoundaryShape3D.new(), Vector3.ZERO)
+	level.add_child(ground)
+	return level
+
+
+## Forgets what has been freed, and builds as many again.
+func refill(rider_count: int, mount_count: int) -> void:
+	riders = riders.filter(is_instance_valid)
+	mounts = mounts.filter(is_instance_valid)
+	while mounts.size() < mount_count:
+		_add_mount(mount_count)
+	while riders.size() < rider_count:
+		_add_rider()
+
+
+func chance(probability: float) -> bool:
+	return rng.randf() < probability
+
+
+## Null for an empty list, or for a node that has been freed.
+func pick(list: Array) -> Variant:
+	var picked: Variant = list[rng.randi() % list.size()] if list else null
+	return null if typeof(picked) == TYPE_OBJECT and not is_instance_valid(picked) else picked
+
+
+func _add_mount(mount_count: int) -> void:
+	var actor: Node3D = pick([Node3D, Node3D, AnimatableBody3D, RigidBody3D]).new()
+	_patches = (_patches + 1) % (mount_count * 4)
+	actor.position = Vector3(_patches % 15, 0, _patches / 15) * SPACING
+	if actor is PhysicsBody3D:
+		_add_shape(actor, Clips.with(BoxShape3D.new(), {size = Vector3(2, 1, 4)}), Vector3.UP / 2)
+	var previous: MountSeat3D
+	for place in SEAT_PLACES:
+		var seat := _seat(place, actor)
+		seat.shuffle_targets = [previous] if previous else []
+		previous = seat
+	var mountable := MountableComponent.new()
+	mountable.animation_set = _clip_set if chance(0.5) else null
+	mountable.max_exit_speed = 5.0 if chance(0.2) else 0.0
+	actor.add_child(mountable)
+	actor.add_child(Clips.with(Motor.new(), {speed = pick([0.0, 2.0, 8.0])}))
+	# A horse, which can itself ride a ferry.
+	if actor.get_class() == "Node3D" and chance(0.3):
+		riders.append(RiderComponent.new())
+		actor.add_child(_listened_to(riders.back()))
+	mounts.append(_listened_to(mountable))
+	level.add_child(actor, true)
+
+
+func _seat(place: Vector3, actor: Node3D) -> MountSeat3D:
+	var seat := MountSeat3D.new()
+	seat.position = place
+	seat.item_policy = pick([MountSeat3D.ITEMS_STOW, MountSeat3D.ITEMS_ALLOW])
+	seat.anim_layer = _seat_layer if chance(0.2) else null
+	var door := Node3D.new()
+	var entry := MountEntryPoint3D.new()
+	entry.position = Vector3(signf(place.x) * 1.2, -0.3, 0)
+	entry.door = door
+	entry.door_open_rotation = Vector3.UP
+	var handle: Node3D = Clips.with(Node3D.new(), {position = Vector3(-0.2, 0.9, -0.4)})
+	seat.left_hand_target = handle if chance(0.5) else null
+	for part: Node in [door, handle, _listened_to(entry)]:
+		seat.add_child(part)
+	actor.add_child(seat, true)
+	return seat
+
+
+func _add_rider() -> void:
+	var actor: Node3D = pick([Node3D, CharacterBody3D]).new()
+	actor.position = Vector3(rng.randf(), 0, -rng.randf()) * 200.0 + Vector3.FORWARD * SPACING
+	if actor is CharacterBody3D:
+		actor.collision_layer = WALKING_LAYER
+		var capsule: Shape3D = Clips.with(CapsuleShape3D.new(), {radius = 0.3, height = 1.8})
+		_add_shape(actor, capsule, Vector3.UP * 0.9)
+	if chance(0.25):
+		actor.add_child(Clips.with(_character.instantiate(), {rotation = Vector3.UP * PI}))
+		actor.add_child(Clips.with(_listened_to(HeldItemComponent.new()), {name = "Held"}))
+		if chance(0.2):
+			actor.add_child(Clips.with(Camera3D.new(), {name = "Eyes", position = Vector3.UP}))
+			actor.add_child(FirstPersonCameraComponent.new())
+	riders.append(RiderComponent.new())
+	riders.back().tags = ["Humanoid"] if actor.has_node("Held") else []
+	actor.add_child(_listened_to(riders.back()))
+	actor.name = "Rider"
+	level.add_child(actor, true)
+
+
+func _listened_to(source: Node) -> Node:
+	for about in ClassDB.class_get_signal_list(source.get_class(), true):
+		source.connect(about.name, _relay.bind(source, about.name).unbind(about.args.size()))
+	return source
+
+
+func _relay(source: Node, signal_name: StringName) -> void:
+	signalled.emit(source, signal_name)
+
+
+func _add_shape(body: Node3D, shape: Shape3D, place: Vector3) -> void:
+	body.add_child(Clips.with(CollisionShape3D.new(), {shape = shape, position = place}))
+
+
+## For the humanoids. Other riders slide.
+func _clips(model: Node3D) -> MountAnimationSet:
+	var entries := []
+	for phase: StringName in [Clips.ENTER, Clips.SEATED, Clips.SHUFFLE, Clips.EXIT]:
+		var clip := Clips.head_turn(model, [0.0, 40.0], 0.8)
+		var settings := {context_query = Clips.query({all_of = ["Humanoid"]})}
+		if phase in [Clips.ENTER, Clips.EXIT]:
+			var root := Rigs.track_path(model, "Root")
+			Clips.add_track(clip, Animation.TYPE_POSITION_3D, root, [Vector3.ZERO, Vector3.BACK])
+			settings.events = [Clips.event(Clips.DOOR_OPEN, 0.1, Clips.DOOR_CLOSE, 0.7)]
+		entries.append(Clips.entry(phase, clip, settings))
+	return Clips.set_of(entries)
