@@ -2,6 +2,7 @@
 
 mod clip;
 mod convert;
+mod debug;
 mod direct;
 #[cfg(feature = "editor")]
 mod editor;
@@ -14,6 +15,7 @@ mod pose;
 mod probe;
 mod report;
 mod runtime;
+mod settings;
 mod slots;
 mod tags;
 mod together;
@@ -27,8 +29,11 @@ unsafe impl ExtensionLibrary for RideAndWield {
     fn on_stage_init(stage: InitStage) {
         if stage == InitStage::Scene {
             clip::soft_load::register_project_setting();
+            settings::register();
             #[cfg(feature = "probe")]
             probe::install();
+        } else if stage == InitStage::MainLoop {
+            debug::start();
         }
     }
 
@@ -42,6 +47,8 @@ unsafe impl ExtensionLibrary for RideAndWield {
             runtime::shut_down();
             #[cfg(feature = "probe")]
             probe::remove();
+        } else if stage == InitStage::MainLoop {
+            debug::stop();
         }
     }
 }

@@ -21,6 +21,17 @@ pub struct Exit {
     pub way: Option<(SeatId, usize, Way)>,
 }
 
+/// What the search made of a spot.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Verdict {
+    Chosen,
+    NoGround,
+    TooSteep,
+    Reserved,
+    BehindWall,
+    NoRoom,
+}
+
 /// Where a ride ends that cannot be refused: the best spot, or else upright where the rider is.
 /// `preferred` is in the seat's frame.
 pub fn best_or_seat(rider: RiderId, preferred: Option<Rigid>) -> Rigid {
@@ -45,6 +56,27 @@ pub fn best_or_seat(rider: RiderId, preferred: Option<Rigid>) -> Rigid {
 /// Tries `preferred` (in the seat's frame), the seat's exits, other seats' exits, a ring around
 /// the mount, its roof, and a ring around the vehicle that it is linked to.
 pub fn find(rider: RiderId, preferred: Option<Rigid>) -> Option<Exit> {
+    search(rider, preferred, &mut |_, _| {})
+}
+
+/// The spots that [`find`] refuses, in its order, and then the one that it takes.
+pub fn explain(rider: RiderId, preferred: Option<Rigid>) -> Vec<(Vec3, Verdict)> {
+    let mut tried = Vec::new();
+    let found = search(rider, preferred, &mut |spot, verdict| {
+        tried.push((spot, verdict))
+    });
+    if let Some(spot) = found.map(|exit| exit.world_from_feet.position) {
+        tried.retain(|(other, _)| *other != spot);
+        tried.push((spot, Verdict::Chosen));
+    }
+    tried
+}
+
+fn search(
+    rider: RiderId,
+    preferred: Option<Rigid>,
+    on_refusal: &mut dyn FnMut(Vec3, Verdict),
+) -> Option<Exit> {
     let (stance, seat, mount, last_known) = with_ride(rider, |ride| {
         (
             ride.stance.clone(),
@@ -67,6 +99,7 @@ pub fn find(rider: RiderId, preferred: Option<Rigid>) -> Option<Exit> {
         seat: level.position,
         needs_ground,
         reserved: reserved_spots(rider, &actor),
+        on_refusal,
     };
 
     let way_in = with(|runtime| runtime.nodes.riders.get(rider)?.way_in);
@@ -211,6 +244,7 @@ struct Search<'a> {
     seat: Vec3,
     needs_ground: bool,
     reserved: Vec<(Vec3, f32)>,
+    on_refusal: &'a mut dyn FnMut(Vec3, Verdict),
 }
 
 impl Search<'_> {
@@ -231,15 +265,18 @@ impl Search<'_> {
                         ..candidate
                     });
                 }
-                Ground::Missing
-                    if !self.needs_ground && in_the_air.is_none() && self.fits(upright) =>
-                {
-                    in_the_air = Some(Exit {
-                        world_from_feet: upright,
-                        ..candidate
-                    });
+                Ground::At(_) => {}
+                Ground::Missing if !self.needs_ground && in_the_air.is_none() => {
+                    if self.fits(upright) {
+                        (self.on_refusal)(upright.position, Verdict::NoGround);
+                        in_the_air = Some(Exit {
+                            world_from_feet: upright,
+                            ..candidate
+                        });
+                    }
                 }
-                _ => {}
+                Ground::Missing => (self.on_refusal)(upright.position, Verdict::NoGround),
+                Ground::TooSteep => (self.on_refusal)(upright.position, Verdict::TooSteep),
             }
         }
         in_the_air
@@ -247,11 +284,18 @@ impl Search<'_> {
 
     fn fits(&mut self, world_from_feet: Rigid) -> bool {
         let spot = world_from_feet.position;
-        !self
-            .reserved
-            .iter()
-            .any(|(other, radius)| other.distance(spot) < radius + self.stance.radius)
-            && self.space.is_path_clear(self.seat, spot)
-            && self.space.touching(world_from_feet).is_empty()
+        let is_near =
+            |(other, radius): &(Vec3, f32)| other.distance(spot) < radius + self.stance.radius;
+        let verdict = if self.reserved.iter().any(is_near) {
+            Verdict::Reserved
+        } else if !self.space.is_path_clear(self.seat, spot) {
+            Verdict::BehindWall
+        } else if !self.space.touching(world_from_feet).is_empty() {
+            Verdict::NoRoom
+        } else {
+            return true;
+        };
+        (self.on_refusal)(spot, verdict);
+        false
     }
 }

@@ -30,9 +30,9 @@ pub struct RiderComponent {
     #[export]
     #[var(set)]
     pub tags: PackedStringArray,
-    /// How far the feet may be from an entry point to get in, in metres.
+    /// How far the feet may be from an entry point to get in, in metres. Default: the project setting `ride_and_wield/mounts/default_reach`.
     #[export(range = (0.0, 10.0, 0.05, or_greater, suffix = "m"))]
-    #[init(val = 3.0)]
+    #[init(val = crate::settings::REACH.get())]
     pub reach: f64,
     /// The seat that the rider is in when it becomes ready, locked or not.
     #[export]
@@ -53,14 +53,14 @@ pub struct RiderComponent {
     #[init(val = true)]
     pub inherit_velocity: bool,
 
-    /// Seconds that a transition takes when there is no clip for it.
+    /// Seconds that a transition takes when there is no clip for it. Default: the project setting `ride_and_wield/mounts/default_slide_duration`.
     #[export_group(name = "Slide", prefix = "slide_")]
     #[export(range = (0.01, 3.0, 0.01, or_greater, suffix = "s"))]
-    #[init(val = 0.55)]
+    #[init(val = crate::settings::SLIDE_DURATION.get())]
     pub slide_duration: f64,
-    /// How far the slide rises half-way, in metres along the seat's up. 0 is a straight line.
+    /// How far the slide rises half-way, in metres along the seat's up. 0 is a straight line. Default: the project setting `ride_and_wield/mounts/default_slide_arc_height`.
     #[export(range = (0.0, 1.0, 0.01, or_greater, or_less, suffix = "m"))]
-    #[init(val = 0.25)]
+    #[init(val = crate::settings::SLIDE_ARC_HEIGHT.get())]
     pub slide_arc_height: f64,
     /// Maps the slide's time, 0 to 1, to the way covered. Unset: a smoothstep.
     #[export]
