@@ -1,4 +1,14 @@
 //! Everything that runs only in the editor.
 
+mod actions;
 mod cold_import;
+mod doors;
+mod gizmo;
 mod help_source;
+mod inspector;
+mod menus;
+mod plugin;
+mod preview;
+mod scene;
+mod signals;
+mod watch;

@@ -3,7 +3,7 @@
 use glam::{Affine3A, Vec3};
 use godot::classes::{
     BoxShape3D, CapsuleShape3D, ConcavePolygonShape3D, ConvexPolygonShape3D, CylinderShape3D,
-    PhysicsBody3D, SeparationRayShape3D, Shape3D, SphereShape3D, WorldBoundaryShape3D,
+    Engine, PhysicsBody3D, SeparationRayShape3D, Shape3D, SphereShape3D, WorldBoundaryShape3D,
 };
 use godot::prelude::*;
 use ride_and_wield_core::mount::MountId;
@@ -19,8 +19,11 @@ const MOST_LINKED: usize = 16;
 
 /// The actor, if it is a body, and the bodies beneath it that are not another mount's or rider's.
 pub fn bodies_of(actor: &Gd<Node3D>) -> Vec<Gd<PhysicsBody3D>> {
-    let is_actor =
-        |node: &Gd<Node>| registry::mount_id(node).is_some() || registry::rider_id(node).is_some();
+    let is_actor = |node: &Gd<Node>| {
+        registry::mount_id(node).is_some()
+            || registry::rider_id(node).is_some()
+            || (Engine::singleton().is_editor_hint() && super::setup::is_actor(node))
+    };
     let is_own = |body: &Gd<PhysicsBody3D>| {
         let mut between = registry::upwards(body.clone().upcast())
             .take_while(|node| node.instance_id() != actor.instance_id());

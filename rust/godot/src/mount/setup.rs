@@ -1,11 +1,14 @@
 //! Reading a scene's set-up without the runtime, and saying what is wrong with it.
 
+use godot::classes::Skeleton3D;
 use godot::obj::{Bounds, bounds};
 use godot::prelude::*;
 
 use super::{MountEntryPoint3D, MountSeat3D, MountableComponent, RiderComponent, ways};
-use crate::convert::rigid;
+use crate::convert::{ToEngine, rigid};
 use crate::node_ref::{NodeRef, descendants, filled_slots};
+use crate::pose::body::Body;
+use crate::pose::rig;
 use crate::runtime::registry::upwards;
 
 pub const NO_ACTOR: &str =
@@ -41,6 +44,11 @@ pub fn component_of<T: Component>(node: &Gd<Node>) -> Option<Gd<T>> {
         .or_else(|| descendants::<T>(node).find(serves))
 }
 
+pub fn is_actor(node: &Gd<Node>) -> bool {
+    component_of::<MountableComponent>(node).is_some()
+        || component_of::<RiderComponent>(node).is_some()
+}
+
 /// The mount whose actor is nearest above the node.
 pub fn mountable_around(node: Gd<Node>) -> Option<Gd<MountableComponent>> {
     upwards(node)
@@ -55,6 +63,20 @@ pub fn seats_of(mountable: &Gd<MountableComponent>) -> Vec<Gd<MountSeat3D>> {
     beneath
         .filter(|seat| mountable_around(seat.clone().upcast()).as_ref() == Some(mountable))
         .collect()
+}
+
+/// The `FACING_` constant that agrees with the humanoid under `turned`, if it faces along Z.
+pub fn rig_facing(turned: &Gd<Node3D>, skeleton: Option<Gd<Skeleton3D>>) -> Option<i32> {
+    let skeleton = Body::find(&turned.clone().upcast(), skeleton, None)
+        .skeleton
+        .in_tree()?;
+    let rig = rig::read(&skeleton);
+    let ahead = skeleton.get_global_basis() * rig.hips.and(rig.axes)?.forward.to_engine();
+    let back = turned
+        .is_inside_tree()
+        .then(|| turned.get_global_basis().col_c())?;
+    let agreement = ahead.try_normalized()?.dot(back.try_normalized()?);
+    (agreement.abs() > 0.9).then_some(i32::from(agreement > 0.0))
 }
 
 fn listed<const N: usize>(checks: [(bool, &str); N]) -> PackedStringArray {
@@ -85,8 +107,27 @@ pub fn rider_warnings(rider: &Gd<RiderComponent>) -> PackedStringArray {
             .as_ref()
             .is_some_and(|actor| actor.is_ancestor_of(&seat))
     };
+    let turned = settings.model.get().or_else(|| actor.clone());
+    let facing = turned.and_then(|turned| rig_facing(&turned, settings.skeleton.get()));
+    let shares_seat = |seat: Gd<MountSeat3D>| {
+        let scene = rider.get_owner().into_iter();
+        let mut riders = scene.flat_map(|scene| descendants::<RiderComponent>(&scene));
+        riders.any(|other| other != *rider && other.bind().starting_seat == NodeRef::to(&seat))
+    };
     listed([
         (actor.is_none(), NO_ACTOR),
+        (
+            facing.is_some_and(|facing| facing != settings.facing),
+            "The character's model faces the other way than `facing` says, so it would sit backwards. Switch `facing`, or turn the model by 180 degrees.",
+        ),
+        (
+            !settings.slide_arc_height.is_finite(),
+            "`slide_arc_height` is not finite, so the slide is straight. Set it to a height in metres.",
+        ),
+        (
+            settings.starting_seat.get().is_some_and(shares_seat),
+            "Another rider has the same `starting_seat`, and only one can have it. Choose another seat.",
+        ),
         (is_second(rider), SECOND_COMPONENT),
         (
             settings.model.get().is_some_and(is_outside_actor),
@@ -118,11 +159,27 @@ pub fn mount_warnings(mountable: &Gd<MountableComponent>) -> PackedStringArray {
     let is_loop = std::iter::successors(parent_of(mountable), parent_of)
         .take(LONGEST_CHAIN)
         .any(|above| above == *mountable);
+    let seats = seats_of(mountable);
+    let is_inner = |seat| {
+        ways::entry_points(seat).is_empty() && ways::is_reached_by_shuffle(seat, seats.iter())
+    };
+    let limits = [
+        mountable.bind().max_entry_speed,
+        mountable.bind().max_exit_speed,
+    ];
     listed([
         (!has_actor, NO_ACTOR),
+        (
+            !seats.is_empty() && seats.iter().all(is_inner),
+            "Every seat is reached only by shuffling, so there is no way in. Add a MountEntryPoint3D to one of them.",
+        ),
+        (
+            limits.iter().any(|limit| limit.is_nan() || *limit < 0.0),
+            "`max_entry_speed` or `max_exit_speed` is negative or not a number. Set it to a speed, or to 0 for no limit.",
+        ),
         (is_second(mountable), SECOND_COMPONENT),
         (
-            has_actor && !names_parent && !is_second(mountable) && seats_of(mountable).is_empty(),
+            has_actor && !names_parent && !is_second(mountable) && seats.is_empty(),
             "The mount has no seat. Add a MountSeat3D under its actor.",
         ),
         (
@@ -193,6 +250,10 @@ pub fn entry_warnings(entry: &Gd<MountEntryPoint3D>) -> PackedStringArray {
         (
             door.is_some() && is_motionless,
             "`door` is set but would not move. Set `door_open_rotation` or `door_open_offset`.",
+        ),
+        (
+            door.is_some() && !(0.0..=f64::MAX).contains(&settings.door_swing_time),
+            "`door_swing_time` is negative or not finite, so the door moves at once. Set it to 0 or more seconds.",
         ),
         (
             door.is_some_and(|door| door.is_ancestor_of(entry)),

@@ -65,16 +65,31 @@ pub fn is_reached_by_shuffle<'a>(
 
 /// The seat's ways, in an order that is the same on every peer.
 pub fn of_seat(seat: SeatId, rider_radius: f32) -> Vec<Way> {
-    let found = registry::seat_node(seat)
-        .and_then(|node| Some((seat_pose(&node)?, node, registry::mount_of(seat)?)));
-    let Some((world_from_seat, node, mount)) = found else {
+    let Some((node, mount)) = registry::seat_node(seat).zip(registry::mount_of(seat)) else {
+        return Vec::new();
+    };
+    of_node(&node, rider_radius, || {
+        let seats = registry::seats_of(mount)
+            .into_iter()
+            .map(|(_, other)| other);
+        Some((registry::mount_actor(mount)?, seats.collect()))
+    })
+}
+
+/// The same without the runtime, so also in the editor. `mount` gives the mount's actor and seats.
+pub fn of_node(
+    node: &Gd<MountSeat3D>,
+    rider_radius: f32,
+    mount: impl FnOnce() -> Option<(Gd<Node3D>, Vec<Gd<MountSeat3D>>)>,
+) -> Vec<Way> {
+    let Some(world_from_seat) = seat_pose(node) else {
         return Vec::new();
     };
     let side = |world_from_feet: Rigid| {
         exits::side_of(world_from_seat.inverse() * world_from_feet.position).clone()
     };
 
-    let entries = entry_points(&node);
+    let entries = entry_points(node);
     if !entries.is_empty() {
         let way = |entry: &Gd<MountEntryPoint3D>| {
             let world_from_feet = entry
@@ -93,16 +108,13 @@ pub fn of_seat(seat: SeatId, rider_radius: f32) -> Vec<Way> {
         return entries.iter().filter_map(way).collect();
     }
 
-    let is_inner = is_reached_by_shuffle(
-        &node,
-        registry::seats_of(mount).iter().map(|(_, other)| other),
-    );
-    let Some(actor) = registry::mount_actor(mount).filter(|_| !is_inner) else {
+    let Some((actor, _)) = mount().filter(|(_, seats)| !is_reached_by_shuffle(node, seats.iter()))
+    else {
         return Vec::new();
     };
     let assumed = |seat_from_feet: Rigid| Way {
         node: NodeRef::default(),
-        door: assumed_door(seat),
+        door: registry::seat_id(node).and_then(assumed_door),
         world_from_feet: world_from_seat * seat_from_feet,
         tag: side(world_from_seat * seat_from_feet),
         can_enter: true,

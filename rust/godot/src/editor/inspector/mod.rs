@@ -1,0 +1,123 @@
+//! Additions to the inspector: name suggestions, reports on resources, and buttons for the actions.
+
+mod name_field;
+mod report;
+mod suggestions;
+mod winners;
+
+use godot::classes::flow_container::AlignmentMode;
+use godot::classes::{
+    Button, EditorInspector, EditorInspectorPlugin, HFlowContainer, IEditorInspectorPlugin,
+};
+use godot::prelude::*;
+use godot::register::info::{PropertyHint, PropertyUsageFlags};
+
+use self::name_field::RideAndWieldNameField;
+use self::report::RideAndWieldReport;
+use self::suggestions::{FIELDS, Names};
+use super::actions::Action;
+use super::scene;
+use super::signals::on;
+use crate::node_ref::NodeRef;
+
+/// The hint that marks the elements of a list of names. The field's index in `FIELDS` follows it.
+const ELEMENT_HINT: &str = "ride_and_wield_field_";
+
+#[derive(GodotClass)]
+#[class(tool, init, internal, base = EditorInspectorPlugin)]
+pub struct RideAndWieldInspector {
+    base: Base<EditorInspectorPlugin>,
+}
+
+#[godot_api]
+impl IEditorInspectorPlugin for RideAndWieldInspector {
+    /// The elements of a list come with no object of ours, so every object is looked at.
+    #[func(gd_self)]
+    fn can_handle(_this: Gd<Self>, _object: Option<Gd<Object>>) -> bool {
+        true
+    }
+
+    #[func(gd_self)]
+    fn parse_begin(mut this: Gd<Self>, object: Option<Gd<Object>>) {
+        let Some(object) = object else { return };
+        if let Some(report) = RideAndWieldReport::on(&object) {
+            this.add_custom_control(&report);
+        }
+        let actions: &[Action] = match object.get_class().to_string().as_str() {
+            "MountableComponent" => &[Action::AddSeat, Action::Preview],
+            "MountSeat3D" => &[Action::AddEntryPoint, Action::Preview],
+            "MountEntryPoint3D" => &[Action::Preview],
+            _ => return,
+        };
+        if let Ok(node) = object.try_cast() {
+            this.add_custom_control(&buttons(actions, NodeRef::to(&node)));
+        }
+    }
+
+    #[func(gd_self)]
+    #[allow(clippy::too_many_arguments, reason = "the engine's signature")]
+    fn parse_property(
+        mut this: Gd<Self>,
+        object: Option<Gd<Object>>,
+        kind: VariantType,
+        name: GString,
+        _hint: PropertyHint,
+        hint_string: GString,
+        usage: PropertyUsageFlags,
+        _wide: bool,
+    ) -> bool {
+        let hint_string = hint_string.to_string();
+        let is_field = |(class, property, _): &(&str, &str, Names)| {
+            name == *property
+                && object
+                    .as_ref()
+                    .is_some_and(|object| object.is_class(*class))
+        };
+        let own = || FIELDS.iter().position(is_field);
+        let field = |index: usize| {
+            Some(RideAndWieldNameField::suggesting(
+                FIELDS.get(index)?.2,
+                kind,
+            ))
+        };
+        // Godot's own list editor, which comes back here for itself and for each element.
+        let list = |index: usize| {
+            let (element, marked) = (
+                VariantType::STRING.ord(),
+                PropertyHint::PLACEHOLDER_TEXT.ord(),
+            );
+            EditorInspector::instantiate_property_editor(
+                object.as_ref(),
+                kind,
+                &name,
+                PropertyHint::TYPE_STRING,
+                &format!("{element}/{marked}:{ELEMENT_HINT}{index}"),
+                usage.ord() as u32,
+            )
+        };
+        let editor = match (kind, hint_string.split_once(ELEMENT_HINT)) {
+            (VariantType::STRING, Some((_, index))) => index.parse().ok().and_then(field),
+            (VariantType::STRING_NAME, _) => own().and_then(field),
+            (VariantType::PACKED_STRING_ARRAY, None) => own().and_then(list),
+            _ => None,
+        };
+        editor
+            .map(|editor| this.add_property_editor(&name, &editor))
+            .is_some()
+    }
+}
+
+fn buttons(actions: &[Action], node: NodeRef<Node>) -> Gd<HFlowContainer> {
+    let mut row = HFlowContainer::new_alloc();
+    row.set_alignment(AlignmentMode::CENTER);
+    for &action in actions {
+        let mut button = Button::new_alloc();
+        button.set_text(action.label());
+        button.set_button_icon(scene::icon(action.icon_name()).as_ref());
+        on(&mut button, "pressed", move || {
+            action.run(node.get().as_slice())
+        });
+        row.add_child(&button);
+    }
+    row
+}

@@ -1,0 +1,308 @@
+//! The transition preview: a dock that scrubs a rider through a get-in, a get-out or a shuffle.
+//!
+//! It reads its controls once a frame instead of answering their signals, which its own changes
+//! to them would set off again.
+
+mod dry_run;
+mod panel;
+mod rehearsal;
+mod routes;
+mod stand_in;
+mod timeline;
+
+use std::cell::Cell;
+
+use godot::classes::{EditorDock, EditorInterface, EditorPlugin, PackedScene};
+use godot::prelude::*;
+
+use self::panel::Panel;
+use self::rehearsal::Rehearsal;
+use self::routes::Move;
+use self::stand_in::StandIn;
+use self::timeline::RideAndWieldTimeline;
+use super::scene::{self, Mount};
+use super::watch;
+use crate::clip::soft_load;
+use crate::mount::MountSeat3D;
+use crate::node_ref::NodeRef;
+
+/// Where the chosen rider scene is remembered, in the editor's own files for this project.
+const MEMORY: (&str, &str) = ("ride_and_wield", "preview_rider");
+
+thread_local! {
+    static DOCK: Cell<NodeRef<EditorDock>> = Cell::default();
+    static RIDER: Cell<NodeRef<Node3D>> = Cell::default();
+    static SEATS_IN_USE: Cell<[NodeRef<MountSeat3D>; 2]> = Cell::default();
+}
+
+pub fn open() {
+    if let Some(mut dock) = DOCK.get().get() {
+        EditorInterface::singleton().set_main_screen_editor("3D");
+        dock.make_visible();
+    }
+}
+
+/// The actor that is being previewed.
+pub fn rider() -> Option<Gd<Node>> {
+    RIDER.get().get().map(Gd::upcast)
+}
+
+/// Whether the previewed rider takes the place of this seat's gizmo figure.
+pub fn is_using(seat: &Gd<MountSeat3D>) -> bool {
+    SEATS_IN_USE.get().contains(&NodeRef::to(seat))
+}
+
+fn use_seats(seats: [NodeRef<MountSeat3D>; 2]) {
+    if SEATS_IN_USE.replace(seats) != seats {
+        watch::note_edit();
+    }
+}
+
+/// What the last plan was made from.
+#[derive(Clone, Copy, PartialEq)]
+struct Inputs {
+    rider_scene: Option<InstanceId>,
+    seat: i32,
+    route: i32,
+    revision: u64,
+}
+
+pub struct Preview {
+    panel: Panel,
+    /// The stand-in's parent, outside the open scene.
+    backstage: Gd<Node>,
+    inputs: Option<Inputs>,
+    /// The seats on offer, in the order of the list.
+    seats: Vec<NodeRef<MountSeat3D>>,
+    selected: Vec<InstanceId>,
+    rehearsal: Option<Rehearsal>,
+    /// With the rider scene that it is of and the scene that it is in. Changing tabs makes a new
+    /// one, which shows what was changed in the rider's own tab.
+    stand_in: Option<([InstanceId; 2], Result<StandIn, &'static str>)>,
+    shown_time: Option<f64>,
+}
+
+impl Preview {
+    pub fn add_to(plugin: &mut Gd<EditorPlugin>) -> Self {
+        let mut panel = Panel::new();
+        plugin.add_dock(&panel.dock);
+        panel.dock.close();
+        DOCK.set(NodeRef::to(&panel.dock));
+        Self {
+            panel,
+            backstage: plugin.clone().upcast(),
+            inputs: None,
+            seats: Vec::new(),
+            selected: Vec::new(),
+            rehearsal: None,
+            stand_in: None,
+            shown_time: None,
+        }
+    }
+
+    pub fn remove_from(self, plugin: &mut EditorPlugin) {
+        plugin.remove_dock(&self.panel.dock);
+        self.panel.dock.clone().free();
+    }
+
+    pub fn poll(&mut self, delta: f64) {
+        if !self.panel.dock.is_visible_in_tree() {
+            if self.inputs.take().is_some() {
+                self.selected.clear();
+                self.clear();
+            }
+            return;
+        }
+        if self.inputs.is_none()
+            && self.panel.rider.get_edited_resource().is_none()
+            && let Some(rider_scene) = recall()
+        {
+            self.panel.rider.set_edited_resource(&rider_scene);
+        }
+        let inputs = self.read_inputs();
+        if self
+            .inputs
+            .is_some_and(|old| old.rider_scene != inputs.rider_scene)
+        {
+            remember(self.panel.rider.get_edited_resource());
+        }
+        if self.inputs != Some(inputs) {
+            self.plan();
+            self.inputs = Some(self.read_inputs());
+        }
+        let (Some(rehearsal), Some((_, Ok(rider)))) = (&mut self.rehearsal, &self.stand_in) else {
+            return;
+        };
+        let Panel {
+            timeline,
+            play,
+            clock,
+            ..
+        } = &mut self.panel;
+        let (mut time, duration) = (timeline.get_value(), timeline.get_max());
+        if play.is_pressed() {
+            time = if time < duration {
+                (time + delta).min(duration)
+            } else {
+                0.0
+            };
+            timeline.set_value(time);
+        }
+        if self.shown_time.replace(time) != Some(time) && rider.is_whole() {
+            clock.set_text(&format!("{time:.2} / {duration:.2} s"));
+            rehearsal.show(rider, time as f32);
+        }
+    }
+
+    fn read_inputs(&self) -> Inputs {
+        let rider_scene = self.panel.rider.get_edited_resource();
+        Inputs {
+            rider_scene: rider_scene.as_ref().map(Gd::instance_id),
+            seat: self.panel.seat.get_selected(),
+            route: self.panel.route.get_selected(),
+            revision: watch::revision(),
+        }
+    }
+
+    fn clear(&mut self) {
+        (self.rehearsal, self.stand_in) = (None, None);
+        use_seats(Default::default());
+    }
+
+    fn plan(&mut self) {
+        (self.rehearsal, self.shown_time) = (None, None);
+        if let Err(missing) = self.rehearse() {
+            self.clear();
+            self.panel.say(missing, false);
+            self.panel.clock.set_text("");
+            RideAndWieldTimeline::show_events(&mut self.panel.timeline, 0.0, &[]);
+        }
+    }
+
+    fn rehearse(&mut self) -> Result<(), &'static str> {
+        let found = self.choose_seat();
+        self.cast_rider();
+        let rider = self
+            .stand_in
+            .as_ref()
+            .and_then(|(_, rider)| rider.as_ref().ok());
+        let radius = rider.map(|rider| rider.stance.radius);
+        let moves = found
+            .as_ref()
+            .map(|(mount, seat)| Move::all(mount, seat, radius));
+        let moves = moves.unwrap_or_default();
+        let chosen = usize::try_from(self.panel.route.get_selected()).ok();
+        let chosen = chosen.filter(|index| *index < moves.len()).unwrap_or(0);
+        let labels: Vec<_> = moves.iter().map(Move::label).collect();
+        panel::offer(&mut self.panel.route, &labels, chosen);
+
+        let (mount, seat) = found.ok_or("Select a mount that has a seat.")?;
+        let way = moves
+            .get(chosen)
+            .ok_or("This seat has no way in or out. Add an entry point.")?;
+        let (_, rider) = self
+            .stand_in
+            .as_mut()
+            .ok_or("Choose your character's scene as the Rider.")?;
+        let rider = rider.as_mut().map_err(|problem| *problem)?;
+        let mut rehearsal = Rehearsal::plan(rider, &mount, &seat, way)
+            .ok_or("The seat's scale is zero. Set it to 1.")?;
+        rider.show_trail(&rehearsal.trail());
+        let lines = [
+            std::slice::from_ref(&rehearsal.summary),
+            &rehearsal.problems,
+        ]
+        .concat();
+        self.panel.say(&lines.join("\n"), lines.len() > 1);
+        RideAndWieldTimeline::show_events(
+            &mut self.panel.timeline,
+            rehearsal.duration(),
+            &rehearsal.record.events,
+        );
+        let other = match way {
+            Move::ShuffleTo(other) => NodeRef::to(other),
+            _ => NodeRef::default(),
+        };
+        use_seats([NodeRef::to(&seat), other]);
+        self.rehearsal = Some(rehearsal);
+        Ok(())
+    }
+
+    /// Selecting a seat or another mount turns to it. Any other selection leaves the choice alone.
+    fn choose_seat(&mut self) -> Option<(Mount, Gd<MountSeat3D>)> {
+        let listed = usize::try_from(self.panel.seat.get_selected()).ok();
+        let current = listed.and_then(|index| self.seats.get(index)?.in_tree());
+        let selected = scene::selected();
+        let ids: Vec<_> = selected.iter().map(Gd::instance_id).collect();
+        let is_new = std::mem::replace(&mut self.selected, ids) != self.selected;
+        let pointed = selected.first().filter(|_| is_new).and_then(|node| {
+            let seats = Mount::around(node)?.seats;
+            let owns = |seat: &&Gd<MountSeat3D>| {
+                seat.instance_id() == node.instance_id() || seat.is_ancestor_of(node)
+            };
+            let kept = current.as_ref().filter(|seat| seats.contains(seat));
+            seats.iter().find(owns).or(kept).or(seats.first()).cloned()
+        });
+        let with_mount = |seat: Gd<MountSeat3D>| Some((Mount::around(&seat)?, seat));
+        let found = pointed.or(current).and_then(with_mount);
+        let found = found.or_else(|| scene::all().into_iter().find_map(with_mount));
+        let seats = found.as_ref().map_or(&[][..], |(mount, _)| &mount.seats);
+        let names: Vec<_> = seats
+            .iter()
+            .map(|seat| seat.get_name().to_string())
+            .collect();
+        let index = found
+            .as_ref()
+            .and_then(|(_, seat)| seats.iter().position(|other| other == seat));
+        panel::offer(&mut self.panel.seat, &names, index.unwrap_or(0));
+        if !seats
+            .iter()
+            .any(|seat| self.seats.contains(&NodeRef::to(seat)))
+        {
+            self.panel.route.clear();
+        }
+        self.seats = seats.iter().map(NodeRef::to).collect();
+        found
+    }
+
+    fn cast_rider(&mut self) {
+        let chosen = self.panel.rider.get_edited_resource();
+        let chosen = chosen.and_then(|scene| scene.try_cast::<PackedScene>().ok());
+        let Some((rider_scene, root)) = chosen.zip(scene::root()) else {
+            self.stand_in = None;
+            return;
+        };
+        let key = [rider_scene.instance_id(), root.instance_id()];
+        self.stand_in.take_if(|(known, rider)| {
+            *known != key || !rider.as_ref().is_ok_and(StandIn::is_whole)
+        });
+        let (_, rider) = self
+            .stand_in
+            .get_or_insert_with(|| (key, StandIn::new(&rider_scene, &mut self.backstage)));
+        RIDER.set(
+            rider
+                .as_ref()
+                .ok()
+                .map(|rider| rider.stance.actor().clone())
+                .into(),
+        );
+    }
+}
+
+fn remember(rider_scene: Option<Gd<Resource>>) {
+    let path = rider_scene
+        .map(|scene| scene.get_path())
+        .unwrap_or_default();
+    if let Some(mut settings) = EditorInterface::singleton().get_editor_settings() {
+        settings.set_project_metadata(MEMORY.0, MEMORY.1, &path.to_variant());
+    }
+}
+
+fn recall() -> Option<Gd<PackedScene>> {
+    let settings = EditorInterface::singleton().get_editor_settings()?;
+    let path = settings
+        .get_project_metadata_ex(MEMORY.0, MEMORY.1)
+        .default(&"".to_variant())
+        .done();
+    soft_load::load(&path.try_to().ok()?)?.try_cast().ok()
+}

@@ -1,0 +1,48 @@
+//! The transitions that a seat has.
+
+use godot::prelude::*;
+
+use crate::editor::scene::{self, Mount};
+use crate::mount::MountSeat3D;
+use crate::mount::ways::Way;
+
+pub enum Move {
+    GetIn(Way),
+    GetOut(Way),
+    ShuffleTo(Gd<MountSeat3D>),
+}
+
+impl Move {
+    pub fn all(mount: &Mount, seat: &Gd<MountSeat3D>, rider_radius: Option<f32>) -> Vec<Self> {
+        let ways = mount.ways(seat, rider_radius);
+        let ways_in = ways.iter().filter(|way| way.can_enter).cloned();
+        let ways_out = ways.iter().filter(|way| way.can_exit).cloned();
+        ways_in
+            .map(Self::GetIn)
+            .chain(ways_out.map(Self::GetOut))
+            .chain(mount.neighbours(seat).cloned().map(Self::ShuffleTo))
+            .collect()
+    }
+
+    pub fn way(&self) -> Option<&Way> {
+        match self {
+            Self::GetIn(way) | Self::GetOut(way) => Some(way),
+            Self::ShuffleTo(_) => None,
+        }
+    }
+
+    pub fn label(&self) -> String {
+        let by = |way: &Way| {
+            let name = way
+                .node
+                .get()
+                .map_or("assumed".into(), |node| node.get_name());
+            format!("{} ({name})", scene::short(&way.tag))
+        };
+        match self {
+            Self::GetIn(way) => format!("Get in: {}", by(way)),
+            Self::GetOut(way) => format!("Get out: {}", by(way)),
+            Self::ShuffleTo(seat) => format!("Shuffle to {}", seat.get_name()),
+        }
+    }
+}

@@ -1,0 +1,154 @@
+//! Questions about the scene that is open in the editor, where the runtime knows no nodes.
+
+use godot::classes::{EditorInterface, Texture2D};
+use godot::prelude::*;
+use ride_and_wield_core::tag::{Tag, builtin};
+
+use crate::clip::entry::MountAnimationEntry;
+use crate::mount::ways::{self, Way};
+use crate::mount::{MountSeat3D, MountableComponent, setup};
+use crate::node_ref::object_in;
+use crate::tags;
+
+/// The size of rider for which assumed entry points are shown, in metres.
+pub const RIDER_RADIUS: f32 = 0.4;
+
+const NODE_CLASSES: [&str; 7] = [
+    "MountableComponent",
+    "MountSeat3D",
+    "MountEntryPoint3D",
+    "RiderComponent",
+    "PoseLayer3D",
+    "HeldItemComponent",
+    "FirstPersonCameraComponent",
+];
+
+pub fn root() -> Option<Gd<Node>> {
+    let root = EditorInterface::singleton().get_edited_scene_root();
+    root.filter(|root| root.is_inside_tree())
+}
+
+/// `top` and the nodes beneath it that are of a class.
+pub fn of_class(top: &Gd<Node>, class: &str) -> Vec<Gd<Node>> {
+    let beneath = top.find_children_ex("*").type_(class).owned(false).done();
+    let own = top.is_class(class).then(|| top.clone());
+    own.into_iter().chain(beneath.iter_shared()).collect()
+}
+
+/// The open scene's nodes of one class, in tree order.
+pub fn all<T: Inherits<Node>>() -> Vec<Gd<T>> {
+    let found = root().map(|root| of_class(&root, &T::class_id().to_string()));
+    let nodes = found.into_iter().flatten();
+    nodes.filter_map(|node| node.try_cast().ok()).collect()
+}
+
+pub fn addon_nodes(top: &Gd<Node>) -> Vec<Gd<Node>> {
+    let each_class = NODE_CLASSES.iter();
+    each_class.flat_map(|class| of_class(top, class)).collect()
+}
+
+pub fn selected() -> Vec<Gd<Node>> {
+    let selection = EditorInterface::singleton().get_selection();
+    let nodes = selection.map(|selection| selection.get_selected_nodes());
+    let nodes = nodes.unwrap_or_default();
+    nodes
+        .iter_shared()
+        .filter(|node| node.is_inside_tree())
+        .collect()
+}
+
+/// An object that a property holds.
+pub fn held_by<T: GodotClass>(object: &Object, property: &str) -> Option<Gd<T>> {
+    object_in(&object.get(property))
+}
+
+/// One of the editor's own icons.
+pub fn icon(name: &str) -> Option<Gd<Texture2D>> {
+    let theme = EditorInterface::singleton().get_editor_theme()?;
+    theme.get_icon(name, "EditorIcons")
+}
+
+pub fn theme_color(name: &str) -> Color {
+    let theme = EditorInterface::singleton().get_editor_theme();
+    theme.map_or(Color::WHITE, |theme| theme.get_color(name, "Editor"))
+}
+
+/// A tag as a label: `Mount.Entry.Left` is `Left`. The game's own tags are left whole.
+pub fn short(tag: &Tag) -> &str {
+    let families = [
+        "Mount.Phase.",
+        "Mount.Entry.",
+        "Mount.Role.",
+        "Mount.Event.",
+    ];
+    let mut endings = families
+        .iter()
+        .filter_map(|family| tag.as_str().strip_prefix(family));
+    endings.next().unwrap_or(tag.as_str())
+}
+
+/// A mount as it will be when the game starts.
+pub struct Mount {
+    pub component: Gd<MountableComponent>,
+    pub actor: Gd<Node3D>,
+    pub seats: Vec<Gd<MountSeat3D>>,
+}
+
+impl Mount {
+    /// The mount that a node of the open scene is part of.
+    pub fn around<T: Inherits<Node>>(node: &Gd<T>) -> Option<Self> {
+        let node: Gd<Node> = node.clone().upcast();
+        let own = node.clone().try_cast().ok();
+        let component = own.or_else(|| setup::mountable_around(node))?;
+        Some(Self {
+            actor: setup::actor_of(&component).filter(|actor| actor.is_inside_tree())?,
+            seats: setup::seats_of(&component),
+            component,
+        })
+    }
+
+    /// The role that the seat names, or that it will be given at ready.
+    pub fn role(&self, seat: &Gd<MountSeat3D>) -> Tag {
+        let named = |seat: &Gd<MountSeat3D>| tags::tag(&seat.bind().role);
+        let mut named_roles = self.seats.iter().filter_map(named);
+        let drives = self.seats.first() == Some(seat)
+            && self.component.bind().linked_parent.get().is_none()
+            && !named_roles.any(|role| role.satisfies(&builtin::ROLE_DRIVER));
+        named(seat).unwrap_or_else(|| match drives {
+            true => builtin::ROLE_DRIVER.clone(),
+            false => builtin::ROLE_PASSENGER.clone(),
+        })
+    }
+
+    /// With no radius, for a rider of [`RIDER_RADIUS`].
+    pub fn ways(&self, seat: &Gd<MountSeat3D>, rider_radius: Option<f32>) -> Vec<Way> {
+        ways::of_node(seat, rider_radius.unwrap_or(RIDER_RADIUS), || {
+            Some((self.actor.clone(), self.seats.clone()))
+        })
+    }
+
+    pub fn neighbours(&self, seat: &Gd<MountSeat3D>) -> impl Iterator<Item = &Gd<MountSeat3D>> {
+        let others = self.seats.iter();
+        others.filter(move |other| ways::are_connected(seat, other))
+    }
+}
+
+/// The entry's own name, or else its clip's.
+pub fn entry_title(entry: &Gd<MountAnimationEntry>) -> Option<GString> {
+    let settings = entry.bind();
+    let stem = |path: &GString| match path.contains("::") {
+        true => GString::new(),
+        false => path.get_file().get_basename(),
+    };
+    let clip = match &settings.animation {
+        Some(clip) => [clip.get_name(), stem(&clip.get_path())],
+        None => [
+            GString::from(&settings.animation_name),
+            stem(&settings.animation_path),
+        ],
+    };
+    [entry.get_name()]
+        .into_iter()
+        .chain(clip)
+        .find(|name| !name.is_empty())
+}

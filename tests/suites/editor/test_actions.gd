@@ -1,0 +1,81 @@
+@tool
+extends "res://support/editor_case.gd"
+## Make Mountable, Make Rider, Add Seat and Add Entry Point, and their undo.
+
+
+func names_under(node):
+	return node.get_children().map(func(child): return str(child.name))
+
+
+func test_make_mountable_is_one_step_that_can_be_undone():
+	var top = level()
+	add(top, Node3D.new(), "Bench")
+	await open(top)
+	var bench = root.get_node("Bench")
+	await select(bench)
+	check(await run_action("Make Mountable"))
+	check_eq(names_under(bench), ["MountableComponent", "Seat"])
+	check_eq(EditorInterface.get_selection().get_selected_nodes()[0], bench.get_node("Seat"))
+	await undo()
+	check_eq(names_under(bench), [])
+	await redo()
+	check_eq(bench.get_children().map(func(child): return child.owner), [root, root])
+	await select(bench)
+	check(not await run_action("Make Mountable"), "not twice")
+
+
+func test_make_mountable_keeps_the_seats_that_are_there():
+	var top = level()
+	top.get_node("Car/Mountable").free()
+	await open(top)
+	await select(root.get_node("Car"))
+	await run_action("Make Mountable")
+	check_eq(names_under(root.get_node("Car")), ["Shape", "Seat", "MountableComponent"])
+
+
+func test_make_rider_reads_the_facing_from_the_rig():
+	await open(character())
+	await select(root)
+	await run_action("Make Rider")
+	check_eq(root.get_node("RiderComponent").facing, RiderComponent.FACING_MINUS_Z)
+	await undo()
+	check_eq(names_under(root), ["Model"])
+	await edit(root.get_node("Model"), "rotation", Vector3.ZERO)
+	await select(root)
+	await run_action("Make Rider")
+	check_eq(root.get_node("RiderComponent").facing, RiderComponent.FACING_PLUS_Z)
+
+
+func test_added_seats_fill_rows():
+	await open(level())
+	var car = root.get_node("Car")
+	await edit(car.get_node("Seat"), "alignment", MountSeat3D.ALIGN_HIPS)
+	await select(car.get_node("Shape"))
+	for _seat in 3:
+		await run_action("Add Seat")
+	check_near(car.get_node("Seat2").position, Vector3(0.5, 0.3, 0), 1e-4)
+	check_near(car.get_node("Seat3").position, Vector3(-0.5, 0.3, 0.9), 1e-4)
+	check_near(car.get_node("Seat4").position, Vector3(0.5, 0.3, 0.9), 1e-4)
+	check_eq(car.get_node("Seat4").alignment, MountSeat3D.ALIGN_HIPS)
+	await undo()
+	check_eq(car.get_node("Mountable").get_seats().size(), 3)
+	await select(root)
+	check(not await run_action("Add Seat"), "the level is no mount")
+
+
+func test_entry_points_go_beside_the_mount_and_join_a_seats_list():
+	await open(level())
+	var seat = root.get_node("Car/Seat")
+	await select(seat)
+	await run_action("Add Entry Point")
+	var left = seat.get_node("LeftEntry")
+	check_near(left.global_position, Vector3(-1.55, 0, 0), 1e-4)
+	check_near(-left.global_basis.z, Vector3.RIGHT, 1e-4, "it faces the seat")
+	await edit(seat, "entry_points", [left])
+	await select(seat)
+	await run_action("Add Entry Point")
+	check_near(seat.get_node("RightEntry").global_position, Vector3(1.55, 0, 0), 1e-4)
+	check_eq(seat.entry_points.size(), 2)
+	await undo()
+	check_eq(seat.entry_points.size(), 1)
+	check_eq(names_under(seat), ["LeftEntry"])

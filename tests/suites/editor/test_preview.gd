@@ -1,0 +1,165 @@
+@tool
+extends "res://support/editor_case.gd"
+## The transition preview.
+
+var dock: EditorDock
+var timeline: Range
+
+
+func after_each():
+	dock.make_visible()
+	await frames(2)
+	control("Rider").edited_resource = null
+	await frames(2)
+	dock.close()
+	await super()
+
+
+func control(control_name: String) -> Node:
+	return dock.find_child(control_name, true, false)
+
+
+## The previewed rider's root, or null.
+func actor() -> Node3D:
+	var stages := get_tree().root.find_children("TransitionPreview*", "SubViewport", true, false)
+	return stages[0].get_child(0) if stages else null
+
+
+func preview(top: Node, rider: Node):
+	await open(top)
+	await select(root.get_node("Car/Seat"))
+	await run_action("Preview Transitions")
+	dock = find_in_editor("EditorDock", "Transition Preview")[0]
+	timeline = control("Timeline")
+	check_eq(control("Status").text, "Choose your character's scene as the Rider.")
+	control("Rider").edited_resource = load(save(rider))
+	await frames(4)
+
+
+func scrub(time: float):
+	timeline.value = time
+	await frames(2)
+
+
+func choose(label: String):
+	var list: OptionButton = control("Transition")
+	var index := range(list.item_count).map(list.get_item_text).find(label)
+	check(index >= 0, label)
+	list.select(index)
+	await frames(3)
+
+
+func bone(role: String) -> Transform3D:
+	var model: Node3D = actor().get_node("Model")
+	var skeleton := Rigs.skeleton(model)
+	return skeleton.global_transform * skeleton.get_bone_global_pose(Rigs.bone(model, role))
+
+
+func head_turn() -> float:
+	var skeleton := Rigs.skeleton(actor().get_node("Model"))
+	var head := Rigs.bone(actor().get_node("Model"), "Head")
+	var rest := skeleton.get_bone_rest(head).basis.get_rotation_quaternion()
+	return rad_to_deg(rest.angle_to(skeleton.get_bone_pose_rotation(head)))
+
+
+func test_a_slide_is_scrubbed_with_the_riders_own_settings():
+	var player = character()
+	add(player, RiderComponent.new(), "Rider", {slide_duration = 2.0, slide_arc_height = 0.5})
+	await preview(level(), player)
+	check_eq(timeline.max_value, 2.0)
+	check(timeline.tooltip_text.contains("0.00 s  Mount.Event.Attach"), timeline.tooltip_text)
+	await scrub(0)
+	check_near(actor().global_position, Vector3(-1.55, 0, 0), 1e-3)
+	check_near(bone("Hips").origin.y, 0.95, 0.05, "standing")
+	await scrub(1)
+	check_near(actor().global_position, Vector3(-1.025, 0.65, 0), 1e-3)
+	await scrub(2)
+	check_near(actor().global_position, Vector3(-0.5, 0.3, 0), 1e-3)
+	check_less(bone("Hips").origin.y, 0.3 + 0.6, "sitting")
+	await edit(root.get_node("Car/Seat"), "alignment", MountSeat3D.ALIGN_HIPS)
+	check_near(bone("Hips").origin, Vector3(-0.5, 0.3, 0), 1e-3, "it follows edits")
+	await choose("Get out: Right (assumed)")
+	await scrub(2)
+	check_near(actor().global_position, Vector3(1.55, 0, 0), 1e-3)
+	check(timeline.tooltip_text.contains("2.00 s  Mount.Event.Detach"))
+
+
+func test_a_clip_plays_with_its_warp_events_and_limb_targets():
+	var top = level()
+	var player = character()
+	var clip = Clips.head_turn(player.get_node("Model"), [0, 60], 2.0)
+	var settings = {
+		play_rate = 2.0,
+		events = [Clips.event("Grab", 0.5), Clips.event(Clips.ATTACH, 1.5)],
+		warp_windows = [Clips.window(MountWarpWindow.TARGET_SEAT, 0.8, 1.6)],
+	}
+	var seat = top.get_node("Car/Seat")
+	seat.animation_set = Clips.set_of([Clips.entry(Clips.ENTER, clip, settings)])
+	seat.left_hand_target = add(seat, Node3D.new(), "Grip", {position = Vector3(-0.2, 1.3, -0.3)})
+	await preview(top, player)
+	check_eq(control("Status").text, "Plays entry 0 of the seat's animation set.")
+	check(timeline.tooltip_text.contains("0.25 s  Grab\n0.75 s  Mount.Event.Attach"))
+	await scrub(0.3)
+	check_near(actor().global_position, Vector3(-1.55, 0, 0), 1e-3, "before the window")
+	for time in [0.8, 0.5, 1.0]:
+		await scrub(time)
+		check_near(head_turn(), 60.0 * time, 1.0)
+	check_near(actor().global_position, Vector3(-0.5, 0.3, 0), 1e-3)
+	check_near(bone("LeftHand").origin, root.get_node("Car/Seat/Grip").global_position, 2e-3)
+	await edit(root.get_node("Car/Seat").animation_set.entries[0], "start_section", &"Nowhere")
+	check(control("Status").text.contains("not a marker"))
+
+
+func test_a_shuffle_goes_from_seat_to_seat():
+	var top = level()
+	var other = add(top.get_node("Car"), MountSeat3D.new(), "Other", {position = Vector3.UP})
+	top.get_node("Car/Seat").shuffle_targets = [other]
+	await preview(top, character())
+	await choose("Shuffle to Other")
+	await scrub(0)
+	check_near(actor().global_position, Vector3(-0.5, 0.3, 0), 1e-3)
+	control("Play").button_pressed = true
+	await until(func(): return actor().global_position.is_equal_approx(Vector3.UP), 1.0)
+	control("Play").button_pressed = false
+
+
+func test_it_saves_nothing_and_leaves_nothing():
+	var top = level()
+	var door = add(top.get_node("Car"), MeshInstance3D.new(), "Door", {mesh = BoxMesh.new()})
+	var settings = {door = door, door_open_offset = Vector3.UP, position = Vector3.LEFT}
+	add(top.get_node("Car/Seat"), MountEntryPoint3D.new(), "Entry", settings)
+	await preview(top, character())
+	await scrub(0.3)
+	check(not root.is_ancestor_of(actor()))
+	check_eq(actor().get_world_3d(), root.get_world_3d())
+	var path := root.scene_file_path
+	EditorInterface.save_scene_as(path, false)
+	var during := FileAccess.get_file_as_string(path)
+	control("Close").pressed.emit()
+	await frames(4)
+	check_eq(actor(), null)
+	EditorInterface.save_scene_as(path, false)
+	check_eq(FileAccess.get_file_as_string(path), during)
+	var manager := EditorInterface.get_editor_undo_redo()
+	check(not manager.get_history_undo_redo(manager.get_object_history_id(root)).has_undo())
+
+
+func test_the_rider_is_remembered():
+	await preview(level(), character())
+	dock.close()
+	await frames(2)
+	control("Rider").edited_resource = null
+	await run_action("Preview Transitions")
+	check(actor() != null)
+
+
+func test_it_says_what_is_missing():
+	await preview(level(), add(self, Control.new(), "Hud"))
+	check(control("Status").text.contains("has no rider"))
+	control("Rider").edited_resource = load(save(character()))
+	await frames(4)
+	EditorInterface.get_selection().clear()
+	root.get_node("Car").free()
+	await frames(4)
+	check_eq(control("Status").text, "Select a mount that has a seat.")
+	check_eq(actor(), null)
