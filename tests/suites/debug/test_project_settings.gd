@@ -51,7 +51,7 @@ func test_a_game_starts_with_the_overlay_and_warns_of_a_bad_default():
 		),
 		"main.gd":
 		(
-			"extends SceneTree\nfunc _initialize():\n\tawait process_frame\n"
+			"extends SceneTree\nfunc _initialize():\n\tfor _frame in 2: await process_frame\n"
 			+ "\tprint('found ', root.get_node('MountDebugOverlay').get_class())"
 		),
 	}
