@@ -39,6 +39,27 @@ func test_checks_change_nothing_and_emit_nothing():
 	check_eq([heard, rider.is_mounted(), seat(car, 1).is_available()], [[], false, true])
 
 
+func test_check_shuffle_answers_without_moving():
+	sit(rider, seat(car))
+	check_refused(rider.check_shuffle(seat(car, 1)), MountResult.REASON_NO_ROUTE)
+	seat(car, 1).shuffle_targets = [seat(car)]
+	check(rider.check_shuffle(seat(car, 1)).ok and rider.is_driving())
+
+
+func test_a_seat_for_a_mount_and_a_bare_role_name_the_fix():
+	check("MountRequest" in rider.check_mount(seat(car)).message)
+	check(
+		(
+			"Mount.Role.Driver"
+			in rider.check_mount_with_options(request({mount = car, role = "Driver"})).message
+		)
+	)
+	var cart = build_mount()
+	seat(cart).role = "Driver"
+	expect_warning("only looks like a built-in one")
+	add(self, cart)
+
+
 func test_every_refused_request_emits_request_failed():
 	var heard = record(rider, ["request_failed"])
 	check_refused(rider.request_dismount(), MountResult.REASON_NOT_MOUNTED)

@@ -87,6 +87,25 @@ func test_the_server_overrules_a_starting_seat_and_a_scene_change_starts_afresh(
 			game.get_node("Level").free()
 
 
+func test_a_reloaded_level_does_not_inherit_the_old_ones_seats():
+	var games = [host(), await join(null, 10)]
+	var build = func(game):
+		var level = add(game, Node3D.new(), "Level")
+		add_car(level)
+		return add_player(level, "Alice")
+	var riders = await everywhere(games, build)
+	sit(riders[0], seat(server.get_node("Level/Car")))
+	await soon(riders[1].is_seated)
+	for game in games:
+		game.get_node("Level").free()
+	riders = games.map(build)
+	var heard = record(riders[1])
+	await pass_frames(30)
+	check_eq([heard, riders[1].get_parent().position], [[], Vector3(-1.5, 0, 0)])
+	sit(riders[0], seat(server.get_node("Level/Car")))
+	await soon(riders[1].is_seated)
+
+
 func test_disconnects_and_kicks_free_the_seat_and_zero_the_input():
 	var car = add_car(host())
 	for is_kick in [false, true]:

@@ -240,7 +240,14 @@ func test_control_passes_from_one_driver_to_the_next():
 			[peer * 0.25, [id(games[peer]), id(games[peer]), id(games[peer])]]
 		)
 		riders[peer].request_dismount()
+		await all_are(riders, 4)
+		check_eq(
+			[throttle.call(), owners.call()[0]],
+			[0.0, id(games[peer])],
+			"it coasts on the driver's peer"
+		)
 		await all_are(riders, 0)
+		await pass_frames(6)
 		check_eq([throttle.call(), owners.call()], [0.0, [1, 1, 1]])
 
 

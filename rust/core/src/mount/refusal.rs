@@ -35,7 +35,9 @@ pub enum Refusal {
     Vetoed = 14,
     #[error("The rider is carrying that mount")]
     Cycle = 15,
-    #[error("This peer is not allowed to ask for that")]
+    #[error(
+        "The server has another peer controlling this rider. Set its multiplayer authority or `controlling_peer` on every peer"
+    )]
     NotAuthority = 16,
     #[error("The server did not answer")]
     TimedOut = 17,

@@ -193,6 +193,18 @@ impl World {
         self.occupants(mount).find(|rider| self.is_driving(*rider))
     }
 
+    /// The driver or, with none, one who is getting out of a driver's seat and has not yet detached.
+    pub fn last_at_the_wheel(&self, mount: MountId) -> Option<RiderId> {
+        let is_leaving_wheel = |rider: &RiderId| {
+            let state = self.state(*rider);
+            let role = state.seat().and_then(|seat| self.role(seat));
+            state.phase() == Phase::Exiting
+                && role.is_some_and(|role| role.satisfies(&builtin::ROLE_DRIVER))
+        };
+        self.driver(mount)
+            .or_else(|| self.occupants(mount).find(is_leaving_wheel))
+    }
+
     /// Ignored unless the rider is driving; what is not finite counts as zero. True if it changed.
     pub fn set_input(&mut self, rider: RiderId, name: &Arc<str>, value: f64) -> bool {
         let value = if value.is_finite() { value } else { 0.0 };

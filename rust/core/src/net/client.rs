@@ -27,6 +27,7 @@ pub trait ClientHost: Host {
 struct Entry {
     name: (Kind, String),
     handle: Option<Handle>,
+    was_bound: bool,
     fact: Option<Fact<NetId>>,
     ride: Option<Ride>,
 }
@@ -55,6 +56,8 @@ pub struct Client {
     /// Riders who were moved out of another's way, and are due to be looked at again.
     displaced: Vec<RiderId>,
     predictions: Vec<Prediction>,
+    /// Nodes that wait for the answer to a ping before they are bound.
+    doubted: Vec<(Handle, u32)>,
     uplink: Uplink,
     now: f64,
     has_heard: bool,
@@ -80,6 +83,9 @@ impl Client {
             self.uplink.greet(self.now);
         }
         self.apply_newly_bound(host);
+        if !self.doubted.is_empty() {
+            self.uplink.ping_again_if_overdue(self.now);
+        }
         self.send_input(host);
     }
 
@@ -153,16 +159,45 @@ impl Client {
     }
 
     /// The node is new here, or its path has changed.
+    ///
+    /// One that takes the place of another may be the same node coming back into view, or a new one
+    /// in a reloaded level, whose spawn has overtaken the word that the old one is gone. So the
+    /// server's word on that path is not trusted until a ping has come back.
     pub fn appeared(&mut self, host: &mut impl ClientHost, handle: Handle) {
-        let named = host
-            .path_of(handle)
-            .and_then(|path| self.by_name.get(&(handle.kind(), path)));
-        if let Some(&id) = named {
+        let Some(id) = self.id_at_path_of(host, handle) else {
+            return;
+        };
+        if self
+            .entries
+            .get(&id)
+            .is_some_and(|entry| entry.was_bound && entry.handle != Some(handle))
+        {
+            self.doubted.push((handle, self.uplink.ping(self.now)));
+        } else {
             self.bind(id, handle);
         }
     }
 
+    fn id_at_path_of(&self, host: &mut impl ClientHost, handle: Handle) -> Option<NetId> {
+        self.by_name
+            .get(&(handle.kind(), host.path_of(handle)?))
+            .copied()
+    }
+
+    fn trust_up_to(&mut self, host: &mut impl ClientHost, answered: u32) {
+        let trusted: Vec<_> = self
+            .doubted
+            .extract_if(.., |(_, ping)| *ping <= answered)
+            .collect();
+        for (handle, _) in trusted {
+            if let Some(id) = self.id_at_path_of(host, handle) {
+                self.bind(id, handle);
+            }
+        }
+    }
+
     pub fn removed(&mut self, handle: Handle) {
+        self.doubted.retain(|(doubted, _)| *doubted != handle);
         self.predictions
             .retain(|prediction| prediction.subject != handle);
         if let Some(entry) = self
@@ -202,6 +237,7 @@ impl Client {
                 let entry = self.entries.entry(id).or_insert(Entry {
                     name: (kind, path.clone()),
                     handle: None,
+                    was_bound: false,
                     fact: None,
                     ride: None,
                 });
@@ -251,7 +287,10 @@ impl Client {
                 }
             }
             ToClient::Welcome => self.is_welcomed = true,
-            ToClient::Verdict { number, refusal } => self.conclude(host, number, refusal),
+            ToClient::Verdict { number, refusal } => {
+                self.trust_up_to(host, number);
+                self.conclude(host, number, refusal);
+            }
         }
     }
 
@@ -269,6 +308,7 @@ impl Client {
         else {
             return;
         };
+        entry.was_bound = true;
         entry
             .handle
             .replace(handle)

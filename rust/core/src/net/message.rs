@@ -125,6 +125,8 @@ pub enum ToServer {
         serial: u8,
         values: Vec<(String, f32)>,
     },
+    /// Asks for a verdict and nothing else. When it comes, so has all that happened before the question.
+    Ping { number: u32 },
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -189,7 +191,7 @@ pub fn decode_to_server(packet: &[u8]) -> Result<ToServer, Fault> {
     let message = decode(packet, MOST_CLIENT_BYTES)?;
     let is_name = |name: &Name| !matches!(name, Name::Path(path) if !is_node_path(path));
     let is_sound = match &message {
-        ToServer::Hello => true,
+        ToServer::Hello | ToServer::Ping { .. } => true,
         ToServer::Request { subject, ask, .. } => {
             is_name(subject)
                 && match ask {

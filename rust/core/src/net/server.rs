@@ -131,6 +131,13 @@ impl Server {
         guest.debt += 1.0;
         match message::decode_to_server(packet)? {
             ToServer::Hello => self.subscribe(host, peer),
+            ToServer::Ping { number } => self.send(
+                peer,
+                ToClient::Verdict {
+                    number,
+                    refusal: None,
+                },
+            ),
             ToServer::Request {
                 number,
                 subject,

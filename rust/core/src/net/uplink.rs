@@ -8,6 +8,7 @@ use crate::mount::{RiderId, World};
 
 /// The server's end may not exist yet when the first greeting arrives.
 const SECONDS_BETWEEN_HELLOS: f64 = 1.0;
+const SECONDS_BETWEEN_PINGS: f64 = 2.0;
 /// A little under a sixtieth, so that a 60 Hz game sends in every frame.
 const SECONDS_BETWEEN_INPUTS: f64 = 0.016;
 
@@ -22,6 +23,7 @@ pub struct Uplink {
     outbox: VecDeque<(Delivery, Vec<u8>)>,
     last_request: u32,
     last_input: u32,
+    last_ping: Option<(u32, f64)>,
     next_hello_at: f64,
     next_input_at: f64,
     /// Drivers whose input the server lacks, and whether it has changed since it was last sent.
@@ -59,6 +61,31 @@ impl Uplink {
             },
         );
         self.last_request
+    }
+
+    /// Returns the number that the answer will carry. Pings at one moment are one ping.
+    pub fn ping(&mut self, now: f64) -> u32 {
+        if self.last_ping.is_none_or(|(_, sent_at)| sent_at < now) {
+            self.last_request += 1;
+            self.last_ping = Some((self.last_request, now));
+            self.push(
+                Delivery::Reliable,
+                &ToServer::Ping {
+                    number: self.last_request,
+                },
+            );
+        }
+        self.last_ping.map_or(0, |(number, _)| number)
+    }
+
+    /// The server drops a ping that is over its rate limit.
+    pub fn ping_again_if_overdue(&mut self, now: f64) {
+        if self
+            .last_ping
+            .is_some_and(|(_, sent_at)| now - sent_at > SECONDS_BETWEEN_PINGS)
+        {
+            self.ping(now);
+        }
     }
 
     pub fn mark_input(&mut self, rider: RiderId) {

@@ -81,19 +81,25 @@ pub fn force_dismount(component: &Gd<RiderComponent>) -> Gd<MountResult> {
     )
 }
 
-pub fn shuffle(component: &Gd<RiderComponent>, seat: Option<SeatId>) -> Gd<MountResult> {
+pub fn shuffle(
+    component: &Gd<RiderComponent>,
+    seat: Option<SeatId>,
+    intent: Intent,
+) -> Gd<MountResult> {
     answer(
         component,
         seat.map_or_else(|| present_seat(component), Outcome::at),
-        Intent::Request,
+        intent,
         |rider| {
             with(|runtime| runtime.world.check_seated(rider))?;
             let seat = seat.ok_or(Refused::invalid(
                 "`seat` must be a MountSeat3D of a mount inside the scene tree",
             ))?;
             shuffling::check(rider, seat)?;
-            shuffling::begin(rider, seat, None)?;
-            net::requested(Handle::Rider(rider), || Ask::Shuffle { seat });
+            if intent == Intent::Request {
+                shuffling::begin(rider, seat, None)?;
+                net::requested(Handle::Rider(rider), || Ask::Shuffle { seat });
+            }
             Ok(Outcome::at(seat))
         },
     )

@@ -1,11 +1,11 @@
 //! A request to get in, with options.
 
 use godot::prelude::*;
-use ride_and_wield_core::mount::Refusal;
+use ride_and_wield_core::mount::{Refusal, SeatId};
 
 use super::seat_search::Petition;
 use super::{MountEntryPoint3D, MountSeat3D, Refused};
-use crate::node_ref::NodeRef;
+use crate::node_ref::{NodeRef, object_in};
 use crate::runtime::registry;
 use crate::tags;
 
@@ -65,13 +65,21 @@ impl MountRequest {
 /// The actor that a request asks about, and the request in the runtime's terms.
 pub type Asked = (NodeRef<Node>, Result<Petition, Refused>);
 
+pub fn seat_in(argument: &Variant) -> Option<SeatId> {
+    registry::seat_id(&object_in::<Node>(argument).filter(|seat| seat.is_inside_tree())?)
+}
+
 pub fn for_mount(mount: Option<Gd<Node>>) -> Asked {
     let id = mount
         .as_ref()
         .filter(|mount| mount.is_inside_tree())
         .and_then(registry::mount_id);
     let not_a_mount = || match &mount {
-        None => Refused::because(Refusal::NotAMount, "The mount is null, freed or not a node"),
+        None => Refused::because(Refusal::NotAMount, "There is no mount to get on"),
+        Some(node) if node.is_class("MountSeat3D") => Refused::because(
+            Refusal::NotAMount,
+            "That is a seat. Pass its mount, or name it as the `seat` of a MountRequest",
+        ),
         Some(_) => Refused::because(
             Refusal::NotAMount,
             "That is not a mount. It needs a MountableComponent, and must be inside the scene tree",

@@ -236,8 +236,7 @@ impl RiderComponent {
     /// Moves to a [MountSeat3D] that [member MountSeat3D.shuffle_targets] connects to the present one.
     #[func(gd_self)]
     fn request_shuffle(this: Gd<Self>, seat: Variant) -> Gd<MountResult> {
-        let seat = object_in::<Node>(&seat).filter(|seat| seat.is_inside_tree());
-        commands::shuffle(&this, seat.and_then(|seat| registry::seat_id(&seat)))
+        commands::shuffle(&this, request::seat_in(&seat), Intent::Request)
     }
 
     /// Returns to the last stable state: outside during a get-in or after Detach, and in the seat otherwise.
@@ -260,6 +259,12 @@ impl RiderComponent {
             request::with_options(object_in(&request)),
             Intent::Check,
         )
+    }
+
+    /// What [method request_shuffle] would answer. Changes nothing and emits nothing.
+    #[func(gd_self)]
+    fn check_shuffle(this: Gd<Self>, seat: Variant) -> Gd<MountResult> {
+        commands::shuffle(&this, request::seat_in(&seat), Intent::Check)
     }
 
     /// What [method request_dismount] would answer. Changes nothing and emits nothing.

@@ -150,7 +150,9 @@ fn no_such_seat(mount: MountId, petition: &Petition) -> Refused {
         }
         (_, Some(role)) => Refused::because(
             Refusal::Full,
-            format!("There is no free seat with the role {role}"),
+            format!(
+                "No seat has the role {role}. The built-in ones are Mount.Role.Driver and Mount.Role.Passenger"
+            ),
         ),
         _ => Refused::because(
             Refusal::Full,

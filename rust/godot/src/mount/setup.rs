@@ -21,6 +21,15 @@ pub const BAD_REACH: &str =
     "`reach` is negative or not a number, so nothing is in reach. Set it to a distance in metres.";
 pub const NO_MOUNT: &str = "It belongs to no mount, so nobody can sit in it. Put it under a node that has a MountableComponent.";
 
+pub const BARE_ROLE: &str = "`role` is a role of your own that only looks like a built-in one. Write `Mount.Role.Driver` or `Mount.Role.Passenger` in full.";
+
+pub fn has_bare_role(seat: &Gd<MountSeat3D>) -> bool {
+    let role = seat.bind().role.to_string();
+    ["driver", "passenger"]
+        .iter()
+        .any(|bare| role.trim().eq_ignore_ascii_case(bare))
+}
+
 /// A node that serves an actor.
 pub trait Component: Inherits<Node> + Bounds<Declarer = bounds::DeclUser> {
     fn chosen_actor(&self) -> NodeRef<Node3D>;
@@ -205,6 +214,7 @@ pub fn seat_warnings(seat: &Gd<MountSeat3D>) -> PackedStringArray {
         .any(|other| ways::are_connected(seat, &other));
     listed([
         (mountable.is_none(), NO_MOUNT),
+        (has_bare_role(seat), BARE_ROLE),
         (
             rigid(seat.get_transform()).is_none(),
             "Its scale is zero, so nobody can sit in it. Set the scale to 1.",

@@ -20,7 +20,7 @@ pub fn check(rider: RiderId, to: SeatId) -> Result<(), Refused> {
     if !ways::are_connected(&old, &new) {
         return Err(Refused::because(
             Refusal::NoRoute,
-            "The seats are not connected. List one in the other's `shuffle_targets`",
+            "The seats are not directly connected. List one in the other's `shuffle_targets`",
         ));
     }
     with(|runtime| {
@@ -70,6 +70,6 @@ pub fn continue_onward(rider: RiderId) {
             .take()
     });
     if let Some((seat, component)) = onward.zip(registry::rider_component(rider)) {
-        commands::shuffle(&component, Some(seat));
+        commands::shuffle(&component, Some(seat), commands::Intent::Request);
     }
 }

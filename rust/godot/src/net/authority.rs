@@ -22,11 +22,11 @@ pub fn borrower(mount: MountId) -> Option<Peer> {
     with_net(|net| Some(net.loans.get(&mount)?.borrower))
 }
 
-/// On the server: lends the mount to whoever drives it now, if it asks for that.
+/// On the server: lends the mount to whoever drives it, until they have left the seat, if it asks for that.
 pub fn follow_driver(mount: MountId) {
     let is_wanted =
         registry::mountable(mount).is_some_and(|component| component.bind().driver_gets_authority);
-    let driver = with(|runtime| runtime.world.driver(mount)).filter(|_| is_wanted);
+    let driver = with(|runtime| runtime.world.last_at_the_wheel(mount)).filter(|_| is_wanted);
     lend(
         mount,
         driver.and_then(|driver| members::controlling_peer(Handle::Rider(driver))),

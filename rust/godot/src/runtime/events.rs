@@ -39,6 +39,7 @@ struct Touched {
     phases: Vec<(RiderId, Option<Cause>)>,
     doors: Vec<(DoorId, bool)>,
     links: Vec<MountId>,
+    /// The mounts at whose wheel there may be someone else now.
     drivers: Vec<MountId>,
 }
 
@@ -53,8 +54,10 @@ impl Touched {
                 self.phases.pop_if(|(last, _)| *last == rider);
                 self.phases.push((rider, Some(cause)));
             }
-            Event::SeatTaken { rider, .. } | Event::SeatLeft { rider, .. } => {
-                self.riders.push(rider)
+            Event::SeatTaken { rider, .. } => self.riders.push(rider),
+            Event::SeatLeft { rider, mount, .. } => {
+                self.riders.push(rider);
+                self.drivers.push(mount);
             }
             Event::DoorChanged { door, open } => self.doors.push((door, open)),
             Event::LinkChanged { mount, .. } => self.links.push(mount),

@@ -192,6 +192,9 @@ fn register_seat(node: &Gd<MountSeat3D>) {
 }
 
 pub fn seat_ready(node: &Gd<MountSeat3D>) {
+    if setup::has_bare_role(node) {
+        report::warn_once(node, setup::BARE_ROLE);
+    }
     if registry::seat_id(node).is_none() {
         retry_later(node.clone().upcast());
     }
