@@ -1,4 +1,4 @@
-//! The few engine calls that are made for every rider in every frame, without the bindings' overhead.
+//! The few engine calls that are made for every rider or bone in every frame, without the bindings' overhead.
 //!
 //! A call through a `Gd` checks twice that the object lives, and each check takes a global lock to
 //! prepare its error message; that costs several times what the engine then does. These look the
@@ -7,7 +7,7 @@
 use std::ptr;
 use std::sync::LazyLock;
 
-use godot::classes::CharacterBody3D;
+use godot::classes::{CharacterBody3D, Skeleton3D};
 use godot::prelude::*;
 use godot::sys;
 
@@ -75,7 +75,7 @@ fn argument<T>(value: &T) -> sys::GDExtensionConstTypePtr {
 }
 
 // In every call below, the `NodeRef` was made from a `Gd` of its class, and ids are never reused.
-// Godot's maths types have the engine's layout, and its `bool` is one byte.
+// Godot's maths types have the engine's layout, its `int` is an `i64` and its `bool` is one byte.
 
 /// Each is false for a freed node.
 impl<T: Inherits<Node>> NodeRef<T> {
@@ -125,5 +125,69 @@ impl NodeRef<CharacterBody3D> {
         let method = method!(CharacterBody3D::set_velocity, 3460891852);
         // SAFETY: `(Vector3) -> void`.
         unsafe { method.call::<()>(self.id(), &[argument(&velocity)]) };
+    }
+}
+
+/// The bones' local poses. For a bone that does not exist, the engine logs an error.
+impl NodeRef<Skeleton3D> {
+    #[inline]
+    pub fn bone_position(&self, bone: i32) -> Option<Vector3> {
+        let method = method!(Skeleton3D::get_bone_pose_position, 711720468);
+        // SAFETY: `(int) -> Vector3`.
+        unsafe { method.call(self.id(), &[argument(&i64::from(bone))]) }
+    }
+
+    #[inline]
+    pub fn bone_rotation(&self, bone: i32) -> Option<Quaternion> {
+        let method = method!(Skeleton3D::get_bone_pose_rotation, 476865136);
+        // SAFETY: `(int) -> Quaternion`.
+        unsafe { method.call(self.id(), &[argument(&i64::from(bone))]) }
+    }
+
+    #[inline]
+    pub fn bone_scale(&self, bone: i32) -> Option<Vector3> {
+        let method = method!(Skeleton3D::get_bone_pose_scale, 711720468);
+        // SAFETY: `(int) -> Vector3`.
+        unsafe { method.call(self.id(), &[argument(&i64::from(bone))]) }
+    }
+
+    #[inline]
+    pub fn set_bone_position(&self, bone: i32, position: Vector3) {
+        let method = method!(Skeleton3D::set_bone_pose_position, 1530502735);
+        // SAFETY: `(int, Vector3) -> void`.
+        unsafe {
+            method.call::<()>(
+                self.id(),
+                &[argument(&i64::from(bone)), argument(&position)],
+            )
+        };
+    }
+
+    #[inline]
+    pub fn set_bone_rotation(&self, bone: i32, rotation: Quaternion) {
+        let method = method!(Skeleton3D::set_bone_pose_rotation, 2823819782);
+        // SAFETY: `(int, Quaternion) -> void`.
+        unsafe {
+            method.call::<()>(
+                self.id(),
+                &[argument(&i64::from(bone)), argument(&rotation)],
+            )
+        };
+    }
+
+    #[inline]
+    pub fn set_bone_scale(&self, bone: i32, scale: Vector3) {
+        let method = method!(Skeleton3D::set_bone_pose_scale, 1530502735);
+        // SAFETY: `(int, Vector3) -> void`.
+        unsafe { method.call::<()>(self.id(), &[argument(&i64::from(bone)), argument(&scale)]) };
+    }
+
+    /// 0 for a freed skeleton.
+    #[inline]
+    pub fn bone_count(&self) -> usize {
+        // SAFETY: `() -> int`.
+        let count =
+            unsafe { method!(Skeleton3D::get_bone_count, 3905245786).call::<i64>(self.id(), &[]) };
+        count.unwrap_or(0) as usize
     }
 }

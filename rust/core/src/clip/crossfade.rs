@@ -35,6 +35,8 @@ impl<T> Crossfade<T> {
     /// in, so that what lies under the whole stack never shows through.
     pub fn push(&mut self, content: T, seconds: f32) {
         let progress = if seconds > 0.0 { 0.0 } else { 1.0 };
+        // Most stacks have one layer for most of their lives.
+        self.layers.reserve_exact(1);
         self.layers.push(Layer { content, progress });
         self.is_playing = true;
         self.seconds = seconds;

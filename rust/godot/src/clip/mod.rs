@@ -16,5 +16,6 @@ mod seat_ik;
 mod seat_settings;
 pub mod set_chain;
 pub mod soft_load;
+mod solved_postures;
 mod tag_query;
 mod warp_window;

@@ -29,7 +29,7 @@ pub enum Pose {
         /// With none, the clip keeps its own time.
         clock: Option<Rc<Clock>>,
     },
-    Posture(SolvedPosture),
+    Posture(Rc<SolvedPosture>),
 }
 
 struct Change {
@@ -46,7 +46,7 @@ pub struct PoseStack {
     component: Cell<NodeRef<Node>>,
     skeleton: Cell<NodeRef<Skeleton3D>>,
     /// How many bones it had then. The poses are no use to it once it has fewer.
-    bone_count: Cell<i32>,
+    bone_count: Cell<usize>,
     poser: RefCell<Option<Poser>>,
     /// A clip's tracks can run user code that changes the ride, so changes wait for the next frame.
     waiting: RefCell<VecDeque<Change>>,
@@ -87,11 +87,7 @@ impl PoseStack {
     pub fn attach(self: &Rc<Self>, component: &Gd<Node>, body: &Body) {
         self.component.set(NodeRef::to(component));
         let is_same_skeleton = self.skeleton.replace(body.skeleton) == body.skeleton;
-        self.bone_count.set(
-            body.skeleton
-                .get()
-                .map_or(0, |skeleton| skeleton.get_bone_count()),
-        );
+        self.bone_count.set(body.skeleton.bone_count());
         if !is_same_skeleton {
             self.waiting.take();
             self.is_outdated.set(true);
@@ -143,10 +139,7 @@ impl PoseStep for PoseStack {
             return;
         };
         let skeleton = self.skeleton.get();
-        if skeleton
-            .get()
-            .is_some_and(|skeleton| skeleton.get_bone_count() < self.bone_count.get())
-        {
+        if skeleton.bone_count() < self.bone_count.get() {
             self.waiting.take();
             self.is_outdated.set(true);
         }
@@ -158,12 +151,8 @@ impl PoseStep for PoseStack {
                 player.lift();
             }
         }
-        while let Some(change) = self
-            .waiting
-            .try_borrow_mut()
-            .ok()
-            .and_then(|mut all| all.pop_front())
-        {
+        // Taken whole, so that a seated rider keeps no room for changes.
+        for change in self.waiting.take() {
             match change.to {
                 Some(pose) => layers.push(pose, change.seconds),
                 None => layers.release(change.seconds),
@@ -185,11 +174,7 @@ impl PoseStep for PoseStack {
                         .map_or(*elapsed + delta, |clock| clock.drawn(&component).into());
                     player.apply(&component, span.clip_time_at(*elapsed), weight);
                 }
-                Pose::Posture(posture) => {
-                    if let Some(skeleton) = skeleton.get().as_deref_mut() {
-                        blend_posture(posture, skeleton, weight);
-                    }
-                }
+                Pose::Posture(posture) => blend_posture(posture, skeleton, weight),
             }
         }
         if layers.is_empty() && self.waiting.borrow().is_empty() {
@@ -198,7 +183,7 @@ impl PoseStep for PoseStack {
     }
 }
 
-pub fn blend_posture(posture: &SolvedPosture, skeleton: &mut Skeleton3D, weight: f32) {
+pub fn blend_posture(posture: &SolvedPosture, skeleton: NodeRef<Skeleton3D>, weight: f32) {
     for (bone, pose) in &posture.bones {
         Value::Rotation(pose.rotation).blend_onto(skeleton, *bone as i32, weight);
         Value::Position(pose.position).blend_onto(skeleton, *bone as i32, weight);

@@ -16,6 +16,7 @@ use super::entry::{DEFAULT_BLEND, MountAnimationEntry};
 use super::figure::{Clip, Figure, Resting};
 use super::pose_stack::{Pose, PoseStack};
 use super::seat_ik::{Ramp, SeatIk};
+use super::solved_postures;
 use crate::pose::layer::LinkedLayer;
 use crate::pose::order::Stage;
 use crate::report;
@@ -29,7 +30,7 @@ pub struct RiderAnimation {
     /// The figure is looked for again at each ride, since games swap models between them.
     is_figure_current: Cell<bool>,
     /// The transition that has been planned and not yet shown, with its clip.
-    planned: RefCell<Option<(Route, Option<Clip>)>>,
+    planned: RefCell<Option<Box<(Route, Option<Clip>)>>>,
     phase: Cell<Phase>,
     clock: RefCell<Rc<Clock>>,
     active_entry: RefCell<Option<Gd<MountAnimationEntry>>>,
@@ -78,7 +79,7 @@ impl RiderAnimation {
     }
 
     pub fn plan(&self, route: Route, clip: Option<Clip>) {
-        self.planned.replace(Some((route, clip)));
+        self.planned.replace(Some(Box::new((route, clip))));
     }
 
     pub fn tick(&self, elapsed: f32) {
@@ -107,7 +108,7 @@ impl RiderAnimation {
             (state.phase(), state.seat(), moving)
         });
         let previous = self.phase.replace(phase);
-        let planned = self.planned.take();
+        let planned = self.planned.take().map(|planned| *planned);
         match (
             seat.and_then(|seat| Some((seat, self.figure(rider)?))),
             moving,
@@ -235,7 +236,7 @@ impl RiderAnimation {
         let pose = clip
             .and_then(|clip| figure.load(&self.stack, clip, None))
             .or_else(|| {
-                let solved = resting.posture?.solve(figure.rig.as_deref()?)?;
+                let solved = solved_postures::shared(resting.posture?, figure.rig.as_ref()?)?;
                 Some(Pose::Posture(solved))
             });
         self.show(figure, pose, seconds, head_start);

@@ -91,7 +91,7 @@ pub type HandsInUse = Box<dyn Fn() -> [f32; 2]>;
 
 #[derive(Default)]
 pub struct SeatIk {
-    running: RefCell<Option<Running>>,
+    running: RefCell<Option<Box<Running>>>,
     pub hands_in_use: RefCell<Option<HandsInUse>>,
 }
 
@@ -121,14 +121,16 @@ impl SeatIk {
             .running
             .take()
             .filter(|known| known.skeleton == figure.body.skeleton && Rc::ptr_eq(&known.rig, &rig));
-        let mut running = known.unwrap_or_else(|| Running {
-            rider,
-            rig: rig.clone(),
-            skeleton: figure.body.skeleton,
-            holds: Vec::new(),
-            read_bones: vec![Cell::new(None); rig.bones.len()],
-            _solver: Poser::on_skeleton(&skeleton, Stage::SeatIk, self.clone()),
-            mount_bones: None,
+        let mut running = known.unwrap_or_else(|| {
+            Box::new(Running {
+                rider,
+                rig: rig.clone(),
+                skeleton: figure.body.skeleton,
+                holds: Vec::new(),
+                read_bones: vec![Cell::new(None); rig.bones.len()],
+                _solver: Poser::on_skeleton(&skeleton, Stage::SeatIk, self.clone()),
+                mount_bones: None,
+            })
         });
         let old = running
             .holds
@@ -190,7 +192,7 @@ impl PoseStep for SeatIk {
         let has_bones = |skeleton: &Gd<Skeleton3D>| {
             skeleton.get_bone_count() as usize >= running.rig.bones.len()
         };
-        let Some(mut skeleton) = running.skeleton.in_tree().filter(has_bones) else {
+        let Some(skeleton) = running.skeleton.in_tree().filter(has_bones) else {
             return;
         };
         let place_of = if is_interpolating(&skeleton) {
@@ -209,11 +211,11 @@ impl PoseStep for SeatIk {
             .map_or([0.0; 2], |ask| ask());
         running.read_bones.fill(Cell::new(None));
         let mut pose = ReadOnce {
-            live: LivePose(&mut skeleton),
+            live: LivePose(running.skeleton),
             read: &running.read_bones,
         };
         for hold in &mut running.holds {
-            let strength = hold.ramp.strength(pose.live.0);
+            let strength = hold.ramp.strength(&skeleton);
             let step = delta as f32 * hold.ramp.most_change_per_second();
             let targets = std::array::from_fn(|limb| {
                 let target = hold.targets[limb].in_tree();
@@ -240,7 +242,7 @@ impl PoseStep for SeatIk {
 
 /// The solver walks the same few bones many times, and each read is three engine calls.
 struct ReadOnce<'a> {
-    live: LivePose<'a>,
+    live: LivePose,
     read: &'a [Cell<Option<BonePose>>],
 }
 

@@ -1,7 +1,7 @@
 //! The automatic overlay: keeps the chosen held pose on the skeleton, and fades it when there is none.
 
 use glam::Quat;
-use godot::classes::{Animation, Skeleton3D};
+use godot::classes::Animation;
 use godot::prelude::*;
 use ride_and_wield_core::held::aim::Aim;
 use ride_and_wield_core::held::choice::choose;
@@ -22,9 +22,9 @@ use crate::pose::body::Body;
 use crate::pose::rig::LivePose;
 
 /// A skeleton that takes only the writes that are finite, so that one bad key spoils no other bone.
-struct Checked<'a>(LivePose<'a>);
+struct Checked(LivePose);
 
-impl Pose for Checked<'_> {
+impl Pose for Checked {
     fn local(&self, bone: usize) -> BonePose {
         self.0.local(bone)
     }
@@ -36,12 +36,12 @@ impl Pose for Checked<'_> {
     }
 }
 
-impl HostPose for Checked<'_> {
+impl HostPose for Checked {
     fn set_position_and_scale(&mut self, bone: usize, pose: &BonePose) {
         if pose.position.is_finite() && pose.scale.is_finite() {
-            let LivePose(skeleton) = &mut self.0;
-            skeleton.set_bone_pose_position(bone as i32, pose.position.to_engine());
-            skeleton.set_bone_pose_scale(bone as i32, pose.scale.to_engine());
+            let LivePose(skeleton) = self.0;
+            skeleton.set_bone_position(bone as i32, pose.position.to_engine());
+            skeleton.set_bone_scale(bone as i32, pose.scale.to_engine());
         }
     }
 }
@@ -215,8 +215,8 @@ impl Overlay {
             host,
         };
         let finished = self.playing.advance(stage, delta, weight * fade);
-        let mut skeleton: Gd<Skeleton3D> = output.body.skeleton.get()?;
-        if skeleton.get_bone_count() as usize == self.playing.pose.len() {
+        let skeleton = output.body.skeleton;
+        if skeleton.bone_count() == self.playing.pose.len() {
             let frame = Frame {
                 held: &self.playing.pose,
                 grip: self.playing.grip,
@@ -224,9 +224,9 @@ impl Overlay {
                 fade,
                 aim,
             };
-            self.aiming =
-                self.solver
-                    .run(&output.plan, &frame, &mut Checked(LivePose(&mut skeleton)));
+            self.aiming = self
+                .solver
+                .run(&output.plan, &frame, &mut Checked(LivePose(skeleton)));
         }
         finished
     }

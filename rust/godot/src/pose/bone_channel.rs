@@ -1,11 +1,13 @@
 //! One animated part of one bone: its position, its rotation or its scale.
 
 use glam::{Quat, Vec3};
+use godot::builtin::Vector3;
 use godot::classes::Skeleton3D;
 use godot::classes::animation::TrackType;
 use ride_and_wield_core::pose::BonePose;
 
 use crate::convert::{ToCore, ToEngine};
+use crate::node_ref::NodeRef;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Part {
@@ -33,11 +35,15 @@ pub enum Value {
 }
 
 impl Value {
-    pub fn read(skeleton: &Skeleton3D, bone: i32, part: Part) -> Self {
+    pub fn read(skeleton: NodeRef<Skeleton3D>, bone: i32, part: Part) -> Self {
         match part {
-            Part::Position => Self::Position(skeleton.get_bone_pose_position(bone).to_core()),
-            Part::Rotation => Self::Rotation(skeleton.get_bone_pose_rotation(bone).to_core()),
-            Part::Scale => Self::Scale(skeleton.get_bone_pose_scale(bone).to_core()),
+            Part::Position => {
+                Self::Position(skeleton.bone_position(bone).unwrap_or_default().to_core())
+            }
+            Part::Rotation => {
+                Self::Rotation(skeleton.bone_rotation(bone).unwrap_or_default().to_core())
+            }
+            Part::Scale => Self::Scale(skeleton.bone_scale(bone).unwrap_or(Vector3::ONE).to_core()),
         }
     }
 
@@ -83,16 +89,16 @@ impl Value {
     }
 
     /// Writes this value over the bone's present one.
-    pub fn blend_onto(self, skeleton: &mut Skeleton3D, bone: i32, weight: f32) {
+    pub fn blend_onto(self, skeleton: NodeRef<Skeleton3D>, bone: i32, weight: f32) {
         let value = if weight < 1.0 {
             Self::read(skeleton, bone, self.part()).towards(self, weight)
         } else {
             self
         };
         match value {
-            Self::Position(position) => skeleton.set_bone_pose_position(bone, position.to_engine()),
-            Self::Rotation(rotation) => skeleton.set_bone_pose_rotation(bone, rotation.to_engine()),
-            Self::Scale(scale) => skeleton.set_bone_pose_scale(bone, scale.to_engine()),
+            Self::Position(position) => skeleton.set_bone_position(bone, position.to_engine()),
+            Self::Rotation(rotation) => skeleton.set_bone_rotation(bone, rotation.to_engine()),
+            Self::Scale(scale) => skeleton.set_bone_scale(bone, scale.to_engine()),
         }
     }
 }

@@ -8,7 +8,7 @@ use godot::prelude::*;
 use ride_and_wield_core::pose::BonePose;
 
 use super::body::Body;
-use super::bone_channel::Value;
+use super::bone_channel::{Part, Value};
 use super::prepared_clip::{Fit, PreparedClip};
 use super::private_tree::ClipTree;
 use super::property_channel::PropertyChannel;
@@ -168,10 +168,8 @@ impl ClipPlayer {
         let Some(loaded) = self.loaded.as_ref().filter(|_| weight > 0.0) else {
             return;
         };
-        if let Some(skeleton) = loaded.skeleton.get().as_deref_mut() {
-            for (bone, value) in loaded.values(&self.moving) {
-                value.blend_onto(skeleton, bone, weight);
-            }
+        for (bone, value) in loaded.values(&self.moving) {
+            value.blend_onto(loaded.skeleton, bone, weight);
         }
     }
 
@@ -218,22 +216,14 @@ impl ClipPlayer {
             if is_jump {
                 tree.rewind();
             }
-            if let Some(skeleton) = skeleton.get().as_deref() {
-                values.extend(
-                    clip.moving
-                        .iter()
-                        .map(|(bone, part)| Value::read(skeleton, *bone, *part)),
-                );
-            }
+            let read = |(bone, part): &(i32, Part)| Value::read(*skeleton, *bone, *part);
+            values.extend(clip.moving.iter().map(read));
             let has_played = tree.play(played, *root, time);
-            match skeleton.get().as_deref_mut().filter(|_| has_played) {
-                Some(skeleton) => {
-                    for ((bone, part), value) in clip.moving.iter().zip(values) {
-                        let played = Value::read(skeleton, *bone, *part);
-                        std::mem::replace(value, played).blend_onto(skeleton, *bone, 1.0);
-                    }
-                }
-                None => values.clear(),
+            if !has_played || skeleton.bone_count() == 0 {
+                return values.clear();
+            }
+            for (channel, value) in clip.moving.iter().zip(values) {
+                std::mem::replace(value, read(channel)).blend_onto(*skeleton, channel.0, 1.0);
             }
         };
 

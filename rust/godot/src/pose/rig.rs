@@ -9,6 +9,7 @@ use godot::prelude::*;
 use ride_and_wield_core::pose::{BonePose, BoneTree, Pose, Rig};
 
 use crate::convert::{ToCore, ToEngine};
+use crate::node_ref::NodeRef;
 
 thread_local! {
     static IN_USE: RefCell<Vec<Weak<Rig>>> = RefCell::default();
@@ -40,20 +41,19 @@ pub fn read(skeleton: &Gd<Skeleton3D>) -> Rc<Rig> {
 }
 
 /// A skeleton's present local poses. Each read is three engine calls.
-pub struct LivePose<'a>(pub &'a mut Skeleton3D);
+pub struct LivePose(pub NodeRef<Skeleton3D>);
 
-impl Pose for LivePose<'_> {
+impl Pose for LivePose {
     fn local(&self, bone: usize) -> BonePose {
         let bone = bone as i32;
         BonePose {
-            position: self.0.get_bone_pose_position(bone).to_core(),
-            rotation: self.0.get_bone_pose_rotation(bone).to_core(),
-            scale: self.0.get_bone_pose_scale(bone).to_core(),
+            position: self.0.bone_position(bone).unwrap_or_default().to_core(),
+            rotation: self.0.bone_rotation(bone).unwrap_or_default().to_core(),
+            scale: self.0.bone_scale(bone).unwrap_or(Vector3::ONE).to_core(),
         }
     }
 
     fn set_rotation(&mut self, bone: usize, rotation: Quat) {
-        self.0
-            .set_bone_pose_rotation(bone as i32, rotation.to_engine());
+        self.0.set_bone_rotation(bone as i32, rotation.to_engine());
     }
 }
