@@ -229,7 +229,8 @@ func _pause(_rider: RiderComponent, _mountable: MountableComponent) -> void:
 func _change_time_scale(_rider: RiderComponent, _mountable: MountableComponent) -> void:
 	Engine.time_scale = _people.pick([0.0, 0.1, 3.0, 10.0])
 	# Godot Physics divides by the step to get a kinematic body's velocity, and spreads the NaN.
-	PhysicsServer3D.set_active(Engine.time_scale > 0.0)
+	if Engine.time_scale == 0.0:
+		PhysicsServer3D.set_active(false)
 	_later(_resume)
 
 
