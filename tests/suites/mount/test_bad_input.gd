@@ -258,12 +258,39 @@ func test_handlers_that_set_each_other_off_are_cut_off():
 func test_a_filter_that_frees_the_seat_or_asks_again_does_no_harm():
 	mountable(car).mount_filter = func(_who, _where): return rider.can_mount(car)
 	expect_warning("keeps causing calls to itself")
-	check(rider.can_mount(car))
+	check(not rider.can_mount(car))
 	mountable(car).mount_filter = func(_who, where):
 		where.free()
 		return true
 	check(not rider.request_mount(car).ok)
 	check_standing()
+
+
+func test_a_filter_whose_object_was_freed_lets_nobody_in():
+	var guard = Node.new()
+	mountable(car).mount_filter = guard.is_ancestor_of.unbind(1)
+	guard.free()
+	expect_warning("`mount_filter` cannot be called")
+	check_refused(rider.request_mount(car), MountResult.REASON_VETOED)
+
+
+func test_a_component_can_replace_one_that_is_queued_for_deletion():
+	rider.queue_free()
+	check(add(player, RiderComponent.new()).request_mount(car).ok)
+
+
+func test_actors_freed_apart_from_their_components_leave_nothing_behind():
+	rider.reparent(self)
+	rider.actor = player
+	sit(rider, seat(car))
+	player.free()
+	check_refused(rider.request_shuffle(seat(car, 1)), MountResult.REASON_INVALID_REQUEST)
+	var truck = MountableComponent.new()
+	truck.actor = add(self, Node3D.new())
+	mountable(car).link_to_mount(add(self, truck))
+	truck.actor.free()
+	await frames(2)
+	check(seat(car).is_available() and mountable(car).get_linked_root() == mountable(car))
 
 
 func test_a_script_that_extends_a_component_keeps_it_working():

@@ -170,6 +170,17 @@ func test_starting_seat_is_taken_at_ready_whatever_the_tree_order():
 	check_near(early.get_parent().global_position, Vector3(5, 1, 0), 0.0001)
 
 
+func test_starting_seat_keeps_the_layers_that_the_actor_sets_in_ready():
+	var body = CharacterBody3D.new()
+	body.ready.connect(body.set_collision_layer.bind(6))
+	var early = add(body, RiderComponent.new())
+	early.starting_seat = seat(car)
+	add(self, body)
+	check_eq([early.is_seated(), body.collision_layer], [true, 0])
+	early.request_dismount(true)
+	check_eq(body.collision_layer, 6)
+
+
 func test_starting_seat_that_is_taken_warns():
 	sit(rider, seat(car))
 	var late = RiderComponent.new()

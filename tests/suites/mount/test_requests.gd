@@ -18,6 +18,11 @@ func test_priority_beats_the_nearest_entry_which_beats_tree_order():
 	check_eq(rider.check_mount(car).seat, seat(car, 1))
 
 
+func test_of_seats_that_share_an_assumed_entry_the_nearer_wins():
+	var boxy = add(self, build_car(StaticBody3D.new()))
+	check_eq(rider.check_mount(boxy).seat, seat(boxy, 1))
+
+
 func test_a_request_can_name_a_role_a_seat_or_an_entry_point():
 	var far_door = add_entry(seat(car), Vector3(0, 0, 1))
 	add_entry(seat(car), Vector3(2, 0, 0))

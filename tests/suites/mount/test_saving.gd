@@ -114,6 +114,14 @@ func test_text_that_cannot_be_read_changes_nothing_and_names_the_cause():
 	check_eq(MountUtils.save_state(null), "")
 
 
+func test_generated_names_are_warned_of():
+	var unnamed = Node3D.new()
+	level.add_child(unnamed)
+	sit(add(unnamed, RiderComponent.new()), seat(level.get_node("Truck")))
+	expect_warning("generated names")
+	check("@" in MountUtils.save_state(level))
+
+
 func test_an_entry_whose_node_is_gone_or_outside_the_root_is_reported_and_the_rest_load():
 	var outsider = make_rider()
 	var state = JSON.parse_string(FileAccess.get_file_as_string(FIXTURE))

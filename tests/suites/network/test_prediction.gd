@@ -251,6 +251,52 @@ func test_control_passes_from_one_driver_to_the_next():
 		check_eq([throttle.call(), owners.call()], [0.0, [1, 1, 1]])
 
 
+func test_authority_follows_a_change_of_the_drivers_controlling_peer():
+	mountable(cars[0]).driver_gets_authority = true
+	sit(alices[0], seat(cars[0])).controlling_peer = id(games[2])
+	await soon(
+		func(): return cars.all(func(car): return car.get_multiplayer_authority() == id(games[2]))
+	)
+
+
+func test_links_and_the_roles_that_they_imply_reach_every_peer():
+	var trailer = build_mount()
+	mountable(trailer).linked_parent = cars[0]
+	add(server, trailer, "Trailer")
+	var seen = add(games[1], build_mount(), "Trailer")
+	var heard = record(mountable(seen), ["link_changed"])
+	await pass_frames(10)
+	check_eq(seat(seen).get_effective_role(), MountTags.role_passenger())
+	mountable(trailer).unlink_from_mount()
+	await pass_frames(10)
+	check_eq(heard, ["link_changed Mountable", "link_changed null"])
+
+
+func test_a_get_out_that_the_server_blocks_at_detach_is_refused_on_the_client():
+	add_shape(alices[0].get_parent(), CapsuleShape3D.new(), Vector3.UP)
+	sit(alices[0], seat(cars[0]))
+	await all_are(alices, 2)
+	var heard = alices.map(func(rider): return record(rider, ["request_failed"]))
+	alices[1].request_dismount()
+	await all_are(alices, 4)
+	for side in [Vector3.LEFT, Vector3.RIGHT, Vector3.FORWARD, Vector3.BACK]:
+		var wall = add(server, StaticBody3D.new(), "Wall", seat(cars[0]).position + side * 0.2)
+		add_box(wall, Vector3.ONE * 9 - side.abs() * 8.98)
+	add_box(add(server, StaticBody3D.new(), "Roof", Vector3(0, 1.5, 0)), Vector3(9, 0.02, 9))
+	await pass_frames(60)
+	check_eq(heard, [["request_failed 13"], ["request_failed 13"], []])
+	check(alices.all(func(rider): return rider.is_seated()))
+
+
+func test_a_mount_freed_on_the_server_ends_a_clients_get_in():
+	alices[1].request_mount(cars[1])
+	await all_are(alices, 1)
+	var heard = record(alices[1], ["dismounted"])
+	cars[0].free()
+	await all_are(alices, 0)
+	check_eq(heard, ["dismounted Seat0 3"])
+
+
 func test_a_transition_costs_at_most_64_bytes_a_peer_and_sitting_costs_none():
 	mountable(cars[0]).velocity_provider = func(): return Vector3(21, 1, -21)
 	games[2].multiplayer.multiplayer_peer = null

@@ -180,6 +180,16 @@ impl World {
         })
     }
 
+    /// Everyone in any phase on the mount: those whom it carries, and those past Detach.
+    pub fn aboard(&self, mount: MountId) -> impl Iterator<Item = RiderId> {
+        let seats = self
+            .seats(mount)
+            .iter()
+            .filter_map(|seat| self.seats.get(*seat));
+        self.carried(mount)
+            .chain(seats.flat_map(|seat| seat.leavers.iter().copied()))
+    }
+
     pub fn is_driving(&self, rider: RiderId) -> bool {
         let State::Seated(seat) = self.state(rider) else {
             return false;

@@ -286,6 +286,11 @@ impl Client {
                     );
                 }
             }
+            ToClient::ExitBlocked { id } => {
+                if let Some(rider) = self.handle_of(id) {
+                    host.refused(rider, Ask::Exit, Refusal::ExitBlocked);
+                }
+            }
             ToClient::Welcome => self.is_welcomed = true,
             ToClient::Verdict { number, refusal } => {
                 self.trust_up_to(host, number);

@@ -14,6 +14,7 @@ pub enum Change {
     Removed(Handle),
     Fact(Handle),
     Ride(RiderId, Stage<SeatId>),
+    ExitBlocked(RiderId),
 }
 
 struct Entry {
@@ -92,6 +93,11 @@ impl Ledger {
                         self.news.push(ToClient::Forget { id });
                     }
                 }
+                Change::ExitBlocked(rider) => self.news.extend(
+                    self.ids
+                        .get(&Handle::Rider(rider))
+                        .map(|&id| ToClient::ExitBlocked { id }),
+                ),
                 Change::Fact(handle) => self.publish_fact(host, handle),
                 Change::Ride(rider, stage) => self.publish_ride(host, rider, stage),
             }

@@ -47,8 +47,10 @@ pub enum Fact<M> {
         tags: Vec<String>,
         authority: Option<Peer>,
     },
+    /// The role travels since an empty one is settled by how the mount was set up at ready.
     Seat {
         locked: bool,
+        role: String,
     },
     Holder {
         item: ItemName,
@@ -71,7 +73,7 @@ impl<M> Fact<M> {
                 tags,
                 authority,
             },
-            Self::Seat { locked } => Fact::Seat { locked },
+            Self::Seat { locked, role } => Fact::Seat { locked, role },
             Self::Holder { item } => Fact::Holder { item },
         }
     }
@@ -148,6 +150,10 @@ pub enum ToClient {
         serial: u8,
         stage: Stage<NetId>,
     },
+    /// A get-out that had been accepted found no room at Detach.
+    ExitBlocked {
+        id: NetId,
+    },
     /// The snapshot is complete.
     Welcome,
     /// Follows whatever the request changed.
@@ -212,6 +218,10 @@ pub fn decode_to_server(packet: &[u8]) -> Result<ToServer, Fault> {
 pub fn decode_to_client(packet: &[u8]) -> Result<Vec<ToClient>, Fault> {
     let messages: Vec<ToClient> = decode(packet, MOST_SERVER_BYTES)?;
     let is_sound = |message: &ToClient| match message {
+        ToClient::Fact {
+            fact: Fact::Seat { role, .. },
+            ..
+        } => are_short([role].into_iter(), 1),
         ToClient::Name { path, .. } => is_node_path(path),
         ToClient::Fact {
             fact: Fact::Rider { tags } | Fact::Mount { tags, .. },

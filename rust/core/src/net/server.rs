@@ -9,6 +9,8 @@ use crate::mount::{Cause, MountId, Refusal, RiderId, SeatId};
 
 /// Packets that a client may send in a second, and in one burst.
 const PACKETS_PER_SECOND: f32 = 240.0;
+/// Input may burst further. After a stall it all arrives at once, and dropping the last would leave the throttle stuck.
+const INPUT_BURST: f32 = 10.0 * PACKETS_PER_SECOND;
 /// A client's transition ends before the server's, by the time that its request took to arrive. So
 /// its next request may wait this many seconds for the server's to end before it is refused as busy.
 const LONGEST_WAIT: f32 = 2.0;
@@ -125,11 +127,15 @@ impl Server {
         packet: &[u8],
     ) -> Result<(), Fault> {
         let guest = self.guests.entry(peer).or_default();
-        if guest.debt >= PACKETS_PER_SECOND {
+        if guest.debt >= INPUT_BURST {
+            return Err(Fault::TooMany);
+        }
+        let message = message::decode_to_server(packet);
+        if guest.debt >= PACKETS_PER_SECOND && !matches!(message, Ok(ToServer::Input { .. })) {
             return Err(Fault::TooMany);
         }
         guest.debt += 1.0;
-        match message::decode_to_server(packet)? {
+        match message? {
             ToServer::Hello => self.subscribe(host, peer),
             ToServer::Ping { number } => self.send(
                 peer,

@@ -20,7 +20,8 @@ pub fn is_vetoed(rider: RiderId, seat: SeatId) -> bool {
         registry::seat_node(seat).to_variant(),
     ];
     let Some(answer) = ask_game(&mountable, "mount_filter", &filter, &arguments) else {
-        return false;
+        // It may be the server's access check, so one that is broken lets nobody in.
+        return !filter.is_null();
     };
     answer.try_to::<bool>().map_or_else(
         |_| {
@@ -53,6 +54,9 @@ pub fn ask_game(
         DEPTH.set(DEPTH.get() - 1);
         return Some(answer);
     };
-    report::warn_once(mountable, format!("`{property}` is ignored: {problem}."));
+    report::warn_once(
+        mountable,
+        format!("`{property}` cannot be called: {problem}."),
+    );
     None
 }

@@ -118,12 +118,12 @@ pub fn cancel(component: &Gd<RiderComponent>) -> Gd<MountResult> {
     )
 }
 
-/// Throws out the riders that the mounts carry, or just one of them. Tells how many that was.
+/// Throws out everyone on the mounts, or just one of them. Tells how many that was.
 pub fn eject(mounts: &[MountId], only: Option<RiderId>) -> usize {
     let mut riders: Vec<RiderId> = with(|runtime| {
         mounts
             .iter()
-            .flat_map(|mount| runtime.world.carried(*mount))
+            .flat_map(|mount| runtime.world.aboard(*mount))
             .collect()
     });
     riders.retain(|rider| {

@@ -7,6 +7,7 @@ use ride_and_wield_core::tag::{Tag, TagSet};
 use super::exit_search::{self, Exit};
 use super::presentation::Trip;
 use super::ride::{self, with_ride};
+use super::stance::Stance;
 use super::transition::{self, Dictated};
 use super::{Outcome, Refused, commands, velocity, ways};
 use crate::net;
@@ -54,6 +55,7 @@ pub struct Postponed {
 
 pub fn resolve(rider: RiderId) -> Result<Departure, Refused> {
     let seat = with(|runtime| runtime.world.check_seated(rider))?;
+    Stance::of(rider)?;
     let mount = registry::mount_of(seat).ok_or(Refusal::NotMounted)?;
     if !clock::can_query_physics() {
         return Err(Refusal::WrongStep.into());
@@ -131,6 +133,7 @@ pub fn confirm_spot(rider: RiderId) -> bool {
             Refusal::ExitBlocked.into(),
         );
     }
+    net::exit_blocked(rider);
     false
 }
 
@@ -176,6 +179,16 @@ pub fn cancel(rider: RiderId, cause: Cause) -> Result<Outcome, Refused> {
             Ok(Outcome::at(seat))
         }
     }
+}
+
+/// What was postponed was meant for the ride as it was then.
+pub fn drop_postponed(rider: RiderId) {
+    with(|runtime| {
+        runtime
+            .clock
+            .postponed
+            .retain(|waiting| waiting.rider != rider)
+    });
 }
 
 pub fn run_postponed() {

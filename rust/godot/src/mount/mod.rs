@@ -12,6 +12,7 @@ pub mod hull;
 pub mod leaving;
 pub mod links;
 mod lookup;
+mod mount_utils;
 mod mountable;
 pub mod nearest;
 pub mod presentation;

@@ -54,7 +54,7 @@ pub struct MountableComponent {
     #[var(set)]
     pub driver_gets_authority: bool,
 
-    /// Your veto: `func(rider: Node3D, seat: MountSeat3D) -> bool`, asked before a get-in or a shuffle and by checks. Return false to refuse.
+    /// Your veto: `func(rider: Node3D, seat: MountSeat3D) -> bool`, asked before a get-in or a shuffle and by checks. Return false to refuse. One whose object was freed refuses everyone.
     #[var]
     #[init(val = Callable::invalid())]
     pub mount_filter: Callable,
@@ -64,6 +64,9 @@ pub struct MountableComponent {
     pub velocity_provider: Callable,
 
     pub preloaded: Preloaded,
+    /// Kept here so that a mount that is put away and brought back keeps its roles.
+    pub was_linked_at_ready: Option<bool>,
+
     base: Base<Node>,
 }
 
@@ -175,7 +178,7 @@ impl MountableComponent {
         tags::has(&self.tags, &tag)
     }
 
-    /// The mount's seats, in tree order.
+    /// The mount's seats, in the tree order that they had when each was added.
     #[func(gd_self)]
     fn get_seats(this: Gd<Self>) -> Array<Gd<MountSeat3D>> {
         match registry::mount_id(&this) {

@@ -97,8 +97,10 @@ pub fn carry(rider: RiderId, seat: SeatId) -> Option<()> {
         (ride.seat, ride.mount) = (seat, mount);
         ride.follower
             .change_seat((node.upcast(), mount), world_from_seat, world_from_feet);
-        ride.stance.actor().clone()
-    })?;
+        Some(ride.stance.actor())
+            .filter(|actor| actor.is_instance_valid())
+            .cloned()
+    })??;
     let carries_others = descendants::<MountSeat3D>(actor.upcast_ref())
         .next()
         .is_some();
@@ -191,7 +193,13 @@ fn end(rider: RiderId) {
     let landing = planned.unwrap_or_else(|| exit_search::best_or_seat(rider, None));
     let inherits =
         registry::rider_component(rider).is_some_and(|component| component.bind().inherit_velocity);
-    let velocity = given.unwrap_or_else(|| velocity::at(mount, Some(landing.position)));
+    // Asking can run the game's code, which must not get control while the rider is being freed.
+    let velocity = if inherits && Stance::of(rider).is_ok() {
+        given.unwrap_or_else(|| velocity::at(mount, Some(landing.position)))
+    } else {
+        Vec3::ZERO
+    };
+    leaving::drop_postponed(rider);
 
     let spot =
         leaving::world_from_seat(rider).map(|seat| Spot::new(seat.inverse() * landing, velocity));
@@ -221,7 +229,6 @@ fn end(rider: RiderId) {
         bodies,
         ..
     } = ride;
-    let velocity = if inherits { velocity } else { Vec3::ZERO };
     let placement = stance.placement(landing);
     if !(stance.actor().is_instance_valid() && stance.actor().is_inside_tree()) {
         placement.apply_rotation_locally();

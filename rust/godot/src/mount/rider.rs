@@ -34,7 +34,7 @@ pub struct RiderComponent {
     #[export(range = (0.0, 10.0, 0.05, or_greater, suffix = "m"))]
     #[init(val = crate::settings::REACH.get())]
     pub reach: f64,
-    /// The seat that the rider is in when it becomes ready, locked or not.
+    /// The seat that the rider takes, locked or not, right after its actor's `_ready`.
     #[export]
     pub starting_seat: NodeRef<MountSeat3D>,
 

@@ -1,10 +1,12 @@
 //! Settling the roles of seats that name none.
 
-use ride_and_wield_core::mount::MountId;
-use ride_and_wield_core::tag::builtin;
+use ride_and_wield_core::mount::{MountId, SeatId};
+use ride_and_wield_core::net::Handle;
+use ride_and_wield_core::tag::{Tag, builtin};
 
-use crate::runtime::{registry, with};
-use crate::tags;
+use super::presentation;
+use crate::runtime::{events, registry, with};
+use crate::{net, tags, together};
 
 /// The first seat drives, unless the mount is a linked part or another seat is named the driver's.
 /// A role once settled stays when seats are freed or the mount is linked later.
@@ -17,6 +19,7 @@ pub fn settle(mount: MountId) {
         role.as_ref()
             .is_some_and(|role| role.satisfies(&builtin::ROLE_DRIVER))
     });
+    let mut changed = Vec::new();
     with(|runtime| {
         let may_imply_driver = runtime
             .nodes
@@ -50,7 +53,31 @@ pub fn settle(mount: MountId) {
                 }
                 None => builtin::ROLE_PASSENGER.clone(),
             };
-            runtime.world.set_role(seat, role);
+            if runtime.world.role(seat) != Some(&role) {
+                runtime.world.set_role(seat, role);
+                changed.push(seat);
+            }
         }
     });
+    changed.into_iter().for_each(announce);
+}
+
+/// Takes the server's word on a seat's role.
+pub fn impose(seat: SeatId, role: Tag) {
+    let has_changed = with(|runtime| {
+        runtime.nodes.seats.get_mut(seat)?.is_role_settled = true;
+        (runtime.world.role(seat) != Some(&role)).then(|| runtime.world.set_role(seat, role))
+    });
+    if has_changed.is_some() {
+        announce(seat);
+        events::settle();
+    }
+}
+
+fn announce(seat: SeatId) {
+    net::changed(Handle::Seat(seat));
+    if let Some(rider) = with(|runtime| runtime.world.holder(seat)) {
+        presentation::refresh(rider);
+        together::sync(rider);
+    }
 }

@@ -7,8 +7,8 @@ use ride_and_wield_core::mount::{Cause, MountId, RiderId, SeatId};
 use ride_and_wield_core::save::{SavedMount, SavedRider, SavedState};
 
 use super::{boarding, leaving};
-use crate::net;
 use crate::runtime::{clock, events, registry, signals, with};
+use crate::{net, report};
 
 /// The node that paths start from.
 pub struct Root(Gd<Node>);
@@ -77,6 +77,29 @@ impl Root {
 }
 
 pub fn save(root: &Root) -> String {
+    let state = read(root);
+    let riders = state
+        .riders
+        .iter()
+        .flat_map(|rider| [&rider.path, &rider.seat]);
+    let has_more_than_defaults = |mount: &&SavedMount| {
+        mount.locked || mount.linked_parent.is_some() || !mount.locked_seats.is_empty()
+    };
+    let mounts = state
+        .mounts
+        .iter()
+        .filter(has_more_than_defaults)
+        .map(|mount| &mount.path);
+    if riders.chain(mounts).any(|path| path.contains('@')) {
+        report::warn_once(
+            &root.0,
+            "The saved text has paths with generated names, such as @Node3D@7, which are different in the next run. Name the riders, mounts and seats that you make in code.",
+        );
+    }
+    state.into_json()
+}
+
+fn read(root: &Root) -> SavedState {
     let saved_mount = |mount: MountId| {
         let locked_seats = registry::seats_of(mount)
             .into_iter()
@@ -100,7 +123,6 @@ pub fn save(root: &Root) -> String {
         mounts: mounts.into_iter().filter_map(saved_mount).collect(),
         riders: riders.collect(),
     }
-    .into_json()
 }
 
 /// Returns the problems. Scripts hear nothing until everything is in place.
@@ -223,6 +245,7 @@ fn load_riders(root: &Root, saved: &[SavedRider], problems: &mut Vec<String>) {
         }
         events::settle();
     }
+    staying.into_iter().for_each(leaving::drop_postponed);
     for ((rider, seat), entry) in wanted.into_iter().filter(|(pair, _)| !is_in_place(pair)) {
         if let Err(refused) = boarding::seat_regardless(rider, seat) {
             note(entry, refused.to_string());

@@ -188,6 +188,13 @@ fn offer(
         .iter()
         .enumerate()
         .filter(|(index, way)| is_usable(way) && petition.way.is_none_or(|named| named == *index));
+    // Seats side by side share their assumed entries, and the nearer seat should win that tie.
+    let detour = |way: &Way| {
+        let seat = ways::seat_pose(node).filter(|_| way.node.id().is_none());
+        seat.map_or(0.0, |seat| {
+            0.005 * seat.position.distance(way.world_from_feet.position)
+        })
+    };
     let is_neighbour =
         |other: &usize| petition.allow_shuffle && ways::are_connected(node, &seats[*other].1);
     let (is_locked, priority) = (node.bind().locked, node.bind().priority);
@@ -197,7 +204,12 @@ fn offer(
         is_locked,
         priority,
         entries: usable
-            .map(|(index, way)| (index, way.world_from_feet.position.distance(feet)))
+            .map(|(index, way)| {
+                (
+                    index,
+                    way.world_from_feet.position.distance(feet) + detour(way),
+                )
+            })
             .collect(),
         neighbours: (0..seats.len()).filter(is_neighbour).collect(),
     }

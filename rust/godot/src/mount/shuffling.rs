@@ -4,6 +4,7 @@ use ride_and_wield_core::mount::{Refusal, RiderId, Route, SeatId, State, exits};
 use ride_and_wield_core::tag::TagSet;
 
 use super::presentation::{self, Trip};
+use super::stance::Stance;
 use super::transition::{self, Dictated};
 use super::{Refused, callbacks, commands, ride, ways};
 use crate::runtime::{registry, with};
@@ -40,6 +41,7 @@ pub fn check(rider: RiderId, to: SeatId) -> Result<(), Refused> {
 /// Signals are left queued: call `transition::fire_due` next.
 pub fn begin(rider: RiderId, to: SeatId, dictated: Option<Dictated>) -> Result<(), Refused> {
     let from = with(|runtime| runtime.world.check_seated(rider))?;
+    Stance::of(rider)?;
     let world_from_seat = registry::seat_node(to).and_then(|node| ways::seat_pose(&node));
     let (world_from_seat, feet) = world_from_seat
         .zip(ride::feet_of(rider))

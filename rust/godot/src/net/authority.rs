@@ -24,13 +24,25 @@ pub fn borrower(mount: MountId) -> Option<Peer> {
 
 /// On the server: lends the mount to whoever drives it, until they have left the seat, if it asks for that.
 pub fn follow_driver(mount: MountId) {
+    lend(mount, rightful_borrower(mount));
+}
+
+/// A mount of the server's that is lent to a peer who no longer controls its driver. A change of
+/// multiplayer authority tells nobody, so this is asked in each frame.
+pub fn outdated_loan(is_served: impl Fn(MountId) -> bool) -> Option<MountId> {
+    with_net(|net| {
+        let is_outdated = |(mount, loan): &(&MountId, &Loan)| {
+            is_served(**mount) && rightful_borrower(**mount) != Some(loan.borrower)
+        };
+        net.loans.iter().find(is_outdated).map(|(mount, _)| *mount)
+    })
+}
+
+fn rightful_borrower(mount: MountId) -> Option<Peer> {
     let is_wanted =
         registry::mountable(mount).is_some_and(|component| component.bind().driver_gets_authority);
     let driver = with(|runtime| runtime.world.last_at_the_wheel(mount)).filter(|_| is_wanted);
-    lend(
-        mount,
-        driver.and_then(|driver| members::controlling_peer(Handle::Rider(driver))),
-    );
+    driver.and_then(|driver| members::controlling_peer(Handle::Rider(driver)))
 }
 
 /// Gives the mount to a peer, or with `None` back to its owner.

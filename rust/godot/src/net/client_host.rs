@@ -55,7 +55,8 @@ impl ClientHost for Game<'_> {
         let Handle::Rider(rider) = subject else {
             return;
         };
-        let Some(component) = registry::rider_component(rider) else {
+        let is_own = super::permit_request(subject).is_ok();
+        let Some(component) = registry::rider_component(rider).filter(|_| is_own) else {
             return;
         };
         let outcome = match ask {

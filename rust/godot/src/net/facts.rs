@@ -1,13 +1,14 @@
-//! Reading and writing the settings that replicate: tags, locks, links, authority and items.
+//! Reading and writing the settings that replicate: tags, locks, roles, links, authority and items.
 
 use godot::prelude::*;
 use ride_and_wield_core::mount::MountId;
 use ride_and_wield_core::net::{Fact, Handle, MOST_TAG_BYTES, MOST_TAGS};
 
 use super::{authority, items};
-use crate::mount::links;
+use crate::mount::{links, roles};
 use crate::report;
 use crate::runtime::{events, registry, with};
+use ride_and_wield_core::tag::Tag;
 
 pub fn read(handle: Handle) -> Option<Fact<MountId>> {
     Some(match handle {
@@ -32,6 +33,9 @@ pub fn read(handle: Handle) -> Option<Fact<MountId>> {
         }
         Handle::Seat(seat) => Fact::Seat {
             locked: registry::seat_node(seat)?.bind().locked,
+            role: with(|runtime| runtime.world.role(seat).map(Tag::to_string))
+                .filter(|role| role.len() <= MOST_TAG_BYTES)
+                .unwrap_or_default(),
         },
         Handle::Holder(holder) => Fact::Holder {
             item: items::held_name(holder)?,
@@ -61,8 +65,9 @@ pub fn write(handle: Handle, fact: Fact<MountId>) -> Option<()> {
             authority::lend(mount, authority);
             events::settle();
         }
-        (Handle::Seat(seat), Fact::Seat { locked }) => {
-            registry::seat_node(seat)?.bind_mut().locked = locked
+        (Handle::Seat(seat), Fact::Seat { locked, role }) => {
+            registry::seat_node(seat)?.bind_mut().locked = locked;
+            roles::impose(seat, Tag::parse(&role)?);
         }
         (Handle::Holder(holder), Fact::Holder { item }) => items::show(holder, &item)?,
         _ => {}

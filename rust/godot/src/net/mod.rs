@@ -221,6 +221,13 @@ pub fn phase_changed(rider: RiderId, cause: Option<Cause>) {
     });
 }
 
+/// A get-out found no room at Detach, and the rider has sat back down.
+pub fn exit_blocked(rider: RiderId) {
+    report(Handle::Rider(rider), |role| {
+        (role == Role::Server).then_some(Report::Change(Change::ExitBlocked(rider)))
+    });
+}
+
 /// The driver has changed, or whether drivers get authority.
 pub fn driver_changed(mount: MountId) {
     changed(Handle::Mount(mount));

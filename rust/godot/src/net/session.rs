@@ -240,6 +240,11 @@ impl Session {
         if self.hub.get().in_tree().is_none() {
             self.hub.set(NodeRef::to(&hub::under(root)));
         }
+        let is_served =
+            |mount| self.role() == Role::Server && self.has_member(Handle::Mount(mount));
+        authority::outdated_loan(is_served)
+            .into_iter()
+            .for_each(super::driver_changed);
         self.unspent_seconds
             .set(self.unspent_seconds.get() + seconds);
         self.pump();

@@ -4,6 +4,7 @@
 //! the node that is being notified. Signals wait for the end of the frame.
 
 use godot::classes::Engine;
+use godot::classes::object::ConnectFlags;
 use godot::obj::WithBaseField;
 use godot::prelude::*;
 use ride_and_wield_core::mount::{DoorId, MountId, RiderId, SeatId};
@@ -86,7 +87,22 @@ fn register_rider(component: &Gd<RiderComponent>) {
     clock::start(component.upcast_ref());
 }
 
+/// The starting seat waits for the actor's own `_ready`, where scripts set up its body and layers.
 pub fn rider_ready(component: &Gd<RiderComponent>) {
+    let has_seat = component.bind().starting_seat.id().is_some();
+    match setup::actor_of(component).filter(|actor| has_seat && !actor.is_node_ready()) {
+        Some(mut actor) => {
+            let rider = NodeRef::to(component);
+            let take = Callable::from_fn("take_starting_seat", move |_| {
+                signals::hold(|| rider.in_tree().iter().for_each(take_starting_seat))
+            });
+            actor.connect_flags("ready", &take, ConnectFlags::ONE_SHOT);
+        }
+        None => take_starting_seat(component),
+    }
+}
+
+fn take_starting_seat(component: &Gd<RiderComponent>) {
     if boarding::take_starting_seat(component).is_err() {
         retry_later(component.clone().upcast());
     }
@@ -125,6 +141,13 @@ fn register_mount(component: &Gd<MountableComponent>) {
             .insert(runtime.world.add_mount(), names, nodes);
     });
     clock::start(component.upcast_ref());
+    if !actor.is_ancestor_of(component) {
+        let id = component.instance_id();
+        actor.clone().connect(
+            "tree_exited",
+            &Callable::from_fn("check_actor", move |_| left_tree(id)),
+        );
+    }
     // Seats above the component in the tree came first, and found no mount or an outer one.
     for seat in descendants::<MountSeat3D>(actor.upcast_ref()).filter(|seat| seat.is_inside_tree())
     {
@@ -138,6 +161,11 @@ pub fn mount_ready(component: &Gd<MountableComponent>) {
         return;
     };
     let is_linked = component.bind().linked_parent.get().is_some();
+    let is_linked = *component
+        .clone()
+        .bind_mut()
+        .was_linked_at_ready
+        .get_or_insert(is_linked);
     with(|runtime| {
         if let Some(nodes) = runtime.nodes.mounts.get_mut(mount) {
             nodes.may_imply_driver.get_or_insert(!is_linked);
@@ -275,7 +303,12 @@ pub fn remove(node: InstanceId) {
 pub fn end_frame() {
     let Pending { absent, unfinished } = with(|runtime| std::mem::take(&mut runtime.pending));
     for id in absent {
-        if !Gd::<Node>::try_from_instance_id(id).is_ok_and(|node| node.is_inside_tree()) {
+        let has_lost_actor = |node: &Gd<Node>| {
+            registry::mount_id(node).is_some_and(|mount| registry::mount_actor(mount).is_none())
+        };
+        if !Gd::<Node>::try_from_instance_id(id)
+            .is_ok_and(|node| node.is_inside_tree() && !has_lost_actor(&node))
+        {
             signals::hold(|| remove(id));
         }
     }
@@ -300,7 +333,10 @@ fn retry_later(node: Gd<Node>) {
 
 /// Makes way for a component that replaces another within one frame.
 fn remove_if_absent<T: Inherits<Node>>(component: Option<Gd<T>>) -> bool {
-    let absent = component.filter(|component| !component.upcast_ref::<Node>().is_inside_tree());
+    let absent = component.filter(|component| {
+        let node = component.upcast_ref::<Node>();
+        !node.is_inside_tree() || node.is_queued_for_deletion()
+    });
     absent
         .map(|component| remove(component.instance_id()))
         .is_some()

@@ -212,7 +212,10 @@ impl ServerHost for Game {
     }
     fn fact(&mut self, handle: Handle) -> Option<Fact<MountId>> {
         let Handle::Mount(mount) = handle else {
-            return Some(Fact::Seat { locked: false });
+            return Some(Fact::Seat {
+                locked: false,
+                role: String::new(),
+            });
         };
         Some(Fact::Mount {
             parent: self.world.parent(mount),
