@@ -19,6 +19,7 @@ use crate::editor::gizmo::sketch::{Sketch, shares};
 use crate::editor::scene::{self, Mount};
 use crate::mount::presentation::{self, Motion, Trip};
 use crate::mount::{MountSeat3D, ways};
+use crate::node_ref::NodeRef;
 use crate::pose::clip_player::{ClipPlayer, Playback};
 use crate::pose::rig::LivePose;
 
@@ -266,20 +267,20 @@ impl Rehearsal {
         }
         rider.stand();
         rider.stance.placement(self.feet_at(time)).apply();
-        let mut skeleton = rider.figure.body.skeleton.in_tree();
+        let skeleton = rider.figure.body.skeleton.in_tree();
         for (pose, fade) in &mut self.layers {
-            match (pose, &mut skeleton) {
+            match (pose, &skeleton) {
                 (Pose::Clip(player, span), _) => {
                     let host = rider.component.clone().upcast();
                     player.apply(&host, span.clip_time_at(time.into()), fade.weight(time));
                 }
                 (Pose::Posture(posture), Some(skeleton)) => {
-                    blend_posture(posture, skeleton, fade.weight(time))
+                    blend_posture(posture, NodeRef::to(skeleton), fade.weight(time))
                 }
                 (Pose::Posture(_), None) => {}
             }
         }
-        if let Some((mut skeleton, rig)) = skeleton.zip(rider.figure.rig.as_deref()) {
+        if let Some((skeleton, rig)) = skeleton.zip(rider.figure.rig.as_deref()) {
             let skeleton_from_world = skeleton.get_global_transform().to_core().inverse();
             for (places, fade) in &self.limb_targets {
                 let targets = places.map(|place| {
@@ -290,7 +291,7 @@ impl Rehearsal {
                     targets,
                     may_lean: true,
                 }
-                .apply(rig, &mut LivePose(&mut skeleton));
+                .apply(rig, &mut LivePose(NodeRef::to(&skeleton)));
             }
         }
         if let Some(door) = &self.door {
