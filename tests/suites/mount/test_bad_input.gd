@@ -280,8 +280,8 @@ func test_a_component_can_replace_one_that_is_queued_for_deletion():
 
 
 func test_actors_freed_apart_from_their_components_leave_nothing_behind():
-	rider.reparent(self)
 	rider.actor = player
+	rider.reparent(self)
 	sit(rider, seat(car))
 	player.free()
 	check_refused(rider.request_shuffle(seat(car, 1)), MountResult.REASON_INVALID_REQUEST)
