@@ -4,7 +4,7 @@ extends Node
 const Probe := preload("res://support/probe.gd")
 ## Long enough for fades to end and for a looping clip to go round once.
 const WARM_FRAMES := 70
-const WINDOWS := 7
+const WINDOWS := 12
 ## A window is long enough to include work that is done only every few ticks.
 const WINDOW_FRAMES := 10
 const NO_TARGET := INF
@@ -114,4 +114,5 @@ func _time(stage: Stage, costs: Costs) -> float:
 		push_error("A scene did not do its work, so its time means nothing.")
 	stage.free()
 	await frames(2)
-	return median(windows)
+	# Other programs can only add time, by evicting the cache.
+	return windows.min()

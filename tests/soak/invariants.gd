@@ -22,8 +22,10 @@ func _init(people: Population) -> void:
 
 func check_frame(delta: float) -> void:
 	var awaited := {}
-	for rider: RiderComponent in _present(_people.riders):
-		_check_rider(rider, delta)
+	for rider: RiderComponent in _people.riders.filter(is_instance_valid):
+		# A rider who has just left the tree keeps its seat until the end of the frame.
+		if rider.is_inside_tree():
+			_check_rider(rider, delta)
 		if rider.get_phase() in [RiderComponent.PHASE_ENTERING, RiderComponent.PHASE_SHUFFLING]:
 			awaited[rider.get_mountable()] = awaited.get(rider.get_mountable(), 0) + 1
 	for mountable: MountableComponent in _present(_people.mounts):
