@@ -1,5 +1,8 @@
 //! Additions to the inspector: name suggestions, reports on resources, and buttons for the actions.
 
+// `parse_property` has the engine's signature, and the macro drops an attribute put on it.
+#![allow(clippy::too_many_arguments)]
+
 mod name_field;
 mod report;
 mod suggestions;
@@ -55,7 +58,6 @@ impl IEditorInspectorPlugin for RideAndWieldInspector {
     }
 
     #[func(gd_self)]
-    #[allow(clippy::too_many_arguments, reason = "the engine's signature")]
     fn parse_property(
         mut this: Gd<Self>,
         object: Option<Gd<Object>>,
