@@ -74,6 +74,10 @@ impl Value {
     pub fn towards(self, to: Self, weight: f32) -> Self {
         match (self, to) {
             (Self::Position(from), Self::Position(to)) => Self::Position(from.lerp(to, weight)),
+            // Within 5°, as neighbouring keys mostly are, the cheap blend is off by under 0.001°.
+            (Self::Rotation(from), Self::Rotation(to)) if from.dot(to).abs() > 0.999 => {
+                Self::Rotation(from.lerp(to, weight))
+            }
             (Self::Rotation(from), Self::Rotation(to)) => Self::Rotation(from.slerp(to, weight)),
             (Self::Scale(from), Self::Scale(to)) => Self::Scale(from.lerp(to, weight)),
             _ => to,
