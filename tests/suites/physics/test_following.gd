@@ -260,3 +260,12 @@ func test_a_camera_finds_a_rider_on_a_bone_where_it_is_drawn():
 	for frame in 20:
 		await frames(1)
 		check_near(player.global_position, drawn(saddle).origin, MILLIMETRE)
+
+
+func test_a_mount_moved_by_a_deferred_call_takes_its_rider_along_in_the_same_tick():
+	var car = make_mount([Vector3.UP])
+	var player = sit(make_rider(), seat(car)).get_parent()
+	await ticks(2)
+	car.translate.call_deferred(Vector3(100, 0, 0))
+	await frames(1)
+	check_near(player.global_position, seat(car).global_position, MILLIMETRE)

@@ -35,6 +35,7 @@ pub struct Clock {
 #[derive(Clone)]
 struct Hooks {
     tree: Gd<SceneTree>,
+    tick_ending: Callable,
     tick_closing: Callable,
     tick_closed: Callable,
     frame_closing: Callable,
@@ -79,6 +80,7 @@ pub fn start(node: &Node) {
         ProjectSettings::singleton().get_setting_with_override("physics/3d/run_on_separate_thread");
     let hooks = Hooks {
         tree,
+        tick_ending: callable("close_tick", after_deferred_calls),
         tick_closing: callable("close_tick", || after_tweens(TweenProcessMode::PHYSICS)),
         tick_closed: callable("close_tick", close_tick),
         frame_closing: callable("close_frame", || after_tweens(TweenProcessMode::IDLE)),
@@ -141,7 +143,7 @@ pub fn can_query_physics() -> bool {
 }
 
 fn open_tick() {
-    let Some(closing) = with(|runtime| Some(runtime.clock.hooks.as_ref()?.tick_closing.clone()))
+    let Some(closing) = with(|runtime| Some(runtime.clock.hooks.as_ref()?.tick_ending.clone()))
     else {
         return;
     };
@@ -171,6 +173,12 @@ fn open_tick() {
     swing::step(delta as f32);
     glide::step(delta as f32);
     bodies::release_clear_overlaps();
+}
+
+/// This was the tick's first deferred call. The game's own, which may move a mount, are behind it.
+fn after_deferred_calls() {
+    let closing = with(|runtime| Some(runtime.clock.hooks.as_ref()?.tick_closing.clone()));
+    closing.inspect(|closing| closing.call_deferred(&[]));
 }
 
 /// Tweens run after deferred calls, and may move a mount. While there are any, so does our last write.
