@@ -35,6 +35,7 @@ var riders := []
 var mounts := []
 var items: Array[NativeFirstPersonItemConfig] = []
 
+var _named := 0
 var _patches := 0
 var _clip_set: MountAnimationSet
 var _seat_layer: PackedScene
@@ -58,7 +59,9 @@ func _init(random: RandomNumberGenerator) -> void:
 
 func new_level() -> Node3D:
 	level = Node3D.new()
+	level.name = "Level"
 	var ground := StaticBody3D.new()
+	ground.name = "Ground"
 	_add_shape(ground, WorldBoundaryShape3D.new(), Vector3.ZERO)
 	level.add_child(ground)
 	return level
@@ -105,7 +108,8 @@ func _add_mount(mount_count: int) -> void:
 		riders.append(RiderComponent.new())
 		actor.add_child(_listened_to(riders.back()))
 	mounts.append(_listened_to(mountable))
-	level.add_child(actor, true)
+	actor.name = _new_name("Mount")
+	level.add_child(actor)
 
 
 func _seat(place: Vector3, actor: Node3D) -> MountSeat3D:
@@ -142,11 +146,18 @@ func _add_rider() -> void:
 	riders.append(RiderComponent.new())
 	riders.back().tags = ["Humanoid"] if actor.has_node("Held") else []
 	actor.add_child(_listened_to(riders.back()))
-	actor.name = "Rider"
-	level.add_child(actor, true)
+	actor.name = _new_name("Rider")
+	level.add_child(actor)
+
+
+## Saving needs names that the engine has not made up, also after a `reparent`.
+func _new_name(kind: String) -> String:
+	_named += 1
+	return kind + str(_named)
 
 
 func _listened_to(source: Node) -> Node:
+	source.name = source.get_class()
 	for about in ClassDB.class_get_signal_list(source.get_class(), true):
 		source.connect(about.name, _relay.bind(source, about.name).unbind(about.args.size()))
 	return source

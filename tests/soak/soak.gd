@@ -24,6 +24,7 @@ var _leftovers: Array[Array] = []
 
 ## `settings` has `seed`, `frames`, `spells`, `riders`, `mounts` and, optionally, `is_verbose`.
 func _init(settings: Dictionary) -> void:
+	name = "Soak"
 	_settings = settings
 	var rng := RandomNumberGenerator.new()
 	rng.seed = settings.seed
