@@ -3,6 +3,20 @@
 use super::naming::{Meaning, Part, folded};
 use super::{Rig, Side};
 
+const LIMB_ROLES: [&str; 8] = [
+    "Shoulder", "UpperArm", "LowerArm", "Hand", "UpperLeg", "LowerLeg", "Foot", "Toes",
+];
+const OTHER_ROLES: [&str; 8] = [
+    "Hips",
+    "Spine",
+    "Chest",
+    "UpperChest",
+    "Neck",
+    "Head",
+    "weapon_r",
+    "weapon_l",
+];
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Lookup {
     Found(usize),
@@ -70,13 +84,24 @@ impl Rig {
         }
     }
 
-    /// Up to three bone names, the most like `name` first.
+    /// Up to three bone names, the most like `name` first. A bone counts under its role's name too.
     pub fn near_matches(&self, name: &str) -> Vec<&str> {
         let wanted = folded(name);
+        let likeness = |name: &str| strsim::sorensen_dice(&wanted, &folded(name));
         let mut names: Vec<_> = (0..self.bones.len())
-            .map(|bone| self.bones.name(bone))
-            .map(|name| (strsim::sorensen_dice(&wanted, &folded(name)), name))
+            .map(|bone| (likeness(self.bones.name(bone)), self.bones.name(bone)))
             .collect();
+        let sided = ["Left", "Right"].map(|side| LIMB_ROLES.map(|role| format!("{side}{role}")));
+        let roles = sided
+            .iter()
+            .flatten()
+            .map(String::as_str)
+            .chain(OTHER_ROLES);
+        for role in roles {
+            if let Some(bone) = self.look_up(role).bone() {
+                names[bone].0 = names[bone].0.max(likeness(role));
+            }
+        }
         names.sort_by(|a, b| b.0.total_cmp(&a.0));
         names.into_iter().take(3).map(|(_, name)| name).collect()
     }
@@ -111,6 +136,17 @@ mod tests {
                 let bone = rig.look_up(typed).bone().unwrap();
                 assert_eq!(rig.bones.name(bone), samples::name(scheme, role));
             }
+        }
+    }
+
+    #[test]
+    fn a_misspelt_role_suggests_the_bone_that_has_it() {
+        for scheme in SCHEMES {
+            let rig = Rig::detect(samples::humanoid(scheme, Quat::IDENTITY, 1.0, &[]));
+            assert_eq!(
+                rig.near_matches("RightHnd")[0],
+                samples::name(scheme, "RightHand")
+            );
         }
     }
 
