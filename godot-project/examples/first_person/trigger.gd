@@ -10,7 +10,7 @@ extends Node
 
 
 func _unhandled_input(event: InputEvent) -> void:
-	if held.item == null or not held.item.has_meta(&"muzzle") or held.get_action():
+	if held.item == null or not held.item.has_meta(&"muzzle") or held.get_action_animation():
 		return
 	if event.is_action_pressed(&"reload"):
 		held.play_action(held.item.get_meta(&"reload"))

@@ -154,9 +154,9 @@ func test_an_action_plays_over_the_pose_and_under_the_pitch() -> void:
 	await frames(27)
 	check_less(actor.turn("LeftLowerArm") + actor.turn("LeftFoot"), 0.5)
 	check_less(Wielder.degrees_between(actor.at("RightHand").basis, aim), 0.01)
-	check_eq([held.get_action(), finished], [reload, []])
+	check_eq([held.get_action_animation(), finished], [reload, []])
 	await frames(40)
-	check_eq([held.get_action(), finished], [null, [reload]])
+	check_eq([held.get_action_animation(), finished], [null, [reload]])
 	check_near(actor.turn("LeftLowerArm"), 55, 0.01)
 
 

@@ -128,7 +128,9 @@ func test_a_shader_without_the_include_warns() -> void:
 
 
 func test_framing_moves_arms_and_item_just_into_the_box_and_leaves_the_legs() -> void:
-	Wielder.with(profile, {aim_steadying = 0.0, smoothing_time = 0.0})
+	Wielder.with(
+		profile, {aim_steadying = 0.0, smoothing_time = 0.0, keep_shoulders_hidden = false}
+	)
 	var box := profile.safe_box
 	for degrees in range(-90, 91, 15):
 		actor.camera.rotation_degrees.x = degrees
@@ -149,7 +151,7 @@ func test_anchors_are_weighted_and_corrections_are_smoothed() -> void:
 	var hand := Wielder.with(FramingAnchor.new(), {bone = "hand_l", weight = 3.0}) as FramingAnchor
 	var point := Vector3(0.2, -0.1, -0.5)
 	Wielder.with(profile, {anchors = [null, FramingAnchor.new(), hand], smoothing_time = 0.5})
-	profile.safe_box = AABB(point, Vector3.ZERO)
+	Wielder.with(profile, {safe_box = AABB(point, Vector3.ZERO), keep_shoulders_hidden = false})
 	var centre := actor.at("RightHand").origin.lerp(actor.at("LeftHand").origin, 0.75)
 	var wanted := point - actor.camera.to_local(centre)
 	var start := view.get_framing_offset()

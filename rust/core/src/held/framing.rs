@@ -19,6 +19,37 @@ pub fn centre_of(anchors: impl IntoIterator<Item = (Vec3, f32)>) -> Option<Vec3>
     Some(sum.truncate() / sum.w).filter(|centre| centre.is_finite())
 }
 
+/// How far a shoulder's flesh or armour reaches from its joint, as a share of the span between the two.
+const SHOULDER_BULK: f32 = 0.4;
+
+/// Where the arms were cut from the body, which framing must not bring into view.
+#[derive(Clone, Copy, Debug)]
+pub struct Shoulders {
+    pub joints: [Vec3; 2],
+    /// The vertical field of view of the arms, in radians.
+    pub fov: f32,
+}
+
+impl Shoulders {
+    /// How far they must drop, once moved by `offset`, to be under the view and under the eyes.
+    fn exposure(&self, offset: Vec3) -> f32 {
+        let bulk = self.joints[0].distance(self.joints[1]) * SHOULDER_BULK;
+        let slope = (self.fov / 2.0).tan();
+        // Even behind the eyes they stay low, or the arms would hang from the top of the screen.
+        let over = |joint: Vec3| joint.y - (joint.z * slope - bulk).min(-bulk / 2.0);
+        self.joints
+            .map(|joint| over(joint + offset))
+            .into_iter()
+            .fold(0.0, f32::max)
+    }
+
+    /// Lowers `correction` until it shows no more of them than `steadying` alone does.
+    fn limit(&self, correction: Vec3, steadying: Vec3) -> Vec3 {
+        let added = self.exposure(steadying + correction) - self.exposure(steadying);
+        correction - Vec3::Y * added.max(0.0)
+    }
+}
+
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Framing {
     /// The correction at the end of the last frame. With none, the next is not smoothed.
@@ -34,14 +65,22 @@ impl Framing {
 
     /// The whole offset: `steadying`, which is never smoothed, and the correction that `centre`
     /// still needs after it. Asking again in one frame, with a newer pose, does not smooth twice.
-    pub fn offset(&mut self, safe: &SafeBox, centre: Option<Vec3>, steadying: Vec3) -> Vec3 {
+    pub fn offset(
+        &mut self,
+        safe: &SafeBox,
+        centre: Option<Vec3>,
+        steadying: Vec3,
+        shoulders: Option<Shoulders>,
+    ) -> Vec3 {
+        let limited =
+            |correction| shoulders.map_or(correction, |both| both.limit(correction, steadying));
         let wanted = centre.map_or(Vec3::ZERO, |centre| {
             let steadied = centre + steadying;
-            steadied.max(safe.min).min(safe.max) - steadied
+            limited(steadied.max(safe.min).min(safe.max) - steadied)
         });
         let correction = match self.before {
             Some(before) if safe.smoothing_time > 0.0 => {
-                wanted.lerp(before, (-self.delta / safe.smoothing_time).exp())
+                limited(wanted.lerp(before, (-self.delta / safe.smoothing_time).exp()))
             }
             _ => wanted,
         };
@@ -67,11 +106,11 @@ mod tests {
     fn smoothing_does_not_depend_on_the_frame_rate() {
         let after = |frames: u16| {
             let (mut framing, mut offset) = (Framing::default(), Vec3::ZERO);
-            framing.offset(&SAFE, None, Vec3::ZERO);
+            framing.offset(&SAFE, None, Vec3::ZERO, None);
             for _ in 0..frames {
                 framing.begin_frame(0.2 / f32::from(frames));
-                framing.offset(&SAFE, Some(Vec3::Y * 5.0), Vec3::ZERO);
-                offset = framing.offset(&SAFE, Some(Vec3::X * 2.0), Vec3::ZERO);
+                framing.offset(&SAFE, Some(Vec3::Y * 5.0), Vec3::ZERO, None);
+                offset = framing.offset(&SAFE, Some(Vec3::X * 2.0), Vec3::ZERO, None);
             }
             offset
         };
@@ -81,9 +120,18 @@ mod tests {
     proptest::proptest! {
         #![proptest_config(samples::seeded())]
         #[test]
+        fn shoulders_that_are_out_of_view_stay_so(point in proptest::array::uniform3(-3f32..3.0)) {
+            let joints = [-0.2, 0.2].map(|x| Vec3::new(x, -0.25, 0.05));
+            let shoulders = Shoulders { joints, fov: 90f32.to_radians() };
+            let offset = Framing::default().offset(&SAFE, Some(point.into()), Vec3::ZERO, Some(shoulders));
+            let joint = joints[0] + offset;
+            assert!(joint.y < 0.0 && joint.y < joint.z);
+        }
+
+        #[test]
         fn the_offset_is_the_least_that_reaches_the_box(point in proptest::array::uniform3(-3f32..3.0)) {
             let point = Vec3::from(point);
-            let offset = Framing::default().offset(&SAFE, centre_of([(point, 2.0), (Vec3::X, 0.0)]), Vec3::ZERO);
+            let offset = Framing::default().offset(&SAFE, centre_of([(point, 2.0), (Vec3::X, 0.0)]), Vec3::ZERO, None);
             assert!((point + offset).abs().max_element() < 1.0001);
             assert!(offset.abs().abs_diff_eq((point.abs() - 1.0).max(Vec3::ZERO), 1e-5));
         }

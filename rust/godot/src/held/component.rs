@@ -2,7 +2,6 @@
 
 use std::rc::Rc;
 
-use godot::classes::multiplayer_peer::ConnectionStatus;
 use godot::classes::notify::NodeNotification;
 use godot::classes::{Animation, AnimationMixer, Engine, Skeleton3D, SkeletonModifier3D};
 use godot::prelude::*;
@@ -13,6 +12,7 @@ use super::config::item::NativeFirstPersonItemConfig as Config;
 use super::fit::{DEFAULT_SOCKET, Setup};
 use super::holder::HolderNodes;
 use super::holding::{Holding, Shown, Stale};
+use super::lifecycle::is_controlled_here;
 use super::setup_check;
 use super::tuning::{self, NativeFirstPersonItemTuning};
 use crate::net;
@@ -44,7 +44,7 @@ pub struct HeldItemComponent {
     #[var(set)]
     tags: PackedStringArray,
     /// How far the character aims above the horizon, in radians. While the character is seen in
-    /// first person it follows the camera. Synchronize it for other players.
+    /// first person it follows the camera, and afterwards it keeps its last value. Synchronize it for other players.
     #[export(range = (-90.0, 90.0, 0.1, radians_as_degrees))]
     #[var(get, set)]
     aim_pitch: PhantomVar<f32>,
@@ -196,7 +196,7 @@ impl HeldItemComponent {
 
     /// The clip that [method play_action] is playing, or null.
     #[func]
-    fn get_action(&self) -> Option<Gd<Animation>> {
+    fn get_action_animation(&self) -> Option<Gd<Animation>> {
         self.holding.shown.borrow().action.clone()
     }
 
@@ -408,7 +408,7 @@ impl INode for HeldItemComponent {
             .collect();
         let setup = component.setup();
         drop(component);
-        setup_check::problems(&setup, items)
+        setup_check::problems(&this, &setup, items)
             .iter()
             .map(GString::from)
             .collect()
@@ -424,74 +424,6 @@ impl HeldItemComponent {
     pub fn is_controlled_here(&self) -> bool {
         self.actor()
             .is_some_and(|actor| is_controlled_here(&actor, self.controlling_peer))
-    }
-
-    /// Every change of the item that a script asks for comes through here.
-    fn request_item(this: &Gd<Self>, item: Option<Gd<Config>>) -> bool {
-        let is_allowed =
-            Self::may_hold(this, item.as_ref()) && net::items::request(this, item.as_ref());
-        if is_allowed {
-            Self::holding(this).apply_item(item);
-        }
-        is_allowed
-    }
-
-    /// Warns if not.
-    pub fn may_hold(this: &Gd<Self>, item: Option<&Gd<Config>>) -> bool {
-        let Some(item) = item else { return true };
-        let (problems, label) = (item.bind().mesh_problems(), item.bind().label());
-        if !problems.is_empty() {
-            warn(
-                this,
-                format!("Cannot equip {label}: {}", problems.join(" ")),
-            );
-        }
-        problems.is_empty()
-    }
-
-    /// A scene's own value is only stored; it is checked when the node is ready.
-    fn assign_item(this: &Gd<Self>, item: Option<Gd<Config>>) {
-        if this.is_node_ready() && !Engine::singleton().is_editor_hint() {
-            Self::request_item(this, item);
-        } else {
-            Self::holding(this).wish.borrow_mut().item = item;
-            this.clone().update_configuration_warnings();
-        }
-    }
-
-    fn entering_tree(this: &Gd<Self>) {
-        let actor = this.bind().actor();
-        Self::holding(this).list_under(actor.as_ref());
-        net::items::appeared(this);
-    }
-
-    fn leaving_tree(this: &Gd<Self>) {
-        let holding = Self::holding(this);
-        net::items::left_tree(this);
-        holding.list_under(None);
-        holding.set_live(false);
-    }
-
-    fn entered_tree(this: &Gd<Self>) {
-        let holding = Self::holding(this);
-        if !Self::may_hold(this, holding.item().as_ref()) {
-            holding.wish.borrow_mut().item = None;
-        }
-        let Some(this) = holding.component() else {
-            return;
-        };
-        let body = this.bind().setup().body;
-        body.actor
-            .get()
-            .iter()
-            .for_each(crate::together::sync_actor);
-        let host = body.skeleton.get().map(Gd::upcast).or(body.actor.get());
-        // A node that is still readying its children refuses new ones.
-        if host.is_some_and(|host| host.is_ancestor_of(&this)) {
-            holding.later(|holding| holding.set_live(holding.component.get().in_tree().is_some()));
-        } else {
-            holding.set_live(true);
-        }
     }
 
     pub(super) fn setup(&self) -> Setup {
@@ -555,18 +487,4 @@ impl HeldItemComponent {
         work(this);
         holding.is_bound.set(was_bound);
     }
-}
-
-/// `controlling_peer` is 0 for the actor's multiplayer authority.
-pub(super) fn is_controlled_here(actor: &Gd<Node>, controlling_peer: i32) -> bool {
-    let peer = actor
-        .get_multiplayer()
-        .and_then(|api| api.get_multiplayer_peer());
-    let peer = peer.filter(|peer| peer.get_connection_status() != ConnectionStatus::DISCONNECTED);
-    let controller = if controlling_peer > 0 {
-        controlling_peer
-    } else {
-        actor.get_multiplayer_authority()
-    };
-    peer.is_none_or(|peer| peer.get_unique_id() == controller)
 }

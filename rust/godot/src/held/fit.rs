@@ -18,6 +18,7 @@ pub const DEFAULT_SOCKET: &str = "weapon_r";
 pub const NO_SKELETON: &str = "skeleton is not set and the actor has no Skeleton3D, so the item follows no hand. Add the character's model, or set skeleton.";
 
 /// The component's settings that say where to look.
+#[derive(Clone, PartialEq)]
 pub struct Setup {
     pub body: Body,
     pub socket_bone: String,

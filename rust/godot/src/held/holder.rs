@@ -1,7 +1,7 @@
 //! The nodes that show one of an item's two models: a socket that follows the hand, under it the
 //! holder that scripts see, and under that the model. They are made once and reused.
 
-use godot::classes::node::{InternalMode, PhysicsInterpolationMode};
+use godot::classes::node::{InternalMode, PhysicsInterpolationMode, ProcessMode};
 use godot::classes::{Mesh, MeshInstance3D, PackedScene};
 use godot::prelude::*;
 
@@ -25,6 +25,8 @@ pub struct Holder {
     mesh: NodeRef<MeshInstance3D>,
     instance: NodeRef<Node>,
     content: Option<Content>,
+    /// Where it was last put. The game may have moved it since, to sway it for example.
+    pub placed: Option<Transform3D>,
 }
 
 /// A node that is placed once per drawn frame. Interpolating it would leave it a tick behind the
@@ -52,6 +54,19 @@ pub fn move_under(node: &Gd<Node3D>, parent: &Gd<Node>) {
     }
 }
 
+impl HolderNodes {
+    /// Puts a first-person socket beside the world one, unless a view is showing it. Left under a
+    /// camera, it would be freed with that.
+    pub fn park_beside(&self, world: &Self) {
+        if let Some(socket) = self.socket.get()
+            && socket.get_process_mode() == ProcessMode::DISABLED
+            && let Some(parent) = world.socket.get().and_then(|world| world.get_parent())
+        {
+            move_under(&socket, &parent);
+        }
+    }
+}
+
 impl Holder {
     /// Makes the nodes, outside the tree, if the game has freed them or they never were. Returns
     /// the new socket.
@@ -72,6 +87,7 @@ impl Holder {
             mesh: NodeRef::default(),
             instance: NodeRef::default(),
             content: None,
+            placed: None,
         };
         self.mesh_node();
         Some(socket)
@@ -125,8 +141,10 @@ impl Holder {
         true
     }
 
-    pub fn place(&self, socket_from_item: Transform3D) {
-        if let Some(mut holder) = self.nodes.holder.get() {
+    pub fn place(&mut self, socket_from_item: Transform3D) {
+        if self.placed.replace(socket_from_item) != Some(socket_from_item)
+            && let Some(mut holder) = self.nodes.holder.get()
+        {
             holder.set_transform(socket_from_item);
         }
     }

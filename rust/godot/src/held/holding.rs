@@ -4,6 +4,7 @@
 //! what is wanted at once and marks the presentation stale; whoever is working on it goes round again.
 
 use std::cell::{Cell, RefCell};
+use std::collections::hash_map::Entry;
 use std::collections::{HashMap, VecDeque};
 use std::rc::{Rc, Weak};
 
@@ -17,7 +18,7 @@ use ride_and_wield_core::tag::TagSet;
 use super::component::HeldItemComponent;
 use super::config::clip_source::ClipSource;
 use super::config::edits;
-use super::config::item::NativeFirstPersonItemConfig as Config;
+use super::config::item::{NativeFirstPersonItemConfig as Config, Reading};
 use super::config::look::Look;
 use super::fit::Fit;
 use super::holder::HolderNodes;
@@ -31,8 +32,11 @@ use crate::report::warn_once;
 /// How often handlers may set one another off in one call before the rest is dropped.
 const MOST_ROUNDS: usize = 64;
 
+pub const SECOND_COMPONENT: &str = "The actor already has a HeldItemComponent, and seats and the first-person view use only that one. Remove this one, or set its actor to another node.";
+
 thread_local! {
-    static BY_ACTOR: RefCell<HashMap<InstanceId, Weak<Holding>>> = RefCell::default();
+    /// In the order in which they came. An actor should have only one.
+    static BY_ACTOR: RefCell<HashMap<InstanceId, Vec<Weak<Holding>>>> = RefCell::default();
 }
 
 /// Each includes those before it.
@@ -50,6 +54,8 @@ pub(super) struct Wish {
     pub item: Option<Gd<Config>>,
     pub is_new_item: bool,
     pub preview: Option<Look>,
+    /// Whether to undo the game's own moves of the holders.
+    pub must_place: bool,
     pub is_stowed: bool,
     pub tags: TagSet,
     pub extra_tags: TagSet,
@@ -90,6 +96,8 @@ pub struct Holding {
     is_live: Cell<bool>,
     stale: Cell<Stale>,
     edits_seen: Cell<u64>,
+    /// The item as it was last shown.
+    reading: RefCell<Option<Reading>>,
     has_action_started: Cell<bool>,
     signals: RefCell<VecDeque<(&'static str, Vec<Variant>)>>,
     is_emitting: Cell<bool>,
@@ -100,7 +108,12 @@ pub struct Holding {
 impl Holding {
     /// That of the actor's component, while the component is in the tree.
     pub fn of(actor: &Gd<Node>) -> Option<Rc<Self>> {
-        BY_ACTOR.with_borrow(|holdings| holdings.get(&actor.instance_id_unchecked())?.upgrade())
+        BY_ACTOR.with_borrow(|holdings| {
+            holdings
+                .get(&actor.instance_id_unchecked())?
+                .iter()
+                .find_map(Weak::upgrade)
+        })
     }
 
     pub fn component(&self) -> Option<Gd<HeldItemComponent>> {
@@ -161,16 +174,39 @@ impl Holding {
     /// Lists it under `actor`, or with none takes it off the list.
     pub(super) fn list_under(self: &Rc<Self>, actor: Option<&Gd<Node>>) {
         let id = actor.map(Gd::instance_id_unchecked);
+        let before = self.actor.replace(id);
+        if before == id {
+            return;
+        }
         BY_ACTOR.with_borrow_mut(|holdings| {
-            if let Some(before) = self.actor.replace(id)
-                && holdings
-                    .get(&before)
-                    .is_some_and(|listed| listed.as_ptr() == Rc::as_ptr(self))
-            {
-                holdings.remove(&before);
+            if let Some(Entry::Occupied(mut listed)) = before.map(|id| holdings.entry(id)) {
+                listed
+                    .get_mut()
+                    .retain(|other| other.as_ptr() != Rc::as_ptr(self));
+                if listed.get().is_empty() {
+                    listed.remove();
+                }
             }
-            holdings.extend(id.map(|id| (id, Rc::downgrade(self))));
+            if let Some(id) = id {
+                holdings.entry(id).or_default().push(Rc::downgrade(self));
+            }
         });
+    }
+
+    /// Whether another component came to the actor first, and is staying.
+    fn is_second_on(self: &Rc<Self>, actor: &Gd<Node>) -> bool {
+        let first = Self::of(actor).filter(|first| !Rc::ptr_eq(first, self));
+        first
+            .and_then(|first| first.component())
+            .is_some_and(|first| !first.is_queued_for_deletion())
+    }
+
+    fn read_item(&self) -> Option<Reading> {
+        self.item().map(|item| item.bind().reading())
+    }
+
+    fn is_item_edited(&self) -> bool {
+        *self.reading.borrow() != self.read_item()
     }
 
     pub(super) fn set_live(self: &Rc<Self>, is_live: bool) {
@@ -187,10 +223,12 @@ impl Holding {
         let clip_before = self.shown.borrow().clip.clone();
         let mut most_stale = Stale::Nothing;
         for _ in 0..MOST_ROUNDS {
-            let stale = self.stale.take();
-            if stale == Stale::Nothing {
-                break;
-            }
+            let stale = match self.stale.take() {
+                Stale::Nothing => break,
+                // An array that is changed in place counts as no edit, so look for one now.
+                Stale::Tags if self.is_item_edited() => Stale::Item,
+                stale => stale,
+            };
             most_stale = most_stale.max(stale);
             self.catch_up(&mut presentation, stale);
         }
@@ -233,11 +271,24 @@ impl Holding {
                 let node = NodeRef::to(&component.clone().upcast());
                 if stale == Stale::Body || presentation.needs_fitting() {
                     let setup = component.bind().setup();
-                    self.list_under(setup.body.actor.get().as_ref());
+                    let actor = setup.body.actor.get();
+                    self.list_under(actor.as_ref());
+                    if actor.is_some_and(|actor| self.is_second_on(&actor)) {
+                        presentation.warnings.push(SECOND_COMPONENT.into());
+                    }
                     presentation.fit_to(&setup);
                     self.shown.replace(presentation.shown());
                 }
+                let before = self.reading.replace(self.read_item());
                 let mut wish = self.wish.borrow_mut();
+                if let (Some(preview), Some(before), Some(after)) =
+                    (&mut wish.preview, before, &*self.reading.borrow())
+                {
+                    preview.follow(&before.look, &after.look);
+                }
+                if std::mem::take(&mut wish.must_place) || wish.is_new_item {
+                    presentation.forget_places();
+                }
                 if std::mem::take(&mut wish.is_new_item) {
                     presentation.mark_new_item();
                 }
@@ -275,6 +326,9 @@ impl Holding {
         };
         let finished = presentation.pose(host, delta, self.aim.get());
         self.outcome.set(presentation.outcome());
+        if presentation.has_outgrown_fit() {
+            self.stale.set(Stale::Body);
+        }
         drop(presentation);
         if let Some(clip) = finished {
             self.shown.borrow_mut().action = None;
@@ -283,13 +337,23 @@ impl Holding {
                 .push_back(("action_finished", vec![clip.to_variant()]));
             self.stale.set(self.stale.get().max(Stale::Tags));
         }
-        if self.edits_seen.get() != edits::count() {
+        if self.edits_seen.replace(edits::count()) != edits::count() && self.is_item_edited() {
             self.stale.set(self.stale.get().max(Stale::Item));
         }
         // Handlers may add or free modifiers, which the skeleton is still going through.
         if self.stale.get() != Stale::Nothing {
             self.later(|holding| holding.refresh(Stale::Nothing));
         }
+    }
+
+    /// Takes the first-person holder back from a view that no longer shows it. Runs user code.
+    pub(super) fn park_first_person(self: &Rc<Self>) {
+        let Shown {
+            first_person,
+            world,
+            ..
+        } = *self.shown.borrow();
+        first_person.park_beside(&world);
     }
 
     /// Runs `work` at the end of the frame, if the component is still there.

@@ -6,6 +6,8 @@ mod custom_overlay;
 mod fit;
 mod holder;
 pub mod holding;
+mod lifecycle;
+mod model_watch;
 mod overlay;
 mod playing;
 mod pose_watch;

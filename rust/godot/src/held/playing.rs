@@ -16,11 +16,13 @@ const MOST_LAYERS: usize = 6;
 
 /// What a clip is played on.
 #[derive(Clone, Copy)]
-pub struct Stage<'a> {
+pub struct PlayTarget<'a> {
     pub body: &'a Body,
     pub plan: &'a SolvePlan,
     pub host: &'a Gd<Node>,
 }
+
+pub use PlayTarget as Stage;
 
 #[derive(Default)]
 struct Layer {
@@ -32,10 +34,10 @@ struct Layer {
 }
 
 impl Layer {
-    fn sample(&mut self, stage: Stage, weight: f32) {
+    fn sample(&mut self, target: PlayTarget, weight: f32) {
         self.player
-            .sample(stage.host, self.time, weight, &mut self.pose);
-        self.grip = stage.plan.grip_in(&self.pose);
+            .sample(target.host, self.time, weight, &mut self.pose);
+        self.grip = target.plan.grip_in(&self.pose);
     }
 
     fn blend_onto(&self, pose: &mut [BonePose], grip: &mut Grip, weight: f32) {
@@ -71,41 +73,56 @@ pub struct Playing {
 impl Playing {
     fn load(
         &mut self,
-        stage: Stage,
+        target: PlayTarget,
         clip: &Gd<Animation>,
         looping: bool,
     ) -> Result<Layer, ClipProblem> {
         let mut layer = self.spare.pop().unwrap_or_default();
         let playback = Playback {
             looping,
-            bones: Some(stage.plan.clip_mask()),
+            bones: Some(target.plan.clip_mask()),
             ..Playback::default()
         };
-        layer.player.load(stage.body, clip, &playback)?;
+        layer.player.load(target.body, clip, &playback)?;
         (layer.time, layer.is_moving) = (0.0, !layer.player.is_still());
         self.is_settled = false;
         Ok(layer)
     }
 
+    /// Each layer remembers the property values beneath it, so they come off in this order.
+    fn top_down(&mut self, take_off: fn(&mut ClipPlayer)) {
+        let layers = self.poses.layers_mut().chain(self.actions.layers_mut());
+        for (layer, _) in layers.rev() {
+            take_off(&mut layer.player);
+        }
+    }
+
+    fn unload(&mut self) {
+        self.top_down(ClipPlayer::unload);
+        (self.poses, self.actions, self.action) = Default::default();
+    }
+
     /// Crossfades to `clip` over `seconds`. With none, it replaces everything, actions too.
     pub fn hold(
         &mut self,
-        stage: Stage,
+        target: PlayTarget,
         clip: &Gd<Animation>,
         seconds: Option<f32>,
     ) -> Result<(), ClipProblem> {
-        let mut layer = self.load(stage, clip, true)?;
-        stage.plan.rig.bones.rest().clone_into(&mut layer.pose);
-        layer.sample(stage, 0.0);
+        let mut layer = self.load(target, clip, true)?;
         if seconds.is_none() {
-            (self.poses, self.actions, self.action) = Default::default();
-        } else if self.poses.layers_mut().count() >= MOST_LAYERS {
+            self.unload();
+        }
+        target.plan.rig.bones.rest().clone_into(&mut layer.pose);
+        layer.sample(target, 0.0);
+        if self.poses.layers_mut().count() >= MOST_LAYERS {
             self.blend_poses(None);
             let so_far = Layer {
                 pose: self.pose.clone(),
                 grip: self.grip,
                 ..Layer::default()
             };
+            self.top_down(ClipPlayer::lift);
             self.poses = Crossfade::default();
             self.poses.push(so_far, 0.0);
         }
@@ -116,12 +133,12 @@ impl Playing {
 
     pub fn act(
         &mut self,
-        stage: Stage,
+        target: PlayTarget,
         clip: &Gd<Animation>,
         fade_time: f32,
     ) -> Result<(), ClipProblem> {
         let looping = clip.get_loop_mode() != LoopMode::NONE;
-        let layer = self.load(stage, clip, looping)?;
+        let layer = self.load(target, clip, looping)?;
         let length = layer.player.length();
         // A shot's recoil would be over before an ordinary fade let it show.
         let fade_in = if looping {
@@ -130,6 +147,7 @@ impl Playing {
             fade_time.min(length as f32 / 4.0)
         };
         if self.actions.layers_mut().count() >= MOST_LAYERS {
+            self.top_down(ClipPlayer::lift);
             self.actions = Crossfade::default();
             self.actions.push(layer, 0.0);
         } else {
@@ -150,46 +168,68 @@ impl Playing {
     }
 
     /// Brings `pose` and `grip` up to date. Returns an action that has just reached its end.
-    pub fn advance(&mut self, stage: Stage, delta: f64, weight: f32) -> Option<Gd<Animation>> {
+    pub fn advance(
+        &mut self,
+        target: PlayTarget,
+        delta: f64,
+        weight: f32,
+    ) -> Option<Gd<Animation>> {
         if self.is_settled {
             return None;
         }
+        self.top_down(ClipPlayer::lift);
         for layers in [&mut self.poses, &mut self.actions] {
             layers.advance(delta as f32, |mut layer| {
                 layer.player.unload();
                 self.spare.push(layer);
             });
-            for (layer, _) in layers.layers_mut().rev() {
-                layer.time += delta;
-                layer.player.lift();
-            }
         }
-        self.blend_poses(Some((stage, weight)));
+        for (layer, _) in self.poses.layers_mut() {
+            layer.time += delta;
+        }
+        let has_ended = self.advance_action(target, delta);
+        self.blend_poses(Some((target, weight)));
         for (layer, share) in self.actions.layers_mut() {
             // Bones that an action does not key stay in the held pose.
             layer.pose.clone_from(&self.pose);
-            layer.sample(stage, weight * share);
+            layer.sample(target, weight * share);
             layer.blend_onto(&mut self.pose, &mut self.grip, share);
         }
         let is_still =
             |(index, (layer, _)): (usize, (&mut Layer, f32))| index == 0 && !layer.is_moving;
         self.is_settled =
             self.actions.is_empty() && self.poses.layers_mut().enumerate().all(is_still);
-
-        let time = self.actions.playing_mut()?.time;
-        // Sixty steps of a sixtieth add up to a hair under one.
-        (time + 1e-6 >= self.action.as_ref()?.ends_at?).then(|| self.stop_action())?
+        has_ended.then(|| self.stop_action())?
     }
 
-    fn blend_poses(&mut self, sampling: Option<(Stage, f32)>) {
+    /// True at its end. A stopped or replaced action stands still while it fades, so that its
+    /// later keys never fire.
+    fn advance_action(&mut self, target: PlayTarget, delta: f64) -> bool {
+        let (Some(layer), Some(action)) = (self.actions.playing_mut(), &self.action) else {
+            return false;
+        };
+        if layer.time == 0.0 {
+            // A key at the very start fires only if the clip is played there.
+            layer.pose.clone_from(&self.pose);
+            layer.sample(target, 0.0);
+            layer.player.lift();
+        }
+        layer.time += delta;
+        // Sixty steps of a sixtieth add up to a hair under one.
+        let end = action.ends_at.filter(|end| layer.time + 1e-6 >= *end);
+        layer.time = end.unwrap_or(layer.time);
+        end.is_some()
+    }
+
+    fn blend_poses(&mut self, sampling: Option<(PlayTarget, f32)>) {
         let weights = self.poses.layers_mut().enumerate();
         let covered = weights
             .filter(|(_, (_, share))| *share >= 1.0)
             .last()
             .map_or(0, |(index, _)| index);
         for (place, (layer, share)) in self.poses.layers_mut().skip(covered).enumerate() {
-            if let Some((stage, weight)) = sampling.filter(|_| layer.is_moving) {
-                layer.sample(stage, weight * share);
+            if let Some((target, weight)) = sampling.filter(|_| layer.is_moving) {
+                layer.sample(target, weight * share);
             }
             if place == 0 {
                 self.pose.clone_from(&layer.pose);
@@ -198,5 +238,11 @@ impl Playing {
                 layer.blend_onto(&mut self.pose, &mut self.grip, share);
             }
         }
+    }
+}
+
+impl Drop for Playing {
+    fn drop(&mut self) {
+        self.unload();
     }
 }

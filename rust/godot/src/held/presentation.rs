@@ -18,7 +18,8 @@ use super::config::look::Look;
 use super::custom_overlay::{CustomGraph, CustomOverlay};
 use super::fit::{Fit, Setup};
 use super::holder::{Content, Holder, move_under};
-use super::holding::{Holding, Shown};
+use super::holding::{Holding, Shown, Stale};
+use super::model_watch::ModelWatch;
 use super::overlay::{Outcome, Overlay, Request};
 use super::pose_watch::PoseWatch;
 use crate::node_ref::NodeRef;
@@ -45,7 +46,10 @@ pub struct Presentation {
     pub holding: Weak<Holding>,
     /// For the component to give once it holds no borrow.
     pub warnings: Vec<String>,
+    /// What `fit` was made from. `None` while it is off the skeleton.
+    setup: Option<Setup>,
     fit: Option<Rc<Fit>>,
+    model_watch: ModelWatch,
     /// Kept back until there is an item, since an empty-handed character gives no warning.
     fit_warnings: Vec<String>,
     first_person: Holder,
@@ -80,9 +84,27 @@ impl Presentation {
         !has_holders || !self.fit.as_ref().is_some_and(|fit| fit.is_current())
     }
 
-    /// Starts again on the character that `setup` describes.
+    /// Whether the skeleton has been freed, or has gained or lost bones.
+    pub fn has_outgrown_fit(&self) -> bool {
+        self.fit.as_ref().is_some_and(|fit| !fit.is_current())
+    }
+
+    /// Starts again on the character that `setup` describes, unless it is on that one already.
     pub fn fit_to(&mut self, setup: &Setup) {
+        if self.setup.as_ref() != Some(setup) || self.needs_fitting() {
+            self.refit(setup);
+        }
+        let holding = self.holding.clone();
+        self.model_watch.watch(&setup.body, move || {
+            if let Some(holding) = holding.upgrade() {
+                holding.later(|holding| holding.refresh(Stale::Body));
+            }
+        });
+    }
+
+    fn refit(&mut self, setup: &Setup) {
         self.take_off_skeleton();
+        self.setup = Some(setup.clone());
         self.fit_warnings.clear();
         self.fit = Fit::new(setup, &mut self.fit_warnings).map(Rc::new);
         let parent = || {
@@ -97,18 +119,20 @@ impl Presentation {
             // A first-person view shows it, and takes it under its camera.
             socket.set_visible(false);
             socket.set_process_mode(ProcessMode::DISABLED);
-            parent().inspect(|parent| move_under(&socket, parent));
         }
         self.world.build("WorldItem");
         if let (Some(socket), Some(parent)) = (self.world.nodes.socket.get(), parent()) {
             move_under(&socket, &parent);
         }
+        self.first_person.nodes.park_beside(&self.world.nodes);
         self.is_new_item = true;
     }
 
     /// Removes all that runs per frame, with no fade.
     pub fn take_off_skeleton(&mut self) {
         (self.mode, self.overlay, self.layer, self.watch) = Default::default();
+        self.setup = None;
+        self.model_watch.stop();
         self.stop_posing();
     }
 
@@ -123,6 +147,11 @@ impl Presentation {
     /// The item was equipped, so its first pose shows at once.
     pub fn mark_new_item(&mut self) {
         self.is_new_item = true;
+    }
+
+    /// Has the next `show` place the holders even if their transforms in the look are the same.
+    pub fn forget_places(&mut self) {
+        (self.first_person.placed, self.world.placed) = (None, None);
     }
 
     pub fn show(&mut self, wanted: Option<Wanted>, component: NodeRef<Node>) {
@@ -142,7 +171,10 @@ impl Presentation {
                 config.overlay(),
             )
         };
-        self.warnings.extend(self.fit_warnings.iter().cloned());
+        // A model that goes from under a held item is usually being swapped, which is no mistake.
+        if self.fit.is_some() || self.item.as_ref().is_none_or(|(shown, _)| *shown != item) {
+            self.warnings.extend(self.fit_warnings.iter().cloned());
+        }
         self.warn_about(&item, &look.lens_problems());
         if self.item.as_ref().is_some_and(|(shown, _)| *shown != item) {
             // Two items may share a scene, and each still gets an instance of its own.

@@ -2,13 +2,27 @@
 
 use godot::prelude::*;
 
+use super::component::HeldItemComponent;
 use super::config::item::{NativeFirstPersonItemConfig as Config, OverlayMode};
 use super::fit::{Fit, Setup};
+use super::holding::SECOND_COMPONENT;
+use crate::node_ref::descendants;
 
 /// `items` are configs with the names of the properties that hold them.
-pub fn problems(setup: &Setup, items: Vec<(String, Gd<Config>)>) -> Vec<String> {
+pub fn problems(
+    component: &Gd<HeldItemComponent>,
+    setup: &Setup,
+    items: Vec<(String, Gd<Config>)>,
+) -> Vec<String> {
     let mut problems = Vec::new();
     let fit = Fit::new(setup, &mut problems);
+    let first = setup.body.actor.get().and_then(|actor| {
+        descendants::<HeldItemComponent>(&actor)
+            .find(|other| other.bind().actor().as_ref() == Some(&actor))
+    });
+    if first.is_some_and(|first| first != *component) {
+        problems.push(SECOND_COMPONENT.into());
+    }
     for (property, item) in items {
         let mut own = item.bind().mesh_problems();
         own.extend(item.bind().look().lens_problems());

@@ -25,20 +25,20 @@ pub struct NativeFirstPersonItemTuning {
     /// Tick to call [method apply_preview_to_presentation]. It clears itself.
     #[export_group(name = "Actions")]
     #[export]
-    #[var(get = is_action_pending, set)]
-    apply_now: PhantomVar<bool>,
+    #[var(set)]
+    apply_now: bool,
     /// Tick to call [method pull_current_presentation_to_preview]. It clears itself.
     #[export]
-    #[var(get = is_action_pending, set)]
-    pull_now: PhantomVar<bool>,
+    #[var(set)]
+    pull_now: bool,
     /// Tick to call [method reset_to_config]. It clears itself.
     #[export]
-    #[var(get = is_action_pending, set)]
-    reset_now: PhantomVar<bool>,
+    #[var(set)]
+    reset_now: bool,
     /// Tick to call [method save_to_config]. It clears itself.
     #[export]
-    #[var(get = is_action_pending, set)]
-    save_now: PhantomVar<bool>,
+    #[var(set)]
+    save_now: bool,
 
     /// A trial value of [member NativeFirstPersonItemConfig.first_person_transform].
     #[export_group(name = "Preview", prefix = "preview_")]
@@ -68,6 +68,8 @@ pub struct NativeFirstPersonItemTuning {
 
     holding: Weak<Holding>,
     item: Option<Gd<Config>>,
+    /// The item's own values when they were last read.
+    config_look: Look,
 }
 
 #[godot_api]
@@ -95,8 +97,7 @@ impl NativeFirstPersonItemTuning {
         if let Some(((holding, _), look)) =
             subject.and_then(|subject| Some((subject, Self::valid_preview(&this)?)))
         {
-            holding.wish.borrow_mut().preview = Some(look);
-            holding.refresh(Stale::Item);
+            show(&holding, Some(look));
         }
     }
 
@@ -107,8 +108,7 @@ impl NativeFirstPersonItemTuning {
             return;
         };
         this.bind_mut().take_from(item);
-        holding.wish.borrow_mut().preview = None;
-        holding.refresh(Stale::Item);
+        show(&holding, None);
     }
 
     /// Writes the previews to the config and its file. If that fails, both stay as they were. A
@@ -126,15 +126,8 @@ impl NativeFirstPersonItemTuning {
             return error;
         }
         item.bind_mut().store_look(look);
-        holding.wish.borrow_mut().preview = None;
-        holding.refresh(Stale::Item);
+        show(&holding, None);
         Error::OK
-    }
-
-    /// Always false: an action is done as soon as it is ticked.
-    #[func]
-    fn is_action_pending(&self) -> bool {
-        false
     }
 
     /// Sets [member apply_now].
@@ -195,6 +188,22 @@ impl NativeFirstPersonItemTuning {
     }
 
     fn take_from(&mut self, item: Gd<Config>) {
+        self.config_look = item.bind().look();
+        self.set_preview(self.config_look.clone());
+        self.item = Some(item);
+    }
+
+    /// Takes up what was edited in the config, so that a save does not write old values over it.
+    fn follow_config(&mut self) {
+        if let Some(now) = self.item.as_ref().map(|item| item.bind().look()) {
+            let mut preview = self.preview();
+            preview.follow(&self.config_look, &now);
+            self.set_preview(preview);
+            self.config_look = now;
+        }
+    }
+
+    fn set_preview(&mut self, look: Look) {
         Look {
             first_person_transform: self.preview_first_person_transform,
             world_transform: self.preview_world_transform,
@@ -204,30 +213,40 @@ impl NativeFirstPersonItemTuning {
             override_scale: self.preview_override_scale,
             first_person_scale: self.preview_first_person_scale,
             override_scope: self.preview_override_scope,
-        } = item.bind().look();
-        self.item = Some(item);
+        } = look;
+    }
+
+    fn preview(&self) -> Look {
+        Look {
+            first_person_transform: self.preview_first_person_transform,
+            world_transform: self.preview_world_transform,
+            linked_layer: self.preview_linked_layer.clone(),
+            override_fov: self.preview_override_fov,
+            first_person_fov: self.preview_first_person_fov,
+            override_scale: self.preview_override_scale,
+            first_person_scale: self.preview_first_person_scale,
+            override_scope: self.preview_override_scope,
+        }
     }
 
     /// Warns if it is not valid.
     fn valid_preview(this: &Gd<Self>) -> Option<Look> {
-        let tuning = this.bind();
-        let look = Look {
-            first_person_transform: tuning.preview_first_person_transform,
-            world_transform: tuning.preview_world_transform,
-            linked_layer: tuning.preview_linked_layer.clone(),
-            override_fov: tuning.preview_override_fov,
-            first_person_fov: tuning.preview_first_person_fov,
-            override_scale: tuning.preview_override_scale,
-            first_person_scale: tuning.preview_first_person_scale,
-            override_scope: tuning.preview_override_scope,
-        };
-        drop(tuning);
+        this.clone().bind_mut().follow_config();
+        let look = this.bind().preview();
         let problems = [look.transform_problems(), look.lens_problems()].concat();
         problems
             .iter()
             .for_each(|problem| warn(this, format!("preview_{problem}")));
         problems.is_empty().then_some(look)
     }
+}
+
+/// Shows a preview or, with none, the config's own look.
+fn show(holding: &Rc<Holding>, preview: Option<Look>) {
+    let mut wish = holding.wish.borrow_mut();
+    (wish.preview, wish.must_place) = (preview, true);
+    drop(wish);
+    holding.refresh(Stale::Item);
 }
 
 /// Adds, updates or removes the component's tuning node, as its item and its controller require.
@@ -245,6 +264,7 @@ pub(super) fn keep_in_step(holding: &Rc<Holding>) {
         (Some(item), Some(mut tuning), _) if tuning.bind().item.as_ref() != Some(&item) => {
             tuning.bind_mut().take_from(item);
         }
+        (Some(_), Some(mut tuning), _) => tuning.bind_mut().follow_config(),
         (Some(item), None, Some(mut component)) => {
             let mut tuning = NativeFirstPersonItemTuning::new_alloc();
             tuning.set_name("NativeFirstPersonItemTuning");

@@ -15,6 +15,7 @@ use super::solve_settings::UpperBodySolveSettings;
 use crate::held::custom_overlay::CustomGraph;
 use crate::held::holder::Content;
 use crate::node_ref::{filled_slots, object_in};
+use crate::pose::layer;
 use crate::slots::Slots;
 use crate::tags;
 
@@ -110,6 +111,15 @@ pub struct NativeFirstPersonItemConfig {
     override_scope: i32,
 }
 
+/// All that a holder takes from a config. Comparing two tells whether an edit was to this one.
+#[derive(PartialEq)]
+pub struct Reading {
+    models: [Option<Content>; 2],
+    overlay: OverlayMode,
+    pub look: Look,
+}
+
+#[derive(PartialEq)]
 pub enum OverlayMode {
     Automatic(AutomaticOverlay<ClipSource>),
     Custom(CustomGraph),
@@ -144,7 +154,14 @@ impl NativeFirstPersonItemConfig {
         let mode = this.bind().overlay();
         let problems = match mode {
             OverlayMode::Automatic(overlay) => {
-                [overlay.pose_problems(), overlay.solve_problems()].concat()
+                let layer = this
+                    .bind()
+                    .linked_layer
+                    .as_ref()
+                    .and_then(layer::problem_with);
+                let mut problems = [overlay.pose_problems(), overlay.solve_problems()].concat();
+                problems.extend(layer.map(|problem| format!("linked_layer {problem}")));
+                problems
             }
             OverlayMode::Custom(graph) => graph.problem().into_iter().collect(),
             OverlayMode::Unknown(problem) => vec![problem],
@@ -286,6 +303,14 @@ impl NativeFirstPersonItemConfig {
             mode => OverlayMode::Unknown(format!(
                 "overlay_mode is {mode}. Set it to OVERLAY_AUTOMATIC or OVERLAY_CUSTOM_GRAPH."
             )),
+        }
+    }
+
+    pub fn reading(&self) -> Reading {
+        Reading {
+            models: self.models(),
+            overlay: self.overlay(),
+            look: self.look(),
         }
     }
 

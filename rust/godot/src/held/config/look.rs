@@ -29,6 +29,27 @@ impl Look {
         }
     }
 
+    /// Takes over each value that differs between `before` and `after`, and keeps its own others.
+    pub fn follow(&mut self, before: &Self, after: &Self) {
+        macro_rules! follow {
+            ($($field:ident),*) => {$(
+                if before.$field != after.$field {
+                    self.$field.clone_from(&after.$field);
+                }
+            )*};
+        }
+        follow!(
+            first_person_transform,
+            world_transform,
+            linked_layer,
+            override_fov,
+            first_person_fov,
+            override_scale,
+            first_person_scale,
+            override_scope
+        );
+    }
+
     pub fn transform_problems(&self) -> Vec<String> {
         [
             ("first_person_transform", self.first_person_transform),

@@ -194,10 +194,6 @@ fn piece(
         mesh.add_surface_from_arrays_ex(PrimitiveType::TRIANGLES, &arrays)
             .flags(ArrayFormat::from_ord(flags))
             .done();
-        mesh.surface_set_material(
-            kept.len() as i32,
-            source.surface_get_material(surface.index).as_ref(),
-        );
         kept.push(surface.index);
     }
     (!kept.is_empty()).then(|| Piece {

@@ -13,11 +13,11 @@ use super::cull_mask::Layers;
 use super::dressing::{all_under, skeleton_of};
 use super::profile::{FirstPersonCameraProfile, Numbers};
 use super::space::focal_length;
-use super::state::{NO_CAMERA, Step, Subject, View};
+use super::state::{NO_CAMERA, Step, Subject, View, facing_problem};
 use super::wardrobe::BodyMeshes;
 use crate::convert::{ToCore, ToEngine, rigid};
-use crate::held::component::is_controlled_here;
 use crate::held::holding::Holding;
+use crate::held::lifecycle::is_controlled_here;
 use crate::node_ref::{NodeRef, filled_slots};
 use crate::pose::body::{Body, ancestors};
 use crate::pose::poser::Poser;
@@ -280,6 +280,7 @@ impl INode for FirstPersonCameraComponent {
         if let Some(skeleton) = subject.skeleton.get() {
             let rig = rig::read(&skeleton);
             outfit.camera_bone(&rig, &mut problems);
+            problems.extend(facing_problem(subject.camera, subject.skeleton, &rig));
             self.profile
                 .as_ref()
                 .map(|profile| profile.bind().anchors_on(&rig, &mut problems));

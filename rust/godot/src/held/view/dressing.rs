@@ -83,11 +83,13 @@ impl Dressing {
         likeness.set_transparency(source.get_transparency());
         likeness.set_material_override(source.get_material_override().as_ref());
         likeness.set_material_overlay(source.get_material_overlay().as_ref());
+        // A cut is shared and outlives changes of material, so it has none of its own.
+        let uncut = source.get_mesh().filter(|uncut| uncut != mesh);
         for (index, &from) in (0..).zip(surfaces) {
-            likeness.set_surface_override_material(
-                index,
-                source.get_surface_override_material(from).as_ref(),
-            );
+            let material = source
+                .get_surface_override_material(from)
+                .or_else(|| uncut.as_ref()?.surface_get_material(from));
+            likeness.set_surface_override_material(index, material.as_ref());
         }
         self.keep(&likeness.clone().upcast());
         parent

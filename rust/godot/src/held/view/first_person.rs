@@ -11,8 +11,8 @@ use godot::classes::{Camera3D, Skeleton3D};
 use godot::prelude::*;
 use ride_and_wield_core::held::aim::Aim;
 use ride_and_wield_core::held::cut::lean;
-use ride_and_wield_core::held::framing::{Framing, centre_of};
-use ride_and_wield_core::pose::Rig;
+use ride_and_wield_core::held::framing::{Framing, Shoulders, centre_of};
+use ride_and_wield_core::pose::{Rig, Side};
 use ride_and_wield_core::rigid::Rigid;
 
 use super::camera_ride::CameraRide;
@@ -43,6 +43,7 @@ pub struct Skinned {
 struct Posed {
     socket: Transform3D,
     anchors: Option<Vec3>,
+    shoulders: Option<[Vec3; 2]>,
     /// How far the first bone of the spine is from its place at rest.
     waist_shift: Vec3,
     camera: Option<Vector3>,
@@ -61,6 +62,8 @@ pub struct FirstPerson {
     models: Option<u64>,
     posed: Posed,
     framing: Framing,
+    /// In degrees.
+    arms_fov: f32,
     /// In camera space.
     pub offset: Vec3,
 }
@@ -116,6 +119,7 @@ impl FirstPerson {
             let worlds = 2.0 * f64::from(length).recip().atan().to_degrees();
             arms.fov += (worlds - arms.fov) * emptiness(holding);
         }
+        self.arms_fov = arms.fov as f32;
         let body = self
             .skinned
             .as_mut()
@@ -153,6 +157,11 @@ impl FirstPerson {
         };
         self.posed.camera = skinned.ride.as_ref().map(|ride| ride.seat_in(skeleton));
         self.posed.anchors = None;
+        let [left, right] = Side::BOTH.map(|side| {
+            let joint = skinned.rig.arm(side)?.upper as i32;
+            Some(skeleton.get_bone_global_pose(joint).origin.to_core())
+        });
+        self.posed.shoulders = left.zip(right).map(Into::into);
         if let Some(&waist) = skinned.rig.spine.first() {
             self.posed.waist_shift = skeleton.get_bone_global_pose(waist as i32).origin.to_core()
                 - skinned.rig.bones.global_rest(waist).position;
@@ -201,9 +210,17 @@ impl FirstPerson {
                 .posed
                 .anchors
                 .map(|centre| to_camera.transform_point3(centre));
+            let joints = self
+                .posed
+                .shoulders
+                .filter(|_| self.numbers.hides_shoulders);
+            let shoulders = joints.map(|joints| Shoulders {
+                joints: joints.map(|joint| to_camera.transform_point3(joint)),
+                fov: self.arms_fov.to_radians(),
+            });
             self.offset = self
                 .framing
-                .offset(&self.numbers.safe_box, centre, steadying);
+                .offset(&self.numbers.safe_box, centre, steadying, shoulders);
         }
         let framed = camera_from_skeleton.translated(self.offset.to_engine());
         // Empty arms lean back with the trunk that they hang from, unless a seat has a place for them.

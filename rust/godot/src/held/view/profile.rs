@@ -51,6 +51,11 @@ pub struct FirstPersonCameraProfile {
     #[export(range = (0.0, 3.0, 0.01, or_greater, suffix = "m"))]
     #[init(val = MAX_CORRECTION)]
     max_correction: f64,
+    /// Whether framing stops short of bringing a shoulder into view. An item that is held low then
+    /// drops out of sight. Turn it off for arms that end above the elbow. Default true.
+    #[export]
+    #[init(val = true)]
+    keep_shoulders_hidden: bool,
     /// How long a move back into the box takes to cover about two thirds of its way, in seconds.
     /// Default 0.08.
     #[export(range = (0.0, 1.0, 0.01, or_greater, suffix = "s"))]
@@ -78,6 +83,7 @@ pub struct Numbers {
     pub lens: Lens,
     pub safe_box: SafeBox,
     pub steadying: f32,
+    pub hides_shoulders: bool,
     pub anchor_count: usize,
 }
 
@@ -94,6 +100,7 @@ impl Default for Numbers {
             lens: Lens::DEFAULT,
             safe_box,
             steadying: 1.0,
+            hides_shoulders: true,
             anchor_count: 1,
         }
     }
@@ -154,6 +161,7 @@ impl FirstPersonCameraProfile {
             lens,
             safe_box,
             steadying,
+            hides_shoulders: self.keep_shoulders_hidden,
             anchor_count: self.anchors.len(),
         }
     }

@@ -7,18 +7,23 @@ use glam::Vec3;
 use godot::classes::{Camera3D, Skeleton3D};
 use godot::prelude::*;
 use ride_and_wield_core::held::aim::Aim;
+use ride_and_wield_core::pose::Rig;
 
 use super::body_cut::BodyCut;
 use super::camera_ride::CameraRide;
 use super::component::{FirstPersonCameraComponent, Outfit};
 use super::cull_mask::CullMask;
+use super::dressing::Dressing;
 use super::first_person::{FirstPerson, Skinned};
+use super::space::relative_to;
 use super::wardrobe::{DressedBody, Wearer};
+use crate::convert::rigid;
 use crate::held::config::edits;
 use crate::held::holder::{move_under, per_frame_node};
 use crate::held::holding::{Holding, Stale};
 use crate::held::pose_watch::PoseWatch;
 use crate::node_ref::NodeRef;
+use crate::pose::body::Body;
 use crate::pose::poser::PoseStep;
 use crate::pose::rig;
 use crate::report::warn_once;
@@ -26,6 +31,21 @@ use crate::report::warn_once;
 pub const NO_CAMERA: &str =
     "camera is not set and the actor has no Camera3D. Add one, or set camera.";
 const SHARED_LAYERS: &str = "owner_layer or others_layer is also used by another first-person view, so each player sees the other's arms. Give each split-screen player a pair of their own.";
+
+const FACES_AWAY: &str = "The model faces away from camera, so its arms are seen from the front. Turn the model by 180° about Y: most imported models face +Z, and a camera looks along -Z.";
+/// The cosine of the angle between the camera and the body beyond which they are back to back.
+const OPPOSED: f32 = -0.95;
+
+pub fn facing_problem(
+    camera: NodeRef<Camera3D>,
+    skeleton: NodeRef<Skeleton3D>,
+    rig: &Rig,
+) -> Option<String> {
+    let in_skeleton = relative_to(&skeleton.in_tree()?.upcast(), &camera.in_tree()?.upcast())?;
+    // The right axes are compared, since pitch does not change them.
+    let right = rigid(in_skeleton)?.rotation * Vec3::X;
+    (right.dot(rig.axes?.right) < OPPOSED).then(|| FACES_AWAY.into())
+}
 
 /// The nodes that a view is of.
 #[derive(Clone, Default)]
@@ -40,6 +60,12 @@ pub struct Subject {
 struct Running {
     mask: Option<CullMask>,
     first_person: Option<FirstPerson>,
+    /// Keeps the game's own first-person meshes hidden. It lies beneath `first_person`'s changes.
+    hiding: Dressing,
+    /// Whether the first-person holder may still be under the camera.
+    has_holder: bool,
+    /// Later on, a player may well be looking back from a seat.
+    has_checked_facing: bool,
     cuts: Vec<Rc<BodyCut>>,
     /// The edit count and the number of anchors when those were last looked up.
     anchors_read: Option<(u64, usize)>,
@@ -105,7 +131,11 @@ impl View {
         self.has_run.set(false);
         if let Ok(mut running) = self.running.try_borrow_mut() {
             self.leave_first_person(&mut running);
-            running.mask = None;
+            (running.mask, running.hiding) = Default::default();
+            // The camera or the skeleton may be busy leaving the tree too.
+            if let Some(holding) = self.holding().filter(|_| running.has_holder) {
+                holding.later(Holding::park_first_person);
+            }
         }
         self.forget();
     }
@@ -147,9 +177,10 @@ impl View {
                 holding.view.replace(Rc::downgrade(self));
             }
             let meshes = component.bind().outfit().meshes;
-            meshes
-                .authored()
-                .for_each(|mut mesh| mesh.set_visible(false));
+            running.hiding = Dressing::default();
+            for mesh in meshes.authored() {
+                running.hiding.change(&mesh, "visible", false);
+            }
         }
         let component = self.component.get().in_tree()?;
         if subject.camera.get().is_none() && component.bind().could_be_first_person() {
@@ -164,6 +195,9 @@ impl View {
         }
         let Some(layers) = layers else {
             self.leave_first_person(running);
+            if std::mem::take(&mut running.has_holder) {
+                holding?.park_first_person();
+            }
             return None;
         };
         let (numbers, profile) = (
@@ -173,7 +207,11 @@ impl View {
         let fitted = holding
             .as_ref()
             .and_then(|holding| Some(holding.shown.borrow().fit.as_ref()?.body.skeleton));
-        let skeleton = fitted.unwrap_or(subject.skeleton);
+        let skeleton = [fitted, Some(subject.skeleton)]
+            .into_iter()
+            .flatten()
+            .find(|skeleton| skeleton.in_tree().is_some())
+            .unwrap_or_else(|| self.find_new_skeleton(&subject));
         if !running
             .first_person
             .as_ref()
@@ -182,6 +220,11 @@ impl View {
             let outfit = component.bind().outfit();
             running.first_person = None;
             let skinned = self.dress(&subject, skeleton, &outfit, problems);
+            if let Some(skinned) = &skinned
+                && !std::mem::replace(&mut running.has_checked_facing, true)
+            {
+                problems.extend(facing_problem(subject.camera, skeleton, &skinned.rig));
+            }
             running.cuts = skinned
                 .as_ref()
                 .map(|skinned| skinned.body.cuts.clone())
@@ -211,6 +254,7 @@ impl View {
             }
             let shown = holding.shown.borrow().clone();
             view.follow_item(&shown);
+            running.has_holder = true;
             holding
                 .aim
                 .set(view.camera_aim(holding).unwrap_or(holding.aim.get()));
@@ -225,6 +269,19 @@ impl View {
         view.follow_visibility();
         self.offset.set(view.offset);
         Some(())
+    }
+
+    /// For an actor whose model has gone, and may have been replaced.
+    fn find_new_skeleton(&self, subject: &Subject) -> NodeRef<Skeleton3D> {
+        let find = |actor| Body::find(&actor, None, None).skeleton;
+        let skeleton = subject.actor.get().map(find).unwrap_or_default();
+        if let Some(known) = &mut *self.subject.borrow_mut() {
+            known.skeleton = skeleton;
+        }
+        if let Some(holding) = self.holding().filter(|_| skeleton != subject.skeleton) {
+            holding.refresh(Stale::Body);
+        }
+        skeleton
     }
 
     fn dress(
