@@ -1,26 +1,51 @@
-//! Fades and restores the node properties that a clip animates.
+//! Fades and restores the node properties that clips animate.
 //!
 //! A skeleton goes back to its unmodified pose after every frame, but a node keeps whatever a tree
-//! wrote last. So the value beneath the clip is remembered here.
+//! wrote last. So the game's own value is remembered here, once for all the clips that key the
+//! property, and they may let go of it in any order.
 
+use std::cell::{Cell, RefCell};
+use std::collections::HashMap;
+use std::rc::{Rc, Weak};
+
+use godot::builtin::math::ApproxEq;
 use godot::global::lerp;
 use godot::prelude::*;
 
 use crate::node_ref::NodeRef;
 
-pub struct PropertyChannel {
+thread_local! {
+    static IN_USE: RefCell<HashMap<(InstanceId, String), Weak<Property>>> = RefCell::default();
+}
+
+/// One property of one node. Getters and setters may be user code, so no borrow spans them.
+struct Property {
     node: NodeRef<Node>,
-    property: NodePath,
+    path: NodePath,
+    /// What the game itself last gave it.
+    original: RefCell<Variant>,
+    /// What the clips left it at. Any other value was written by the game.
+    written: RefCell<Option<Variant>>,
+    /// The value of each channel that covers the original, the uppermost last.
+    covers: RefCell<Vec<(u64, Variant)>>,
+    next_user: Cell<u64>,
+}
+
+/// One clip's use of a property.
+pub struct PropertyChannel {
+    property: Rc<Property>,
+    user: u64,
     /// False for switches, text and the like, which are set once and only restored.
     fades: bool,
+    /// The value just before the clip's tree ran.
     beneath: Variant,
-    written: Option<Variant>,
 }
 
 impl PropertyChannel {
-    pub fn new(node: &Gd<Node>, property: NodePath, is_continuous: bool) -> Self {
+    pub fn new(node: &Gd<Node>, path: NodePath, is_continuous: bool) -> Self {
         use VariantType as Type;
-        let beneath = node.get_indexed(&property);
+        let property = Property::shared(node, path);
+        let beneath = property.get();
         let numeric = [
             Type::FLOAT,
             Type::VECTOR2,
@@ -30,11 +55,10 @@ impl PropertyChannel {
             Type::TRANSFORM3D,
         ];
         Self {
-            node: NodeRef::to(node),
+            user: property.next_user.replace(property.next_user.get() + 1),
             property,
             fades: is_continuous && numeric.contains(&beneath.get_type()),
             beneath,
-            written: None,
         }
     }
 
@@ -45,39 +69,103 @@ impl PropertyChannel {
         }
     }
 
-    /// Puts back the value beneath, unless something else has written the property since.
+    /// Leaves the property to the uppermost other clip, or with none, to the game's own value.
     pub fn restore(&mut self) {
-        if let (Some(written), Some(now)) = (self.written.take(), self.get())
-            && written == now
-        {
-            self.set(&self.beneath);
+        let property = &self.property;
+        let Some(place) = self.place() else {
+            return;
+        };
+        property.covers.borrow_mut().remove(place);
+        let now = property.notice_game();
+        let cover = property.covers.borrow().last().cloned();
+        let is_covered = cover.is_some();
+        let wanted = cover.map_or_else(|| property.original.borrow().clone(), |(_, value)| value);
+        if wanted != now {
+            property.set(&wanted);
         }
+        property.written.replace(is_covered.then(|| property.get()));
     }
 
     pub fn before_tree(&mut self) {
-        if self.fades || self.written.is_none() {
-            self.beneath = self.get().unwrap_or_default();
-        }
+        self.beneath = self.property.notice_game();
     }
 
     pub fn after_tree(&mut self, weight: f32) {
-        if self.fades
-            && weight < 1.0
-            && let Some(played) = self.get()
-            && played.get_type() == self.beneath.get_type()
-        {
-            self.set(&lerp(&self.beneath, &played, &weight.to_variant()));
+        let property = &self.property;
+        let mut now = property.get();
+        if self.fades && weight < 1.0 && now.get_type() == self.beneath.get_type() {
+            property.set(&lerp(&self.beneath, &now, &weight.to_variant()));
+            now = property.get();
         }
-        self.written = self.get();
+        property.written.replace(Some(now.clone()));
+        match self.place() {
+            None => property.covers.borrow_mut().push((self.user, now)),
+            // Between its keys a discrete track writes nothing, and another clip's value may show.
+            Some(place) if now != self.beneath => property.covers.borrow_mut()[place].1 = now,
+            Some(_) => {}
+        }
     }
 
-    fn get(&self) -> Option<Variant> {
-        Some(self.node.get()?.get_indexed(&self.property))
+    fn place(&self) -> Option<usize> {
+        let covers = self.property.covers.borrow();
+        covers.iter().position(|(user, _)| *user == self.user)
+    }
+}
+
+impl Property {
+    fn shared(node: &Gd<Node>, path: NodePath) -> Rc<Self> {
+        IN_USE.with_borrow_mut(|in_use| {
+            if in_use.len() == in_use.capacity() {
+                in_use.retain(|_, property| property.strong_count() > 0);
+            }
+            let key = (node.instance_id_unchecked(), path.to_string());
+            let known = in_use.entry(key).or_default();
+            known.upgrade().unwrap_or_else(|| {
+                let property = Rc::new(Self {
+                    node: NodeRef::to(node),
+                    path,
+                    original: RefCell::default(),
+                    written: RefCell::default(),
+                    covers: RefCell::default(),
+                    next_user: Cell::default(),
+                });
+                *known = Rc::downgrade(&property);
+                property
+            })
+        })
+    }
+
+    /// The present value, which becomes the original unless a clip wrote it.
+    fn notice_game(&self) -> Variant {
+        let now = self.get();
+        let is_written = |written: &Variant| is_same(written, &now);
+        if !self.written.borrow().as_ref().is_some_and(is_written) {
+            self.original.replace(now.clone());
+        }
+        now
+    }
+
+    fn get(&self) -> Variant {
+        let value = self.node.get().map(|node| node.get_indexed(&self.path));
+        value.unwrap_or_default()
     }
 
     fn set(&self, value: &Variant) {
         if let Some(mut node) = self.node.get() {
-            node.set_indexed(&self.property, value);
+            node.set_indexed(&self.path, value);
         }
     }
+}
+
+/// A Node3D works its rotation and scale out from one basis, so setting one rounds the other.
+fn is_same(one: &Variant, other: &Variant) -> bool {
+    fn is_near<T: FromGodot + ApproxEq>(one: &Variant, other: &Variant) -> bool {
+        matches!((one.try_to::<T>(), other.try_to::<T>()), (Ok(a), Ok(b)) if a.approx_eq(&b))
+    }
+    one == other
+        || match one.get_type() {
+            VariantType::QUATERNION => is_near::<Quaternion>(one, other),
+            VariantType::VECTOR3 => is_near::<Vector3>(one, other),
+            _ => false,
+        }
 }
