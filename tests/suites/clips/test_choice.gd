@@ -152,3 +152,17 @@ func test_each_fault_gives_one_warning_that_names_the_entry_and_the_rider_gets_i
 			check_at(seat.global_transform, fault[0])
 			await get_out()
 	check_eq(events.count(&"Game.Late"), 2)
+
+
+func test_an_entry_with_no_phase_warns_once_and_the_rider_slides() -> void:
+	expect_warning("entry 1 (Enter): phase_tag names no phase")
+	use([null, turning(&"Enter", [10])])
+	for ride in 2:
+		await get_in()
+		await get_out()
+
+
+func test_a_missing_clip_lists_near_matches() -> void:
+	expect_warning("The nearest clips are: idle")
+	use([Clips.entry(Clips.SEATED, null, {animation_name = "idle_Loop"})])
+	await get_in()

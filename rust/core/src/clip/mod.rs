@@ -3,11 +3,13 @@
 mod choice;
 mod crossfade;
 mod limb_targets;
+mod names;
 mod posture;
 mod warp;
 
 pub use choice::{EntryRule, Situation, best_rule, never_wins};
 pub use crossfade::Crossfade;
 pub use limb_targets::{Extremity, LimbTargets};
+pub use names::nearest_clips;
 pub use posture::{LimbDirections, Posture, SolvedPosture};
 pub use warp::{Course, RootMotion, Warp, WarpTarget, WarpWindow};

@@ -57,7 +57,7 @@ impl MountAnimationSet {
 }
 
 impl MountAnimationSet {
-    pub fn best(&self, situation: &Situation) -> Option<usize> {
+    fn best(&self, situation: &Situation) -> Option<usize> {
         best_rule(&self.rules(), situation)
     }
 
@@ -103,8 +103,10 @@ pub fn warnings(set: Option<&Gd<MountAnimationSet>>, body: Option<&Body>) -> Vec
     problems.iter().map(warning).collect()
 }
 
-fn rule_problem(rules: &[EntryRule], index: usize) -> Option<String> {
-    let rule = rules.get(index)?;
+pub const NO_PHASE: &str = "phase_tag names no phase, so it never matches. \
+    Set it to Mount.Phase.Enter, .Seated, .Shuffle or .Exit.";
+
+pub fn names_a_phase(rule: &EntryRule) -> bool {
     let phases = [
         &builtin::PHASE_ENTER,
         &builtin::PHASE_SEATED,
@@ -112,11 +114,13 @@ fn rule_problem(rules: &[EntryRule], index: usize) -> Option<String> {
         &builtin::PHASE_EXIT,
     ];
     let is_phase = |own| phases.iter().any(|phase| phase.satisfies(own));
-    if !rule.phase.as_ref().is_some_and(is_phase) {
-        let fix = "Set it to Mount.Phase.Enter, .Seated, .Shuffle or .Exit";
-        return Some(format!(
-            "phase_tag names no phase, so it never matches. {fix}."
-        ));
+    rule.phase.as_ref().is_some_and(is_phase)
+}
+
+fn rule_problem(rules: &[EntryRule], index: usize) -> Option<String> {
+    let rule = rules.get(index)?;
+    if !names_a_phase(rule) {
+        return Some(NO_PHASE.into());
     }
     if rule.phase.as_ref() == Some(&builtin::PHASE_SEATED) && !rule.sides.is_empty() {
         return Some("a seated rider has no side, so it never matches. Clear entry_tags.".into());

@@ -2,7 +2,7 @@
 
 use godot::classes::Animation;
 use godot::prelude::*;
-use ride_and_wield_core::clip::WarpWindow;
+use ride_and_wield_core::clip::{WarpWindow, nearest_clips};
 use ride_and_wield_core::mount::Notify;
 
 use super::entry::{DEFAULT_ATTACH_FRACTION, DEFAULT_BLEND, MountAnimationEntry};
@@ -72,8 +72,9 @@ pub fn find_clip(entry: &Gd<MountAnimationEntry>, body: &Body) -> Result<Gd<Anim
         }
         Some(mixer) => format!(
             "animation_name \"{name}\" is not a clip of {}. Correct the name; a clip in a library \
-             is named \"library/clip\".",
-            mixer.get_name()
+             is named \"library/clip\".{}",
+            mixer.get_name(),
+            nearest_clips(&name.to_string(), body.animation_names())
         ),
         None => format!(
             "animation_name \"{name}\" needs an AnimationPlayer or AnimationTree, and the rider has \

@@ -1,10 +1,11 @@
 //! Asks the seat's, the mount's, the rider's and the project's animation sets for an entry, in turn.
 
+use godot::classes::Engine;
 use godot::prelude::*;
-use ride_and_wield_core::clip::Situation;
+use ride_and_wield_core::clip::{EntryRule, Situation, best_rule};
 use ride_and_wield_core::mount::ClipKey;
 
-use super::animation_set::MountAnimationSet;
+use super::animation_set::{MountAnimationSet, NO_PHASE, names_a_phase};
 use super::entry::MountAnimationEntry;
 use super::soft_load;
 use crate::report::warn_once;
@@ -29,8 +30,9 @@ impl SetChain {
     /// The first set that is assigned decides, unless it has no match and falls through.
     pub fn choose(&self, situation: &Situation) -> Option<Chosen> {
         for (owner, set) in (0..OWNERS.len() as u8).filter_map(|at| Some((at, self.set(at)?))) {
-            let (best, falls_through) = (set.bind().best(situation), set.bind().fall_through);
-            match best.and_then(|index| u16::try_from(index).ok()) {
+            let (rules, falls_through) = (set.bind().rules(), set.bind().fall_through);
+            self.warn_of_phaseless(owner, &rules);
+            match best_rule(&rules, situation).and_then(|index| u16::try_from(index).ok()) {
                 Some(entry) => return self.look_up(ClipKey { set: owner, entry }),
                 None if falls_through => {}
                 None => break,
@@ -44,6 +46,18 @@ impl SetChain {
         let set = self.set(key.set)?;
         let entry = set.bind().entry(key.entry.into())?;
         Some(Chosen { key, entry, set })
+    }
+
+    /// Such an entry is never chosen, so nothing else would speak of it in a running game.
+    fn warn_of_phaseless(&self, set: u8, rules: &[EntryRule]) {
+        for (entry, rule) in (0..=u16::MAX).zip(rules) {
+            if !names_a_phase(rule)
+                && !Engine::singleton().is_editor_hint()
+                && let Some(faulty) = self.look_up(ClipKey { set, entry })
+            {
+                faulty.warn(&self.rider, NO_PHASE);
+            }
+        }
     }
 
     fn set(&self, owner: u8) -> Option<Gd<MountAnimationSet>> {

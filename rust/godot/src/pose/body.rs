@@ -57,6 +57,13 @@ impl Body {
         mixer.get_animation(name)
     }
 
+    /// The names of the clips in the body's own mixer.
+    pub fn animation_names(&self) -> Vec<String> {
+        let names = self.mixer.get().map(|mixer| mixer.get_animation_list());
+        let names = names.unwrap_or_default();
+        names.as_slice().iter().map(GString::to_string).collect()
+    }
+
     /// The node that the paths of `clip` start from: the mixer's root, or with no mixer, the node
     /// of the actor from which most of them lead somewhere.
     pub fn root_for(&self, clip: &Gd<Animation>) -> Option<Gd<Node>> {
