@@ -5,6 +5,7 @@ mod clock;
 pub mod entry;
 mod event;
 pub mod figure;
+mod model_watch;
 mod notifies;
 pub mod pose_stack;
 pub mod posture;

@@ -6,7 +6,7 @@
 use std::cell::{Cell, RefCell};
 use std::rc::Rc;
 
-use godot::classes::SkeletonModifier3D;
+use godot::classes::{Skeleton3D, SkeletonModifier3D};
 use godot::prelude::*;
 use ride_and_wield_core::clip::Posture;
 use ride_and_wield_core::mount::{Phase, RiderId, Route, SeatId};
@@ -14,9 +14,11 @@ use ride_and_wield_core::mount::{Phase, RiderId, Route, SeatId};
 use super::clock::Clock;
 use super::entry::{DEFAULT_BLEND, MountAnimationEntry};
 use super::figure::{Clip, Figure, Resting};
+use super::model_watch::ModelWatch;
 use super::pose_stack::{Pose, PoseStack};
 use super::seat_ik::{Ramp, SeatIk};
 use super::solved_postures;
+use crate::node_ref::NodeRef;
 use crate::pose::layer::LinkedLayer;
 use crate::pose::order::Stage;
 use crate::report;
@@ -29,27 +31,31 @@ pub struct RiderAnimation {
     figure: RefCell<Option<Figure>>,
     /// The figure is looked for again at each ride, since games swap models between them.
     is_figure_current: Cell<bool>,
+    model_watch: Cell<Option<ModelWatch>>,
     /// The transition that has been planned and not yet shown, with its clip.
     planned: RefCell<Option<Box<(Route, Option<Clip>)>>>,
     phase: Cell<Phase>,
     clock: RefCell<Rc<Clock>>,
     active_entry: RefCell<Option<Gd<MountAnimationEntry>>>,
-    shown: Cell<Shown>,
+    shown: Cell<ShownPose>,
     /// How long what is shown takes to fade out.
     blend_out: Cell<f32>,
-    layer: RefCell<Option<(SeatId, Option<LinkedLayer>)>>,
+    layer: RefCell<Option<(LayerPlace, Option<LinkedLayer>)>>,
     pub stack: Rc<PoseStack>,
     pub limbs: Rc<SeatIk>,
 }
 
 #[derive(Clone, Copy, Default, PartialEq)]
-enum Shown {
+enum ShownPose {
     #[default]
     Nothing,
     Transition,
     /// With the seated entry.
     Resting(Option<InstanceId>, Option<Posture>),
 }
+
+/// The seat whose layer it is, and the skeleton that it is on.
+type LayerPlace = (SeatId, NodeRef<Skeleton3D>);
 
 /// Seconds into a transition.
 #[derive(Clone, Copy)]
@@ -73,7 +79,7 @@ impl RiderAnimation {
     /// The rider's skeleton, mixer or playback mode has changed.
     pub fn forget_figure(&self) {
         self.is_figure_current.set(false);
-        if self.shown.get() != Shown::Transition {
+        if self.shown.get() != ShownPose::Transition {
             self.shown.take();
         }
     }
@@ -109,13 +115,18 @@ impl RiderAnimation {
         });
         let previous = self.phase.replace(phase);
         let planned = self.planned.take().map(|planned| *planned);
-        match (
-            seat.and_then(|seat| Some((seat, self.figure(rider)?))),
-            moving,
-        ) {
+        let riding = seat.and_then(|seat| Some((seat, self.figure(rider)?)));
+        let watch = self.model_watch.take();
+        self.model_watch.set(
+            riding
+                .as_ref()
+                .and_then(|(_, figure)| ModelWatch::follow(figure, watch)),
+        );
+        match (riding, moving) {
             (None, _) => self.leave(rider),
             (Some((seat, figure)), None) => {
-                let is_new_figure = previous == Phase::Seated && self.shown.get() == Shown::Nothing;
+                let is_new_figure =
+                    previous == Phase::Seated && self.shown.get() == ShownPose::Nothing;
                 self.sit(
                     rider,
                     &figure,
@@ -137,6 +148,7 @@ impl RiderAnimation {
         self.stack.detach();
         self.limbs.let_go();
         self.layer.take();
+        self.model_watch.take();
     }
 
     fn leave(&self, rider: RiderId) {
@@ -183,7 +195,7 @@ impl RiderAnimation {
             Route::Enter { .. } => None,
             Route::Shuffle { from: seat, .. } | Route::Exit { seat } => Some(seat),
         };
-        if let Some(seat) = left.filter(|_| self.shown.get() == Shown::Nothing) {
+        if let Some(seat) = left.filter(|_| self.shown.get() == ShownPose::Nothing) {
             self.rest(figure, &figure.resting(rider, seat), 0.0, 0.0);
         }
         let played = clip
@@ -198,7 +210,7 @@ impl RiderAnimation {
         match (played, route) {
             (Some((pose, reading)), _) => {
                 self.show(figure, Some(pose), reading.blend_in, elapsed);
-                self.shown.set(Shown::Transition);
+                self.shown.set(ShownPose::Transition);
                 self.blend_out.set(reading.blend_out);
             }
             (None, Route::Exit { .. }) => {
@@ -226,7 +238,7 @@ impl RiderAnimation {
     /// Fades to the seated pose or the posture, unless it is showing already.
     fn rest(&self, figure: &Figure, resting: &Resting, seconds: f32, head_start: f32) {
         let clip = resting.clip.as_ref().filter(|_| figure.is_automatic);
-        let shown = Shown::Resting(
+        let shown = ShownPose::Resting(
             clip.map(|clip| clip.chosen.entry.instance_id()),
             resting.posture,
         );
@@ -275,27 +287,28 @@ impl RiderAnimation {
     /// Goes by the seat and not by its property, so the layer that was linked is the one unlinked.
     fn sync_layer(&self, rider: RiderId) {
         let occupied = with(|runtime| runtime.world.state(rider).occupied());
-        if self.layer.borrow().as_ref().map(|(seat, _)| *seat) == occupied {
+        let wanted = occupied.and_then(|seat| Some((seat, self.figure(rider)?.body.skeleton)));
+        if self.layer.borrow().as_ref().map(|(place, _)| *place) == wanted {
             return;
         }
-        if let Some((_, Some(old))) = self.layer.replace(occupied.map(|seat| (seat, None))) {
+        if let Some((_, Some(old))) = self.layer.replace(wanted.map(|place| (place, None))) {
             old.unlink(DEFAULT_BLEND.into());
         }
-        let Some(layer) = occupied.and_then(|seat| self.link(rider, seat)) else {
+        let Some(layer) = wanted.and_then(Self::link) else {
             return;
         };
         // The layer's own script may have moved the rider on.
-        if let Some((seat, slot @ None)) = &mut *self.layer.borrow_mut()
-            && Some(*seat) == occupied
+        if let Some((place, slot @ None)) = &mut *self.layer.borrow_mut()
+            && Some(*place) == wanted
         {
             *slot = Some(layer);
         }
     }
 
-    fn link(&self, rider: RiderId, seat: SeatId) -> Option<LinkedLayer> {
+    fn link((seat, skeleton): LayerPlace) -> Option<LinkedLayer> {
         let node = registry::seat_node(seat)?;
         let scene = node.bind().anim_layer.clone()?;
-        let skeleton = self.figure(rider)?.body.skeleton.get()?;
+        let skeleton = skeleton.get()?;
         LinkedLayer::link(&skeleton, &scene, Stage::SeatLayer, DEFAULT_BLEND.into())
             .inspect_err(|problem| report::warn_once(&node, format!("anim_layer {problem}")))
             .ok()
