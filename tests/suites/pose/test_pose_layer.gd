@@ -61,8 +61,10 @@ func test_with_no_library_a_graph_plays_the_characters_clips_on_its_branch_only(
 
 
 func test_a_one_off_clip_fades_in_finishes_once_and_fades_out() -> void:
-	layer.animation_finished.connect(count_call)
-	layer.play(Clips.head_turn(model, [40, 60], 0.5))
+	var finished := []
+	layer.animation_finished.connect(func(animation: Animation) -> void: finished.append(animation))
+	var clip := Clips.head_turn(model, [40, 60], 0.5)
+	check(layer.play(clip))
 	var turns: Array[float] = [0.0]
 	for frame in 50:
 		await frames(1)
@@ -70,7 +72,7 @@ func test_a_one_off_clip_fades_in_finishes_once_and_fades_out() -> void:
 		turns.append(pose.turn(head))
 	check_near(turns.max(), 60.0, 1.0)
 	check_near(turns[-1], 0.0, 0.01)
-	check_eq([calls, layer.is_playing()], [1, false])
+	check_eq([finished, layer.is_playing()], [[clip], false])
 
 
 func test_a_loop_played_by_name_leaves_unkeyed_bones_to_the_mixer_until_stopped() -> void:
@@ -160,7 +162,7 @@ func test_a_clip_imported_under_another_path_finds_its_bones_by_name() -> void:
 
 
 func test_wrong_input_gives_one_warning_each() -> void:
-	expect_warning('branch_root "Tail"')
+	expect_warning('branch_root names the bone "Tail"')
 	expect_warning("found no clip for dance")
 	expect_warning("made for another rig")
 	expect_warning('no parameter "parameters/lean"')
@@ -170,8 +172,7 @@ func test_wrong_input_gives_one_warning_each() -> void:
 	var stray := Clips.head_turn(model, [30])
 	stray.track_set_path(0, ^"Armature/Skeleton3D:Tail")
 	for repeat in 2:
-		layer.play("dance")
-		layer.play(stray)
+		check(not layer.play("dance") and not layer.play(stray))
 		layer.set_parameter("lean", 1.0)
 		layer.set_parameter("mix/blend_amount", NAN)
 		await frames(3)
@@ -228,3 +229,54 @@ func test_a_blend_shape_fades_and_a_sound_plays() -> void:
 	voice.stop()
 	OS.delay_msec(200)
 	await frames(2)
+
+
+func test_a_branch_root_is_found_by_its_role_on_any_rig() -> void:
+	for scheme: String in Rigs.SCHEMES:
+		var other := Rigs.humanoid({scheme = scheme})
+		add_child(other)
+		var drawn := FinalPose.new(Rigs.skeleton(other))
+		var upper_body: PoseLayer3D = Clips.with(PoseLayer3D.new(), {branch_root = "Spine"})
+		drawn.skeleton.add_child(upper_body)
+		var turn := Vector3(30, 0, 0)
+		upper_body.play(Rigs.clip(other, {"Spine": turn, "LeftUpperLeg": turn}))
+		await seconds(0.3)
+		check_near(drawn.turn(Rigs.bone(other, "Spine")), 30.0, 0.01, scheme)
+		check_near(drawn.turn(Rigs.bone(other, "LeftUpperLeg")), 0.0, 0.01, scheme)
+
+
+func test_mistyped_names_list_near_matches() -> void:
+	expect_warning("the nearest are: Spine")
+	expect_warning("The nearest clips are: hold")
+	layer.branch_root = "Spinee"
+	check(not layer.play("hold_Loop"))
+	await frames(2)
+
+
+func test_the_branch_follows_a_change_of_bones() -> void:
+	layer.tree_root = _blend_of("hold", "idle")
+	layer.branch_root = "RightShoulder"
+	await frames(3)
+	pose.skeleton.get_node("Body").free()
+	var forearm := Rigs.bone(model, "RightLowerArm")
+	pose.skeleton.set_bone_name(Rigs.bone(model, "RightShoulder"), "Spare")
+	pose.skeleton.set_bone_name(Rigs.bone(model, "LeftShoulder"), "RightShoulder")
+	await frames(3)
+	check_near(pose.turn(forearm), 0.0, 0.01)
+	pose.skeleton.clear_bones()
+	pose.skeleton.add_bone("RightShoulder")
+	await frames(3)
+
+
+func test_a_stopped_or_replaced_clip_fires_no_keys_while_it_fades() -> void:
+	var clip := Clips.head_turn(model, [0, 40])
+	for time: float in [0.1, 0.5]:
+		Clips.add_call(clip, ^"..", time, &"count_call")
+	layer.animation_finished.connect(count_call.unbind(1))
+	for ending: Callable in [layer.stop, layer.play.bind("hold")]:
+		calls = 0
+		layer.play(clip)
+		await frames(27)
+		ending.call()
+		await seconds(1.0)
+		check_eq(calls, 1)

@@ -4,6 +4,7 @@ pub mod body;
 pub mod bone_channel;
 pub mod clip_player;
 pub mod layer;
+mod layer_playback;
 pub mod order;
 mod pose_layer;
 pub mod poser;

@@ -3,18 +3,17 @@
 use std::cell::RefCell;
 use std::rc::Rc;
 
-use godot::classes::animation::LoopMode;
 use godot::classes::{
     Animation, AnimationLibrary, AnimationRootNode, AnimationTree, Engine, ISkeletonModifier3D,
     Skeleton3D, SkeletonModifier3D,
 };
 use godot::prelude::*;
-use ride_and_wield_core::clip::Crossfade;
+use ride_and_wield_core::clip::nearest_clips;
 
 use super::body::{Body, ancestors, node_part};
-use super::clip_player::{ClipPlayer, Playback};
-use super::poser::request_update;
+use super::layer_playback::{LayerPlayback, loops};
 use super::private_tree::{add_tree, aim};
+use super::rig;
 use crate::node_ref::{NodeRef, object_in};
 use crate::report::warn_once;
 
@@ -36,7 +35,8 @@ pub struct PoseLayer3D {
     #[export]
     #[var(set)]
     library: Option<Gd<AnimationLibrary>>,
-    /// The layer moves only this bone and those under it. Empty: every bone.
+    /// The layer moves only this bone and those under it. A humanoid name such as `Spine` finds
+    /// its bone on any rig. Empty: every bone.
     #[export]
     #[var(set)]
     branch_root: StringName,
@@ -50,26 +50,15 @@ pub struct PoseLayer3D {
     request: Option<Option<Gd<Animation>>>,
     playing: Option<Gd<Animation>>,
     is_set_up: bool,
-    running: Rc<RefCell<Running>>,
-}
-
-/// What a frame works on. It is apart from the node, which scripts may call while a tree advances.
-#[derive(Default)]
-struct Running {
-    body: Body,
-    branch: Option<Vec<bool>>,
-    outside_branch: Vec<(i32, Transform3D)>,
-    clips: Crossfade<(ClipPlayer, f64)>,
-    /// The length of the playing clip, unless it loops.
-    ends_at: Option<f64>,
-    spare: Vec<ClipPlayer>,
+    running: Rc<RefCell<LayerPlayback>>,
 }
 
 #[godot_api]
 impl PoseLayer3D {
-    /// Emitted when a clip from [method play] reaches its end. A looping clip never does.
+    /// Emitted when a clip from [method play] reaches its end. One that loops, is stopped or is
+    /// replaced never does.
     #[signal]
-    fn animation_finished();
+    fn animation_finished(animation: Gd<Animation>);
 
     /// Sets a parameter of [member tree_root], such as `"parameters/lean/blend_amount"`.
     /// The `parameters/` at the front may be left out.
@@ -98,34 +87,27 @@ impl PoseLayer3D {
 
     /// Fades a clip in over the graph. It fades out at its end, or loops until [method stop] if it
     /// is a looping clip. `animation` is an [Animation], or the name of one in [member library] or
-    /// in the character's mixer. Asking again for a loop that is playing does nothing.
+    /// in the character's mixer. Asking again for a loop that is playing does nothing. Returns
+    /// false, with nothing changed, if the clip cannot be found or has no effect on the skeleton.
     #[func(gd_self)]
-    fn play(mut this: Gd<Self>, animation: Variant) {
-        let clip = object_in(&animation).or_else(|| {
-            let name = animation.try_to_relaxed::<StringName>().ok()?;
-            let library = this.bind().library.clone();
-            match library.filter(|library| library.has_animation(&name)) {
-                Some(library) => library.get_animation(&name),
-                None => Body::around(&this.get_skeleton()?).animation(&name),
+    fn play(mut this: Gd<Self>, animation: Variant) -> bool {
+        let clip = match Self::playable(&this, &animation) {
+            Ok(clip) if this.is_instance_valid() => Some(clip),
+            Ok(_) => return false,
+            Err(problem) => {
+                warn_once(&this, problem);
+                return false;
             }
-        });
-        if clip.is_none() {
-            let fix = "Pass an Animation, or the name of one in library or the character's mixer";
-            return warn_once(
-                &this,
-                format!("play() found no clip for {animation}. {fix}."),
-            );
-        }
+        };
         let mut layer = this.bind_mut();
-        let loops = clip
-            .as_ref()
-            .is_some_and(|clip| clip.get_loop_mode() != LoopMode::NONE);
-        if !(loops && layer.playing == clip) {
+        if layer.playing != clip || !clip.as_ref().is_some_and(loops) {
             (layer.request, layer.playing) = (Some(clip.clone()), clip);
         }
+        true
     }
 
-    /// Fades out the clip that [method play] started.
+    /// Fades out the clip that [method play] started. It holds its pose meanwhile, so its later
+    /// method keys never fire.
     #[func]
     fn stop(&mut self) {
         (self.request, self.playing) = (Some(None), None);
@@ -174,17 +156,25 @@ impl ISkeletonModifier3D for PoseLayer3D {
         };
         let host = this.clone().upcast();
         running.advance_graph(tree, delta);
-        let has_failed = request.is_some_and(|clip| !running.start(&host, clip, blend_time));
-        let has_finished = running.advance_clips(&host, delta, blend_time);
+        let started = match request {
+            Some(clip) => running.start(clip, blend_time),
+            None => {
+                running.step_playing(delta);
+                Ok(())
+            }
+        };
+        let finished = running.apply_clips(&host, delta, blend_time);
         drop(running);
-        if (has_failed || has_finished) && this.is_instance_valid() {
+        if (started.is_err() || finished.is_some()) && this.is_instance_valid() {
             let next = this.bind().request.clone().flatten();
             this.bind_mut().playing = next;
-            if has_finished {
+            if let Some(clip) = finished {
                 // A handler may free this node, which the skeleton is still running.
-                let arguments = ["animation_finished".to_variant()];
-                this.call_deferred("emit_signal", &arguments);
+                this.call_deferred("emit_signal", vslice!["animation_finished", clip]);
             }
+        }
+        if let Err(problem) = started {
+            warn_once(&this, problem);
         }
     }
 
@@ -199,6 +189,47 @@ impl ISkeletonModifier3D for PoseLayer3D {
 }
 
 impl PoseLayer3D {
+    /// The clip that an argument of `play` stands for, or why it cannot play.
+    fn playable(this: &Gd<Self>, animation: &Variant) -> Result<Gd<Animation>, String> {
+        let (library, running) = (this.bind().library.clone(), this.bind().running.clone());
+        let body = || {
+            this.get_skeleton()
+                .as_ref()
+                .map(Body::around)
+                .unwrap_or_default()
+        };
+        let name = animation.try_to_relaxed::<StringName>().unwrap_or_default();
+        let clip = object_in(animation).or_else(|| {
+            match library
+                .as_ref()
+                .filter(|library| library.has_animation(&name))
+            {
+                Some(library) => library.get_animation(&name),
+                None => body().animation(&name),
+            }
+        });
+        let clip = clip.ok_or_else(|| {
+            let mut names = body().animation_names();
+            if let Some(library) = &library {
+                let own = library.get_animation_list();
+                names.extend(own.iter_shared().map(|name| name.to_string()));
+            }
+            format!(
+                "play() found no clip for {animation}. Pass an Animation, or the name of one in \
+                 library or the character's mixer.{}",
+                nearest_clips(&name.to_string(), names)
+            )
+        })?;
+        if this.bind().playing.as_ref() != Some(&clip) {
+            Self::set_up(this);
+            // It is borrowed if a track of the layer's own has called. The next frame checks then.
+            if let Ok(mut running) = running.try_borrow_mut() {
+                running.check(&clip)?;
+            }
+        }
+        Ok(clip)
+    }
+
     fn set_up(this: &Gd<Self>) {
         let mut this = this.clone();
         let Some(skeleton) = this.get_skeleton().filter(|_| this.is_inside_tree()) else {
@@ -209,19 +240,24 @@ impl PoseLayer3D {
         let Ok(mut running) = running.try_borrow_mut() else {
             return;
         };
-        let is_current = layer.is_set_up && running.body.skeleton == NodeRef::to(&skeleton);
-        if is_current || Engine::singleton().is_editor_hint() {
+        let has_same_bones = running.is_for(&skeleton);
+        if (layer.is_set_up && has_same_bones) || Engine::singleton().is_editor_hint() {
             return;
         }
         layer.is_set_up = true;
+        if !has_same_bones {
+            layer.request = Some(layer.playing.clone());
+        }
         let (graph, library) = (layer.tree_root.clone(), layer.library.clone());
         let (parameters, old_tree) = (layer.parameters.clone(), std::mem::take(&mut layer.tree));
         let mask = branch(&skeleton, &layer.branch_root);
         drop(layer);
         let body = Body::around(&skeleton);
-        running.body = body;
-        running.branch = mask.clone().ok().flatten();
+        running.fit(body, mask.clone().ok().flatten());
         drop(running);
+        if !this.is_instance_valid() || !skeleton.is_instance_valid() {
+            return;
+        }
 
         if let Some(mut old_tree) = old_tree.get() {
             old_tree.queue_free();
@@ -239,71 +275,6 @@ impl PoseLayer3D {
         if let Err(problem) = mask {
             warn_once(&this, problem);
         }
-    }
-}
-
-impl Running {
-    fn advance_graph(&mut self, tree: NodeRef<AnimationTree>, delta: f64) {
-        let (Some(mut tree), Some(skeleton)) = (tree.in_tree(), self.body.skeleton.get()) else {
-            return;
-        };
-        let bones = (0..).zip(self.branch.iter().flatten());
-        let outside = bones.filter(|(_, is_inside)| !**is_inside);
-        self.outside_branch.clear();
-        self.outside_branch
-            .extend(outside.map(|(bone, _)| (bone, skeleton.get_bone_pose(bone))));
-        tree.advance(delta);
-        if let Some(skeleton) = self.body.skeleton.get().as_deref_mut() {
-            for (bone, pose) in &self.outside_branch {
-                skeleton.set_bone_pose(*bone, *pose);
-            }
-        }
-    }
-
-    /// False if the clip cannot play.
-    fn start(&mut self, host: &Gd<Node>, clip: Option<Gd<Animation>>, blend_time: f32) -> bool {
-        self.clips.release(blend_time);
-        let Some(clip) = clip else {
-            return true;
-        };
-        let playback = Playback {
-            looping: clip.get_loop_mode() != LoopMode::NONE,
-            bones: self.branch.clone(),
-            root_track: None,
-        };
-        let mut player = self.spare.pop().unwrap_or_default();
-        if let Err(problem) = player.load(&self.body, &clip, &playback) {
-            warn_once(host, format!("The clip given to play() {problem}."));
-            return false;
-        }
-        self.ends_at = (!playback.looping).then(|| player.length());
-        self.clips.push((player, 0.0), blend_time);
-        true
-    }
-
-    /// True in the frame in which the playing clip ends.
-    fn advance_clips(&mut self, host: &Gd<Node>, delta: f64, blend_time: f32) -> bool {
-        self.clips
-            .layers_mut()
-            .rev()
-            .for_each(|((player, _), _)| player.lift());
-        self.clips.advance(delta as f32, |(mut player, _)| {
-            player.unload();
-            self.spare.push(player);
-            if let Some(skeleton) = self.body.skeleton.get().as_deref_mut() {
-                request_update(skeleton);
-            }
-        });
-        for ((player, time), weight) in self.clips.layers_mut() {
-            player.apply(host, *time, weight);
-            *time += delta;
-        }
-        let playing = self.clips.playing_mut().zip(self.ends_at);
-        let has_finished = playing.is_some_and(|((_, time), end)| *time >= end);
-        if has_finished {
-            self.clips.release(blend_time);
-        }
-        has_finished
     }
 }
 
@@ -378,20 +349,16 @@ fn write_parameter(
 }
 
 /// For each bone, whether it is `root` or lies under it. `None` for no root.
-fn branch(skeleton: &Skeleton3D, root: &StringName) -> Result<Option<Vec<bool>>, String> {
-    if root.is_empty() {
+fn branch(skeleton: &Gd<Skeleton3D>, root: &StringName) -> Result<Option<Vec<bool>>, String> {
+    let name = root.to_string();
+    if name.trim().is_empty() {
         return Ok(None);
     }
-    let root_bone = skeleton.find_bone(&GString::from(root));
-    if root_bone < 0 {
-        return Err(format!(
-            "branch_root \"{root}\" is not a bone of the skeleton, so the layer moves every bone. \
-             Name one of its bones, or clear it."
-        ));
-    }
-    let parent = |bone: &i32| Some(skeleton.get_bone_parent(*bone)).filter(|parent| *parent >= 0);
-    let is_inside = |bone| std::iter::successors(Some(bone), parent).any(|up| up == root_bone);
-    Ok(Some(
-        (0..skeleton.get_bone_count()).map(is_inside).collect(),
-    ))
+    let rig = rig::read(skeleton);
+    let root = rig.look_up(name.trim()).bone().ok_or_else(|| {
+        let problem = rig.no_such_bone("branch_root", &name);
+        format!("{problem} Until then the layer moves every bone.")
+    })?;
+    let is_inside = |bone| rig.bones.is_within(bone, root);
+    Ok(Some((0..rig.bones.len()).map(is_inside).collect()))
 }

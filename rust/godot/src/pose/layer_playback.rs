@@ -1,0 +1,143 @@
+//! What a `PoseLayer3D` works on in a frame: its branch of the skeleton and its one-off clips.
+//!
+//! It is apart from the node, which scripts may call while a tree advances.
+
+use godot::classes::animation::LoopMode;
+use godot::classes::{Animation, AnimationTree, Skeleton3D};
+use godot::prelude::*;
+use ride_and_wield_core::clip::Crossfade;
+
+use super::body::Body;
+use super::clip_player::{ClipPlayer, Playback};
+use super::poser::request_update;
+use crate::node_ref::NodeRef;
+
+#[derive(Default)]
+pub struct LayerPlayback {
+    body: Body,
+    /// The skeleton's version when its bone indices were read.
+    version: u64,
+    branch: Option<Vec<bool>>,
+    outside_branch: Vec<(i32, Transform3D)>,
+    clips: Crossfade<OneOff>,
+    spare: Vec<ClipPlayer>,
+}
+
+struct OneOff {
+    clip: Gd<Animation>,
+    player: ClipPlayer,
+    time: f64,
+    /// `None` for a loop.
+    ends_at: Option<f64>,
+}
+
+pub fn loops(clip: &Gd<Animation>) -> bool {
+    clip.get_loop_mode() != LoopMode::NONE
+}
+
+impl LayerPlayback {
+    /// Whether the bone indices that are kept here are this skeleton's present ones.
+    pub fn is_for(&self, skeleton: &Gd<Skeleton3D>) -> bool {
+        self.body.skeleton == NodeRef::to(skeleton) && self.version == skeleton.get_version()
+    }
+
+    /// Drops the clips that were loaded for other bones.
+    pub fn fit(&mut self, body: Body, branch: Option<Vec<bool>>) {
+        let skeleton = body.skeleton.get();
+        if let Some(skeleton) = skeleton.filter(|skeleton| !self.is_for(skeleton)) {
+            self.version = skeleton.get_version();
+            self.clips = Crossfade::default();
+        }
+        (self.body, self.branch) = (body, branch);
+    }
+
+    pub fn advance_graph(&mut self, tree: NodeRef<AnimationTree>, delta: f64) {
+        let (Some(mut tree), Some(skeleton)) = (tree.in_tree(), self.body.skeleton.get()) else {
+            return;
+        };
+        let bones = (0..).zip(self.branch.iter().flatten());
+        let outside = bones.filter(|(_, is_inside)| !**is_inside);
+        self.outside_branch.clear();
+        self.outside_branch
+            .extend(outside.map(|(bone, _)| (bone, skeleton.get_bone_pose(bone))));
+        tree.advance(delta);
+        if let Some(skeleton) = self.body.skeleton.get().as_deref_mut() {
+            for (bone, pose) in &self.outside_branch {
+                skeleton.set_bone_pose(*bone, *pose);
+            }
+        }
+    }
+
+    /// Why the clip would not play. Nothing can be told before there is a skeleton.
+    pub fn check(&mut self, clip: &Gd<Animation>) -> Result<(), String> {
+        if self.body.skeleton.get().is_some() {
+            // The player keeps the clip prepared, and is the next to be used.
+            let mut player = self.load(clip)?;
+            player.unload();
+            self.spare.push(player);
+        }
+        Ok(())
+    }
+
+    /// Fades out what is playing, and fades `clip` in.
+    pub fn start(&mut self, clip: Option<Gd<Animation>>, blend_time: f32) -> Result<(), String> {
+        self.clips.release(blend_time);
+        if let Some(clip) = clip {
+            let player = self.load(&clip)?;
+            let one_off = OneOff {
+                ends_at: (!loops(&clip)).then(|| player.length()),
+                time: 0.0,
+                clip,
+                player,
+            };
+            self.clips.push(one_off, blend_time);
+        }
+        Ok(())
+    }
+
+    /// Clips that are fading out stand still, so that none of their keys fire.
+    pub fn step_playing(&mut self, delta: f64) {
+        if let Some(playing) = self.clips.playing_mut() {
+            playing.time += delta;
+        }
+    }
+
+    /// Returns the playing clip in the frame in which it ends.
+    pub fn apply_clips(
+        &mut self,
+        host: &Gd<Node>,
+        delta: f64,
+        blend_time: f32,
+    ) -> Option<Gd<Animation>> {
+        for (one_off, _) in self.clips.layers_mut().rev() {
+            one_off.player.lift();
+        }
+        self.clips.advance(delta as f32, |mut faded| {
+            faded.player.unload();
+            self.spare.push(faded.player);
+            if let Some(skeleton) = self.body.skeleton.get().as_deref_mut() {
+                request_update(skeleton);
+            }
+        });
+        for (one_off, weight) in self.clips.layers_mut() {
+            one_off.player.apply(host, one_off.time, weight);
+        }
+        let playing = self.clips.playing_mut()?;
+        let finished = (playing.time >= playing.ends_at?).then(|| playing.clip.clone())?;
+        self.clips.release(blend_time);
+        Some(finished)
+    }
+
+    fn load(&mut self, clip: &Gd<Animation>) -> Result<ClipPlayer, String> {
+        let playback = Playback {
+            looping: loops(clip),
+            bones: self.branch.clone(),
+            root_track: None,
+        };
+        let mut player = self.spare.pop().unwrap_or_default();
+        match player.load(&self.body, clip, &playback) {
+            Ok(()) => Ok(player),
+            Err(problem) => Err(format!("The clip given to play() {problem}.")),
+        }
+    }
+}
