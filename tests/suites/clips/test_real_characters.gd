@@ -162,3 +162,41 @@ func test_each_humanoid_straddles_the_galloping_horse_with_its_feet_in_the_stirr
 				check_near(leg[2], seat.to_local(stirrups[side].global_position), 0.001, who)
 				check(_bend(leg).z < 0.0, "%s's knee points forwards" % who)
 				check(leg[1].x * (side * 2 - 1) > 0.2, "%s's knee is outside the horse" % who)
+
+
+func test_a_clip_that_moves_only_the_hips_skates_unless_it_starts_where_its_feet_do() -> void:
+	var slides := {}
+	for ahead: float in [0.0, 0.33, 0.6]:
+		seat.alignment = MountSeat3D.ALIGN_HIPS if ahead else MountSeat3D.ALIGN_FEET
+		seat.position.y = 0.5 if ahead else 0.0
+		door.transform = Transform3D(Basis(), Vector3(0, -seat.position.y, -ahead))
+		if not use_cast("quaternius"):
+			return
+		var names: Array = Cast.HUMANOIDS.quaternius.clips
+		use(
+			[
+				Clips.entry(Clips.ENTER, null, {animation_name = names[0]}),
+				Clips.entry(Clips.SEATED, null, {animation_name = names[1]})
+			]
+		)
+		var ankle: int = Cast.limb(model, "quaternius", "leg", 0)[2]
+		var start := actor.global_transform
+		await get_in()
+		await drawn()
+		var planted := start * actor.to_local(pose.in_world(ankle).origin)
+		slides[ahead] = ((pose.in_world(ankle).origin - planted) * Vector3(1, 0, 1)).length()
+		note("entry point %.2f m ahead: the feet slide %.3f m" % [ahead, slides[ahead]])
+	check_less(maxf(slides[0.0], slides[0.33]), 0.02)
+	check(slides[0.6] > 0.2)
+
+
+func test_a_seat_on_a_bone_takes_the_bones_axes_until_it_is_turned_upright() -> void:
+	if not use_horse():
+		return
+	await get_in()
+	await drawn()
+	check(actor.global_basis.y.y > 0.9, "turned upright")
+	seat.basis = Basis()
+	await ticks(2)
+	await drawn()
+	check_less(absf(actor.global_basis.y.y), 0.4, "along the horse's spine")

@@ -179,3 +179,69 @@ func _drawn_place(node: Node3D) -> Vector3:
 		below = node.transform * below
 		node = node.get_parent_node_3d()
 	return node.get_global_transform_interpolated() * below
+
+
+## A layer that notes the turns which it is given, and then turns the head and the forearm itself.
+func _noting_layer(degrees: float) -> PackedScene:
+	var source := """
+var given := []
+func _process_modification_with_delta(_delta):
+	given.clear()
+	for role in ["Head", "RightLowerArm"]:
+		var bones := get_skeleton()
+		var bone := bones.find_bone(role)
+		var rest := bones.get_bone_rest(bone).basis.get_rotation_quaternion()
+		given.append(roundi(rad_to_deg(rest.angle_to(bones.get_bone_pose_rotation(bone)))))
+		bones.set_bone_pose_rotation(bone, rest * Quaternion(Vector3.UP, deg_to_rad(%f)))
+"""
+	return Wielder.scene(SkeletonModifier3D.new(), source % degrees)
+
+
+func test_the_seated_clip_both_layers_the_held_pose_and_the_games_modifier_run_in_order() -> void:
+	seat.item_policy = MountSeat3D.ITEMS_ALLOW
+	seat.anim_layer = _noting_layer(20)
+	use([turning(Clips.SEATED, [10])])
+	var own := _noting_layer(5).instantiate()
+	pose.skeleton.add_child(own)
+	for is_equipped_first: bool in [true, false]:
+		held.unequip()
+		if not is_equipped_first:
+			await get_in()
+		held.equip(Wielder.item({linked_layer = _noting_layer(30)}))
+		if is_equipped_first:
+			await get_in()
+		await seconds(0.6)
+		check_eq(rider.get_seat_layer().given[0], 10, "the seat's layer follows the clip")
+		check_eq(held.get_linked_layer().given, [20, 20], "the item's follows the seat's")
+		check_eq(own.given[1], 60, "the held pose follows both")
+		await get_out()
+
+
+func test_a_one_handed_pose_for_the_driver_frees_a_hand_for_the_wheel() -> void:
+	var steering := Wielder.entry("Mount.Role.Driver", "")
+	var arms := {"RightUpperArm": Vector3(0, 80, 0), "LeftUpperArm": Vector3(0, 0, -80)}
+	steering.animation = Rigs.clip(model, arms)
+	held.equip(Wielder.item({held_poses = [steering]}))
+	seat.item_policy = MountSeat3D.ITEMS_ALLOW
+	Cast.add_wheel(seat, Vector3(0, 0.8, -0.3))
+	await get_in()
+	await seconds(0.6)
+	check_less(_miss("LeftHand", seat.left_hand_target), 0.001)
+
+
+## The example of docs/postures.md.
+func test_a_passenger_turns_the_camera_within_the_seats_limits_and_the_body_stays() -> void:
+	var camera := _add_camera()
+	seat.look_yaw_limit = deg_to_rad(100.0)
+	seat.look_pitch_limit = deg_to_rad(40.0)
+	await get_in()
+	var look := Vector2.ZERO
+	for step in 40:
+		look = rider.clamp_look(look - Vector2(-20, -20) * 0.003)
+		camera.rotation = Vector3(look.y, look.x, 0.0)
+		await frames(1)
+	var in_seat_frame := (seat.global_basis.inverse() * camera.global_basis).get_euler()
+	check_near(in_seat_frame, Vector3(seat.look_pitch_limit, seat.look_yaw_limit, 0.0), 0.001)
+	actor.rotate_y(1.0)
+	await ticks(2)
+	check_at(seat.global_transform)
