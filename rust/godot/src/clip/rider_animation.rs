@@ -33,7 +33,7 @@ pub struct RiderAnimation {
     is_figure_current: Cell<bool>,
     model_watch: Cell<Option<ModelWatch>>,
     /// The transition that has been planned and not yet shown, with its clip.
-    planned: RefCell<Option<Box<(Route, Option<Clip>)>>>,
+    planned: RefCell<Option<Box<Plan>>>,
     phase: Cell<Phase>,
     clock: RefCell<Rc<Clock>>,
     active_entry: RefCell<Option<Gd<MountAnimationEntry>>>,
@@ -53,6 +53,8 @@ enum ShownPose {
     /// With the seated entry.
     Resting(Option<InstanceId>, Option<Posture>),
 }
+
+type Plan = (Route, Option<Clip>);
 
 /// The seat whose layer it is, and the skeleton that it is on.
 type LayerPlace = (SeatId, NodeRef<Skeleton3D>);
