@@ -22,7 +22,7 @@ const MOST_WAITING: usize = 4;
 
 pub enum Pose {
     Clip {
-        player: ClipPlayer,
+        player: Box<ClipPlayer>,
         span: Span,
         /// Seconds since it started.
         elapsed: f64,
@@ -76,7 +76,7 @@ impl PoseStack {
             return Err(problem);
         }
         Ok(Pose::Clip {
-            player,
+            player: Box::new(player),
             span: reading.span,
             elapsed: 0.0,
             clock,
@@ -126,7 +126,7 @@ impl PoseStack {
     pub fn recycle(&self, pose: Pose) {
         if let Pose::Clip { mut player, .. } = pose {
             player.unload();
-            self.spare.borrow_mut().push(player);
+            self.spare.borrow_mut().push(*player);
         }
     }
 }
