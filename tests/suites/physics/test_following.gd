@@ -269,3 +269,17 @@ func test_a_mount_moved_by_a_deferred_call_takes_its_rider_along_in_the_same_tic
 	car.translate.call_deferred(Vector3(100, 0, 0))
 	await frames(1)
 	check_near(player.global_position, seat(car).global_position, MILLIMETRE)
+
+
+func test_a_horse_still_moves_before_its_rider_once_its_ferry_has_left_a_carrier():
+	var ship = make_mount([Vector3.UP])
+	var ferry = make_mount([Vector3.UP])
+	var horse = make_mount([Vector3.UP])
+	var ferry_rider = sit(add(ferry, RiderComponent.new()), seat(ship))
+	sit(add(horse, RiderComponent.new()), seat(ferry))
+	check(ferry_rider.request_dismount(true).ok)
+	var rider = sit(make_walker(), seat(horse))
+	drive(ferry)
+	await ticks(3)
+	await frames(1)
+	check_near(rider.get_parent().global_position, seat(horse).global_position, MILLIMETRE)

@@ -101,15 +101,8 @@ pub fn carry(rider: RiderId, seat: SeatId) -> Option<()> {
             .filter(|actor| actor.is_instance_valid())
             .cloned()
     })??;
-    let carries_others = descendants::<MountSeat3D>(actor.upcast_ref())
-        .next()
-        .is_some();
-    let reordered = if carries_others {
-        with(|runtime| runtime.rides.by_rider.keys().collect())
-    } else {
-        vec![rider]
-    };
-    reordered.into_iter().for_each(order);
+    order(rider);
+    order_passengers(&actor);
     velocity::watch(mount);
     clock::wake();
     Some(())
@@ -173,6 +166,18 @@ pub fn carriers_of(seat: SeatId) -> impl Iterator<Item = RiderId> {
         .flatten()
 }
 
+/// An actor's ride has begun, changed or ended, and with it the depth of everyone whom it carries.
+fn order_passengers(actor: &Gd<Node3D>) {
+    if actor.is_instance_valid()
+        && descendants::<MountSeat3D>(actor.upcast_ref())
+            .next()
+            .is_some()
+    {
+        let riders: Vec<_> = with(|runtime| runtime.rides.by_rider.keys().collect());
+        riders.into_iter().for_each(order);
+    }
+}
+
 fn order(rider: RiderId) {
     let Some(seat) = with_ride(rider, |ride| ride.seat) else {
         return;
@@ -223,6 +228,7 @@ fn end(rider: RiderId) {
         ride
     });
     let Some(ride) = taken else { return };
+    order_passengers(ride.stance.actor());
     let Ride {
         follower,
         stance,
