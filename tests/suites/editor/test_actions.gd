@@ -16,6 +16,7 @@ func test_make_mountable_is_one_step_that_can_be_undone():
 	check(await run_action("Make Mountable"))
 	check_eq(names_under(bench), ["MountableComponent", "Seat"])
 	check_eq(EditorInterface.get_selection().get_selected_nodes()[0], bench.get_node("Seat"))
+	check_eq(EditorInterface.get_inspector().get_edited_object(), bench.get_node("Seat"))
 	await undo()
 	check_eq(names_under(bench), [])
 	await redo()

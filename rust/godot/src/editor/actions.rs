@@ -204,7 +204,7 @@ fn add_entry_point(node: &Gd<Node>) -> Option<Vec<Addition>> {
 }
 
 fn commit(label: &str, additions: &[Addition]) {
-    let editor = EditorInterface::singleton();
+    let mut editor = EditorInterface::singleton();
     let (Some(root), Some(mut history), Some(mut selection), Some((last, _))) = (
         scene::root(),
         editor.get_editor_undo_redo(),
@@ -228,6 +228,7 @@ fn commit(label: &str, additions: &[Addition]) {
     history.commit_action();
     selection.clear();
     selection.add_node(last);
+    editor.edit_node(last);
 }
 
 fn entry_lists(seat: &Gd<Node>, entry: &Gd<Node>) -> Option<(Variant, Variant)> {

@@ -19,7 +19,7 @@ pub const BAD_SLIDE_DURATION: &str =
     "`slide_duration` is not a positive number, so slides end at once. Set it above 0 seconds.";
 pub const BAD_REACH: &str =
     "`reach` is negative or not a number, so nothing is in reach. Set it to a distance in metres.";
-pub const NO_MOUNT: &str = "It belongs to no mount, so nobody can sit in it. Put it under a node that has a MountableComponent.";
+pub const NO_MOUNT: &str = "This seat belongs to no mount, so nobody can sit in it. Put it under a node that has a MountableComponent.";
 
 pub const BARE_ROLE: &str = "`role` is a role of your own that only looks like a built-in one. Write `Mount.Role.Driver` or `Mount.Role.Passenger` in full.";
 
