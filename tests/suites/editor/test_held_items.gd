@@ -1,6 +1,8 @@
 @tool
-extends TestCase
-## In the editor, the held-item nodes only keep their settings.
+extends "res://support/editor_case.gd"
+## In the editor, the held-item nodes only keep their settings and warn.
+
+const Wielder := preload("res://support/wielder.gd")
 
 
 func test_a_character_with_an_item_gains_no_nodes_and_saves_its_settings() -> void:
@@ -24,3 +26,13 @@ func test_a_character_with_an_item_gains_no_nodes_and_saves_its_settings() -> vo
 	var copy := scene.instantiate()
 	add_child(copy)
 	check_eq([copy.get_child(2).item, copy.get_child(2).tags], [held.item, ["State.Aiming"]])
+
+
+func test_a_wrong_layer_a_second_component_and_a_backward_model_warn() -> void:
+	await open(character())
+	var item := Wielder.item({linked_layer = Wielder.scene(Node.new())})
+	await check_warns(add(root, HeldItemComponent.new(), "Held", {item = item}), "linked_layer")
+	await check_warns(add(root, HeldItemComponent.new(), "Twin"), "already has")
+	root.get_node("Model").rotation.y = 0
+	add(root, Camera3D.new(), "Camera")
+	await check_warns(add(root, FirstPersonCameraComponent.new(), "View"), "faces away")
