@@ -88,9 +88,7 @@ func _check_rider(rider: RiderComponent, delta: float) -> void:
 		require(seat != null, rider, "is seated on nothing")
 		if seat and seat.is_inside_tree():
 			var miss := place.origin.distance_to(seat.global_position)
-			# Mounts that collide may be flung for kilometres, where floats are coarser than this.
-			var allowed := maxf(MILLIMETRE, place.origin.length() * 1e-6)
-			require(miss < allowed, rider, "is %f m off its seat" % miss)
+			require(miss < MILLIMETRE, rider, "is %f m off its seat" % miss)
 	elif rider.can_process():
 		var seconds: float = rider.get_meta(&"seconds_in_phase", 0.0) + delta
 		rider.set_meta(&"seconds_in_phase", seconds)

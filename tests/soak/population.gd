@@ -21,7 +21,9 @@ class Motor:
 	func _physics_process(delta: float) -> void:
 		var mount := get_parent() as Node3D
 		if mount is RigidBody3D:
-			mount.linear_velocity = Vector3(0, mount.linear_velocity.y, 0) - mount.basis.z * speed
+			# A kinematic mount would otherwise fling it for kilometres, where floats are coarse.
+			var climb := minf(mount.linear_velocity.y, 2.0)
+			mount.linear_velocity = Vector3.UP * climb - mount.basis.z * speed
 			mount.angular_velocity = Vector3.UP * speed / 2
 		else:
 			mount.rotate_object_local(Vector3.UP, speed / 2 * delta)
