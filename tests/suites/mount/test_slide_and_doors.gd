@@ -72,6 +72,13 @@ func test_rotation_is_interpolated_unless_turned_off():
 		check_near(player.rotation.y, 0.0, 0.001)
 
 
+func test_a_rider_fetched_from_far_away_sits_exactly():
+	player.position = Vector3(31234.5, 80, -17654.25)
+	player.rotation.y = 1.0
+	sit(rider, seat(car))
+	check_near(in_seat(), Vector3.ZERO, 0.00001)
+
+
 func test_a_plus_z_rider_faces_the_seats_forward():
 	rider.facing = RiderComponent.FACING_PLUS_Z
 	car.rotation.y = 0.7

@@ -16,7 +16,7 @@ use ride_and_wield_core::tag::TagSet;
 
 use super::config::clip_source::ClipSource;
 use super::fit::Fit;
-use super::playing::{Playing, Stage};
+use super::playing::{PlayTarget, Playing};
 use crate::convert::ToEngine;
 use crate::pose::body::Body;
 use crate::pose::rig::LivePose;
@@ -119,7 +119,7 @@ impl Overlay {
         };
         if kept.is_none_or(|output| output.clip != clip) {
             let plan = new_plan.as_ref().or(kept.map(|output| &output.plan))?;
-            let stage = Stage {
+            let stage = PlayTarget {
                 body: &fit.body,
                 plan,
                 host,
@@ -186,7 +186,7 @@ impl Overlay {
         let Some(output) = self.output.as_ref().filter(|_| self.fade.is_rising()) else {
             return Ok(());
         };
-        let stage = Stage {
+        let stage = PlayTarget {
             body: &output.body,
             plan: &output.plan,
             host,
@@ -209,7 +209,7 @@ impl Overlay {
         }
         let output = self.output.as_ref()?;
         let (weight, fade) = (output.weight as f32, self.fade.level());
-        let stage = Stage {
+        let stage = PlayTarget {
             body: &output.body,
             plan: &output.plan,
             host,

@@ -22,8 +22,6 @@ pub struct PlayTarget<'a> {
     pub host: &'a Gd<Node>,
 }
 
-pub use PlayTarget as Stage;
-
 #[derive(Default)]
 struct Layer {
     player: ClipPlayer,

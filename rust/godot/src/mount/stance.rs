@@ -93,15 +93,24 @@ impl Stance {
             }
             is_beneath
         });
-        let world_from_actor = actor.get_global_transform();
-        let actor_frame = rigid(world_from_actor)?;
+        // Measured around the actor's origin: far from the world's, rounding would leave an offset for the whole ride.
+        let origin = Some(actor.get_global_position()).filter(|origin| origin.is_finite())?;
+        let nearby = |node: &Node3D| node.get_global_transform().translated(-origin);
+        let nearby_from_actor = nearby(&actor);
+        let actor_frame = rigid(nearby_from_actor)?;
         let bodies = hull::bodies_of(&actor);
         let main = bodies.iter().find(|body| {
             body.is_inside_tree()
                 && body.get_class() != "PhysicalBone3D"
                 && !hull::shapes_of(body).is_empty()
         });
-        let shapes = main.map(shapes_in_world).unwrap_or_default();
+        let placed_shapes = |body: &Gd<PhysicsBody3D>| {
+            let nearby_from_body = nearby(body);
+            hull::shapes_of(body)
+                .into_iter()
+                .map(move |(shape, place)| (shape, nearby_from_body * place))
+        };
+        let shapes: Vec<_> = main.into_iter().flat_map(placed_shapes).collect();
         let in_actor_frame = |(shape, place): &(Gd<Shape3D>, Transform3D)| {
             hull::shape_bounds(
                 shape,
@@ -123,8 +132,8 @@ impl Stance {
             0.0
         });
         let soles = actor_frame * (Vec3::Y * bounds.map_or(0.0, |bounds| bounds.min.y));
-        let world_from_feet = Rigid::new(soles, turned.rotation * about_turn);
-        let feet_from_world = world_from_feet.inverse().to_engine();
+        let nearby_from_feet = Rigid::new(soles, turned.rotation * about_turn);
+        let feet_from_nearby = nearby_from_feet.inverse().to_engine();
 
         let character = actor.clone().try_cast::<CharacterBody3D>().ok();
         let size = bounds.map(|bounds| bounds.max - bounds.min);
@@ -132,15 +141,15 @@ impl Stance {
             shape.clone().try_cast::<SeparationRayShape3D>().is_err()
         };
         Some(Self {
-            feet_from_actor: feet_from_world * world_from_actor,
+            feet_from_actor: feet_from_nearby * nearby_from_actor,
             model: model.map(|model| {
                 Box::new(Model {
                     node: NodeRef::to(&model),
-                    feet_from_model: feet_from_world * model.get_global_transform(),
-                    actor_at_origin: world_from_actor.translated(-soles.to_engine()),
+                    feet_from_model: feet_from_nearby * nearby(&model),
+                    actor_at_origin: nearby_from_actor.translated(-soles.to_engine()),
                 })
             }),
-            world_from_feet,
+            world_from_feet: Rigid::at(origin.to_core()) * nearby_from_feet,
             up: character
                 .as_ref()
                 .and_then(|body| body.get_up_direction().to_core().try_normalize())
@@ -150,7 +159,7 @@ impl Stance {
             shapes: shapes
                 .into_iter()
                 .filter(is_solid)
-                .map(|(shape, place)| (shape, feet_from_world * place))
+                .map(|(shape, place)| (shape, feet_from_nearby * place))
                 .collect(),
             mask: main.map_or(u32::MAX, |body| body.get_collision_mask()),
             steepest_floor: character.map_or(PI / 4.0, |body| body.get_floor_max_angle()),
@@ -237,12 +246,4 @@ impl Placement {
             actor.set_scale(scale);
         }
     }
-}
-
-fn shapes_in_world(body: &Gd<PhysicsBody3D>) -> Vec<(Gd<Shape3D>, Transform3D)> {
-    let world_from_body = body.get_global_transform();
-    hull::shapes_of(body)
-        .into_iter()
-        .map(|(shape, place)| (shape, world_from_body * place))
-        .collect()
 }
