@@ -18,6 +18,7 @@ var result: MountResult
 
 func _ready() -> void:
 	_add_car()
+	add_child(MountDebugOverlay.new())
 	wielder = Wielder.new(self)
 	wielder.position.x = -2
 	wielder.add_child(rider)
