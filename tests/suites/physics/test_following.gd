@@ -283,3 +283,17 @@ func test_a_horse_still_moves_before_its_rider_once_its_ferry_has_left_a_carrier
 	await ticks(3)
 	await frames(1)
 	check_near(rider.get_parent().global_position, seat(horse).global_position, MILLIMETRE)
+
+
+func test_a_horse_whose_ferry_is_freed_late_in_a_tick_takes_its_rider_along():
+	ground()
+	var ferry = add(self, build_car(StaticBody3D.new()), "Ferry")
+	var horse = make_mount([Vector3.UP])
+	sit(add(horse, RiderComponent.new()), seat(ferry))
+	var player = sit(make_rider(), seat(horse)).get_parent()
+	await ticks(2)
+	var before = horse.global_position
+	seat(ferry).queue_free()
+	await frames(1)
+	check(horse.global_position.distance_to(before) > 0.1, "the horse was put off")
+	check_near(player.global_position, seat(horse).global_position, MILLIMETRE)

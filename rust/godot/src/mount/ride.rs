@@ -167,15 +167,17 @@ pub fn carriers_of(seat: SeatId) -> impl Iterator<Item = RiderId> {
 }
 
 /// An actor's ride has begun, changed or ended, and with it the depth of everyone whom it carries.
-fn order_passengers(actor: &Gd<Node3D>) {
-    if actor.is_instance_valid()
+/// False if it has no seats.
+fn order_passengers(actor: &Gd<Node3D>) -> bool {
+    let has_seats = actor.is_instance_valid()
         && descendants::<MountSeat3D>(actor.upcast_ref())
             .next()
-            .is_some()
-    {
+            .is_some();
+    if has_seats {
         let riders: Vec<_> = with(|runtime| runtime.rides.by_rider.keys().collect());
         riders.into_iter().for_each(order);
     }
+    has_seats
 }
 
 fn order(rider: RiderId) {
@@ -228,7 +230,7 @@ fn end(rider: RiderId) {
         ride
     });
     let Some(ride) = taken else { return };
-    order_passengers(ride.stance.actor());
+    let has_seats = order_passengers(ride.stance.actor());
     let Ride {
         follower,
         stance,
@@ -255,5 +257,9 @@ fn end(rider: RiderId) {
                 .borrowed_mode
                 .unwrap_or_else(|| actor.get_physics_interpolation_mode()),
         );
+    }
+    // The tick's last pass may be over, as when a queued free ends the ride.
+    if has_seats {
+        follow::place_all();
     }
 }

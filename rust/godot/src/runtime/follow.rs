@@ -215,6 +215,18 @@ pub fn place(rider: RiderId) {
     perform(writes);
 }
 
+/// Places every rider now, carriers first.
+pub fn place_all() {
+    let mut riders: Vec<_> = with(|runtime| {
+        let rides = runtime.rides.by_rider.iter_mut();
+        rides
+            .map(|(rider, ride)| (ride.follower.depth, rider))
+            .collect()
+    });
+    riders.sort_unstable();
+    riders.into_iter().for_each(|(_, rider)| place(rider));
+}
+
 fn perform(mut writes: Vec<Write>) {
     for write in &writes {
         match write {
