@@ -134,6 +134,17 @@ func test_a_level_that_is_put_away_and_brought_back_keeps_its_links():
 	check_eq(seat(truck).get_effective_role(), MountTags.role_driver())
 
 
+func test_a_trailer_that_returns_without_its_truck_is_quietly_uncoupled():
+	mountable(trailer).link_to_mount(truck)
+	for mount in [truck, trailer]:
+		remove_child(mount)
+	await frames(2)
+	add_child(trailer)
+	await frames(2)
+	check_eq(mountable(trailer).linked_parent, null)
+	truck.free()
+
+
 func test_a_chain_of_a_thousand_gives_right_answers():
 	var chain = [mountable(truck)]
 	for index in 999:

@@ -59,13 +59,23 @@ pub fn apply_property(component: &Gd<MountableComponent>) -> Result<(), String> 
 
 /// The last try, after which the property must not claim a link that does not exist.
 pub fn apply_property_or_clear(component: &Gd<MountableComponent>) -> Result<(), String> {
-    apply_property(component)
-        .inspect_err(|_| component.clone().bind_mut().linked_parent = NodeRef::default())
+    apply_property(component).or_else(|problem| {
+        component.clone().bind_mut().linked_parent = NodeRef::default();
+        // A parent that went while this mount was put away is no fault in the set-up.
+        if component.bind().has_been_linked {
+            Ok(())
+        } else {
+            Err(problem)
+        }
+    })
 }
 
 /// Makes the property tell the mount's parent. A mount that has left the tree along with its parent
 /// keeps the property, and links again on its return.
 pub fn mirror_parent(mount: MountId) {
+    if let Some(mut component) = registry::mountable(mount) {
+        component.bind_mut().has_been_linked = true;
+    }
     let Some(mut component) =
         registry::mountable(mount).filter(|component| component.is_inside_tree())
     else {

@@ -66,6 +66,8 @@ pub struct MountableComponent {
     pub preloaded: Preloaded,
     /// Kept here so that a mount that is put away and brought back keeps its roles.
     pub was_linked_at_ready: Option<bool>,
+    /// `linked_parent` names a link that was really made, and not only a wish.
+    pub has_been_linked: bool,
 
     base: Base<Node>,
 }

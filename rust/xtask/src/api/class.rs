@@ -37,7 +37,12 @@ impl Class {
         let mut members = Vec::new();
         for (tag, section) in SECTIONS {
             let nodes = class.descendants().filter(|node| node.has_tag_name(tag));
-            members.extend(nodes.map(|node| Member::parse(node, section)));
+            let mut found: Vec<_> = nodes.map(|node| Member::parse(node, section)).collect();
+            // Constants come in the order of the `impl` blocks, which is the linker's choice.
+            if tag == "constant" {
+                found.sort_by_key(|constant| constant.name.split('_').next().map(str::to_owned));
+            }
+            members.extend(found);
         }
         Ok(Self {
             name: attribute(class, "name").into(),
