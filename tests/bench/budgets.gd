@@ -30,28 +30,31 @@ func run(meter: Meter) -> void:
 			await _starts(meter, title, has_clips)
 
 
-## Riders of every kind stay until the end, so that each pays for its own share of the tables.
+## Each kind is counted from before the first rider, so that each pays for the tables' growth.
 func _memory(meter: Meter) -> void:
 	var level := Node3D.new()
 	meter.add_child(level)
 	var character := Animated.scene()
-	var entry := Clips.entry(Clips.SEATED, null, {animation_name = &"sit"})
+	var clips := Clips.set_of([Clips.entry(Clips.SEATED, null, {animation_name = &"sit"})])
+	var seats: Array[MountSeat3D] = []
+	for index in RIDERS / 2:
+		seats.append_array(MountUtils.get_mountable(_add_car(level, index * 5.0)).get_seats())
+	await meter.frames(STARTING_FRAMES)
+	var before := Probe.live_bytes()
 	for kind: String in KINDS:
-		var seats: Array[MountSeat3D] = []
-		for index in RIDERS / 2:
-			var car := _add_car(level, level.get_child_count() * 5.0)
-			seats.append_array(MountUtils.get_mountable(car).get_seats())
-		var before := Probe.live_bytes()
+		var crowd := Node3D.new()
+		level.add_child(crowd)
 		for seat in seats:
-			var rider := _add_rider(level, character if "bones" in kind else null)
-			if kind.ends_with("clip"):
-				rider.animation_set = Clips.set_of([entry])
+			var rider := _add_rider(crowd, character if "bones" in kind else null)
+			rider.animation_set = clips if kind.ends_with("clip") else null
 			if kind.begins_with("seated"):
 				var request := Clips.with(MountRequest.new(), {seat = seat, instant = true})
 				rider.request_mount_with_options(request)
 		await meter.frames(STARTING_FRAMES)
 		var each := float(Probe.live_bytes() - before) / RIDERS
 		meter.report("memory per rider, " + kind, each, MOST_BYTES, "%d B")
+		crowd.free()
+		await meter.frames(STARTING_FRAMES)
 	level.free()
 
 

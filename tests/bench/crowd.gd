@@ -9,8 +9,11 @@ enum Overlay {
 	ADDON,
 	## The game switches its own tree off.
 	ADDON_ALONE,
+	## A modifier that only turns the first bone of the branch.
+	ONE_BONE,
 }
 
+const OneBone := preload("res://bench/baselines/one_bone.gd")
 const Rigs := preload("res://support/rigs.gd")
 const COUNT := 100
 const PITCH := 0.3
@@ -52,7 +55,7 @@ func start() -> void:
 
 
 func is_right() -> bool:
-	if _overlay in [Overlay.UNANIMATED, Overlay.NONE]:
+	if _overlay in [Overlay.UNANIMATED, Overlay.NONE, Overlay.ONE_BONE]:
 		return true
 	for model in _models:
 		var skeleton := Rigs.skeleton(model)
@@ -83,6 +86,10 @@ func _add_character(model: Node3D, index: int) -> void:
 	tree.tree_root = graph
 	tree.active = _overlay not in [Overlay.UNANIMATED, Overlay.ADDON_ALONE]
 	model.add_child(tree)
+	if _overlay == Overlay.ONE_BONE:
+		var modifier := OneBone.new()
+		modifier.bone = Rigs.skeleton(model).find_bone("Hips" if _is_seated else "Spine")
+		Rigs.skeleton(model).add_child(modifier)
 	if _overlay != Overlay.OWN_TREE:
 		graph.connect_node(&"output", 0, &"walk")
 		return

@@ -8,6 +8,7 @@ const LONGEST_TRANSITION := 0.8 + 0.25 + 10.0 / 60.0
 const MOST_PROBLEMS := 10
 ## A humanoid in first person, with an item and a seat layer, has far fewer.
 const MOST_NODES_PER_RIDER := 60
+const MOST_FRAMES_MOVED_OUTSIDE_TICKS := 4
 
 var problems: Array[String] = []
 var phases_seen := [0, 0, 0, 0, 0]
@@ -79,6 +80,10 @@ func _check_rider(rider: RiderComponent, delta: float) -> void:
 	require(place.is_finite(), rider, "has a transform that is not finite")
 	require(place.basis.get_scale().distance_to(Vector3.ONE) < 0.01, rider, "has been scaled")
 	require(seat == null or seat.get_occupant() == actor, rider, "and its seat disagree")
+	var eyes: Population.Eyes = actor.get_node_or_null("Eyes")
+	if eyes:
+		var is_smooth := eyes.frames_moved_outside_ticks <= MOST_FRAMES_MOVED_OUTSIDE_TICKS
+		require(is_smooth, rider, "keeps moving its interpolated camera outside ticks")
 	if actor is CharacterBody3D and phase != RiderComponent.PHASE_EXITING:
 		var layer := Population.WALKING_LAYER if phase == RiderComponent.PHASE_NONE else 0
 		require(actor.collision_layer == layer, rider, "has the wrong collision layer")

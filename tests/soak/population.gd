@@ -30,6 +30,24 @@ class Motor:
 			mount.translate_object_local(Vector3.FORWARD * speed * delta)
 
 
+## Godot warns of every 2,048th move of an interpolated camera outside a tick. The soak's own
+## spawns and teleports add up to that, so it looks instead for a camera moved in frame after frame.
+class Eyes:
+	extends Camera3D
+	var frames_moved_outside_ticks := 0
+	var _last_moved := 0
+
+	func _notification(what: int) -> void:
+		if what != NOTIFICATION_TRANSFORM_CHANGED or Engine.is_in_physics_frame():
+			return
+		var since := Engine.get_process_frames() - _last_moved
+		_last_moved += since
+		if since > 1 or not is_physics_interpolated_and_enabled():
+			frames_moved_outside_ticks = 0
+		else:
+			frames_moved_outside_ticks += since
+
+
 var rng: RandomNumberGenerator
 var level: Node3D
 ## Components. Some may have been freed since `refill`, or be outside the tree.
@@ -143,7 +161,7 @@ func _add_rider() -> void:
 		actor.add_child(Clips.with(_character.instantiate(), {rotation = Vector3.UP * PI}))
 		actor.add_child(Clips.with(_listened_to(HeldItemComponent.new()), {name = "Held"}))
 		if chance(0.2):
-			actor.add_child(Clips.with(Camera3D.new(), {name = "Eyes", position = Vector3.UP}))
+			actor.add_child(Clips.with(Eyes.new(), {name = "Eyes", position = Vector3.UP}))
 			actor.add_child(FirstPersonCameraComponent.new())
 	riders.append(RiderComponent.new())
 	riders.back().tags = ["Humanoid"] if actor.has_node("Held") else []

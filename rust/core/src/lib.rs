@@ -11,3 +11,14 @@ pub mod pose;
 pub mod rigid;
 pub mod save;
 pub mod tag;
+
+/// For property tests, which must give the same cases in every run.
+#[cfg(test)]
+fn seeded() -> proptest::test_runner::Config {
+    use proptest::test_runner::{Config, RngSeed};
+    Config {
+        rng_seed: RngSeed::Fixed(4),
+        failure_persistence: None,
+        ..Config::default()
+    }
+}

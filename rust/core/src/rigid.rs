@@ -70,6 +70,7 @@ impl Rigid {
 impl Mul for Rigid {
     type Output = Self;
 
+    #[inline]
     fn mul(self, inner: Self) -> Self {
         Self::new(self * inner.position, self.rotation * inner.rotation)
     }
@@ -78,6 +79,7 @@ impl Mul for Rigid {
 impl Mul<Vec3> for Rigid {
     type Output = Vec3;
 
+    #[inline]
     fn mul(self, point: Vec3) -> Vec3 {
         self.position + self.rotation * point
     }

@@ -1,6 +1,6 @@
 //! Conversions between Godot's maths types and the core's.
 
-use glam::{Affine3A, Quat, Vec3};
+use glam::{Affine3A, Mat3A, Quat, Vec3, Vec3A};
 use godot::prelude::*;
 use ride_and_wield_core::rigid::Rigid;
 
@@ -16,6 +16,7 @@ pub trait ToEngine {
 
 impl ToCore for Vector3 {
     type Core = Vec3;
+    #[inline]
     fn to_core(self) -> Vec3 {
         Vec3::new(self.x, self.y, self.z)
     }
@@ -23,6 +24,7 @@ impl ToCore for Vector3 {
 
 impl ToEngine for Vec3 {
     type Engine = Vector3;
+    #[inline]
     fn to_engine(self) -> Vector3 {
         Vector3::new(self.x, self.y, self.z)
     }
@@ -30,6 +32,7 @@ impl ToEngine for Vec3 {
 
 impl ToCore for Quaternion {
     type Core = Quat;
+    #[inline]
     fn to_core(self) -> Quat {
         Quat::from_xyzw(self.x, self.y, self.z, self.w)
     }
@@ -37,20 +40,23 @@ impl ToCore for Quaternion {
 
 impl ToEngine for Quat {
     type Engine = Quaternion;
+    #[inline]
     fn to_engine(self) -> Quaternion {
         Quaternion::new(self.x, self.y, self.z, self.w)
     }
 }
 
-// `Basis` stores rows and glam stores columns, so both directions go by column.
+// `Basis` stores rows and glam stores columns, so both directions transpose.
 impl ToCore for Transform3D {
     type Core = Affine3A;
     #[inline]
     fn to_core(self) -> Affine3A {
-        let basis = self.basis;
-        let [x, y, z, origin] = [basis.col_a(), basis.col_b(), basis.col_c(), self.origin]
-            .map(|column| column.to_core().into());
-        Affine3A::from_cols(x, y, z, origin)
+        let [x, y, z] = self.basis.rows;
+        let wide = |row: Vector3| Vec3A::new(row.x, row.y, row.z);
+        Affine3A {
+            matrix3: Mat3A::from_cols(wide(x), wide(y), wide(z)).transpose(),
+            translation: wide(self.origin),
+        }
     }
 }
 
@@ -58,13 +64,25 @@ impl ToEngine for Affine3A {
     type Engine = Transform3D;
     #[inline]
     fn to_engine(self) -> Transform3D {
-        let [x, y, z, origin] = self.to_cols_array_2d().map(Vector3::from_array);
-        Transform3D::from_cols(x, y, z, origin)
+        let rows = self.matrix3.transpose();
+        let narrow = |row: Vec3A| Vector3::new(row.x, row.y, row.z);
+        let basis = Basis {
+            rows: [
+                narrow(rows.x_axis),
+                narrow(rows.y_axis),
+                narrow(rows.z_axis),
+            ],
+        };
+        Transform3D {
+            basis,
+            origin: narrow(self.translation),
+        }
     }
 }
 
 impl ToEngine for Rigid {
     type Engine = Transform3D;
+    #[inline]
     fn to_engine(self) -> Transform3D {
         self.to_affine().to_engine()
     }

@@ -45,6 +45,7 @@ unsafe impl ExtensionLibrary for RideAndWield {
         if stage == InitStage::Scene {
             net::shut_down();
             runtime::shut_down();
+            pose::poser::shut_down();
             #[cfg(feature = "probe")]
             probe::remove();
         } else if stage == InitStage::MainLoop {

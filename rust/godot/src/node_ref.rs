@@ -22,6 +22,14 @@ impl<T: Inherits<Node>> NodeRef<T> {
         self.0
     }
 
+    pub fn upcast<Base>(self) -> NodeRef<Base>
+    where
+        T: Inherits<Base>,
+        Base: GodotClass,
+    {
+        NodeRef(self.0, PhantomData)
+    }
+
     /// The node, unless it is unset or freed.
     pub fn get(&self) -> Option<Gd<T>> {
         Gd::try_from_instance_id(self.0?).ok()

@@ -44,7 +44,10 @@ pub fn sync_actor(actor: &Gd<Node>) {
             let holding = holding.upgrade();
             Side::BOTH.map(|side| holding.as_ref().map_or(0.0, |held| held.use_of_hand(side)))
         };
-        animation.limbs.hands_in_use.replace(Some(Box::new(in_use)));
+        animation
+            .limbs()
+            .hands_in_use
+            .replace(Some(Box::new(in_use)));
     }
     // Each step can run a script that moves the rider on, so each reads the state afresh.
     holding.set_extra_tags(rider.map(ride_tags).unwrap_or_default());

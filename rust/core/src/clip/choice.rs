@@ -95,7 +95,7 @@ mod tests {
     use proptest::sample::subsequence;
 
     use super::*;
-    use crate::pose::samples::seeded;
+    use crate::seeded;
 
     fn rule(sides: &[&str], roles: &[&str], needs: &[&str], priority: i32) -> EntryRule {
         EntryRule {

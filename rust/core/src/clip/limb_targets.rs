@@ -264,7 +264,7 @@ mod tests {
     }
 
     proptest! {
-        #![proptest_config(samples::seeded())]
+        #![proptest_config(crate::seeded())]
         #[test]
         fn a_hand_lands_whatever_the_targets_rotation_with_its_elbow_low(
             offset in uniform3(-0.1f32..0.1), turn in uniform3(-3f32..3.0),

@@ -22,7 +22,7 @@ pub struct Posture {
 }
 
 /// A posture on one rig.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct SolvedPosture {
     /// Local poses of the trunk and the limbs. Fingers and the like are left to the game.
     pub bones: Vec<(usize, BonePose)>,
@@ -209,7 +209,7 @@ pub(super) mod tests {
     }
 
     proptest! {
-        #![proptest_config(samples::seeded())]
+        #![proptest_config(crate::seeded())]
         #[test]
         fn limbs_point_where_they_are_told(upper in uniform3(-1f32..1.0), lower in uniform3(-1f32..1.0)) {
             let rig = Rig::detect(samples::humanoid("unreal", Quat::IDENTITY, 1.0, &[]));

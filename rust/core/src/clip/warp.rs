@@ -224,7 +224,7 @@ mod tests {
     use proptest::prelude::*;
 
     use super::*;
-    use crate::pose::samples::seeded;
+    use crate::seeded;
 
     const COURSE: Course = Course {
         start: Rigid::at(Vec3::new(0.0, 0.0, 3.0)),

@@ -19,13 +19,12 @@ pub fn choose<'a, Clip>(poses: &'a [HeldPose<Clip>], tags: &TagSet) -> Option<&'
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::pose::samples;
     use crate::tag::Tag;
 
     const TAGS: [&str; 4] = ["A", "A.B", "A.B.C", "D"];
 
     proptest::proptest! {
-        #![proptest_config(samples::seeded())]
+        #![proptest_config(crate::seeded())]
         #[test]
         fn no_other_match_has_a_higher_priority_or_ties_from_earlier(
             entries in proptest::collection::vec((0..4usize, -1..2i64), 0..6), active in 0..4usize,

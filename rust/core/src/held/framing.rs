@@ -93,7 +93,6 @@ impl Framing {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::pose::samples;
 
     const SAFE: SafeBox = SafeBox {
         min: Vec3::NEG_ONE,
@@ -118,7 +117,7 @@ mod tests {
     }
 
     proptest::proptest! {
-        #![proptest_config(samples::seeded())]
+        #![proptest_config(crate::seeded())]
         #[test]
         fn shoulders_that_are_out_of_view_stay_so(point in proptest::array::uniform3(-3f32..3.0)) {
             let joints = [-0.2, 0.2].map(|x| Vec3::new(x, -0.25, 0.05));

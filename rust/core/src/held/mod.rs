@@ -9,5 +9,6 @@ pub mod framing;
 pub mod grip;
 pub mod lens;
 pub mod plan;
+pub mod replay;
 pub mod settings;
 pub mod solve;

@@ -43,6 +43,10 @@ pub struct SolvePlan {
     pub(super) targets: Vec<(Limb, usize)>,
     pub(super) hands: Option<Hands>,
     pub(super) hand_ik_alpha: f32,
+    /// The branch's root, if at full weight the host's pose changes no other bone of the result.
+    pub(super) independent_root: Option<usize>,
+    /// By `Side`: whether that hand holds the item or has a target.
+    is_hand_taken: [bool; 2],
 }
 
 impl SolvePlan {
@@ -84,14 +88,11 @@ impl SolvePlan {
             .chain(pitch.iter().map(|pitched| pitched.bone))
             .collect();
         let mut is_solved = vec![false; bones.len()];
-        let ends = turned
-            .iter()
-            .copied()
-            .chain(targets.iter().map(|(_, target)| *target));
-        for end in ends
-            .chain([root, socket])
+        let ends: Vec<_> = (turned.iter().copied())
+            .chain(targets.iter().map(|(_, target)| *target))
             .chain(hands.map(|hands| hands.holder.last()))
-        {
+            .collect();
+        for &end in ends.iter().chain(&[root, socket]) {
             bones
                 .lineage(end)
                 .filter(|&bone| bone < bones.len())
@@ -113,7 +114,16 @@ impl SolvePlan {
         let outside: Vec<_> = (0..bones.len())
             .filter(|&bone| is_solved[bone] && !bones.is_within(bone, root))
             .collect();
+        let is_independent = settings.mesh_space_rotation
+            && depth == 1.0
+            && ends.iter().all(|&end| bones.is_within(end, root));
+        let is_hand_taken = Side::BOTH.map(|side| {
+            let is_targeted = |(arm, _): &(Limb, usize)| Some(*arm) == rig.arm(side);
+            rig.arm_side_of(socket) == Some(side) || targets.iter().any(is_targeted)
+        });
         Some(Self {
+            independent_root: is_independent.then_some(root),
+            is_hand_taken,
             axes,
             socket,
             branch: branch.collect(),
@@ -158,8 +168,7 @@ impl SolvePlan {
 
     /// How far, from 0 to 1, the hand on this side is taken up by the item.
     pub fn use_of_hand(&self, side: Side, grip: &Grip) -> f32 {
-        let is_targeted = |(arm, _): &(Limb, usize)| Some(*arm) == self.rig.arm(side);
-        if self.rig.arm_side_of(self.socket) == Some(side) || self.targets.iter().any(is_targeted) {
+        if self.is_hand_taken[side as usize] {
             1.0
         } else {
             grip.strength

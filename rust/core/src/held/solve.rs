@@ -156,7 +156,7 @@ impl Solver {
 }
 
 #[cfg(test)]
-mod tests {
+pub(super) mod tests {
     use std::rc::Rc;
 
     use glam::Vec3;
@@ -165,7 +165,7 @@ mod tests {
     use super::*;
     use crate::pose::{Rig, Side, samples};
 
-    struct Bones(Vec<BonePose>);
+    pub struct Bones(pub Vec<BonePose>);
 
     impl Pose for Bones {
         fn local(&self, bone: usize) -> BonePose {
@@ -183,20 +183,38 @@ mod tests {
         }
     }
 
+    /// A rig, and a pose in which it holds something in both hands.
+    pub fn aiming_rig(scheme: usize) -> (Rc<Rig>, Vec<BonePose>) {
+        let rig = Rc::new(Rig::detect(samples::humanoid(
+            samples::SCHEMES[scheme],
+            Quat::from_rotation_x(1.0),
+            1.0,
+            &[],
+        )));
+        let (bones, axes) = (&rig.bones, rig.axes.unwrap());
+        let [left, right] = Side::BOTH.map(|side| rig.arm(side).unwrap());
+        let mut held = bones.rest().to_vec();
+        for (arm, ahead) in [(left, 0.4), (right, 0.3)] {
+            let position = bones.global_rest(rig.spine[2]).position + axes.forward * ahead;
+            Reach {
+                position,
+                rotation: None,
+                bend: Some(-axes.up),
+                weight: 1.0,
+            }
+            .apply(bones, &arm, &mut held[..]);
+        }
+        (rig, held)
+    }
+
     proptest::proptest! {
-        #![proptest_config(samples::seeded())]
+        #![proptest_config(crate::seeded())]
         #[test]
         fn the_aim_is_exact_the_grip_holds_and_the_legs_are_untouched(
             scheme in 0..5usize, pitch in -1.6f32..1.6, yaw in -1f32..1.0, sway in -0.5f32..0.5, depth in 0..4i64,
         ) {
-            let rig = Rc::new(Rig::detect(samples::humanoid(samples::SCHEMES[scheme], Quat::from_rotation_x(1.0), 1.0, &[])));
-            let (bones, axes) = (&rig.bones, rig.axes.unwrap());
-            let [left, right] = Side::BOTH.map(|side| rig.arm(side).unwrap());
-            let mut held = bones.rest().to_vec();
-            for (arm, ahead) in [(left, 0.4), (right, 0.3)] {
-                let position = bones.global_rest(rig.spine[2]).position + axes.forward * ahead;
-                Reach { position, rotation: None, bend: Some(-axes.up), weight: 1.0 }.apply(bones, &arm, &mut held[..]);
-            }
+            let (rig, held) = aiming_rig(scheme);
+            let (bones, axes, right) = (&rig.bones, rig.axes.unwrap(), rig.arm(Side::Right).unwrap());
             // The neck's weight must not dilute the aim, and the arm's pulls the hands apart.
             let mut settings = SolveSettings { branch_depth: depth, ..SolveSettings::default() };
             settings.bone_weights.extend([(3, "Neck".into(), 0.5), (4, "RightUpperArm".into(), 0.1)]);

@@ -18,6 +18,7 @@ pub struct Trail {
 
 impl Trail {
     /// Whether [`record`](Self::record) is due. Most ticks need no sample.
+    #[inline]
     pub fn wants_sample(&self, now: f64) -> bool {
         let Some((newest, _)) = self.samples[..self.count].last() else {
             return true;

@@ -99,7 +99,8 @@ pub enum State {
     #[default]
     Outside,
     Seated(SeatId),
-    Moving(Transition),
+    /// Boxed, since most riders are in no transition.
+    Moving(Box<Transition>),
 }
 
 impl State {

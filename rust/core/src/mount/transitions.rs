@@ -71,7 +71,7 @@ impl World {
             fired: 0,
             has_door_open: false,
         };
-        self.change(rider, |state| *state = State::Moving(transition));
+        self.change(rider, |state| *state = State::Moving(Box::new(transition)));
         Ok(())
     }
 

@@ -63,6 +63,7 @@ impl BonePose {
 impl Mul for BonePose {
     type Output = Self;
 
+    #[inline(always)]
     fn mul(self, inner: Self) -> Self {
         Self {
             position: self * inner.position,
@@ -75,6 +76,7 @@ impl Mul for BonePose {
 impl Mul<Vec3> for BonePose {
     type Output = Vec3;
 
+    #[inline(always)]
     fn mul(self, point: Vec3) -> Vec3 {
         self.position + self.rotation * (self.scale * point)
     }
@@ -87,6 +89,7 @@ pub trait Pose {
 }
 
 impl Pose for [BonePose] {
+    #[inline]
     fn local(&self, bone: usize) -> BonePose {
         self.get(bone).copied().unwrap_or(BonePose::IDENTITY)
     }
@@ -148,6 +151,7 @@ impl BoneTree {
         self.names.get(bone).map_or("", String::as_str)
     }
 
+    #[inline]
     pub fn parent(&self, bone: usize) -> Option<usize> {
         *self.parents.get(bone)?
     }

@@ -349,7 +349,7 @@ mod tests {
     }
 
     proptest::proptest! {
-        #![proptest_config(samples::seeded())]
+        #![proptest_config(crate::seeded())]
         #[test]
         fn any_heap_of_bones_gives_a_rig(
             bones in proptest::collection::vec((0..24usize, 0..30usize, proptest::array::uniform3(-1..2i8)), 0..24),

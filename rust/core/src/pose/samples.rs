@@ -1,7 +1,6 @@
 //! One humanoid in several naming schemes, for tests. It faces +Z, and no two bones share axes.
 
 use glam::{Quat, Vec3};
-use proptest::test_runner::{Config, RngSeed};
 
 use super::{BonePose, BoneTree};
 
@@ -40,14 +39,6 @@ const BONES: [(&str, &str, [f32; 3]); 14] = [
     ("Foot foot Foot foot", "LowerLeg", [0.1, 0.08, 0.0]),
     ("Toes ball ToeBase toe", "Foot", [0.1, 0.02, 0.13]),
 ];
-
-pub fn seeded() -> Config {
-    Config {
-        rng_seed: RngSeed::Fixed(4),
-        failure_persistence: None,
-        ..Config::default()
-    }
-}
 
 fn row(part: &str) -> usize {
     BONES

@@ -164,7 +164,7 @@ mod tests {
     }
 
     proptest::proptest! {
-        #![proptest_config(samples::seeded())]
+        #![proptest_config(crate::seeded())]
         #[test]
         fn the_hand_lands_on_the_target_or_points_at_it(
             offset in uniform3(-0.5f32..0.5), bend in proptest::option::of(uniform3(-1f32..1.0)), handless: bool,

@@ -13,7 +13,7 @@ use super::reading::{Reading, Span};
 use crate::node_ref::NodeRef;
 use crate::pose::body::Body;
 use crate::pose::bone_channel::Value;
-use crate::pose::clip_player::{ClipPlayer, ClipProblem, Playback};
+use crate::pose::clip_player::{ClipPlayer, ClipProblem, Playback, SparePlayers};
 use crate::pose::order::Stage;
 use crate::pose::poser::{PoseStep, Poser};
 
@@ -53,7 +53,7 @@ pub struct PoseStack {
     layers: RefCell<Crossfade<Pose>>,
     /// The layers were made for another skeleton.
     is_outdated: Cell<bool>,
-    spare: RefCell<Vec<ClipPlayer>>,
+    spare: RefCell<SparePlayers>,
 }
 
 impl PoseStack {
@@ -70,11 +70,7 @@ impl PoseStack {
             bones: None,
             root_track,
         };
-        let mut player = self.spare.borrow_mut().pop().unwrap_or_default();
-        if let Err(problem) = player.load(body, &reading.clip, &playback) {
-            self.spare.borrow_mut().push(player);
-            return Err(problem);
-        }
+        let player = (self.spare.borrow_mut()).load(body, &reading.clip, &playback)?;
         Ok(Pose::Clip {
             player: Box::new(player),
             span: reading.span,
@@ -125,17 +121,17 @@ impl PoseStack {
     /// Keeps a clip's player, and with it its tree, for the next clip.
     pub fn recycle(&self, pose: Pose) {
         if let Pose::Clip { mut player, .. } = pose {
+            // First, and with nothing borrowed: it may run user code.
             player.unload();
-            self.spare.borrow_mut().push(*player);
+            self.spare.borrow_mut().recycle(*player);
         }
     }
 }
 
 impl PoseStep for PoseStack {
-    fn pose(&self, _: &Gd<Node>, delta: f64) {
-        let (Ok(mut layers), Some(component)) =
-            (self.layers.try_borrow_mut(), self.component.get().get())
-        else {
+    fn pose(&self, _: NodeRef<Node>, delta: f64) {
+        let component = self.component.get();
+        let (Ok(mut layers), true) = (self.layers.try_borrow_mut(), component.is_alive()) else {
             return;
         };
         let skeleton = self.skeleton.get();
@@ -169,10 +165,9 @@ impl PoseStep for PoseStack {
                     elapsed,
                     clock,
                 } => {
-                    *elapsed = clock
-                        .as_ref()
-                        .map_or(*elapsed + delta, |clock| clock.drawn(&component).into());
-                    player.apply(&component, span.clip_time_at(*elapsed), weight);
+                    let drawn = |clock: &Rc<Clock>| Some(clock.drawn(&*component.get()?).into());
+                    *elapsed = clock.as_ref().and_then(drawn).unwrap_or(*elapsed + delta);
+                    player.apply(component, span.clip_time_at(*elapsed), weight);
                 }
                 Pose::Posture(posture) => blend_posture(posture, skeleton, weight),
             }
@@ -184,8 +179,10 @@ impl PoseStep for PoseStack {
 }
 
 pub fn blend_posture(posture: &SolvedPosture, skeleton: NodeRef<Skeleton3D>, weight: f32) {
-    for (bone, pose) in &posture.bones {
-        Value::Rotation(pose.rotation).blend_onto(skeleton, *bone as i32, weight);
-        Value::Position(pose.position).blend_onto(skeleton, *bone as i32, weight);
-    }
+    skeleton.with_bones(|bones| {
+        for (bone, pose) in &posture.bones {
+            Value::Rotation(pose.rotation).blend_onto(bones, *bone, weight);
+            Value::Position(pose.position).blend_onto(bones, *bone, weight);
+        }
+    });
 }

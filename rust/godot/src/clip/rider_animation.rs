@@ -3,12 +3,12 @@
 //! Everything here follows from the state and never from a request, so a rider who is first seen
 //! seated, or part-way through a transition, is posed like any other.
 
-use std::cell::{Cell, RefCell};
-use std::rc::Rc;
+use std::cell::{Cell, OnceCell, RefCell};
+use std::rc::{Rc, Weak};
 
 use godot::classes::{Skeleton3D, SkeletonModifier3D};
 use godot::prelude::*;
-use ride_and_wield_core::clip::Posture;
+use ride_and_wield_core::clip::SolvedPosture;
 use ride_and_wield_core::mount::{Phase, RiderId, Route, SeatId};
 
 use super::clock::Clock;
@@ -35,23 +35,25 @@ pub struct RiderAnimation {
     /// The transition that has been planned and not yet shown, with its clip.
     planned: RefCell<Option<Box<Plan>>>,
     phase: Cell<Phase>,
-    clock: RefCell<Rc<Clock>>,
+    /// The present transition's.
+    clock: RefCell<Weak<Clock>>,
     active_entry: RefCell<Option<Gd<MountAnimationEntry>>>,
-    shown: Cell<ShownPose>,
+    shown: RefCell<ShownPose>,
     /// How long what is shown takes to fade out.
     blend_out: Cell<f32>,
     layer: RefCell<Option<(LayerPlace, Option<LinkedLayer>)>>,
-    pub stack: Rc<PoseStack>,
-    pub limbs: Rc<SeatIk>,
+    /// These two are made when they are first needed, which for many riders is never.
+    stack: OnceCell<Rc<PoseStack>>,
+    limbs: OnceCell<Rc<SeatIk>>,
 }
 
-#[derive(Clone, Copy, Default, PartialEq)]
+#[derive(Default, PartialEq)]
 enum ShownPose {
     #[default]
     Nothing,
     Transition,
-    /// With the seated entry.
-    Resting(Option<InstanceId>, Option<Posture>),
+    /// With the seated entry, and the posture that stands in for it.
+    Resting(Option<InstanceId>, Option<Rc<SolvedPosture>>),
 }
 
 type Plan = (Route, Option<Clip>);
@@ -68,6 +70,14 @@ struct Times {
 }
 
 impl RiderAnimation {
+    pub fn stack(&self) -> &Rc<PoseStack> {
+        self.stack.get_or_init(Rc::default)
+    }
+
+    pub fn limbs(&self) -> &Rc<SeatIk> {
+        self.limbs.get_or_init(Rc::default)
+    }
+
     pub fn figure(&self, rider: RiderId) -> Option<Figure> {
         let known = self.figure.borrow().clone();
         if self.is_figure_current.replace(true) && known.as_ref().is_some_and(Figure::is_whole) {
@@ -81,7 +91,7 @@ impl RiderAnimation {
     /// The rider's skeleton, mixer or playback mode has changed.
     pub fn forget_figure(&self) {
         self.is_figure_current.set(false);
-        if self.shown.get() != ShownPose::Transition {
+        if *self.shown.borrow() != ShownPose::Transition {
             self.shown.take();
         }
     }
@@ -91,7 +101,9 @@ impl RiderAnimation {
     }
 
     pub fn tick(&self, elapsed: f32) {
-        self.clock.borrow().tick(elapsed);
+        if let Some(clock) = self.clock.borrow().upgrade() {
+            clock.tick(elapsed);
+        }
     }
 
     pub fn active_entry(&self) -> Option<Gd<MountAnimationEntry>> {
@@ -128,7 +140,7 @@ impl RiderAnimation {
             (None, _) => self.leave(rider),
             (Some((seat, figure)), None) => {
                 let is_new_figure =
-                    previous == Phase::Seated && self.shown.get() == ShownPose::Nothing;
+                    previous == Phase::Seated && *self.shown.borrow() == ShownPose::Nothing;
                 self.sit(
                     rider,
                     &figure,
@@ -147,8 +159,8 @@ impl RiderAnimation {
 
     /// Takes everything off at once.
     pub fn stop(&self) {
-        self.stack.detach();
-        self.limbs.let_go();
+        self.stack.get().inspect(|stack| stack.detach());
+        self.limbs.get().inspect(|limbs| limbs.let_go());
         self.layer.take();
         self.model_watch.take();
     }
@@ -157,8 +169,8 @@ impl RiderAnimation {
         self.is_figure_current.set(false);
         self.announce(rider, None);
         self.shown.take();
-        self.stack.fade_to(None, self.blend_out.get(), 0.0);
-        self.limbs.let_go();
+        self.fade_to(None, self.blend_out.get(), 0.0);
+        self.limbs.get().inspect(|limbs| limbs.let_go());
     }
 
     fn sit(&self, rider: RiderId, figure: &Figure, seat: SeatId, is_sudden: bool) {
@@ -171,8 +183,8 @@ impl RiderAnimation {
             blend_in.unwrap_or(self.blend_out.get())
         };
         self.rest(figure, &resting, seconds, 0.0);
-        self.limbs.release(Ramp::Off);
-        self.limbs.hold(rider, figure, seat, Ramp::On, is_sudden);
+        self.release_limbs(Ramp::Off);
+        self.hold_limbs(rider, figure, seat, Ramp::On, is_sudden);
     }
 
     fn set_off(
@@ -189,7 +201,7 @@ impl RiderAnimation {
             end,
         } = times;
         let clock = Rc::new(Clock::starting_at(elapsed));
-        self.clock.replace(clock.clone());
+        self.clock.replace(Rc::downgrade(&clock));
         self.announce(rider, None);
         self.announce(rider, clip.as_ref());
 
@@ -197,7 +209,7 @@ impl RiderAnimation {
             Route::Enter { .. } => None,
             Route::Shuffle { from: seat, .. } | Route::Exit { seat } => Some(seat),
         };
-        if let Some(seat) = left.filter(|_| self.shown.get() == ShownPose::Nothing) {
+        if let Some(seat) = left.filter(|_| *self.shown.borrow() == ShownPose::Nothing) {
             self.rest(figure, &figure.resting(rider, seat), 0.0, 0.0);
         }
         let played = clip
@@ -205,14 +217,14 @@ impl RiderAnimation {
             .filter(|_| figure.is_automatic)
             .and_then(|clip| {
                 Some((
-                    figure.load(&self.stack, clip, Some(clock.clone()))?,
+                    figure.load(self.stack(), clip, Some(clock.clone()))?,
                     &clip.reading,
                 ))
             });
         match (played, route) {
             (Some((pose, reading)), _) => {
                 self.show(figure, Some(pose), reading.blend_in, elapsed);
-                self.shown.set(ShownPose::Transition);
+                self.shown.replace(ShownPose::Transition);
                 self.blend_out.set(reading.blend_out);
             }
             (None, Route::Exit { .. }) => {
@@ -225,9 +237,9 @@ impl RiderAnimation {
         // Hands and feet let go early and take hold late, while their targets are within reach.
         let is_exit = matches!(route, Route::Exit { .. });
         let half = if is_exit { crossing } else { end } / 2.0;
-        self.limbs.release(Ramp::Falling(clock.clone(), half));
+        self.release_limbs(Ramp::Falling(clock.clone(), half));
         if !is_exit {
-            self.limbs.hold(
+            self.hold_limbs(
                 rider,
                 figure,
                 route.seat(),
@@ -240,19 +252,15 @@ impl RiderAnimation {
     /// Fades to the seated pose or the posture, unless it is showing already.
     fn rest(&self, figure: &Figure, resting: &Resting, seconds: f32, head_start: f32) {
         let clip = resting.clip.as_ref().filter(|_| figure.is_automatic);
-        let shown = ShownPose::Resting(
-            clip.map(|clip| clip.chosen.entry.instance_id()),
-            resting.posture,
-        );
-        if self.shown.replace(shown) == shown {
+        let posture = (resting.posture.zip(figure.rig.as_ref()))
+            .and_then(|(posture, rig)| solved_postures::shared(posture, rig));
+        let entry = clip.map(|clip| clip.chosen.entry.instance_id());
+        let shown = ShownPose::Resting(entry, posture.clone());
+        if self.shown.replace(shown) == *self.shown.borrow() {
             return;
         }
-        let pose = clip
-            .and_then(|clip| figure.load(&self.stack, clip, None))
-            .or_else(|| {
-                let solved = solved_postures::shared(resting.posture?, figure.rig.as_ref()?)?;
-                Some(Pose::Posture(solved))
-            });
+        let played = clip.and_then(|clip| figure.load(self.stack(), clip, None));
+        let pose = played.or(posture.map(Pose::Posture));
         self.show(figure, pose, seconds, head_start);
         self.blend_out
             .set(clip.map_or(DEFAULT_BLEND, |clip| clip.reading.blend_out));
@@ -260,9 +268,34 @@ impl RiderAnimation {
 
     fn show(&self, figure: &Figure, pose: Option<Pose>, seconds: f32, head_start: f32) {
         if let Some(component) = figure.component.get().filter(|_| pose.is_some()) {
-            self.stack.attach(&component, &figure.body);
+            self.stack().attach(&component, &figure.body);
         }
-        self.stack.fade_to(pose, seconds, head_start);
+        self.fade_to(pose, seconds, head_start);
+    }
+
+    fn fade_to(&self, pose: Option<Pose>, seconds: f32, head_start: f32) {
+        if let Some(stack) = self.stack.get() {
+            stack.fade_to(pose, seconds, head_start);
+        }
+    }
+
+    fn hold_limbs(
+        &self,
+        rider: RiderId,
+        figure: &Figure,
+        seat: SeatId,
+        ramp: Ramp,
+        is_sudden: bool,
+    ) {
+        if registry::seat_node(seat).is_some_and(|seat| seat.bind().has_limb_targets()) {
+            self.limbs().hold(rider, figure, seat, ramp, is_sudden);
+        }
+    }
+
+    fn release_limbs(&self, ramp: Ramp) {
+        if let Some(limbs) = self.limbs.get() {
+            limbs.release(ramp);
+        }
     }
 
     /// Queues `clip_stopped` and `clip_started`, if this is another entry than the active one.

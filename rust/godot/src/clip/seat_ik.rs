@@ -15,14 +15,14 @@ use ride_and_wield_core::rigid::{Rigid, smoothstep};
 use super::clock::{Clock, is_interpolating};
 use super::figure::Figure;
 use crate::convert::{ToCore, ToEngine, rigid};
+use crate::direct::Bones;
 use crate::mount::ride::with_ride;
 use crate::node_ref::NodeRef;
 use crate::pose::body::ancestors;
 use crate::pose::order::Stage;
 use crate::pose::poser::{PoseStep, Poser};
-use crate::pose::rig::LivePose;
 use crate::report;
-use crate::runtime::follow::drawn_transform;
+use crate::runtime::drawn::drawn_transform;
 use crate::runtime::registry;
 
 /// How long a limb takes to let go or take hold outside a transition, in seconds.
@@ -114,9 +114,6 @@ impl SeatIk {
         };
         let named = node.bind().limb_targets();
         let targets = named.map(|(_, target)| target);
-        if targets.iter().all(|target| target.get().is_none()) {
-            return;
-        }
         let known = self
             .running
             .take()
@@ -186,7 +183,7 @@ impl SeatIk {
 }
 
 impl PoseStep for SeatIk {
-    fn pose(&self, _: &Gd<Node>, delta: f64) {
+    fn pose(&self, _: NodeRef<Node>, delta: f64) {
         let mut slot = self.running.borrow_mut();
         let Some(running) = &mut *slot else { return };
         let has_bones = |skeleton: &Gd<Skeleton3D>| {
@@ -210,10 +207,6 @@ impl PoseStep for SeatIk {
             .as_ref()
             .map_or([0.0; 2], |ask| ask());
         running.read_bones.fill(Cell::new(None));
-        let mut pose = ReadOnce {
-            live: LivePose(running.skeleton),
-            read: &running.read_bones,
-        };
         for hold in &mut running.holds {
             let strength = hold.ramp.strength(&skeleton);
             let step = delta as f32 * hold.ramp.most_change_per_second();
@@ -230,7 +223,10 @@ impl PoseStep for SeatIk {
                 ))
             });
             let may_lean = in_use == [0.0; 2];
-            LimbTargets { targets, may_lean }.apply(&running.rig, &mut pose);
+            running.skeleton.with_bones(|live| {
+                let read = &running.read_bones;
+                LimbTargets { targets, may_lean }.apply(&running.rig, &mut ReadOnce { live, read });
+            });
         }
         running.holds.retain(|hold| {
             !matches!(hold.ramp, Ramp::Off)
@@ -242,7 +238,7 @@ impl PoseStep for SeatIk {
 
 /// The solver walks the same few bones many times, and each read is three engine calls.
 struct ReadOnce<'a> {
-    live: LivePose,
+    live: &'a mut Bones,
     read: &'a [Cell<Option<BonePose>>],
 }
 
@@ -271,10 +267,9 @@ fn skeleton_from_world(
     place_of: fn(&Gd<Node3D>) -> Transform3D,
 ) -> Option<Affine3A> {
     let (placed, now) = with_ride(rider, |ride| {
-        let seat = &ride.follower.seat;
-        (seat.is_instance_valid() && seat.is_inside_tree()).then_some(())?;
+        let seat = ride.follower.seat.in_tree()?;
         Some((
-            rigid(place_of(seat))? * ride.follower.seat_from_feet,
+            rigid(place_of(&seat))? * ride.follower.seat_from_feet,
             ride.stance.present_feet()?,
         ))
     })??;
@@ -306,7 +301,7 @@ impl MountBones {
 }
 
 impl PoseStep for MountBones {
-    fn pose(&self, _: &Gd<Node>, _: f64) {
+    fn pose(&self, _: NodeRef<Node>, _: f64) {
         for mut skeleton in self.0.iter().filter_map(NodeRef::in_tree) {
             skeleton.notify(Skeleton3DNotification::UPDATE_SKELETON);
         }

@@ -52,6 +52,10 @@ impl MountSeat3D {
         }
     }
 
+    pub fn has_limb_targets(&self) -> bool {
+        (self.limb_targets().iter()).any(|(_, target)| target.is_alive())
+    }
+
     /// With their properties' names, in the order of `Extremity::ALL`.
     pub fn limb_targets(&self) -> [(&'static str, NodeRef<Node3D>); 4] {
         [

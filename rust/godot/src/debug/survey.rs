@@ -136,7 +136,7 @@ fn phase(rider: RiderId, actor: &Gd<Node3D>) -> Option<Mark> {
 /// The spots that a get-out would try now, up to the one that it would take.
 fn exits(rider: RiderId, actor: &Gd<Node3D>) -> Vec<Mark> {
     let phase = with(|runtime| runtime.world.state(rider).phase());
-    let ride = with_ride(rider, |ride| (ride.seat, ride.spot));
+    let ride = with_ride(rider, |ride| (ride.seat, ride.passage().spot));
     let Some((seat, spot)) = ride.filter(|_| matches!(phase, Phase::Seated | Phase::Exiting))
     else {
         return Vec::new();

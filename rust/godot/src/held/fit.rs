@@ -34,11 +34,9 @@ pub struct Socket {
 
 impl Socket {
     /// In skeleton space.
-    pub fn pose(&self, skeleton: &Skeleton3D) -> Option<Transform3D> {
-        let bone = Some(self.bone as i32).filter(|&bone| bone < skeleton.get_bone_count())?;
-        let pose = skeleton
-            .get_bone_global_pose(bone)
-            .scaled_local(Vector3::splat(self.scale));
+    pub fn pose(&self, skeleton: NodeRef<Skeleton3D>) -> Option<Transform3D> {
+        let bone = Some(self.bone).filter(|&bone| bone < skeleton.bone_count())?;
+        let pose = (skeleton.bone_global_pose(bone)?).scaled_local(Vector3::splat(self.scale));
         pose.is_finite().then_some(pose)
     }
 }
@@ -115,10 +113,7 @@ impl Fit {
 
     /// False once the skeleton has been freed or has gained or lost bones.
     pub fn is_current(&self) -> bool {
-        self.body
-            .skeleton
-            .get()
-            .is_some_and(|skeleton| skeleton.get_version() == self.version)
+        self.body.skeleton.version() == Some(self.version)
     }
 
     pub fn plan(&self, settings: &SolveSettings, warnings: &mut Vec<String>) -> Option<SolvePlan> {

@@ -320,7 +320,7 @@ impl Holding {
     }
 
     /// One frame, from the skeleton's modifier.
-    pub(super) fn pose(self: &Rc<Self>, host: &Gd<Node>, delta: f64) {
+    pub(super) fn pose(self: &Rc<Self>, host: NodeRef<Node>, delta: f64) {
         let Ok(mut presentation) = self.presentation.try_borrow_mut() else {
             return;
         };

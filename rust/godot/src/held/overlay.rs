@@ -1,6 +1,7 @@
 //! The automatic overlay: keeps the chosen held pose on the skeleton, and fades it when there is none.
 
-use glam::Quat;
+use std::cell::RefCell;
+
 use godot::classes::Animation;
 use godot::prelude::*;
 use ride_and_wield_core::held::aim::Aim;
@@ -8,42 +9,22 @@ use ride_and_wield_core::held::choice::choose;
 use ride_and_wield_core::held::config::AutomaticOverlay;
 use ride_and_wield_core::held::fade::Fade;
 use ride_and_wield_core::held::plan::SolvePlan;
+use ride_and_wield_core::held::replay::Replay;
 use ride_and_wield_core::held::settings::SolveSettings;
-use ride_and_wield_core::held::solve::{Frame, HostPose, Solver};
-use ride_and_wield_core::pose::{BonePose, Pose, Side};
+use ride_and_wield_core::held::solve::{Frame, Solver};
+use ride_and_wield_core::pose::Side;
 use ride_and_wield_core::rigid::Rigid;
 use ride_and_wield_core::tag::TagSet;
 
 use super::config::clip_source::ClipSource;
 use super::fit::Fit;
 use super::playing::{PlayTarget, Playing};
-use crate::convert::ToEngine;
+use crate::node_ref::NodeRef;
 use crate::pose::body::Body;
-use crate::pose::rig::LivePose;
 
-/// A skeleton that takes only the writes that are finite, so that one bad key spoils no other bone.
-struct Checked(LivePose);
-
-impl Pose for Checked {
-    fn local(&self, bone: usize) -> BonePose {
-        self.0.local(bone)
-    }
-
-    fn set_rotation(&mut self, bone: usize, rotation: Quat) {
-        if rotation.is_finite() {
-            self.0.set_rotation(bone, rotation);
-        }
-    }
-}
-
-impl HostPose for Checked {
-    fn set_position_and_scale(&mut self, bone: usize, pose: &BonePose) {
-        if pose.position.is_finite() && pose.scale.is_finite() {
-            let LivePose(skeleton) = self.0;
-            skeleton.set_bone_position(bone as i32, pose.position.to_engine());
-            skeleton.set_bone_scale(bone as i32, pose.scale.to_engine());
-        }
-    }
+thread_local! {
+    /// One for all characters, so that its working space stays in the processor's cache.
+    static SOLVER: RefCell<Solver> = RefCell::default();
 }
 
 /// What the last frame made of the overlay.
@@ -71,13 +52,13 @@ pub struct Overlay {
     output: Option<Output>,
     playing: Playing,
     fade: Fade,
-    solver: Solver,
+    replay: Replay,
     aiming: Rigid,
 }
 
 pub struct Request<'a> {
     pub fit: &'a Fit,
-    pub host: &'a Gd<Node>,
+    pub host: NodeRef<Node>,
     /// Its poses must be valid.
     pub overlay: &'a AutomaticOverlay<ClipSource>,
     pub tags: &'a TagSet,
@@ -119,14 +100,14 @@ impl Overlay {
         };
         if kept.is_none_or(|output| output.clip != clip) {
             let plan = new_plan.as_ref().or(kept.map(|output| &output.plan))?;
-            let stage = PlayTarget {
+            let target = PlayTarget {
                 body: &fit.body,
                 plan,
                 host,
             };
             let started =
                 self.playing
-                    .hold(stage, &clip, kept.map(|_| overlay.transition_time as f32));
+                    .hold(target, &clip, kept.map(|_| overlay.transition_time as f32));
             started
                 .map_err(|problem| warnings.push(failure(problem.to_string())))
                 .ok()?;
@@ -179,21 +160,21 @@ impl Overlay {
 
     pub fn play_action(
         &mut self,
-        host: &Gd<Node>,
+        host: NodeRef<Node>,
         source: &ClipSource,
         fade_time: f32,
     ) -> Result<(), String> {
         let Some(output) = self.output.as_ref().filter(|_| self.fade.is_rising()) else {
             return Ok(());
         };
-        let stage = PlayTarget {
+        let target = PlayTarget {
             body: &output.body,
             plan: &output.plan,
             host,
         };
         let clip = source.find(&output.body)?;
         self.playing
-            .act(stage, &clip, fade_time)
+            .act(target, &clip, fade_time)
             .map_err(|problem| problem.to_string())
     }
 
@@ -202,19 +183,22 @@ impl Overlay {
     }
 
     /// Runs one frame. The clips' tracks may run user code. Returns an action that has finished.
-    pub fn pose(&mut self, host: &Gd<Node>, delta: f64, aim: Aim) -> Option<Gd<Animation>> {
+    pub fn pose(&mut self, host: NodeRef<Node>, delta: f64, aim: Aim) -> Option<Gd<Animation>> {
         self.fade.advance(delta as f32);
         if self.fade.is_gone() {
             *self = Self::default();
         }
         let output = self.output.as_ref()?;
         let (weight, fade) = (output.weight as f32, self.fade.level());
-        let stage = PlayTarget {
+        let target = PlayTarget {
             body: &output.body,
             plan: &output.plan,
             host,
         };
-        let finished = self.playing.advance(stage, delta, weight * fade);
+        if !self.playing.is_settled() {
+            self.replay.forget();
+        }
+        let finished = self.playing.advance(target, delta, weight * fade);
         let skeleton = output.body.skeleton;
         if skeleton.bone_count() == self.playing.pose.len() {
             let frame = Frame {
@@ -224,9 +208,10 @@ impl Overlay {
                 fade,
                 aim,
             };
-            self.aiming = self
-                .solver
-                .run(&output.plan, &frame, &mut Checked(LivePose(skeleton)));
+            let solve = |solver: &mut Solver| {
+                skeleton.with_bones(|bones| self.replay.run(solver, &output.plan, &frame, bones))
+            };
+            self.aiming = SOLVER.with_borrow_mut(solve).unwrap_or_default();
         }
         finished
     }

@@ -8,8 +8,9 @@ use ride_and_wield_core::held::grip::Grip;
 use ride_and_wield_core::held::plan::SolvePlan;
 use ride_and_wield_core::pose::BonePose;
 
+use crate::node_ref::NodeRef;
 use crate::pose::body::Body;
-use crate::pose::clip_player::{ClipPlayer, ClipProblem, Playback};
+use crate::pose::clip_player::{ClipPlayer, ClipProblem, Playback, SparePlayers};
 
 /// Each interruption adds a layer, so tags that flicker would otherwise add them without end.
 const MOST_LAYERS: usize = 6;
@@ -19,7 +20,7 @@ const MOST_LAYERS: usize = 6;
 pub struct PlayTarget<'a> {
     pub body: &'a Body,
     pub plan: &'a SolvePlan,
-    pub host: &'a Gd<Node>,
+    pub host: NodeRef<Node>,
 }
 
 #[derive(Default)]
@@ -60,8 +61,7 @@ pub struct Playing {
     poses: Crossfade<Layer>,
     actions: Crossfade<Layer>,
     pub action: Option<Action>,
-    /// Layers that have faded out. Their players keep their trees, which are dear to build.
-    spare: Vec<Layer>,
+    spare: SparePlayers,
     pub pose: Vec<BonePose>,
     pub grip: Grip,
     /// Whether `pose` is that of one still clip, and so needs no more work.
@@ -69,22 +69,28 @@ pub struct Playing {
 }
 
 impl Playing {
+    pub fn is_settled(&self) -> bool {
+        self.is_settled
+    }
+
     fn load(
         &mut self,
         target: PlayTarget,
         clip: &Gd<Animation>,
         looping: bool,
     ) -> Result<Layer, ClipProblem> {
-        let mut layer = self.spare.pop().unwrap_or_default();
         let playback = Playback {
             looping,
             bones: Some(target.plan.clip_mask()),
             ..Playback::default()
         };
-        layer.player.load(target.body, clip, &playback)?;
-        (layer.time, layer.is_moving) = (0.0, !layer.player.is_still());
+        let player = self.spare.load(target.body, clip, &playback)?;
         self.is_settled = false;
-        Ok(layer)
+        Ok(Layer {
+            is_moving: !player.is_still(),
+            player,
+            ..Layer::default()
+        })
     }
 
     /// Each layer remembers the property values beneath it, so they come off in this order.
@@ -177,10 +183,7 @@ impl Playing {
         }
         self.top_down(ClipPlayer::lift);
         for layers in [&mut self.poses, &mut self.actions] {
-            layers.advance(delta as f32, |mut layer| {
-                layer.player.unload();
-                self.spare.push(layer);
-            });
+            layers.advance(delta as f32, |layer| self.spare.recycle(layer.player));
         }
         for (layer, _) in self.poses.layers_mut() {
             layer.time += delta;

@@ -16,16 +16,11 @@ pub struct PoseWatch {
 }
 
 impl PoseWatch {
-    pub fn new(skeleton: &Gd<Skeleton3D>, on_pose: impl Fn(&Skeleton3D) + 'static) -> Self {
-        let watched = NodeRef::to(skeleton);
-        let callback = Callable::from_fn("follow_final_pose", move |_| {
-            if let Some(skeleton) = watched.get() {
-                on_pose(&skeleton);
-            }
-        });
+    pub fn new(skeleton: &Gd<Skeleton3D>, on_pose: impl Fn() + 'static) -> Self {
+        let callback = Callable::from_fn("follow_final_pose", move |_| on_pose());
         skeleton.clone().connect(SIGNAL, &callback);
         Self {
-            skeleton: watched,
+            skeleton: NodeRef::to(skeleton),
             callback,
         }
     }

@@ -69,7 +69,7 @@ pub struct Presentation {
 struct Step(Weak<Holding>);
 
 impl PoseStep for Step {
-    fn pose(&self, host: &Gd<Node>, delta: f64) {
+    fn pose(&self, host: NodeRef<Node>, delta: f64) {
         if let Some(holding) = self.0.upgrade() {
             holding.pose(host, delta);
         }
@@ -213,13 +213,11 @@ impl Presentation {
         let Some(skeleton) = fit.body.skeleton.get() else {
             return;
         };
-        let (socket, node) = (fit.socket, self.world.nodes.socket);
-        let follow = move |skeleton: &Skeleton3D| {
-            if let (Some(mut node), Some(pose)) = (node.get(), socket.pose(skeleton)) {
-                node.set_transform(pose);
-            }
+        let (socket, bones, node) = (fit.socket, fit.body.skeleton, self.world.nodes.socket);
+        let follow = move || {
+            socket.pose(bones).inspect(|pose| node.set_transform(pose));
         };
-        follow(&skeleton);
+        follow();
         self.watch = Some(PoseWatch::new(&skeleton, follow));
     }
 
@@ -292,7 +290,7 @@ impl Presentation {
                 self.overlay.hold(
                     &Request {
                         fit,
-                        host: &host,
+                        host,
                         overlay,
                         tags,
                         is_new_item,
@@ -315,7 +313,7 @@ impl Presentation {
             self.overlay.stop_action();
             return false;
         };
-        let played = self.overlay.play_action(&host, &source, fade_time);
+        let played = self.overlay.play_action(host, &source, fade_time);
         let failure = played
             .as_ref()
             .err()
@@ -325,7 +323,7 @@ impl Presentation {
     }
 
     /// Runs one frame. Returns an action that has finished.
-    pub fn pose(&mut self, host: &Gd<Node>, delta: f64, aim: Aim) -> Option<Gd<Animation>> {
+    pub fn pose(&mut self, host: NodeRef<Node>, delta: f64, aim: Aim) -> Option<Gd<Animation>> {
         if let (Mode::Custom(_, custom), Some(fit)) = (&self.mode, &self.fit) {
             custom.pose(&fit.body.skeleton.get()?);
         }
@@ -383,8 +381,8 @@ impl Presentation {
         self.fit.as_ref()?.body.skeleton.get()
     }
 
-    fn host(&self) -> Option<Gd<Node>> {
-        self.poser.as_ref()?.node()
+    fn host(&self) -> Option<NodeRef<Node>> {
+        Some(NodeRef::to(&self.poser.as_ref()?.node()?))
     }
 
     fn warn_about(&mut self, item: &Gd<Config>, problems: &[String]) {

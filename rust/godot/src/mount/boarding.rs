@@ -77,7 +77,7 @@ pub fn begin(
         dictated,
     };
     transition::begin(rider, trip, way.door, Some(start))?;
-    ride::with_ride(rider, |ride| ride.way = Some((seat, *index)));
+    ride::with_ride(rider, |ride| ride.passage_mut().way = Some((seat, *index)));
     Ok(())
 }
 

@@ -230,7 +230,7 @@ fn reserved_spots(except: RiderId, near: &Gd<Node3D>) -> Vec<(Vec3, f32)> {
         rides
             .filter_map(|ride| {
                 Some((
-                    ride.follower.world_from_seat() * ride.spot?.position,
+                    ride.follower.world_from_seat() * ride.passage().spot?.position,
                     ride.stance.radius,
                 ))
             })

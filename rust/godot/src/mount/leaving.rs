@@ -98,7 +98,7 @@ pub fn begin(
     };
     transition::begin(rider, trip, door, Some(departure.seat_from_feet))?;
     with_ride(rider, |ride| {
-        ride.way = departure
+        ride.passage_mut().way = departure
             .exit
             .way
             .as_ref()
@@ -109,7 +109,8 @@ pub fn begin(
 
 /// At Detach the spot is checked again. With no room anywhere by then, the rider sits back down.
 pub fn confirm_spot(rider: RiderId) -> bool {
-    let Some((spot, None)) = with_ride(rider, |ride| (ride.spot, ride.landing)) else {
+    let Some((spot, None)) = with_ride(rider, |ride| (ride.passage().spot, ride.passage().landing))
+    else {
         return true;
     };
     // The server has the last word on whether there is room, so a client carries on.
@@ -119,7 +120,9 @@ pub fn confirm_spot(rider: RiderId) -> bool {
         .map(|exit| exit.world_from_feet)
         .or_else(on_client)
     {
-        with_ride(rider, |ride| ride.landing = Some(world_from_feet));
+        with_ride(rider, |ride| {
+            ride.passage_mut().landing = Some(world_from_feet)
+        });
         return true;
     }
     let seat = with(|runtime| {
@@ -146,7 +149,7 @@ pub fn force(rider: RiderId, cause: Cause) -> Result<Outcome, Refused> {
         )
     });
     let seat = seat.ok_or(Refusal::NotMounted)?;
-    let spot = with_ride(rider, |ride| ride.spot);
+    let spot = with_ride(rider, |ride| ride.passage().spot);
     let mut outcome = Outcome::at(seat);
     if spot.is_some() && !clock::can_query_physics() {
         with(|runtime| runtime.clock.postponed.push(Postponed { rider, cause }));
@@ -156,7 +159,9 @@ pub fn force(rider: RiderId, cause: Cause) -> Result<Outcome, Refused> {
         let world_from_feet =
             exit_search::best_or_seat(rider, spot.filter(|_| phase != Phase::Shuffling));
         outcome = describe_landing(rider, seat, world_from_feet);
-        with_ride(rider, |ride| ride.landing = Some(world_from_feet));
+        with_ride(rider, |ride| {
+            ride.passage_mut().landing = Some(world_from_feet)
+        });
     }
     with(|runtime| runtime.world.evict(rider, cause));
     Ok(outcome)

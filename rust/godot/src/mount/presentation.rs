@@ -203,11 +203,21 @@ pub fn seated_offset(rider: RiderId, seat: SeatId) -> Rigid {
         (node.bind().alignment == MountSeat3D::ALIGN_HIPS).then_some(())?;
         let animation = animation(rider)?;
         let figure = animation.figure(rider)?;
-        let hips = figure.resting_hips(&animation.stack, &figure.resting(rider, seat))?;
+        let hips = figure.resting_hips(animation.stack(), &figure.resting(rider, seat))?;
         let feet_from_world = present_feet(rider)?.inverse();
         Some(feet_from_world.transform_point3(hips)).filter(|hips| hips.is_finite())
     };
     hips().map_or(Rigid::IDENTITY, |hips| Rigid::at(-hips))
+}
+
+/// Detects the rider's rig ahead of its first ride.
+pub fn detect_rig(rider: RiderId) {
+    let rig = Figure::find(rider).and_then(|figure| figure.rig);
+    with(|runtime| {
+        if let Some(nodes) = runtime.nodes.riders.get_mut(rider) {
+            nodes.rig = rig;
+        }
+    });
 }
 
 /// The rider's phase or seat has changed.

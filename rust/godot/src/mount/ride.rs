@@ -13,8 +13,8 @@ use super::presentation::{self, Motion, Trip};
 use super::stance::Stance;
 use super::{MountSeat3D, exit_search, hull, leaving, velocity, ways};
 use crate::node_ref::descendants;
-use crate::runtime::follow::{self, Follower};
-use crate::runtime::{clock, registry, with};
+use crate::runtime::follower::Follower;
+use crate::runtime::{clock, drawn, follow, registry, with};
 
 pub struct Ride {
     pub follower: Follower,
@@ -22,8 +22,17 @@ pub struct Ride {
     pub bodies: Suspended,
     pub seat: SeatId,
     pub mount: MountId,
+    /// Apart, since most rides are spent seated with none.
+    pub passage: Option<Box<Passage>>,
+}
+
+/// What a ride needs only while the rider gets in, changes seats or gets out.
+#[derive(Default)]
+pub struct Passage {
     /// What moves the rider during a transition.
-    pub motion: Option<Box<(Motion, Trip)>>,
+    pub motion: Option<(Motion, Trip)>,
+    /// Where the feet were in the seat's frame before this tick's step.
+    pub stepped_from: Option<Rigid>,
     /// In the seat's frame: where a get-out is heading, or where a get-in began.
     pub spot: Option<Rigid>,
     /// Where the ride is about to end. Without one, the best spot is searched for then.
@@ -32,6 +41,24 @@ pub struct Ride {
     pub way: Option<(SeatId, usize)>,
     /// On a client, the velocity that the server gave for getting out.
     pub server_velocity: Option<Vec3>,
+}
+
+impl Ride {
+    pub fn passage(&self) -> &Passage {
+        const NONE: &Passage = &Passage {
+            motion: None,
+            stepped_from: None,
+            spot: None,
+            landing: None,
+            way: None,
+            server_velocity: None,
+        };
+        self.passage.as_deref().unwrap_or(NONE)
+    }
+
+    pub fn passage_mut(&mut self) -> &mut Passage {
+        self.passage.get_or_insert_default()
+    }
 }
 
 pub fn with_ride<R>(rider: RiderId, work: impl FnOnce(&mut Ride) -> R) -> Option<R> {
@@ -67,14 +94,13 @@ pub fn sync(rider: RiderId) {
             let Some(ride) = runtime.rides.by_rider.get_mut(rider) else {
                 return;
             };
-            let is_jump = ride.motion.take().is_none()
+            let is_jump = ride.passage.take().is_none_or(|over| over.motion.is_none())
                 || ride
                     .follower
                     .seat_from_feet
                     .position
                     .distance(rest.position)
                     > 0.05;
-            (ride.spot, ride.landing, ride.server_velocity) = (None, None, None);
             ride.follower.move_to(rest);
             if is_jump {
                 runtime.rides.snap(rider);
@@ -91,12 +117,13 @@ pub fn carry(rider: RiderId, seat: SeatId) -> Option<()> {
     let world_from_feet = match with_ride(rider, |ride| ride.seat) {
         Some(current) if current == seat => return Some(()),
         Some(_) => feet_of(rider)?,
-        None => begin(rider, (seat, &node), mount)?,
+        None => begin(rider, seat, mount)?,
     };
     let actor = with_ride(rider, |ride| {
         (ride.seat, ride.mount) = (seat, mount);
+        (ride.passage.iter_mut()).for_each(|passage| passage.stepped_from = None);
         ride.follower
-            .change_seat((node.upcast(), mount), world_from_seat, world_from_feet);
+            .change_seat((&node.upcast(), mount), world_from_seat, world_from_feet);
         Some(ride.stance.actor())
             .filter(|actor| actor.is_instance_valid())
             .cloned()
@@ -108,22 +135,14 @@ pub fn carry(rider: RiderId, seat: SeatId) -> Option<()> {
     Some(())
 }
 
-fn begin(
-    rider: RiderId,
-    (seat, node): (SeatId, &Gd<MountSeat3D>),
-    mount: MountId,
-) -> Option<Rigid> {
+fn begin(rider: RiderId, seat: SeatId, mount: MountId) -> Option<Rigid> {
     let component = registry::rider_component(rider)?;
     let stance = Stance::of(rider).ok()?;
     let seated_layer = component.bind().seated_collision_layer;
     let bodies = Suspended::new(rider, stance.actor(), seated_layer, || {
         hull::vehicle_bodies(mount)
     });
-    let follower = Follower::new(
-        node.clone().upcast(),
-        stance.actor(),
-        !stance.actor().is_ancestor_of(&component),
-    );
+    let follower = Follower::new(stance.actor(), !stance.actor().is_ancestor_of(&component));
     let world_from_feet = stance.world_from_feet;
     let ride = Ride {
         follower,
@@ -131,11 +150,7 @@ fn begin(
         bodies,
         seat,
         mount,
-        motion: None,
-        spot: None,
-        landing: None,
-        way: None,
-        server_velocity: None,
+        passage: None,
     };
     with(|runtime| {
         runtime.rides.by_rider.insert(rider, ride);
@@ -186,14 +201,15 @@ fn order(rider: RiderId) {
     };
     let depth = carriers_of(seat)
         .filter(|carrier| with_ride(*carrier, |_| ()).is_some())
-        .count();
+        .count() as u16;
     with_ride(rider, |ride| ride.follower.depth = depth);
     with(|runtime| runtime.rides.deepest = runtime.rides.deepest.max(depth));
 }
 
 fn end(rider: RiderId) {
     let Some((mount, planned, given)) = with_ride(rider, |ride| {
-        (ride.mount, ride.landing, ride.server_velocity)
+        let passage = ride.passage();
+        (ride.mount, passage.landing, passage.server_velocity)
     }) else {
         return;
     };
@@ -251,7 +267,7 @@ fn end(rider: RiderId) {
         .distance(landing.position)
         > 0.05;
     if actor.is_instance_valid() && (has_jumped || follower.borrowed_mode.is_some()) {
-        follow::set_interpolation(
+        drawn::set_interpolation(
             actor.clone(),
             follower
                 .borrowed_mode

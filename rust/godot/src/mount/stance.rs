@@ -37,7 +37,7 @@ pub struct Stance {
     /// What the rider bumps into on foot.
     pub mask: u32,
     pub steepest_floor: f32,
-    pub own_bodies: Vec<Rid>,
+    pub own_bodies: Box<[Rid]>,
 }
 
 /// For controllers that turn a child and not the body: the body keeps its rotation throughout.
@@ -193,6 +193,7 @@ impl Stance {
     }
 
     /// `None` if the rider's model turns apart from its actor.
+    #[inline]
     pub fn feet_from_whole_actor(&self) -> Option<Affine3A> {
         self.model.is_none().then(|| self.feet_from_actor.to_core())
     }

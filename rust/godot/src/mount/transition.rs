@@ -43,7 +43,9 @@ pub fn begin(
     })?;
     ride::carry(rider, trip.route.seat());
     with_ride(rider, |ride| {
-        (ride.motion, ride.spot, ride.landing) = (Some(Box::new((motion, trip))), spot, None)
+        let passage = ride.passage_mut();
+        (passage.motion, passage.spot) = (Some((motion, trip)), spot);
+        (passage.landing, passage.stepped_from) = (None, None);
     });
     move_rider(rider);
     clock::wake();
@@ -59,7 +61,9 @@ pub fn amend(rider: RiderId, dictated: Dictated, exit_spot: Option<Rigid>) -> Op
                 && (timeline.duration() - dictated.duration).abs() < 1e-3,
         )
     })?;
-    let mut trip = with_ride(rider, |ride| Some(ride.motion.as_ref()?.1.clone()))??;
+    let mut trip = with_ride(rider, |ride| {
+        Some(ride.passage().motion.as_ref()?.1.clone())
+    })??;
     let moved_spot = exit_spot.filter(|spot| spot.position.distance(trip.to.position) > 0.05);
     if is_same_clip && moved_spot.is_none() {
         return None;
@@ -68,7 +72,8 @@ pub fn amend(rider: RiderId, dictated: Dictated, exit_spot: Option<Rigid>) -> Op
     let (timeline, motion) = plan(rider, &trip)?;
     with(|runtime| runtime.world.retime(rider, timeline));
     with_ride(rider, |ride| {
-        (ride.motion, ride.spot) = (Some(Box::new((motion, trip))), moved_spot.or(ride.spot))
+        let passage = ride.passage_mut();
+        (passage.motion, passage.spot) = (Some((motion, trip)), moved_spot.or(passage.spot));
     });
     presentation::sync(rider);
     fire_due(rider);
@@ -112,9 +117,11 @@ pub fn step_all(runtime: &mut Runtime, seconds: f32, eventful: &mut Vec<RiderId>
             return true;
         }
         if let Some(ride) = rides.by_rider.get_mut(rider)
-            && let Some(motion) = &ride.motion
+            && let Some(passage) = &mut ride.passage
+            && let Some((motion, _)) = &passage.motion
         {
-            ride.follower.step_to(motion.0.seat_from_feet(transition));
+            passage.stepped_from = Some(ride.follower.seat_from_feet);
+            ride.follower.move_to(motion.seat_from_feet(transition));
         }
         if let Some(animation) = animations.get(rider) {
             animation.tick(transition.elapsed);
@@ -163,8 +170,8 @@ fn move_rider(rider: RiderId) {
     with(|runtime| {
         let transition = runtime.world.state(rider).transition()?;
         let ride = runtime.rides.by_rider.get_mut(rider)?;
-        ride.follower
-            .move_to(ride.motion.as_ref()?.0.seat_from_feet(transition));
+        let place = ride.passage().motion.as_ref()?.0.seat_from_feet(transition);
+        ride.follower.move_to(place);
         Some(())
     });
     follow::place(rider);

@@ -39,8 +39,12 @@ impl ClientHost for Game<'_> {
 
     fn put_out(&mut self, rider: RiderId, cause: Cause, spot: Option<Spot>) {
         if let Some(spot) = spot {
-            with_ride(rider, |ride| ride.spot = Some(spot.seat_from_feet()));
-            with_ride(rider, |ride| ride.server_velocity = Some(spot.velocity()));
+            with_ride(rider, |ride| {
+                ride.passage_mut().spot = Some(spot.seat_from_feet())
+            });
+            with_ride(rider, |ride| {
+                ride.passage_mut().server_velocity = Some(spot.velocity())
+            });
         }
         // It fails only for a rider who is on foot.
         _ = leaving::force(rider, cause);
@@ -148,6 +152,6 @@ fn exit_spot(motion: &Move<SeatId>) -> Option<Spot> {
 
 fn remember_velocity(rider: RiderId, motion: &Move<SeatId>) {
     with_ride(rider, |ride| {
-        ride.server_velocity = exit_spot(motion).map(Spot::velocity)
+        ride.passage_mut().server_velocity = exit_spot(motion).map(Spot::velocity)
     });
 }

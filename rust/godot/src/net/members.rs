@@ -4,16 +4,20 @@ use godot::prelude::*;
 use ride_and_wield_core::net::{Handle, Kind, Peer};
 
 use super::{items, with_net};
-use crate::runtime::{registry, with};
+use crate::runtime::{Runtime, registry, with};
 
 /// The node whose path names it: a seat, or a component's actor. Components are often made in code
 /// with no name, and then their own paths differ between peers.
 pub fn node_of(handle: Handle) -> Option<Gd<Node>> {
+    let placed = with(|Runtime { nodes, .. }| match handle {
+        Handle::Rider(rider) => Some(nodes.riders.get(rider)?.actor.upcast()),
+        Handle::Mount(mount) => Some(nodes.mounts.get(mount)?.actor.upcast()),
+        Handle::Seat(seat) => Some(nodes.seats.get(seat)?.node.upcast()),
+        Handle::Holder(_) => None,
+    });
     match handle {
-        Handle::Rider(rider) => registry::rider_actor(rider).map(Gd::upcast),
-        Handle::Mount(mount) => registry::mount_actor(mount).map(Gd::upcast),
-        Handle::Seat(seat) => registry::seat_node(seat).map(Gd::upcast),
         Handle::Holder(holder) => items::component(holder)?.bind().actor(),
+        _ => placed?.get(),
     }
 }
 

@@ -30,7 +30,7 @@ use crate::runtime::events;
 
 /// How many nodes are asked for their `MultiplayerAPI` in a frame. `SceneTree.set_multiplayer`
 /// tells nobody, and asking them all would give idle nodes a cost.
-const PROBES_PER_FRAME: usize = 8;
+const PROBES_PER_FRAME: usize = 4;
 
 #[derive(Default)]
 struct Net {

@@ -108,7 +108,9 @@ pub fn stage(rider: RiderId, cause: Option<Cause>) -> Stage<SeatId> {
 
 /// `None` after Detach too: what is left of the get-out is not worth showing to someone who has just joined.
 fn motion(rider: RiderId) -> Option<Move<SeatId>> {
-    let (way, spot, mount) = with_ride(rider, |ride| (ride.way, ride.spot, ride.mount))?;
+    let (way, spot, mount) = with_ride(rider, |ride| {
+        (ride.passage().way, ride.passage().spot, ride.mount)
+    })?;
     let (route, clip, duration, elapsed) = with(|runtime| {
         let transition = runtime.world.state(rider).transition()?;
         Some((

@@ -1,13 +1,12 @@
 //! One animated part of one bone: its position, its rotation or its scale.
 
 use glam::{Quat, Vec3};
-use godot::builtin::Vector3;
 use godot::classes::Skeleton3D;
 use godot::classes::animation::TrackType;
-use ride_and_wield_core::pose::BonePose;
+use ride_and_wield_core::pose::{BonePose, Pose};
 
-use crate::convert::{ToCore, ToEngine};
-use crate::node_ref::NodeRef;
+use crate::convert::ToCore;
+use crate::direct::Bones;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Part {
@@ -35,20 +34,17 @@ pub enum Value {
 }
 
 impl Value {
-    pub fn read(skeleton: NodeRef<Skeleton3D>, bone: i32, part: Part) -> Self {
+    #[inline]
+    pub fn read(bones: &Bones, bone: usize, part: Part) -> Self {
         match part {
-            Part::Position => {
-                Self::Position(skeleton.bone_position(bone).unwrap_or_default().to_core())
-            }
-            Part::Rotation => {
-                Self::Rotation(skeleton.bone_rotation(bone).unwrap_or_default().to_core())
-            }
-            Part::Scale => Self::Scale(skeleton.bone_scale(bone).unwrap_or(Vector3::ONE).to_core()),
+            Part::Position => Self::Position(bones.position(bone)),
+            Part::Rotation => Self::Rotation(bones.rotation(bone)),
+            Part::Scale => Self::Scale(bones.scale(bone)),
         }
     }
 
-    pub fn at_rest(skeleton: &Skeleton3D, bone: i32, part: Part) -> Self {
-        let rest = skeleton.get_bone_rest(bone).to_core();
+    pub fn at_rest(skeleton: &Skeleton3D, bone: usize, part: Part) -> Self {
+        let rest = skeleton.get_bone_rest(bone as i32).to_core();
         match part {
             Part::Position => Self::Position(rest.translation.into()),
             Part::Rotation => Self::Rotation(rest.to_scale_rotation_translation().1),
@@ -71,6 +67,7 @@ impl Value {
         }
     }
 
+    #[inline(always)]
     pub fn towards(self, to: Self, weight: f32) -> Self {
         match (self, to) {
             (Self::Position(from), Self::Position(to)) => Self::Position(from.lerp(to, weight)),
@@ -93,16 +90,17 @@ impl Value {
     }
 
     /// Writes this value over the bone's present one.
-    pub fn blend_onto(self, skeleton: NodeRef<Skeleton3D>, bone: i32, weight: f32) {
+    #[inline(always)]
+    pub fn blend_onto(self, bones: &mut Bones, bone: usize, weight: f32) {
         let value = if weight < 1.0 {
-            Self::read(skeleton, bone, self.part()).towards(self, weight)
+            Self::read(bones, bone, self.part()).towards(self, weight)
         } else {
             self
         };
         match value {
-            Self::Position(position) => skeleton.set_bone_position(bone, position.to_engine()),
-            Self::Rotation(rotation) => skeleton.set_bone_rotation(bone, rotation.to_engine()),
-            Self::Scale(scale) => skeleton.set_bone_scale(bone, scale.to_engine()),
+            Self::Position(position) => bones.set_position(bone, position),
+            Self::Rotation(rotation) => bones.set_rotation(bone, rotation),
+            Self::Scale(scale) => bones.set_scale(bone, scale),
         }
     }
 }

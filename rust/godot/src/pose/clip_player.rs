@@ -1,5 +1,6 @@
 //! Plays one clip over whatever pose a body has, at a time and a weight that the caller owns.
 
+use std::cell::Cell;
 use std::fmt;
 use std::rc::Rc;
 
@@ -8,8 +9,8 @@ use godot::prelude::*;
 use ride_and_wield_core::pose::BonePose;
 
 use super::body::Body;
-use super::bone_channel::{Part, Value};
-use super::prepared_clip::{Fit, PreparedClip};
+use super::bone_channel::Value;
+use super::prepared_clip::{ClipFit, PreparedClip};
 use super::private_tree::ClipTree;
 use super::property_channel::PropertyChannel;
 use super::tracks::{self, Binding};
@@ -17,6 +18,11 @@ use crate::node_ref::NodeRef;
 
 /// How many earlier clips a player keeps prepared: enough for a whole ride.
 const KEPT_CLIPS: usize = 4;
+
+thread_local! {
+    /// Room for what a tree has played. Taken for each use, since a clip's tracks may play another.
+    static PLAYED: Cell<Vec<Value>> = Cell::default();
+}
 
 #[derive(Clone, Default)]
 pub struct Playback {
@@ -55,10 +61,10 @@ impl fmt::Display for ClipProblem {
 #[derive(Default)]
 pub struct ClipPlayer {
     loaded: Option<Loaded>,
-    tree: Option<ClipTree>,
-    kept: Vec<Rc<PreparedClip>>,
-    /// This frame's values of the clip's moving bones.
-    moving: Vec<Value>,
+    /// Boxed, since a player whose clips others have already played never needs one.
+    tree: Option<Box<ClipTree>>,
+    /// Newest first.
+    kept: [Option<Rc<PreparedClip>>; KEPT_CLIPS],
 }
 
 struct Loaded {
@@ -66,8 +72,8 @@ struct Loaded {
     root: NodeRef<Node>,
     skeleton: NodeRef<Skeleton3D>,
     /// Apart from the shared clip, since rigs that share one may differ in their rest pose.
-    root_at_rest: Vec<(i32, Value)>,
-    properties: Vec<PropertyChannel>,
+    root_at_rest: Box<[(usize, Value)]>,
+    properties: Box<[PropertyChannel]>,
 }
 
 impl ClipPlayer {
@@ -81,9 +87,7 @@ impl ClipPlayer {
         self.unload();
         let skeleton = body.skeleton.get();
         let root = body.root_for(clip).ok_or(ClipProblem::NoTracks)?;
-        let bindings: Vec<_> = (0..clip.get_track_count())
-            .map(|track| tracks::bind(clip, track, &root, skeleton.as_ref(), playback))
-            .collect();
+        let bindings = tracks::bind_all(clip, &root, skeleton.as_ref(), playback);
         check_reach(clip, &bindings)?;
 
         let (mut root_at_rest, mut properties) = (Vec::new(), Vec::new());
@@ -100,24 +104,29 @@ impl ClipPlayer {
         let placed = skeleton.as_ref().filter(|skeleton| {
             root.is_ancestor_of(*skeleton) || (root.is_inside_tree() && skeleton.is_inside_tree())
         });
-        let fit = Fit {
+        let fit = ClipFit {
             bindings,
             skeleton_path: placed.map_or(".".into(), |to| root.get_path_to(to).to_string()),
             motion_scale: skeleton.as_ref().map_or(1.0, |rig| rig.get_motion_scale()),
             looping: playback.looping,
         };
         let clip = PreparedClip::shared(clip, fit, skeleton.as_ref());
-        self.kept.retain(|kept| !Rc::ptr_eq(kept, &clip));
-        self.kept.insert(0, clip.clone());
-        self.kept.truncate(KEPT_CLIPS);
+        self.keep(&clip);
         self.loaded = Some(Loaded {
             clip,
             root: NodeRef::to(&root),
             skeleton: body.skeleton,
-            root_at_rest,
-            properties,
+            root_at_rest: root_at_rest.into(),
+            properties: properties.into(),
         });
         Ok(())
+    }
+
+    fn keep(&mut self, clip: &Rc<PreparedClip>) {
+        let is_same = |kept: &Option<_>| kept.as_ref().is_some_and(|kept| Rc::ptr_eq(kept, clip));
+        let replaced = self.kept.iter().position(is_same).unwrap_or(KEPT_CLIPS - 1);
+        self.kept[..=replaced].rotate_right(1);
+        self.kept[0] = Some(clip.clone());
     }
 
     /// Drops the clip and restores the node properties that it wrote.
@@ -162,112 +171,159 @@ impl ClipPlayer {
 
     /// Blends the clip's pose at `time` over the present one. Call it from a modifier of the
     /// skeleton, if there is one; the tree is kept under `host`. Property tracks may run user code.
-    pub fn apply(&mut self, host: &Gd<Node>, time: f64, weight: f32) {
+    pub fn apply(&mut self, host: NodeRef<Node>, time: f64, weight: f32) {
         let weight = weight.clamp(0.0, 1.0);
-        self.evaluate(host, time, weight);
-        let Some(loaded) = self.loaded.as_ref().filter(|_| weight > 0.0) else {
-            return;
-        };
-        for (bone, value) in loaded.values(&self.moving) {
-            value.blend_onto(loaded.skeleton, bone, weight);
-        }
+        self.evaluate(host, time, weight, |loaded, moving| {
+            if weight > 0.0 {
+                loaded.skeleton.with_bones(|bones| {
+                    loaded.each_value(moving, |bone, value| value.blend_onto(bones, bone, weight));
+                });
+            }
+        });
     }
 
     /// As `apply`, but the bones' values go into `pose`, by bone index, and the skeleton's bones
     /// stay as they were. Node properties are written at `weight`.
-    pub fn sample(&mut self, host: &Gd<Node>, time: f64, weight: f32, pose: &mut [BonePose]) {
-        self.evaluate(host, time, weight.clamp(0.0, 1.0));
-        for (bone, value) in self
-            .loaded
-            .iter()
-            .flat_map(|loaded| loaded.values(&self.moving))
-        {
-            if let Some(local) = pose.get_mut(bone as usize) {
-                value.write_to(local);
-            }
-        }
-    }
-
-    /// Fills `moving`, and plays the tracks that are not bones.
-    fn evaluate(&mut self, host: &Gd<Node>, time: f64, weight: f32) {
-        self.lift();
-        self.moving.clear();
-        let Some(Loaded {
-            clip,
-            root,
-            skeleton,
-            properties,
-            ..
-        }) = &mut self.loaded
-        else {
-            return;
-        };
-        let is_usable = time.is_finite() && !weight.is_nan();
-        let Some(played) = clip.played.as_ref().filter(|_| is_usable) else {
-            return;
-        };
-        // A tree can only write to the skeleton, so its result is read and the bones are put back.
-        let mut run_tree = |time, is_jump, values: &mut Vec<Value>| {
-            if !host.is_instance_valid() {
-                return;
-            }
-            self.tree.take_if(|tree| !tree.is_alive());
-            let tree = self.tree.get_or_insert_with(|| ClipTree::new(host));
-            if is_jump {
-                tree.rewind();
-            }
-            let read = |(bone, part): &(i32, Part)| Value::read(*skeleton, *bone, *part);
-            values.extend(clip.moving.iter().map(read));
-            let has_played = tree.play(played, *root, time);
-            if !has_played || skeleton.bone_count() == 0 {
-                return values.clear();
-            }
-            for (channel, value) in clip.moving.iter().zip(values) {
-                std::mem::replace(value, read(channel)).blend_onto(*skeleton, channel.0, 1.0);
-            }
-        };
-
-        if let Some((from, to, fraction)) = clip.key_poses_around(time) {
-            for pose in [from, to]
-                .into_iter()
-                .filter(|pose| pose.values.get().is_none())
-            {
-                let mut values = Vec::new();
-                run_tree(f64::from(pose.time), true, &mut values);
-                if !values.is_empty() {
-                    pose.values.get_or_init(|| values.into());
+    pub fn sample(&mut self, host: NodeRef<Node>, time: f64, weight: f32, pose: &mut [BonePose]) {
+        self.evaluate(host, time, weight.clamp(0.0, 1.0), |loaded, moving| {
+            loaded.each_value(moving, |bone, value| {
+                if let Some(local) = pose.get_mut(bone) {
+                    value.write_to(local);
                 }
-            }
-            if let (Some(from), Some(to)) = (from.values.get(), to.values.get()) {
-                let blend = |(from, to): (&Value, &Value)| from.towards(*to, fraction);
-                self.moving.extend(from.iter().zip(to).map(blend));
-            }
-        } else {
-            let end = if clip.fit.looping {
-                f64::MAX
-            } else {
-                clip.length
-            };
-            properties.iter_mut().for_each(PropertyChannel::before_tree);
-            run_tree(time.min(end).max(0.0), false, &mut self.moving);
-            properties
-                .iter_mut()
-                .for_each(|property| property.after_tree(weight));
-        }
+            });
+        });
     }
-}
 
-impl Loaded {
-    fn values(&self, moving: &[Value]) -> impl Iterator<Item = (i32, Value)> {
-        let bones = self.clip.moving.iter().map(|(bone, _)| *bone);
-        let still = self.clip.still.iter().chain(&self.root_at_rest).copied();
-        still.chain(bones.zip(moving.iter().copied()))
+    /// Plays the tracks that are not bones, and hands the values of the moving bones to `take`.
+    fn evaluate(
+        &mut self,
+        host: NodeRef<Node>,
+        time: f64,
+        weight: f32,
+        take: impl FnOnce(&Loaded, Moving),
+    ) {
+        self.lift();
+        let Some(loaded) = &mut self.loaded else {
+            return;
+        };
+        if loaded.clip.played.is_none() || !time.is_finite() || weight.is_nan() {
+            return take(loaded, Moving::At(&[]));
+        }
+        if let Some((from, to, fraction)) = loaded.clip.key_poses_around(time) {
+            let [from, to] = [from, to].map(|pose| {
+                if pose.values.get().is_none() {
+                    let mut values = Vec::new();
+                    self.tree.iter_mut().for_each(|tree| tree.rewind());
+                    if loaded.play(&mut self.tree, host, pose.time.into(), &mut values) {
+                        pose.values.get_or_init(|| values.into());
+                    }
+                }
+                pose.values.get().map_or(&[][..], |values| values)
+            });
+            return take(loaded, Moving::Between(from, to, fraction));
+        }
+        let end = if loaded.clip.fit.looping {
+            f64::MAX
+        } else {
+            loaded.clip.length
+        };
+        let mut values = PLAYED.take();
+        (loaded.properties.iter_mut()).for_each(PropertyChannel::before_tree);
+        let has_played = loaded.play(&mut self.tree, host, time.min(end).max(0.0), &mut values);
+        (loaded.properties.iter_mut()).for_each(|property| property.after_tree(weight));
+        take(loaded, Moving::At(if has_played { &values } else { &[] }));
+        PLAYED.set(values);
     }
 }
 
 impl Drop for ClipPlayer {
     fn drop(&mut self) {
         self.unload();
+    }
+}
+
+/// The values of a clip's moving bones, in the clip's order. Empty if they could not be had.
+#[derive(Clone, Copy)]
+enum Moving<'a> {
+    At(&'a [Value]),
+    Between(&'a [Value], &'a [Value], f32),
+}
+
+impl Loaded {
+    #[inline]
+    fn each_value(&self, moving: Moving, mut take: impl FnMut(usize, Value)) {
+        for (bone, value) in self.clip.still.iter().chain(&self.root_at_rest) {
+            take(*bone, *value);
+        }
+        let bones = self.clip.moving.iter().map(|(bone, _)| *bone);
+        match moving {
+            Moving::At(values) => bones.zip(values).for_each(|(bone, at)| take(bone, *at)),
+            Moving::Between(from, to, fraction) => (bones.zip(from).zip(to))
+                .for_each(|((bone, from), to)| take(bone, from.towards(*to, fraction))),
+        }
+    }
+
+    /// Has a tree play the clip at `time`, and fills `values`. A tree can only write to the
+    /// skeleton, so its result is read and the bones are put back.
+    fn play(
+        &self,
+        tree: &mut Option<Box<ClipTree>>,
+        host: NodeRef<Node>,
+        time: f64,
+        values: &mut Vec<Value>,
+    ) -> bool {
+        tree.take_if(|tree| !tree.is_alive());
+        if tree.is_none() {
+            *tree = host.get().map(|host| Box::new(ClipTree::new(&host)));
+        }
+        let (Some(tree), Some(played)) = (tree, &self.clip.played) else {
+            return false;
+        };
+        let moving = &self.clip.moving;
+        values.clear();
+        self.skeleton.with_bones(|bones| {
+            values.extend((moving.iter()).map(|(bone, part)| Value::read(bones, *bone, *part)));
+        });
+        if !tree.play(played, self.root, time) || self.skeleton.bone_count() == 0 {
+            return false;
+        }
+        self.skeleton.with_bones(|bones| {
+            for (&(bone, part), value) in moving.iter().zip(values) {
+                let played = Value::read(bones, bone, part);
+                std::mem::replace(value, played).blend_onto(bones, bone, 1.0);
+            }
+        });
+        true
+    }
+}
+
+/// Players whose clips have faded out. Each keeps its tree, which is dear to build.
+#[derive(Default)]
+pub struct SparePlayers(Vec<ClipPlayer>);
+
+impl SparePlayers {
+    /// A player of `clip`: a spare one, if there is any.
+    pub fn load(
+        &mut self,
+        body: &Body,
+        clip: &Gd<Animation>,
+        playback: &Playback,
+    ) -> Result<ClipPlayer, ClipProblem> {
+        let mut player = self.0.pop().unwrap_or_default();
+        match player.load(body, clip, playback) {
+            Ok(()) => Ok(player),
+            Err(problem) => {
+                self.0.push(player);
+                Err(problem)
+            }
+        }
+    }
+
+    /// Restoring the clip's node properties may run user code.
+    pub fn recycle(&mut self, mut player: ClipPlayer) {
+        player.unload();
+        self.0.reserve_exact(1);
+        self.0.push(player);
     }
 }
 

@@ -8,7 +8,7 @@ use godot::prelude::*;
 use ride_and_wield_core::clip::Crossfade;
 
 use super::body::Body;
-use super::clip_player::{ClipPlayer, Playback};
+use super::clip_player::{ClipPlayer, Playback, SparePlayers};
 use super::poser::request_update;
 use crate::node_ref::NodeRef;
 
@@ -20,7 +20,7 @@ pub struct LayerPlayback {
     branch: Option<Vec<bool>>,
     outside_branch: Vec<(i32, Transform3D)>,
     clips: Crossfade<OneOff>,
-    spare: Vec<ClipPlayer>,
+    spare: SparePlayers,
 }
 
 struct OneOff {
@@ -72,9 +72,8 @@ impl LayerPlayback {
     pub fn check(&mut self, clip: &Gd<Animation>) -> Result<(), String> {
         if self.body.skeleton.get().is_some() {
             // The player keeps the clip prepared, and is the next to be used.
-            let mut player = self.load(clip)?;
-            player.unload();
-            self.spare.push(player);
+            let player = self.load(clip)?;
+            self.spare.recycle(player);
         }
         Ok(())
     }
@@ -105,16 +104,15 @@ impl LayerPlayback {
     /// Returns the playing clip in the frame in which it ends.
     pub fn apply_clips(
         &mut self,
-        host: &Gd<Node>,
+        host: NodeRef<Node>,
         delta: f64,
         blend_time: f32,
     ) -> Option<Gd<Animation>> {
         for (one_off, _) in self.clips.layers_mut().rev() {
             one_off.player.lift();
         }
-        self.clips.advance(delta as f32, |mut faded| {
-            faded.player.unload();
-            self.spare.push(faded.player);
+        self.clips.advance(delta as f32, |faded| {
+            self.spare.recycle(faded.player);
             if let Some(skeleton) = self.body.skeleton.get().as_deref_mut() {
                 request_update(skeleton);
             }
@@ -134,10 +132,7 @@ impl LayerPlayback {
             bones: self.branch.clone(),
             root_track: None,
         };
-        let mut player = self.spare.pop().unwrap_or_default();
-        match player.load(&self.body, clip, &playback) {
-            Ok(()) => Ok(player),
-            Err(problem) => Err(format!("The clip given to play() {problem}.")),
-        }
+        let loaded = self.spare.load(&self.body, clip, &playback);
+        loaded.map_err(|problem| format!("The clip given to play() {problem}."))
     }
 }

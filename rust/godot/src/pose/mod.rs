@@ -12,4 +12,5 @@ mod prepared_clip;
 mod private_tree;
 mod property_channel;
 pub mod rig;
+mod track_keys;
 pub mod tracks;

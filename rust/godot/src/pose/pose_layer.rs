@@ -154,7 +154,7 @@ impl ISkeletonModifier3D for PoseLayer3D {
         let Ok(mut running) = running.try_borrow_mut() else {
             return;
         };
-        let host = this.clone().upcast();
+        let host = NodeRef::to(&this).upcast();
         running.advance_graph(tree, delta);
         let started = match request {
             Some(clip) => running.start(clip, blend_time),
@@ -163,7 +163,7 @@ impl ISkeletonModifier3D for PoseLayer3D {
                 Ok(())
             }
         };
-        let finished = running.apply_clips(&host, delta, blend_time);
+        let finished = running.apply_clips(host, delta, blend_time);
         drop(running);
         if (started.is_err() || finished.is_some()) && this.is_instance_valid() {
             let next = this.bind().request.clone().flatten();

@@ -9,16 +9,14 @@ use std::rc::{Rc, Weak};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
-use glam::{Quat, Vec3};
-use godot::classes::animation::{InterpolationType, LoopMode, TrackType};
+use godot::classes::animation::{LoopMode, TrackType};
 use godot::classes::{Animation, Skeleton3D};
 use godot::prelude::*;
 
 use super::bone_channel::{Part, Value};
+use super::track_keys::Keys;
 use super::tracks::{Binding, is_notify};
 
-/// Exporters leave this much noise on tracks that do not move.
-const STILL: f32 = 1e-6;
 /// Key times closer than this, in seconds, are one time.
 const SAME_TIME: f32 = 1e-4;
 
@@ -28,7 +26,7 @@ thread_local! {
 
 /// Everything about a body that decides how a clip plays on it.
 #[derive(PartialEq)]
-pub struct Fit {
+pub struct ClipFit {
     pub bindings: Vec<Binding>,
     /// From the root of the clip's paths.
     pub skeleton_path: String,
@@ -37,13 +35,13 @@ pub struct Fit {
 }
 
 pub struct PreparedClip {
-    pub fit: Fit,
+    pub fit: ClipFit,
     pub length: f64,
-    pub still: Vec<(i32, Value)>,
-    pub moving: Vec<(i32, Part)>,
+    pub still: Vec<(usize, Value)>,
+    pub moving: Vec<(usize, Part)>,
     /// The tracks that need a tree. `None` if there are none.
     pub played: Option<Gd<Animation>>,
-    /// For a loop of bones alone, each moving in straight lines between its keys: the pose at every
+    /// For a clip of bones alone, each moving in straight lines between its keys: the pose at every
     /// key time, filled in as trees evaluate them. Any other time is exactly a blend of two.
     key_poses: Vec<KeyPose>,
     source: Gd<Animation>,
@@ -58,7 +56,11 @@ pub struct KeyPose {
 }
 
 impl PreparedClip {
-    pub fn shared(clip: &Gd<Animation>, fit: Fit, skeleton: Option<&Gd<Skeleton3D>>) -> Rc<Self> {
+    pub fn shared(
+        clip: &Gd<Animation>,
+        fit: ClipFit,
+        skeleton: Option<&Gd<Skeleton3D>>,
+    ) -> Rc<Self> {
         let id = clip.instance_id();
         let known = PREPARED.with_borrow(|prepared| {
             let mut alive = prepared.get(&id)?.iter().filter_map(Weak::upgrade);
@@ -67,9 +69,9 @@ impl PreparedClip {
         known.unwrap_or_else(|| {
             let made = Rc::new(Self::new(clip, fit, skeleton));
             PREPARED.with_borrow_mut(|prepared| {
-                prepared.retain(|_, fits| {
-                    fits.retain(|fit| fit.strong_count() > 0);
-                    !fits.is_empty()
+                prepared.retain(|_, clips| {
+                    clips.retain(|clip| clip.strong_count() > 0);
+                    !clips.is_empty()
                 });
                 prepared.entry(id).or_default().push(Rc::downgrade(&made));
             });
@@ -77,9 +79,14 @@ impl PreparedClip {
         })
     }
 
-    /// The key poses on either side of `time` in the loop, and how far it is from the first.
+    /// The key poses on either side of `time`, and how far it is from the first.
     pub fn key_poses_around(&self, time: f64) -> Option<(&KeyPose, &KeyPose, f32)> {
-        let (poses, time) = (&self.key_poses, time.rem_euclid(self.length) as f32);
+        let time = if self.fit.looping {
+            time.rem_euclid(self.length)
+        } else {
+            time.max(0.0)
+        };
+        let (poses, time) = (&self.key_poses, time as f32);
         let last = poses.len().checked_sub(1).filter(|last| *last > 0)?;
         let next = poses
             .partition_point(|pose| pose.time <= time)
@@ -92,7 +99,7 @@ impl PreparedClip {
         ))
     }
 
-    fn new(clip: &Gd<Animation>, fit: Fit, skeleton: Option<&Gd<Skeleton3D>>) -> Self {
+    fn new(clip: &Gd<Animation>, fit: ClipFit, skeleton: Option<&Gd<Skeleton3D>>) -> Self {
         let mut played = Animation::new_gd();
         played.set_length(clip.get_length());
         played.set_loop_mode(match clip.get_loop_mode() {
@@ -101,12 +108,13 @@ impl PreparedClip {
             authored => authored,
         });
         let (mut still, mut moving, mut times) = (Vec::new(), Vec::new(), Vec::new());
-        let mut is_shareable = played.get_loop_mode() == LoopMode::LINEAR;
+        let mut is_shareable = played.get_loop_mode() != LoopMode::PINGPONG;
         for (track, binding) in (0..).zip(&fit.bindings) {
             match (*binding, skeleton) {
                 (Binding::Bone(bone, part), Some(skeleton)) => {
                     let keys = Keys::read(clip, track, part);
-                    if let Some(value) = keys.as_ref().and_then(|keys| keys.still(&fit)) {
+                    if let Some(value) = keys.as_ref().and_then(|keys| keys.still(fit.motion_scale))
+                    {
                         still.extend(value.is_finite().then_some((bone, value)));
                         continue;
                     }
@@ -114,11 +122,15 @@ impl PreparedClip {
                         Some(keys) if keys.is_linear => keys.copy_track(clip, track, &mut played),
                         _ => copy_track(clip, track, &played),
                     };
-                    let path = format!("{}:{}", fit.skeleton_path, skeleton.get_bone_name(bone));
+                    let path = format!(
+                        "{}:{}",
+                        fit.skeleton_path,
+                        skeleton.get_bone_name(bone as i32)
+                    );
                     played.track_set_path(copy, &NodePath::from(&path));
                     moving.push((bone, part));
                     match keys.or_else(|| Keys::read(&played, copy, part)) {
-                        Some(keys) if keys.is_linear => times.extend(keys.each().map(|key| key[0])),
+                        Some(keys) if keys.is_linear => times.extend(keys.times()),
                         _ => is_shareable = false,
                     }
                 }
@@ -141,7 +153,7 @@ impl PreparedClip {
         Self {
             length: f64::from(length),
             key_poses: if is_shareable && !moving.is_empty() {
-                key_poses(times, length)
+                key_poses(times, length, fit.looping)
             } else {
                 Vec::new()
             },
@@ -179,9 +191,9 @@ fn remove_notifies(clip: &mut Gd<Animation>, track: i32) {
     }
 }
 
-fn key_poses(mut times: Vec<f32>, length: f32) -> Vec<KeyPose> {
+fn key_poses(mut times: Vec<f32>, length: f32, looping: bool) -> Vec<KeyPose> {
     // At its very end a loop has already wrapped to its first pose.
-    let end = length - SAME_TIME;
+    let end = if looping { length - SAME_TIME } else { length };
     times.retain(|time| (SAME_TIME..end - SAME_TIME).contains(time));
     times.extend([0.0, end]);
     times.sort_unstable_by(f32::total_cmp);
@@ -191,58 +203,4 @@ fn key_poses(mut times: Vec<f32>, length: f32) -> Vec<KeyPose> {
         values: OnceCell::new(),
     };
     times.into_iter().map(unevaluated).collect()
-}
-
-/// A transform track as it is saved: for each key its time, its easing, and then its value.
-struct Keys {
-    numbers: PackedFloat32Array,
-    part: Part,
-    is_linear: bool,
-}
-
-impl Keys {
-    /// One call for the whole track. `None` if it is compressed.
-    fn read(clip: &Gd<Animation>, track: i32, part: Part) -> Option<Self> {
-        if clip.track_is_compressed(track) {
-            return None;
-        }
-        let mut keys = Self {
-            numbers: clip.get(&format!("tracks/{track}/keys")).try_to().ok()?,
-            part,
-            is_linear: false,
-        };
-        keys.is_linear = clip.track_get_interpolation_type(track) == InterpolationType::LINEAR
-            && keys.each().all(|key| key[1] == 1.0);
-        Some(keys)
-    }
-
-    /// In one call, where `Animation.copy_track` inserts key by key. It rounds key times to
-    /// single precision, which only a linear track takes unchanged.
-    fn copy_track(&self, clip: &Animation, track: i32, to: &mut Gd<Animation>) -> i32 {
-        let copy = to.add_track(clip.track_get_type(track));
-
-        to.track_set_interpolation_loop_wrap(copy, clip.track_get_interpolation_loop_wrap(track));
-        to.set(&format!("tracks/{copy}/keys"), &self.numbers.to_variant());
-        copy
-    }
-
-    fn each(&self) -> std::slice::ChunksExact<'_, f32> {
-        let stride = if self.part == Part::Rotation { 6 } else { 5 };
-        self.numbers.as_slice().chunks_exact(stride)
-    }
-
-    fn still(&self, fit: &Fit) -> Option<Value> {
-        let first = &self.each().next()?[2..];
-        let stays = |key: &[f32]| {
-            key[2..]
-                .iter()
-                .zip(first)
-                .all(|(a, b)| (a - b).abs() <= STILL)
-        };
-        self.each().all(stays).then(|| match self.part {
-            Part::Position => Value::Position(Vec3::from_slice(first) * fit.motion_scale),
-            Part::Rotation => Value::Rotation(Quat::from_slice(first).normalize()),
-            Part::Scale => Value::Scale(Vec3::from_slice(first)),
-        })
-    }
 }

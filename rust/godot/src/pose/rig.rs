@@ -1,15 +1,13 @@
-//! Reads a Skeleton3D into the core's rig, and lets the core's solvers pose it.
+//! Reads a Skeleton3D into the core's rig.
 
 use std::cell::RefCell;
 use std::rc::{Rc, Weak};
 
-use glam::Quat;
 use godot::classes::Skeleton3D;
 use godot::prelude::*;
-use ride_and_wield_core::pose::{BonePose, BoneTree, Pose, Rig};
+use ride_and_wield_core::pose::{BonePose, BoneTree, Rig};
 
-use crate::convert::{ToCore, ToEngine};
-use crate::node_ref::NodeRef;
+use crate::convert::ToCore;
 
 thread_local! {
     static IN_USE: RefCell<Vec<Weak<Rig>>> = RefCell::default();
@@ -38,22 +36,4 @@ pub fn read(skeleton: &Gd<Skeleton3D>) -> Rc<Rig> {
             rig
         })
     })
-}
-
-/// A skeleton's present local poses. Each read is three engine calls.
-pub struct LivePose(pub NodeRef<Skeleton3D>);
-
-impl Pose for LivePose {
-    fn local(&self, bone: usize) -> BonePose {
-        let bone = bone as i32;
-        BonePose {
-            position: self.0.bone_position(bone).unwrap_or_default().to_core(),
-            rotation: self.0.bone_rotation(bone).unwrap_or_default().to_core(),
-            scale: self.0.bone_scale(bone).unwrap_or(Vector3::ONE).to_core(),
-        }
-    }
-
-    fn set_rotation(&mut self, bone: usize, rotation: Quat) {
-        self.0.set_bone_rotation(bone as i32, rotation.to_engine());
-    }
 }

@@ -14,9 +14,9 @@ pub const NOTIFY_METHOD: &str = "notify_mount_event";
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Binding {
-    Bone(i32, Part),
+    Bone(usize, Part),
     /// The bone's motion moves the actor, so the bone itself stays at rest.
-    RootBone(i32, Part),
+    RootBone(usize, Part),
     /// Any other track that leads to a node.
     Node,
     /// Disabled, empty, filtered out or holding only notifies.
@@ -25,55 +25,94 @@ pub enum Binding {
     Missing,
 }
 
-pub fn bind(
+/// What each of the clip's tracks moves, in track order.
+pub fn bind_all(
     clip: &Animation,
-    track: i32,
     root: &Gd<Node>,
     skeleton: Option<&Gd<Skeleton3D>>,
     playback: &Playback,
-) -> Binding {
-    let keys = clip.track_get_key_count(track);
-    let kind = clip.track_get_type(track);
-    if keys == 0
-        || !clip.track_is_enabled(track)
-        || (kind == TrackType::METHOD && (0..keys).all(|key| is_notify(clip, track, key)))
-    {
-        return Binding::Skipped;
-    }
-    let path = clip.track_get_path(track);
-    let node = root.get_node_or_null(&node_part(&path));
-    let Some(part) = Part::of(kind) else {
-        return node.map_or(Binding::Missing, |_| Binding::Node);
+) -> Vec<Binding> {
+    let mut binder = Binder {
+        clip,
+        root,
+        own: skeleton.map(|skeleton| (skeleton.instance_id(), &**skeleton)),
+        playback,
+        root_bone: (playback.root_track.as_ref()).map(NodePath::get_concatenated_subnames),
+        last: None,
     };
-    let is_root = playback
-        .root_track
-        .as_ref()
-        .is_some_and(|root| is_same_target(root, &path));
-    if path.get_subname_count() == 0 {
-        return match node {
-            Some(_) if is_root => Binding::Skipped,
-            Some(node) if node.is_class("Node3D") => Binding::Node,
-            _ => Binding::Missing,
-        };
+    (0..clip.get_track_count())
+        .map(|track| binder.bind(track))
+        .collect()
+}
+
+struct Binder<'a> {
+    clip: &'a Animation,
+    root: &'a Gd<Node>,
+    /// The body's skeleton.
+    own: Option<(InstanceId, &'a Skeleton3D)>,
+    playback: &'a Playback,
+    root_bone: Option<StringName>,
+    /// The node part of the last bone track's path, and the other skeleton that it leads to, if it
+    /// does. Nearly all of a clip's tracks share it.
+    last: Option<(StringName, Option<Gd<Skeleton3D>>)>,
+}
+
+impl Binder<'_> {
+    fn bind(&mut self, track: i32) -> Binding {
+        let clip = self.clip;
+        let (keys, kind) = (clip.track_get_key_count(track), clip.track_get_type(track));
+        if keys == 0
+            || !clip.track_is_enabled(track)
+            || (kind == TrackType::METHOD && (0..keys).all(|key| is_notify(clip, track, key)))
+        {
+            return Binding::Skipped;
+        }
+        let path = clip.track_get_path(track);
+        match (Part::of(kind), self.root, &self.playback.root_track) {
+            (Some(part), ..) if path.get_subname_count() > 0 => self.bind_bone(&path, part),
+            (part, root, root_track) => match root.get_node_or_null(&node_part(&path)) {
+                Some(_) if part.is_none() => Binding::Node,
+                Some(_) if root_track.as_ref() == Some(&path) => Binding::Skipped,
+                Some(node) if node.is_class("Node3D") => Binding::Node,
+                _ => Binding::Missing,
+            },
+        }
     }
-    let name = GString::from(&path.get_concatenated_subnames());
-    let named = node.and_then(|node| node.try_cast::<Skeleton3D>().ok());
-    if let Some(other) = named.filter(|named| Some(named) != skeleton) {
-        let exists = other.find_bone(&name) >= 0;
-        return if exists {
-            Binding::Node
+
+    fn bind_bone(&mut self, path: &NodePath, part: Part) -> Binding {
+        let subnames = path.get_concatenated_subnames();
+        let name = GString::from(&subnames);
+        if let Some(other) = self.other_skeleton(path) {
+            return match other.find_bone(&name) {
+                ..0 => Binding::Missing,
+                _ => Binding::Node,
+            };
+        }
+        // Going by the bone's name lets a clip play on a rig that was imported under another path.
+        let found = self.own.map(|(_, skeleton)| skeleton.find_bone(&name));
+        let Some(bone) = found.and_then(|bone| usize::try_from(bone).ok()) else {
+            return Binding::Missing;
+        };
+        let is_wanted = |mask: &Vec<bool>| mask.get(bone) == Some(&true);
+        if !self.playback.bones.as_ref().is_none_or(is_wanted) {
+            Binding::Skipped
+        } else if self.root_bone == Some(subnames) {
+            Binding::RootBone(bone, part)
         } else {
-            Binding::Missing
-        };
+            Binding::Bone(bone, part)
+        }
     }
-    // Going by the bone's name lets a clip play on a rig that was imported under another path.
-    let bone = skeleton.map_or(-1, |skeleton| skeleton.find_bone(&name));
-    let is_wanted = |mask: &Vec<bool>| mask.get(bone as usize) == Some(&true);
-    match bone {
-        ..0 => Binding::Missing,
-        _ if !playback.bones.as_ref().is_none_or(is_wanted) => Binding::Skipped,
-        _ if is_root => Binding::RootBone(bone, part),
-        _ => Binding::Bone(bone, part),
+
+    fn other_skeleton(&mut self, path: &NodePath) -> Option<&Gd<Skeleton3D>> {
+        let names = path.get_concatenated_names();
+        self.last.take_if(|(known, _)| *known != names);
+        let (_, other) = self.last.get_or_insert_with(|| {
+            let node = self.root.get_node_or_null(&node_part(path));
+            let own = self.own.map(|(id, _)| id);
+            let other = node.filter(|node| Some(node.instance_id()) != own);
+            (names, other.and_then(|node| node.try_cast().ok()))
+        });
+        other.as_ref()
     }
 }
 

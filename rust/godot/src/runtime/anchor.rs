@@ -25,19 +25,20 @@ impl Anchor {
     pub fn of(seat: &Gd<Node3D>, mount: MountId) -> (Self, Affine3A) {
         // A script on the seat may be using the notification for itself.
         let is_ours = seat.is_inside_tree() && seat.get_script().is_none();
-        match seat.get_parent_node_3d().filter(|_| is_ours) {
+        let parent_from_seat = seat.get_transform().to_core();
+        let is_fixed = is_ours && parent_from_seat.matrix3.determinant().is_normal();
+        match seat.get_parent_node_3d().filter(|_| is_fixed) {
             Some(parent) => {
                 seat.clone().set_notify_local_transform(true);
                 let node = NodeRef::to(&parent);
-                (Self { node, mount }, seat.get_transform().to_core())
+                (Self { node, mount }, parent_from_seat)
             }
-            None => (Self::at(seat, mount), Affine3A::IDENTITY),
+            None => (Self::at(NodeRef::to(seat), mount), Affine3A::IDENTITY),
         }
     }
 
-    pub fn at(seat: &Gd<Node3D>, mount: MountId) -> Self {
-        let node = NodeRef::to(seat);
-        Self { node, mount }
+    pub fn at(seat: NodeRef<Node3D>, mount: MountId) -> Self {
+        Self { node: seat, mount }
     }
 }
 
@@ -48,10 +49,13 @@ pub struct Readings {
     round: u64,
 }
 
+#[derive(Default)]
 struct Reading {
     node: NodeRef<Node3D>,
     round: u64,
     transform: Transform3D,
+    /// `None` until it is asked for.
+    is_interpolated: Option<bool>,
 }
 
 impl Readings {
@@ -62,18 +66,29 @@ impl Readings {
 
     /// The anchor's global transform.
     #[inline]
-    pub fn read(&mut self, Anchor { node, mount }: Anchor) -> Option<&Transform3D> {
-        let round = self.round;
-        let known = self.by_mount.get(mount);
-        if !known.is_some_and(|known| known.round == round && known.node == node) {
-            let reading = Reading {
-                node,
-                round,
-                transform: node.global_transform()?,
-            };
-            self.by_mount.insert(mount, reading);
+    pub fn read(&mut self, anchor: Anchor) -> Option<&Transform3D> {
+        Some(&self.reading(anchor)?.transform)
+    }
+
+    #[inline]
+    pub fn is_interpolated(&mut self, anchor: Anchor) -> bool {
+        self.reading(anchor).is_some_and(|reading| {
+            let ask = || anchor.node.is_physics_interpolated();
+            *reading.is_interpolated.get_or_insert_with(ask)
+        })
+    }
+
+    #[inline(always)]
+    fn reading(&mut self, Anchor { node, mount }: Anchor) -> Option<&mut Reading> {
+        if !self.by_mount.contains_key(mount) {
+            self.by_mount.insert(mount, Reading::default());
         }
-        Some(&self.by_mount.get(mount)?.transform)
+        let reading = self.by_mount.get_mut(mount)?;
+        if reading.round != self.round || reading.node != node {
+            reading.transform = node.global_transform()?;
+            (reading.node, reading.round, reading.is_interpolated) = (node, self.round, None);
+        }
+        Some(reading)
     }
 }
 

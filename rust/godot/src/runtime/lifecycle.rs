@@ -89,6 +89,9 @@ fn register_rider(component: &Gd<RiderComponent>) {
 
 /// The starting seat waits for the actor's own `_ready`, where scripts set up its body and layers.
 pub fn rider_ready(component: &Gd<RiderComponent>) {
+    registry::rider_id(component)
+        .into_iter()
+        .for_each(presentation::detect_rig);
     let has_seat = component.bind().starting_seat.id().is_some();
     match setup::actor_of(component).filter(|actor| has_seat && !actor.is_node_ready()) {
         Some(mut actor) => {

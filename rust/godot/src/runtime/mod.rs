@@ -6,8 +6,10 @@
 
 pub mod anchor;
 pub mod clock;
+pub mod drawn;
 pub mod events;
 pub mod follow;
+pub mod follower;
 pub mod lifecycle;
 pub mod packed_map;
 pub mod registry;

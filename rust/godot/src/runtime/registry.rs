@@ -1,11 +1,13 @@
 //! Which node stands for which of the core's ids.
 
 use std::collections::HashMap;
+use std::rc::Rc;
 
 use glam::Vec3;
 use godot::prelude::*;
 use ride_and_wield_core::mount::{DoorId, MountId, RiderId, SeatId};
 use ride_and_wield_core::net::Spot;
+use ride_and_wield_core::pose::Rig;
 use slotmap::{Key, SecondaryMap};
 
 use super::with;
@@ -55,7 +57,8 @@ impl<Id: Key, Record> Table<Id, Record> {
     }
 
     pub fn ids(&self) -> impl Iterator<Item = Id> {
-        self.records.keys()
+        // The slots of a level that has been freed would otherwise all be looked at.
+        self.records.keys().take(self.records.len())
     }
 
     pub fn count(&self) -> usize {
@@ -67,6 +70,8 @@ impl<Id: Key, Record> Table<Id, Record> {
 pub struct RiderNodes {
     pub component: NodeRef<RiderComponent>,
     pub actor: NodeRef<Node3D>,
+    /// Detected when the rider is ready and kept, so that its first get-in need not do that too.
+    pub rig: Option<Rc<Rig>>,
     /// Where the rider got in, in the frame of the mount's actor.
     pub way_in: Option<Vec3>,
     /// The seat to shuffle to once the get-in is over.

@@ -11,6 +11,8 @@ use crate::report;
 const FREE_DEPTH: u32 = 3;
 /// How many signals deeper than that one outermost call may cause.
 const CHAIN_LIMIT: u32 = 1000;
+/// How many signals the queue keeps room for.
+const USUAL_LENGTH: usize = 64;
 
 /// An argument. Nodes are looked up when the signal is emitted, and are null if freed by then.
 pub enum Argument {
@@ -87,6 +89,14 @@ pub fn emit_queued() {
     if with(|runtime| runtime.signals.emitting.is_some() || runtime.signals.holds > 0) {
         return;
     }
+    // As in `hold`.
+    struct Emitting;
+    impl Drop for Emitting {
+        fn drop(&mut self) {
+            with(|runtime| runtime.signals.emitting = None);
+        }
+    }
+    let _emitting = Emitting;
     let mut chained = 0;
     while let Some(signal) = with(|runtime| {
         let signal = runtime.signals.waiting.pop_front();
@@ -116,6 +126,8 @@ pub fn emit_queued() {
             );
         }
     }
+    // Freeing a level queues thousands at once.
+    with(|runtime| runtime.signals.waiting.shrink_to(USUAL_LENGTH));
 }
 
 impl Argument {

@@ -21,7 +21,6 @@ use crate::mount::presentation::{self, Motion, Trip};
 use crate::mount::{MountSeat3D, ways};
 use crate::node_ref::NodeRef;
 use crate::pose::clip_player::{ClipPlayer, Playback};
-use crate::pose::rig::LivePose;
 
 pub struct Rehearsal {
     world_from_seat: Rigid,
@@ -271,8 +270,8 @@ impl Rehearsal {
         for (pose, fade) in &mut self.layers {
             match (pose, &skeleton) {
                 (Pose::Clip(player, span), _) => {
-                    let host = rider.component.clone().upcast();
-                    player.apply(&host, span.clip_time_at(time.into()), fade.weight(time));
+                    let host = rider.figure.component;
+                    player.apply(host, span.clip_time_at(time.into()), fade.weight(time));
                 }
                 (Pose::Posture(posture), Some(skeleton)) => {
                     blend_posture(posture, NodeRef::to(skeleton), fade.weight(time))
@@ -287,11 +286,11 @@ impl Rehearsal {
                     let place = skeleton_from_world * place?.to_engine().to_core();
                     Some((Rigid::from_affine(&place)?, fade.weight(time)))
                 });
-                LimbTargets {
+                let limbs = LimbTargets {
                     targets,
                     may_lean: true,
-                }
-                .apply(rig, &mut LivePose(NodeRef::to(&skeleton)));
+                };
+                NodeRef::to(&skeleton).with_bones(|bones| limbs.apply(rig, bones));
             }
         }
         if let Some(door) = &self.door {

@@ -72,7 +72,7 @@ impl StandIn {
         viewport.add_child(&trail);
         Ok(Self {
             _stage: stage,
-            on_foot: idle_pose(&figure, &component.clone().upcast()),
+            on_foot: idle_pose(&figure),
             component,
             figure,
             stance,
@@ -118,7 +118,7 @@ fn quieten(root: &Gd<Node>) {
 }
 
 /// The first frame of the rider's idle clip stands for the game's own animation.
-fn idle_pose(figure: &Figure, host: &Gd<Node>) -> Vec<Transform3D> {
+fn idle_pose(figure: &Figure) -> Vec<Transform3D> {
     let idle = |mixer: Gd<AnimationMixer>| {
         let names = mixer.get_animation_list();
         let idles = names
@@ -136,7 +136,7 @@ fn idle_pose(figure: &Figure, host: &Gd<Node>) -> Vec<Transform3D> {
     let mut player = ClipPlayer::default();
     let clip = figure.body.mixer.get().and_then(idle);
     if clip.is_some_and(|clip| player.load(&figure.body, &clip, &playback).is_ok()) {
-        player.apply(host, 0.0, 1.0);
+        player.apply(figure.component, 0.0, 1.0);
     }
     let skeleton = figure.body.skeleton.get().into_iter();
     skeleton

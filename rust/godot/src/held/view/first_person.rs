@@ -169,7 +169,11 @@ impl FirstPerson {
         let Some(shown) = holding.map(|holding| holding.shown.borrow()) else {
             return;
         };
-        let Some(socket) = shown.fit.as_ref().and_then(|fit| fit.socket.pose(skeleton)) else {
+        let Some(socket) = shown
+            .fit
+            .as_ref()
+            .and_then(|fit| fit.socket.pose(skinned.skeleton))
+        else {
             return;
         };
         self.posed.socket = socket;

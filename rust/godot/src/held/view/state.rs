@@ -86,7 +86,7 @@ pub struct View {
 pub struct Step(pub Weak<View>);
 
 impl PoseStep for Step {
-    fn pose(&self, _host: &Gd<Node>, delta: f64) {
+    fn pose(&self, _: NodeRef<Node>, delta: f64) {
         if let Some(view) = self.0.upgrade() {
             view.has_run.set(true);
             view.update(Some(delta as f32));
@@ -311,10 +311,10 @@ impl View {
             .camera_bone(&rig, problems)
             .map(|bone| CameraRide::new(camera, &bones, &rig, bone, outfit.socket_offset));
         let view = Rc::downgrade(self);
-        let on_pose = move |skeleton: &Skeleton3D| {
-            view.upgrade()
-                .iter()
-                .for_each(|view| view.follow_pose(skeleton))
+        let on_pose = move || {
+            if let Some((view, skeleton)) = view.upgrade().zip(skeleton.get()) {
+                view.follow_pose(&skeleton);
+            }
         };
         Some(Skinned {
             skeleton,

@@ -1,0 +1,134 @@
+//! One rider's place on its seat, and where it was last put.
+
+use glam::{Affine3, Affine3A};
+use godot::classes::node::PhysicsInterpolationMode;
+use godot::prelude::*;
+use ride_and_wield_core::mount::MountId;
+use ride_and_wield_core::rigid::{Rigid, without_scale};
+
+use super::anchor::Anchor;
+use crate::convert::{ToCore, ToEngine};
+use crate::direct::has_same_bits;
+use crate::mount::stance::{Placement, Stance};
+use crate::node_ref::NodeRef;
+
+/// In the order in which a pass reads it, so that a rider who has not moved costs few cache lines.
+#[repr(C)]
+pub struct Follower {
+    /// How many riding actors carry the seat.
+    pub depth: u16,
+    /// The actor is not above its component, so it can leave the tree without our hearing of it.
+    pub is_actor_apart: bool,
+    /// The rider has jumped, so its last tick's pose is no good to interpolate from.
+    pub(super) has_jumped: bool,
+    pub(super) is_character: bool,
+    /// Whether the rider was last placed by `world_from_anchor`. False forces a write.
+    pub(super) is_placed: bool,
+    /// While we draw the rider ourselves: the interpolation mode to give back.
+    pub borrowed_mode: Option<PhysicsInterpolationMode>,
+    pub(super) anchor: Anchor,
+    /// When it was last read in a tick and was usable.
+    world_from_anchor: Transform3D,
+    pub(super) actor: NodeRef<Node3D>,
+    placed_at: Transform3D,
+    anchor_from_seat: Affine3,
+    pub seat: NodeRef<Node3D>,
+    pub seat_from_feet: Rigid,
+}
+
+/// How a rider is put in its place.
+pub(super) enum Put {
+    Actor(Transform3D),
+    ActorAndModel(Placement),
+}
+
+impl Follower {
+    /// It has no seat until `change_seat`.
+    pub fn new(actor: &Gd<Node3D>, is_actor_apart: bool) -> Self {
+        Self {
+            depth: 0,
+            is_actor_apart,
+            has_jumped: false,
+            is_character: actor.is_class("CharacterBody3D"),
+            is_placed: false,
+            borrowed_mode: None,
+            anchor: Anchor::default(),
+            world_from_anchor: Transform3D::IDENTITY,
+            actor: NodeRef::to(actor),
+            placed_at: Transform3D::IDENTITY,
+            anchor_from_seat: Affine3::IDENTITY,
+            seat: NodeRef::default(),
+            seat_from_feet: Rigid::IDENTITY,
+        }
+    }
+
+    /// The seat's pose when it was last read in a tick.
+    pub fn world_from_seat(&self) -> Rigid {
+        Rigid::from_affine(&self.seat_by(&self.world_from_anchor)).unwrap_or_default()
+    }
+
+    /// Changes the seat that carries the rider, who stays where it is.
+    pub fn change_seat(
+        &mut self,
+        (seat, mount): (&Gd<Node3D>, MountId),
+        world_from_seat: Rigid,
+        world_from_feet: Rigid,
+    ) {
+        let (anchor, anchor_from_seat) = Anchor::of(seat, mount);
+        self.seat = NodeRef::to(seat);
+        (self.anchor, self.anchor_from_seat) = (anchor, anchor_from_seat.into());
+        self.world_from_anchor =
+            (world_from_seat.to_affine() * anchor_from_seat.inverse()).to_engine();
+        self.move_to(world_from_seat.inverse() * world_from_feet);
+    }
+
+    pub fn watch_seat_itself(&mut self, mount: MountId) {
+        self.world_from_anchor = self.world_from_seat().to_engine();
+        self.anchor = Anchor::at(self.seat, mount);
+        (self.anchor_from_seat, self.is_placed) = (Affine3::IDENTITY, false);
+    }
+
+    #[inline]
+    pub fn move_to(&mut self, seat_from_feet: Rigid) {
+        if seat_from_feet.is_finite() {
+            self.seat_from_feet = seat_from_feet;
+        }
+        self.is_placed = false;
+    }
+
+    #[inline]
+    pub(super) fn is_placed_by(&self, world_from_anchor: &Transform3D) -> bool {
+        self.is_placed && has_same_bits(&self.world_from_anchor, world_from_anchor)
+    }
+
+    /// A controller that forgot to stop, or a MultiplayerSynchronizer, may have moved the rider.
+    #[inline]
+    pub(super) fn has_strayed_to(&self, place: &Transform3D) -> bool {
+        !has_same_bits(place, &self.placed_at)
+            && !place.to_core().abs_diff_eq(self.placed_at.to_core(), 1e-4)
+    }
+
+    /// `None` for a seat with no scale or no finite place, which leaves the rider where it last was.
+    #[inline]
+    pub(super) fn put_on(&mut self, anchor: &Transform3D, stance: &Stance) -> Option<Put> {
+        let world_from_seat = without_scale(&self.seat_by(anchor))?;
+        (self.world_from_anchor, self.is_placed) = (*anchor, true);
+        Some(match stance.feet_from_whole_actor() {
+            Some(feet_from_actor) => {
+                let seat_from_actor = self.seat_from_feet.to_affine() * feet_from_actor;
+                self.placed_at = (world_from_seat * seat_from_actor).to_engine();
+                Put::Actor(self.placed_at)
+            }
+            None => {
+                let placement = stance.placement(self.world_from_seat() * self.seat_from_feet);
+                self.placed_at = placement.actor_transform();
+                Put::ActorAndModel(placement)
+            }
+        })
+    }
+
+    #[inline]
+    fn seat_by(&self, world_from_anchor: &Transform3D) -> Affine3A {
+        world_from_anchor.to_core() * Affine3A::from(self.anchor_from_seat)
+    }
+}
