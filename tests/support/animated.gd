@@ -1,6 +1,7 @@
 extends RefCounted
 ## Humanoids with fingers whose clips key every bone, as imported characters' do.
 
+const Clips := preload("res://support/clips.gd")
 const Rigs := preload("res://support/rigs.gd")
 const FINGERS: Array[String] = ["Thumb", "Index", "Middle", "Ring", "Little"]
 const JOINTS: Array[String] = ["Proximal", "Intermediate", "Distal"]
@@ -31,12 +32,7 @@ static func scene() -> PackedScene:
 	library.add_animation("sit", clip(model, SITTING, 0.03))
 	library.add_animation("aim", clip(model, Rigs.HOLD, 0.03))
 	library.add_animation("aim_still", clip(model, Rigs.HOLD, 0.0))
-	for node in model.find_children("*", "", true, false):
-		node.owner = model
-	var packed := PackedScene.new()
-	packed.pack(model)
-	model.free()
-	return packed
+	return Clips.packed(model)
 
 
 ## One second of the pose `turns`. All but the fingers sway about it by `sway` radians.

@@ -78,7 +78,10 @@ static func add_call(
 	clip.track_insert_key(track, time, {method = method, args = arguments})
 
 
+## Packs `root` with all that is under it, and frees it.
 static func packed(root: Node) -> PackedScene:
+	for node in root.find_children("*", "", true, false):
+		node.owner = root
 	var scene := PackedScene.new()
 	scene.pack(root)
 	root.free()

@@ -119,6 +119,7 @@ func seat(actor, index = 0):
 func request(options):
 	var made = MountRequest.new()
 	for key in options:
+		assert(key in made, "no property %s" % key)
 		made.set(key, options[key])
 	return made
 

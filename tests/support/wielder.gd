@@ -1,6 +1,7 @@
 extends Node3D
 ## An actor that faces -Z, with a model and a HeldItemComponent, and builders for its items.
 
+const Clips := preload("res://support/clips.gd")
 const Rigs := preload("res://support/rigs.gd")
 const FinalPose := preload("res://support/final_pose.gd")
 
@@ -51,9 +52,7 @@ static func pair(hand: String, target: String) -> HandIKBonePair:
 
 
 static func with(object: Object, properties: Dictionary) -> Variant:
-	for property in properties:
-		object.set(property, properties[property])
-	return object
+	return Clips.with(object, properties)
 
 
 ## Packs `root` and frees it. With `source`, the root gets that script.
@@ -63,12 +62,7 @@ static func scene(root: Node, source := "") -> PackedScene:
 		script.source_code = "extends %s\n%s" % [root.get_class(), source]
 		script.reload()
 		root.set_script(script)
-	for node in root.find_children("*", "", true, false):
-		node.owner = root
-	var packed := PackedScene.new()
-	packed.pack(root)
-	root.free()
-	return packed
+	return Clips.packed(root)
 
 
 ## Gives the actor a current camera at its eyes, and a FirstPersonCameraComponent.

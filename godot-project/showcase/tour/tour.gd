@@ -3,8 +3,6 @@ extends Node
 ##
 ## With [code]--chapter NAME[/code] it plays that chapter alone.
 
-signal stepped(description: String)
-
 const Chapter := preload("chapter.gd")
 const CHAPTERS: Array[String] = [
 	"truck", "trailer", "tank", "horse", "bench", "ferry", "items", "saving", "network", "examples"
@@ -60,7 +58,6 @@ func _physics_process(delta: float) -> void:
 func _record(passed: bool, description: String, title: String) -> void:
 	print("%s %s: %s" % ["ok    " if passed else "FAILED", title, description])
 	_failures += int(not passed)
-	stepped.emit(description)
 
 
 func _finish() -> void:

@@ -28,7 +28,7 @@ struct RideAndWield;
 unsafe impl ExtensionLibrary for RideAndWield {
     fn on_stage_init(stage: InitStage) {
         if stage == InitStage::Scene {
-            clip::soft_load::register_project_setting();
+            clip::default_set::register_project_setting();
             settings::register();
             #[cfg(feature = "probe")]
             probe::install();

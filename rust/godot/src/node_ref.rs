@@ -125,6 +125,11 @@ where
     (0..slots.len()).filter_map(move |index| Some((index, object_in(&slots.get(index)?)?)))
 }
 
+/// The node itself, then its parent, and so on to the root.
+pub fn ancestors(node: Gd<Node>) -> impl Iterator<Item = Gd<Node>> {
+    std::iter::successors(Some(node), |node| node.get_parent())
+}
+
 /// The nodes of one class beneath `root`, in tree order.
 pub fn descendants<T: Inherits<Node>>(root: &Node) -> impl Iterator<Item = Gd<T>> + use<T> {
     let class = T::class_id().to_gstring();

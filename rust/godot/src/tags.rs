@@ -36,3 +36,17 @@ pub fn without(list: &PackedStringArray, name: &StringName) -> PackedStringArray
 pub fn has(list: &PackedStringArray, name: &StringName) -> bool {
     tag(name).is_some_and(|wanted| set(list).satisfies(&wanted))
 }
+
+/// A tag as a label: `Mount.Entry.Left` is `Left`. The game's own tags are left whole.
+pub fn short(tag: &Tag) -> &str {
+    let families = [
+        "Mount.Phase.",
+        "Mount.Entry.",
+        "Mount.Role.",
+        "Mount.Event.",
+    ];
+    let mut endings = families
+        .iter()
+        .filter_map(|family| tag.as_str().strip_prefix(family));
+    endings.next().unwrap_or(tag.as_str())
+}

@@ -77,10 +77,10 @@ fn judge(name: &str, mut command: Command, closing_line: &str) -> Result<bool> {
 
 fn in_editor_build(godot: &Godot, tests: &Path, scene: &str) -> Result<Command> {
     addon::install(tests)?;
-    install(tests, Library::Debug, &Library::Debug.build()?)?;
+    put_library(tests, Library::Debug, &Library::Debug.build()?)?;
     godot.import(tests)?;
     // A scene needs no editor tools, so the library that games ship with can take the editor's place.
-    install(tests, Library::Editor, &Library::Game.build_with_probe()?)?;
+    put_library(tests, Library::Editor, &Library::Game.build_with_probe()?)?;
     let mut command = godot.headless(tests);
     command.arg(format!("res://{scene}"));
     Ok(command)
@@ -104,8 +104,8 @@ fn exported(godot: &Godot, tests: &Path) -> Result<Command> {
     workspace::write(&project.join("project.godot"), settings)?;
     addon::install(&project)?;
     // The editor only exports here, so its library need not be optimised.
-    install(&project, Library::Debug, &Library::Debug.build()?)?;
-    install(&project, Library::Game, &Library::Game.build_with_probe()?)?;
+    put_library(&project, Library::Debug, &Library::Debug.build()?)?;
+    put_library(&project, Library::Game, &Library::Game.build_with_probe()?)?;
     let export = godot.export(&project, &template, &scratch.join("game"))?;
     ensure!(
         export.run.ending.is_ok(),
@@ -115,7 +115,7 @@ fn exported(godot: &Godot, tests: &Path) -> Result<Command> {
     Ok(export.game)
 }
 
-fn install(project: &Path, library: Library, built: &Path) -> Result<()> {
+fn put_library(project: &Path, slot: Library, built: &Path) -> Result<()> {
     let folder = project.join(addon::FOLDER);
-    workspace::copy(built, &folder.join(library.path_in_addon()))
+    workspace::copy(built, &folder.join(slot.path_in_addon()))
 }

@@ -9,7 +9,7 @@ use crate::addon;
 use crate::godot::Godot;
 use crate::godot::process::{self, SCENE_PATIENCE};
 use crate::test::Tally;
-use crate::workspace::{read, root};
+use crate::workspace::root;
 
 pub const TOUR: &str = "demo::tour";
 const CLOSING_LINE: &str = "TOUR PASSED";
@@ -49,10 +49,6 @@ pub fn run(options: &Options) -> Result<bool> {
         None => &mut command,
     };
     Ok(command.status()?.success())
-}
-
-pub fn has_main_scene() -> bool {
-    read(&project().join("project.godot")).is_ok_and(|text| text.contains("run/main_scene"))
 }
 
 pub fn tour_problems(godot: &Godot) -> Result<Vec<String>> {

@@ -1,4 +1,4 @@
-//! `cargo xtask check-scripts`: compiles the showcase's and the addon's GDScript, all of it typed.
+//! `cargo xtask check-scripts`: compiles the showcase's GDScript, all of it typed.
 
 use anyhow::Result;
 

@@ -51,6 +51,8 @@ func test_added_seats_fill_rows():
 	await open(level())
 	var car = root.get_node("Car")
 	await edit(car.get_node("Seat"), "alignment", MountSeat3D.ALIGN_HIPS)
+	var posture = MountPosture.new()
+	await edit(car.get_node("Seat"), "custom_posture", posture)
 	await select(car.get_node("Shape"))
 	for _seat in 3:
 		await run_action("Add Seat")
@@ -58,6 +60,7 @@ func test_added_seats_fill_rows():
 	check_near(car.get_node("Seat3").position, Vector3(-0.5, 0.3, 0.9), 1e-4)
 	check_near(car.get_node("Seat4").position, Vector3(0.5, 0.3, 0.9), 1e-4)
 	check_eq(car.get_node("Seat4").alignment, MountSeat3D.ALIGN_HIPS)
+	check_eq(car.get_node("Seat4").custom_posture, posture)
 	await undo()
 	check_eq(car.get_node("Mountable").get_seats().size(), 3)
 	await select(root)

@@ -34,6 +34,15 @@ func test_a_swapped_model_takes_up_the_item_and_the_view() -> void:
 			old.free()
 
 
+func test_a_skeleton_on_another_thread_is_left_alone_with_a_warning() -> void:
+	expect_warning("Set its process_thread_group to Main Thread")
+	actor.skeleton.process_thread_group = Node.PROCESS_THREAD_GROUP_SUB_THREAD
+	await frames(5)
+	actor.skeleton.process_thread_group = Node.PROCESS_THREAD_GROUP_INHERIT
+	await frames(3)
+	_check_is_holding()
+
+
 func test_a_model_that_comes_frames_later_is_taken_up() -> void:
 	var pivot := Node3D.new()
 	actor.add_child(pivot)

@@ -113,6 +113,56 @@ func test_a_loop_matches_the_engines_sampling_for_every_kind_of_track() -> void:
 		await frames(1)
 
 
+func test_a_one_off_clip_matches_the_engines_sampling_the_second_time_too() -> void:
+	layer.blend_time = 0.0
+	await frames(2)
+	var clip := Clips.head_turn(model, [0, 50, -20, 10], 0.41)
+	clip.track_remove_key(0, 0)
+	clip.length = 0.6
+	for playing in 2:
+		layer.play(clip)
+		var worst := 0.0
+		for frame in 36:
+			await pose.updated
+			var wanted := clip.rotation_track_interpolate(0, frame / 60.0)
+			var shown := pose.locals[head].basis.get_rotation_quaternion()
+			worst = maxf(worst, FinalPose.degrees_between(wanted, shown))
+		check_less(worst, 0.05)
+		await frames(5)
+
+
+func test_a_loop_that_is_playing_follows_a_new_branch_root() -> void:
+	layer.play("hold")
+	await seconds(0.3)
+	check(pose.turn(Rigs.bone(model, "LeftLowerArm")) > 10.0)
+	layer.branch_root = "RightShoulder"
+	await seconds(0.3)
+	check_near(pose.turn(Rigs.bone(model, "LeftLowerArm")), 0.0, 0.01)
+	check_near(pose.turn(Rigs.bone(model, "RightLowerArm")), 60.0, 0.01)
+
+
+func test_a_rebuilt_graph_keeps_good_values_and_repeats_no_request() -> void:
+	expect_warning("finite number")
+	var graph := _blend_of("hold", "idle")
+	graph.disconnect_node("output", 0)
+	graph.add_node("shot", AnimationNodeOneShot.new())
+	graph.add_node("run", Clips.with(AnimationNodeAnimation.new(), {animation = &"run"}))
+	graph.connect_node("shot", 0, "mix")
+	graph.connect_node("shot", 1, "run")
+	graph.connect_node("output", 0, "shot")
+	layer.tree_root = graph
+	layer.set_parameter("mix/blend_amount", 0.25)
+	layer.set_parameter("shot/request", AnimationNodeOneShot.ONE_SHOT_REQUEST_FIRE)
+	await frames(3)
+	check(layer.get_parameter("shot/active"), "a request waits for the first tree")
+	layer.set_parameter("shot/request", AnimationNodeOneShot.ONE_SHOT_REQUEST_FIRE)
+	layer.set_parameter("mix/blend_amount", NAN)
+	layer.branch_root = "Spine"
+	await frames(3)
+	check(not layer.get_parameter("shot/active"))
+	check_eq(layer.get_parameter("mix/blend_amount"), 0.25)
+
+
 func test_positions_follow_the_skeletons_motion_scale_whether_still_or_moving() -> void:
 	pose.skeleton.motion_scale = 2.0
 	layer.blend_time = 0.0

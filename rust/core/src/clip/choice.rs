@@ -25,7 +25,7 @@ pub struct Situation {
 
 impl EntryRule {
     /// Any one condition outweighs all the lesser ones together.
-    pub fn score(&self) -> u8 {
+    fn score(&self) -> u8 {
         8 * u8::from(!self.sides.is_empty())
             + 4 * u8::from(!self.roles.is_empty())
             + 2 * u8::from(!self.query.is_empty())

@@ -177,11 +177,8 @@ impl SolvePlan {
 }
 
 fn required(rig: &Rig, field: &str, name: &str, warnings: &mut Vec<String>) -> Option<usize> {
-    let bone = rig.look_up(name.trim()).bone();
-    if bone.is_none() {
-        warnings.push(rig.no_such_bone(&format!("upper_body_solve.{field}"), name));
-    }
-    bone
+    let found = rig.find(&format!("upper_body_solve.{field}"), name);
+    found.map_err(|problem| warnings.push(problem)).ok()
 }
 
 /// Shares the aim out so that the bones that carry the socket turn it by the whole angle.

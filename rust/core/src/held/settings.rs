@@ -49,12 +49,18 @@ impl SolveSettings {
             self.branch_depth as f64,
             NOT_NEGATIVE,
         ));
+        // The inspector hides the fields of a part that is off, so nobody could correct them.
+        if self.pitch_enabled {
+            self.check_pitch(&mut problems);
+        }
+        if self.hand_ik_enabled {
+            self.check_hands(&mut problems);
+        }
+        problems
+    }
+
+    fn check_pitch(&self, problems: &mut Vec<String>) {
         problems.extend(number_problem("pitch_alpha", self.pitch_alpha, 0.0..=1.0));
-        problems.extend(number_problem(
-            "hand_ik_alpha",
-            self.hand_ik_alpha,
-            0.0..=1.0,
-        ));
         let mut named = Vec::new();
         for (index, bone, weight) in &self.bone_weights {
             problems.extend(name_problem(
@@ -68,9 +74,17 @@ impl SolveSettings {
                 NOT_NEGATIVE,
             ));
         }
-        if self.pitch_enabled && self.bone_weights.iter().all(|entry| entry.2 == 0.0) {
+        if self.bone_weights.iter().all(|entry| entry.2 == 0.0) {
             problems.push("bone_weights has no weight above 0. Add a bone with one, or turn pitch_enabled off.".into());
         }
+    }
+
+    fn check_hands(&self, problems: &mut Vec<String>) {
+        problems.extend(number_problem(
+            "hand_ik_alpha",
+            self.hand_ik_alpha,
+            0.0..=1.0,
+        ));
         let mut hands = Vec::new();
         for (index, hand, target) in &self.hand_ik_bones {
             let field = |name| format!("hand_ik_bones[{index}].{name}");
@@ -81,7 +95,6 @@ impl SolveSettings {
                 &mut vec![hand.trim()],
             ));
         }
-        problems
     }
 }
 
@@ -100,6 +113,17 @@ fn name_problem<'a>(field: &str, name: &'a str, taken: &mut Vec<&'a str>) -> Opt
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_part_that_is_off_is_not_checked() {
+        let mut settings = SolveSettings::default();
+        settings
+            .hand_ik_bones
+            .push((0, String::new(), "Grip".into()));
+        assert!(settings.problems()[0].starts_with("hand_ik_bones[0].hand_bone"));
+        settings.hand_ik_enabled = false;
+        assert_eq!(settings.problems(), [""; 0]);
+    }
 
     #[test]
     fn weights_are_needed_only_while_pitch_is_on() {

@@ -12,7 +12,8 @@ const STEPS: usize = 3;
 #[derive(Clone, Debug, Default)]
 pub struct Trail {
     /// Oldest first.
-    samples: [(f64, Rigid); STEPS + 1],
+    times: [f64; STEPS + 1],
+    poses: [Rigid; STEPS + 1],
     count: usize,
 }
 
@@ -20,7 +21,7 @@ impl Trail {
     /// Whether [`record`](Self::record) is due. Most ticks need no sample.
     #[inline]
     pub fn wants_sample(&self, now: f64) -> bool {
-        let Some((newest, _)) = self.samples[..self.count].last() else {
+        let Some(newest) = self.times[..self.count].last() else {
             return true;
         };
         let wait = if self.count == 1 {
@@ -32,18 +33,19 @@ impl Trail {
     }
 
     pub fn record(&mut self, now: f64, world_from_mount: Rigid) {
-        if self.count == self.samples.len() {
-            self.samples.rotate_left(1);
+        if self.count == self.times.len() {
+            self.times.copy_within(1.., 0);
+            self.poses.copy_within(1.., 0);
             self.count -= 1;
         }
-        self.samples[self.count] = (now, world_from_mount);
+        (self.times[self.count], self.poses[self.count]) = (now, world_from_mount);
         self.count += 1;
     }
 
     /// The average velocity of a point that is fixed in the mount's frame.
     pub fn velocity_at(&self, point_in_mount: Vec3) -> Vec3 {
-        match &self.samples[..self.count] {
-            [(then, old), .., (now, new)] if now > then => {
+        match (&self.times[..self.count], &self.poses[..self.count]) {
+            ([then, .., now], [old, .., new]) if now > then => {
                 (*new * point_in_mount - *old * point_in_mount) / (now - then) as f32
             }
             _ => Vec3::ZERO,

@@ -59,6 +59,12 @@ impl Rig {
         }
     }
 
+    /// The bone that a `property` names, or the warning to give.
+    pub fn find(&self, property: &str, name: &str) -> Result<usize, String> {
+        let found = self.look_up(name.trim()).bone();
+        found.ok_or_else(|| self.no_such_bone(property, name))
+    }
+
     fn bone_for(&self, part: Part, meaning: Meaning) -> Option<usize> {
         let side = meaning.side.unwrap_or(Side::Right);
         let (arm, leg) = (self.arm(side), self.leg(side));
@@ -85,7 +91,7 @@ impl Rig {
     }
 
     /// Up to three bone names, the most like `name` first. A bone counts under its role's name too.
-    pub fn near_matches(&self, name: &str) -> Vec<&str> {
+    pub(super) fn near_matches(&self, name: &str) -> Vec<&str> {
         let wanted = folded(name);
         let likeness = |name: &str| strsim::sorensen_dice(&wanted, &folded(name));
         let mut names: Vec<_> = (0..self.bones.len())
@@ -107,7 +113,7 @@ impl Rig {
     }
 
     /// The warning for a `property` whose bone `name` resolves to nothing.
-    pub fn no_such_bone(&self, property: &str, name: &str) -> String {
+    pub(crate) fn no_such_bone(&self, property: &str, name: &str) -> String {
         format!(
             "{property} names the bone \"{name}\", which the skeleton does not have. Name one that it has; the nearest are: {}.",
             self.near_matches(name).join(", ")

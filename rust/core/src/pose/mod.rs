@@ -1,6 +1,8 @@
-//! Humanoid skeletons: telling which bone is which, and turning bones to aim and to reach.
+//! What mounts and held items share: telling a humanoid's bones apart, turning them to reach, and fading clips.
 
 mod bones;
+mod clip_names;
+mod crossfade;
 mod limbs;
 mod lookup;
 mod naming;
@@ -10,7 +12,9 @@ pub(crate) mod samples;
 mod two_bone;
 
 pub use bones::{BonePose, BoneTree, Pose};
+pub use clip_names::nearest_clips;
+pub use crossfade::Crossfade;
 pub use limbs::Limb;
 pub use lookup::Lookup;
 pub use rig::{Axes, Rig, Side};
-pub use two_bone::{Reach, TwoBone, shortest_turn};
+pub use two_bone::{Reach, shortest_turn};

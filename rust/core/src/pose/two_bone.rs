@@ -19,17 +19,17 @@ pub fn shortest_turn(from: Vec3, to: Vec3) -> Quat {
 
 /// A limb's three joints, in one space.
 #[derive(Clone, Copy, Debug)]
-pub struct TwoBone {
-    pub root: Vec3,
-    pub middle: Vec3,
-    pub end: Vec3,
+struct TwoBone {
+    root: Vec3,
+    middle: Vec3,
+    end: Vec3,
 }
 
 impl TwoBone {
     /// The turns, in the joints' space, of the upper bone and of the lower (which includes the
     /// upper's). The middle joint goes towards the direction `bend`, or with none stays as near its
     /// present plane as it can. Too far a target straightens the limb; bad input turns nothing.
-    pub fn solve(&self, target: Vec3, bend: Option<Vec3>) -> (Quat, Quat) {
+    fn solve(&self, target: Vec3, bend: Option<Vec3>) -> (Quat, Quat) {
         let (upper, lower, wanted) = (
             self.middle - self.root,
             self.end - self.middle,

@@ -9,8 +9,8 @@ use ride_and_wield_core::mount::{RiderId, SeatId};
 use ride_and_wield_core::pose::Rig;
 use ride_and_wield_core::tag::TagSet;
 
-use super::clock::Clock;
-use super::pose_stack::{Pose, PoseStack};
+use super::drawn_clock::DrawnClock;
+use super::pose_stack::{PoseStack, StackLayer};
 use super::reading::{self, Reading};
 use super::root_motion;
 use super::set_chain::{Chosen, SetChain};
@@ -102,7 +102,12 @@ impl Figure {
     }
 
     /// With no clock, the clip loops. `None`, with a warning, if it would have no effect.
-    pub fn load(&self, stack: &PoseStack, clip: &Clip, clock: Option<Rc<Clock>>) -> Option<Pose> {
+    pub fn load(
+        &self,
+        stack: &PoseStack,
+        clip: &Clip,
+        clock: Option<Rc<DrawnClock>>,
+    ) -> Option<StackLayer> {
         let (body, reading) = (&self.body, &clip.reading);
         let problem = match stack.load(body, reading, self.root_track.clone(), clock) {
             Ok(pose) => return Some(pose),

@@ -1,7 +1,9 @@
 //! Mount animation: the resources that describe it, and what plays it on a rider.
 
 pub mod animation_set;
-mod clock;
+mod component_clips;
+pub mod default_set;
+pub mod drawn_clock;
 pub mod entry;
 mod event;
 pub mod figure;
@@ -11,7 +13,6 @@ pub mod pose_stack;
 pub mod posture;
 pub mod reading;
 pub mod rider_animation;
-mod rider_settings;
 mod root_motion;
 mod seat_ik;
 mod seat_settings;

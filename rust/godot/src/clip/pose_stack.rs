@@ -6,9 +6,10 @@ use std::rc::Rc;
 
 use godot::classes::Skeleton3D;
 use godot::prelude::*;
-use ride_and_wield_core::clip::{Crossfade, SolvedPosture};
+use ride_and_wield_core::clip::SolvedPosture;
+use ride_and_wield_core::pose::Crossfade;
 
-use super::clock::Clock;
+use super::drawn_clock::DrawnClock;
 use super::reading::{Reading, Span};
 use crate::node_ref::NodeRef;
 use crate::pose::body::Body;
@@ -20,20 +21,20 @@ use crate::pose::poser::{PoseStep, Poser};
 /// A skeleton that is not being processed takes no changes, so only the latest few wait for it.
 const MOST_WAITING: usize = 4;
 
-pub enum Pose {
+pub enum StackLayer {
     Clip {
         player: Box<ClipPlayer>,
         span: Span,
         /// Seconds since it started.
         elapsed: f64,
         /// With none, the clip keeps its own time.
-        clock: Option<Rc<Clock>>,
+        clock: Option<Rc<DrawnClock>>,
     },
     Posture(Rc<SolvedPosture>),
 }
 
 struct Change {
-    to: Option<Pose>,
+    to: Option<StackLayer>,
     seconds: f32,
     /// How much of the fade has already gone by.
     head_start: f32,
@@ -50,7 +51,7 @@ pub struct PoseStack {
     poser: RefCell<Option<Poser>>,
     /// A clip's tracks can run user code that changes the ride, so changes wait for the next frame.
     waiting: RefCell<VecDeque<Change>>,
-    layers: RefCell<Crossfade<Pose>>,
+    layers: RefCell<Crossfade<StackLayer>>,
     /// The layers were made for another skeleton.
     is_outdated: Cell<bool>,
     spare: RefCell<SparePlayers>,
@@ -63,15 +64,15 @@ impl PoseStack {
         body: &Body,
         reading: &Reading,
         root_track: Option<NodePath>,
-        clock: Option<Rc<Clock>>,
-    ) -> Result<Pose, ClipProblem> {
+        clock: Option<Rc<DrawnClock>>,
+    ) -> Result<StackLayer, ClipProblem> {
         let playback = Playback {
             looping: clock.is_none(),
             bones: None,
             root_track,
         };
         let player = (self.spare.borrow_mut()).load(body, &reading.clip, &playback)?;
-        Ok(Pose::Clip {
+        Ok(StackLayer::Clip {
             player: Box::new(player),
             span: reading.span,
             elapsed: 0.0,
@@ -98,7 +99,7 @@ impl PoseStack {
     }
 
     /// With no pose, fades back to the game's own animation.
-    pub fn fade_to(&self, to: Option<Pose>, seconds: f32, head_start: f32) {
+    pub fn fade_to(&self, to: Option<StackLayer>, seconds: f32, head_start: f32) {
         if self.poser.borrow().is_none() {
             return;
         }
@@ -119,8 +120,8 @@ impl PoseStack {
     }
 
     /// Keeps a clip's player, and with it its tree, for the next clip.
-    pub fn recycle(&self, pose: Pose) {
-        if let Pose::Clip { mut player, .. } = pose {
+    pub fn recycle(&self, pose: StackLayer) {
+        if let StackLayer::Clip { mut player, .. } = pose {
             // First, and with nothing borrowed: it may run user code.
             player.unload();
             self.spare.borrow_mut().recycle(*player);
@@ -143,7 +144,7 @@ impl PoseStep for PoseStack {
             *layers = Crossfade::default();
         }
         for (pose, _) in layers.layers_mut().rev() {
-            if let Pose::Clip { player, .. } = pose {
+            if let StackLayer::Clip { player, .. } = pose {
                 player.lift();
             }
         }
@@ -159,17 +160,18 @@ impl PoseStep for PoseStack {
 
         for (pose, weight) in layers.layers_mut() {
             match pose {
-                Pose::Clip {
+                StackLayer::Clip {
                     player,
                     span,
                     elapsed,
                     clock,
                 } => {
-                    let drawn = |clock: &Rc<Clock>| Some(clock.drawn(&*component.get()?).into());
+                    let drawn =
+                        |clock: &Rc<DrawnClock>| Some(clock.drawn(&*component.get()?).into());
                     *elapsed = clock.as_ref().and_then(drawn).unwrap_or(*elapsed + delta);
                     player.apply(component, span.clip_time_at(*elapsed), weight);
                 }
-                Pose::Posture(posture) => blend_posture(posture, skeleton, weight),
+                StackLayer::Posture(posture) => blend_posture(posture, skeleton, weight),
             }
         }
         if layers.is_empty() && self.waiting.borrow().is_empty() {

@@ -2,8 +2,9 @@
 
 use godot::classes::Animation;
 use godot::prelude::*;
-use ride_and_wield_core::clip::{WarpWindow, nearest_clips};
+use ride_and_wield_core::clip::WarpWindow;
 use ride_and_wield_core::mount::Notify;
+use ride_and_wield_core::pose::nearest_clips;
 
 use super::entry::{DEFAULT_ATTACH_FRACTION, DEFAULT_BLEND, MountAnimationEntry};
 use super::{notifies, soft_load};

@@ -4,18 +4,18 @@
 //! seated, or part-way through a transition, is posed like any other.
 
 use std::cell::{Cell, OnceCell, RefCell};
-use std::rc::{Rc, Weak};
+use std::rc::Rc;
 
 use godot::classes::{Skeleton3D, SkeletonModifier3D};
 use godot::prelude::*;
 use ride_and_wield_core::clip::SolvedPosture;
 use ride_and_wield_core::mount::{Phase, RiderId, Route, SeatId};
 
-use super::clock::Clock;
+use super::drawn_clock::DrawnClock;
 use super::entry::{DEFAULT_BLEND, MountAnimationEntry};
 use super::figure::{Clip, Figure, Resting};
 use super::model_watch::ModelWatch;
-use super::pose_stack::{Pose, PoseStack};
+use super::pose_stack::{PoseStack, StackLayer};
 use super::seat_ik::{Ramp, SeatIk};
 use super::solved_postures;
 use crate::node_ref::NodeRef;
@@ -35,8 +35,6 @@ pub struct RiderAnimation {
     /// The transition that has been planned and not yet shown, with its clip.
     planned: RefCell<Option<Box<Plan>>>,
     phase: Cell<Phase>,
-    /// The present transition's.
-    clock: RefCell<Weak<Clock>>,
     active_entry: RefCell<Option<Gd<MountAnimationEntry>>>,
     shown: RefCell<ShownPose>,
     /// How long what is shown takes to fade out.
@@ -100,12 +98,6 @@ impl RiderAnimation {
         self.planned.replace(Some(Box::new((route, clip))));
     }
 
-    pub fn tick(&self, elapsed: f32) {
-        if let Some(clock) = self.clock.borrow().upgrade() {
-            clock.tick(elapsed);
-        }
-    }
-
     pub fn active_entry(&self) -> Option<Gd<MountAnimationEntry>> {
         self.active_entry.borrow().clone()
     }
@@ -128,6 +120,9 @@ impl RiderAnimation {
             (state.phase(), state.seat(), moving)
         });
         let previous = self.phase.replace(phase);
+        if moving.is_none() {
+            with(|runtime| runtime.drawn_clocks.remove(rider));
+        }
         let planned = self.planned.take().map(|planned| *planned);
         let riding = seat.and_then(|seat| Some((seat, self.figure(rider)?)));
         let watch = self.model_watch.take();
@@ -200,8 +195,7 @@ impl RiderAnimation {
             crossing,
             end,
         } = times;
-        let clock = Rc::new(Clock::starting_at(elapsed));
-        self.clock.replace(Rc::downgrade(&clock));
+        let clock = Rc::new(DrawnClock::starting_at(elapsed));
         self.announce(rider, None);
         self.announce(rider, clip.as_ref());
 
@@ -243,10 +237,15 @@ impl RiderAnimation {
                 rider,
                 figure,
                 route.seat(),
-                Ramp::Rising(clock, half),
+                Ramp::Rising(clock.clone(), half),
                 elapsed > 0.0,
             );
         }
+        let is_read = Rc::strong_count(&clock) > 1;
+        with(|runtime| match is_read {
+            true => runtime.drawn_clocks.insert(rider, clock),
+            false => runtime.drawn_clocks.remove(rider),
+        });
     }
 
     /// Fades to the seated pose or the posture, unless it is showing already.
@@ -260,20 +259,20 @@ impl RiderAnimation {
             return;
         }
         let played = clip.and_then(|clip| figure.load(self.stack(), clip, None));
-        let pose = played.or(posture.map(Pose::Posture));
+        let pose = played.or(posture.map(StackLayer::Posture));
         self.show(figure, pose, seconds, head_start);
         self.blend_out
             .set(clip.map_or(DEFAULT_BLEND, |clip| clip.reading.blend_out));
     }
 
-    fn show(&self, figure: &Figure, pose: Option<Pose>, seconds: f32, head_start: f32) {
+    fn show(&self, figure: &Figure, pose: Option<StackLayer>, seconds: f32, head_start: f32) {
         if let Some(component) = figure.component.get().filter(|_| pose.is_some()) {
             self.stack().attach(&component, &figure.body);
         }
         self.fade_to(pose, seconds, head_start);
     }
 
-    fn fade_to(&self, pose: Option<Pose>, seconds: f32, head_start: f32) {
+    fn fade_to(&self, pose: Option<StackLayer>, seconds: f32, head_start: f32) {
         if let Some(stack) = self.stack.get() {
             stack.fade_to(pose, seconds, head_start);
         }

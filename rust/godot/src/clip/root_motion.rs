@@ -16,7 +16,7 @@ use crate::convert::ToCore;
 use crate::pose::body::{Body, node_part};
 use crate::pose::tracks::is_same_target;
 
-/// The mixer's root motion track, or else the track of the bone above the hips.
+/// The mixer's root motion track, or else the track of the topmost bone above the hips.
 pub fn root_track(body: &Body, rig: Option<&Rig>) -> Option<NodePath> {
     let named = body.mixer.get().map(|mixer| mixer.get_root_motion_track());
     named

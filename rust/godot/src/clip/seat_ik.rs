@@ -12,13 +12,12 @@ use ride_and_wield_core::mount::{RiderId, SeatId};
 use ride_and_wield_core::pose::{BonePose, Pose, Rig};
 use ride_and_wield_core::rigid::{Rigid, smoothstep};
 
-use super::clock::{Clock, is_interpolating};
+use super::drawn_clock::{DrawnClock, is_interpolating};
 use super::figure::Figure;
 use crate::convert::{ToCore, ToEngine, rigid};
 use crate::direct::Bones;
 use crate::mount::ride::with_ride;
-use crate::node_ref::NodeRef;
-use crate::pose::body::ancestors;
+use crate::node_ref::{NodeRef, ancestors};
 use crate::pose::order::Stage;
 use crate::pose::poser::{PoseStep, Poser};
 use crate::report;
@@ -34,14 +33,14 @@ pub enum Ramp {
     On,
     Off,
     /// Over the first so many seconds of a transition.
-    Falling(Rc<Clock>, f32),
+    Falling(Rc<DrawnClock>, f32),
     /// After so many seconds of a transition, and over as many again.
-    Rising(Rc<Clock>, f32),
+    Rising(Rc<DrawnClock>, f32),
 }
 
 impl Ramp {
     fn strength(&self, node: &Node) -> f32 {
-        let spans = |clock: &Clock, span: f32| {
+        let spans = |clock: &DrawnClock, span: f32| {
             if span > 0.0 {
                 clock.drawn(node) / span
             } else {

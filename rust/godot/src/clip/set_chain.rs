@@ -6,8 +6,8 @@ use ride_and_wield_core::clip::{EntryRule, Situation, best_rule};
 use ride_and_wield_core::mount::ClipKey;
 
 use super::animation_set::{MountAnimationSet, NO_PHASE, names_a_phase};
+use super::default_set;
 use super::entry::MountAnimationEntry;
-use super::soft_load;
 use crate::report::warn_once;
 
 /// In the order of `ClipKey::set`.
@@ -64,7 +64,7 @@ impl SetChain {
         match self.assigned.get(usize::from(owner)) {
             Some(set) => set.clone(),
             None if usize::from(owner) >= OWNERS.len() => None,
-            None => soft_load::project_default()
+            None => default_set::load()
                 .inspect_err(|problem| warn_once(&self.rider, problem))
                 .ok()?,
         }

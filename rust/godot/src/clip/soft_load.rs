@@ -4,14 +4,12 @@ use std::cell::{OnceCell, RefCell};
 use std::collections::HashMap;
 use std::rc::{Rc, Weak};
 
-use godot::classes::{Engine, ProjectSettings, ResourceLoader};
+use godot::classes::{Engine, ResourceLoader};
 use godot::global::Error;
 use godot::prelude::*;
-use godot::register::info::PropertyHint;
 
 use super::animation_set::MountAnimationSet;
-
-const DEFAULT_SET: &str = "ride_and_wield/mounts/default_animation_set";
+use super::default_set;
 
 thread_local! {
     static REQUESTED: RefCell<HashMap<String, Weak<Request>>> = RefCell::default();
@@ -93,8 +91,8 @@ impl Preloaded {
         if !is_in_game(node) {
             return;
         }
-        self.0.extend(Request::shared(&default_set_path()));
-        if let Ok(Some(set)) = project_default() {
+        self.0.extend(Request::shared(&default_set::path()));
+        if let Ok(Some(set)) = default_set::load() {
             self.add(&set);
         }
     }
@@ -113,38 +111,4 @@ pub fn load(path: &GString) -> Option<Gd<Resource>> {
         Some(request) => request.wait(),
         None => exists(path).then(|| ResourceLoader::singleton().load(path))?,
     }
-}
-
-fn default_set_path() -> GString {
-    let setting = ProjectSettings::singleton().get_setting(DEFAULT_SET);
-    setting.try_to_relaxed().unwrap_or_default()
-}
-
-/// The set that the project setting names, or what is wrong with the setting.
-pub fn project_default() -> Result<Option<Gd<MountAnimationSet>>, String> {
-    let path = default_set_path();
-    match load(&path).and_then(|resource| resource.try_cast().ok()) {
-        None if !path.is_empty() => Err(format!(
-            "The project setting {DEFAULT_SET} is \"{path}\", which is not a MountAnimationSet file. \
-             Correct or clear it."
-        )),
-        set => Ok(set),
-    }
-}
-
-/// Shows the setting in the Project Settings dialog. Left empty, it is not saved.
-pub fn register_project_setting() {
-    let mut settings = ProjectSettings::singleton();
-    if !settings.has_setting(DEFAULT_SET) {
-        settings.set_setting(DEFAULT_SET, &"".to_variant());
-    }
-    settings.set_initial_value(DEFAULT_SET, &"".to_variant());
-    settings.set_as_basic(DEFAULT_SET, true);
-    let info: VarDictionary = vdict! {
-        "name" => DEFAULT_SET,
-        "type" => VariantType::STRING.ord(),
-        "hint" => PropertyHint::FILE.ord(),
-        "hint_string" => "*.tres,*.res",
-    };
-    settings.add_property_info(&info.upcast_any_dictionary());
 }

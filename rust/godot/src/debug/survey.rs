@@ -99,8 +99,7 @@ impl Survey {
             _ if node.bind().locked || mountable.bind().locked => ("locked".into(), BAD),
             _ => ("free".into(), GOOD),
         };
-        let role = role.as_ref().map_or("", |role| role.as_str());
-        let role = role.trim_start_matches("Mount.Role.");
+        let role = role.as_ref().map_or("", crate::tags::short);
         let text = format!("{} ({role}): {state}", node.get_name());
         let place = node.get_global_position().to_core();
         Mark::new(&node.upcast(), place, text, color)

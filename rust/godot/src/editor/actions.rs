@@ -10,6 +10,7 @@ use super::scene::{self, Mount};
 use crate::convert::{ToEngine, rigid};
 use crate::mount::{MountEntryPoint3D, MountSeat3D, MountableComponent, RiderComponent};
 use crate::mount::{hull, setup, ways};
+use crate::tags;
 
 /// How far behind the last seat a new row starts, in metres.
 const ROW: f32 = 0.9;
@@ -170,7 +171,7 @@ fn add_seat(actor: &Gd<Node>) -> Option<Vec<Addition>> {
     };
     seat.set_transform(place().unwrap_or_default());
     if let Some(last) = mount.seats.last() {
-        for property in ["alignment", "posture"] {
+        for property in ["alignment", "posture", "custom_posture"] {
             seat.set(property, &last.get(property));
         }
     }
@@ -199,7 +200,7 @@ fn add_entry_point(node: &Gd<Node>) -> Option<Vec<Addition>> {
     places.sort_by_key(|place| (is_taken(place), (place.position.x.abs() * 100.0) as i64));
     let mut entry = MountEntryPoint3D::new_alloc();
     entry.set_transform(local(&seat, world_from_seat * places[0]));
-    let name = format!("{}Entry", scene::short(side(places[0].position)));
+    let name = format!("{}Entry", tags::short(side(places[0].position)));
     Some(vec![named(entry, &name, node)])
 }
 

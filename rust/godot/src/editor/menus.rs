@@ -6,6 +6,7 @@ use godot::prelude::*;
 use super::actions::Action;
 use super::scene;
 use super::signals::{on, on_item_chosen};
+use crate::editor::theme;
 use crate::node_ref::NodeRef;
 
 fn is_possible(action: Action) -> bool {
@@ -28,7 +29,7 @@ impl IEditorContextMenuPlugin for RideAndWieldSceneMenu {
             let run = Callable::from_fn(action.label(), move |_| action.run(&scene::selected()));
             self.base_mut()
                 .add_context_menu_item_ex(action.label(), &run)
-                .icon(scene::icon(action.icon_name()).as_ref())
+                .icon(theme::icon(action.icon_name()).as_ref())
                 .done();
         }
     }

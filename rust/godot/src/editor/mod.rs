@@ -11,4 +11,5 @@ mod plugin;
 mod preview;
 mod scene;
 mod signals;
+mod theme;
 mod watch;

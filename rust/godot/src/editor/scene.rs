@@ -1,10 +1,12 @@
 //! Questions about the scene that is open in the editor, where the runtime knows no nodes.
 
-use godot::classes::{EditorInterface, Texture2D};
+use godot::classes::EditorInterface;
 use godot::prelude::*;
+use ride_and_wield_core::rigid::Rigid;
 use ride_and_wield_core::tag::{Tag, builtin};
 
 use crate::clip::entry::MountAnimationEntry;
+use crate::convert::rigid;
 use crate::mount::ways::{self, Way};
 use crate::mount::{MountSeat3D, MountableComponent, setup};
 use crate::node_ref::object_in;
@@ -62,29 +64,10 @@ pub fn held_by<T: GodotClass>(object: &Object, property: &str) -> Option<Gd<T>> 
     object_in(&object.get(property))
 }
 
-/// One of the editor's own icons.
-pub fn icon(name: &str) -> Option<Gd<Texture2D>> {
-    let theme = EditorInterface::singleton().get_editor_theme()?;
-    theme.get_icon(name, "EditorIcons")
-}
-
-pub fn theme_color(name: &str) -> Color {
-    let theme = EditorInterface::singleton().get_editor_theme();
-    theme.map_or(Color::WHITE, |theme| theme.get_color(name, "Editor"))
-}
-
-/// A tag as a label: `Mount.Entry.Left` is `Left`. The game's own tags are left whole.
-pub fn short(tag: &Tag) -> &str {
-    let families = [
-        "Mount.Phase.",
-        "Mount.Entry.",
-        "Mount.Role.",
-        "Mount.Event.",
-    ];
-    let mut endings = families
-        .iter()
-        .filter_map(|family| tag.as_str().strip_prefix(family));
-    endings.next().unwrap_or(tag.as_str())
+/// Where a seat's hand and foot targets are, in the order of `Extremity::ALL`.
+pub fn limb_targets(seat: &Gd<MountSeat3D>) -> [Option<Rigid>; 4] {
+    let named = seat.bind().limb_targets();
+    named.map(|(_, target)| rigid(target.in_tree()?.get_global_transform()))
 }
 
 /// A mount as it will be when the game starts.

@@ -9,10 +9,9 @@ use ride_and_wield_core::held::aim::Aim;
 
 use super::config::clip_source::ClipSource;
 use super::config::item::NativeFirstPersonItemConfig as Config;
-use super::fit::{DEFAULT_SOCKET, Setup};
+use super::fitting::{DEFAULT_SOCKET, Setup};
 use super::holder::HolderNodes;
 use super::holding::{Holding, Shown, Stale};
-use super::lifecycle::is_controlled_here;
 use super::setup_check;
 use super::tuning::{self, NativeFirstPersonItemTuning};
 use crate::net;
@@ -49,7 +48,7 @@ pub struct HeldItemComponent {
     #[var(get, set)]
     aim_pitch: PhantomVar<f32>,
     /// How far the character aims to the left of where its body faces, in radians: for looking
-    /// around from a seat. It follows the camera as [member aim_pitch] does.
+    /// around from a seat. It follows the camera in first person, and returns to 0 afterwards.
     #[export(range = (-110.0, 110.0, 0.1, radians_as_degrees))]
     #[var(get, set)]
     aim_yaw: PhantomVar<f32>,
@@ -423,7 +422,7 @@ impl HeldItemComponent {
     /// Whether this peer controls the actor. With no connection, it controls every actor.
     pub fn is_controlled_here(&self) -> bool {
         self.actor()
-            .is_some_and(|actor| is_controlled_here(&actor, self.controlling_peer))
+            .is_some_and(|actor| net::is_controlled_here(&actor, self.controlling_peer))
     }
 
     pub(super) fn setup(&self) -> Setup {

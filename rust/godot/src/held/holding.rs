@@ -20,7 +20,7 @@ use super::config::clip_source::ClipSource;
 use super::config::edits;
 use super::config::item::{NativeFirstPersonItemConfig as Config, Reading};
 use super::config::look::Look;
-use super::fit::Fit;
+use super::fitting::Fitting;
 use super::holder::HolderNodes;
 use super::overlay::Outcome;
 use super::presentation::{Presentation, Wanted};
@@ -66,7 +66,7 @@ pub(super) struct Wish {
 /// A copy of the presentation's state, which scripts can read while that is being worked on.
 #[derive(Clone, Default)]
 pub(super) struct Shown {
-    pub fit: Option<Rc<Fit>>,
+    pub fitting: Option<Rc<Fitting>>,
     pub first_person: HolderNodes,
     pub world: HolderNodes,
     /// Changes whenever the models do.

@@ -1,7 +1,6 @@
 //! When a `HeldItemComponent` starts and stops presenting, and who may change its item.
 
 use godot::classes::Engine;
-use godot::classes::multiplayer_peer::ConnectionStatus;
 use godot::prelude::*;
 
 use super::component::HeldItemComponent;
@@ -77,18 +76,4 @@ impl HeldItemComponent {
             holding.set_live(true);
         }
     }
-}
-
-/// `controlling_peer` is 0 for the actor's multiplayer authority.
-pub(super) fn is_controlled_here(actor: &Gd<Node>, controlling_peer: i32) -> bool {
-    let peer = actor
-        .get_multiplayer()
-        .and_then(|api| api.get_multiplayer_peer());
-    let peer = peer.filter(|peer| peer.get_connection_status() != ConnectionStatus::DISCONNECTED);
-    let controller = if controlling_peer > 0 {
-        controlling_peer
-    } else {
-        actor.get_multiplayer_authority()
-    };
-    peer.is_none_or(|peer| peer.get_unique_id() == controller)
 }

@@ -3,7 +3,7 @@
 pub mod component;
 pub mod config;
 mod custom_overlay;
-mod fit;
+mod fitting;
 mod holder;
 pub mod holding;
 mod lifecycle;
@@ -14,4 +14,4 @@ mod pose_watch;
 mod presentation;
 mod setup_check;
 mod tuning;
-mod view;
+pub mod view;

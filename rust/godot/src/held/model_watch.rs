@@ -2,8 +2,8 @@
 
 use godot::prelude::*;
 
-use crate::node_ref::NodeRef;
-use crate::pose::body::{Body, ancestors};
+use crate::node_ref::{NodeRef, ancestors};
+use crate::pose::body::Body;
 
 /// Stops when it is dropped.
 #[derive(Default)]

@@ -17,7 +17,7 @@ use ride_and_wield_core::rigid::Rigid;
 use ride_and_wield_core::tag::TagSet;
 
 use super::config::clip_source::ClipSource;
-use super::fit::Fit;
+use super::fitting::Fitting;
 use super::playing::{PlayTarget, Playing};
 use crate::node_ref::NodeRef;
 use crate::pose::body::Body;
@@ -57,7 +57,7 @@ pub struct Overlay {
 }
 
 pub struct Request<'a> {
-    pub fit: &'a Fit,
+    pub fitting: &'a Fitting,
     pub host: NodeRef<Node>,
     /// Its poses must be valid.
     pub overlay: &'a AutomaticOverlay<ClipSource>,
@@ -75,7 +75,10 @@ impl Overlay {
 
     fn try_hold(&mut self, request: &Request, warnings: &mut Vec<String>) -> Option<()> {
         let Request {
-            fit, host, overlay, ..
+            fitting,
+            host,
+            overlay,
+            ..
         } = *request;
         let winner = choose(&overlay.poses, request.tags);
         let source = winner
@@ -88,7 +91,7 @@ impl Overlay {
             format!("{} {problem}.", source.field(&field))
         };
         let clip = source
-            .find(&fit.body)
+            .find(&fitting.body)
             .map_err(|problem| warnings.push(failure(problem)))
             .ok()?;
 
@@ -96,12 +99,12 @@ impl Overlay {
         let kept = self.output.as_ref().filter(is_same);
         let new_plan = match kept {
             Some(_) => None,
-            None => Some(fit.plan(&overlay.solve, warnings)?),
+            None => Some(fitting.plan(&overlay.solve, warnings)?),
         };
         if kept.is_none_or(|output| output.clip != clip) {
             let plan = new_plan.as_ref().or(kept.map(|output| &output.plan))?;
             let target = PlayTarget {
-                body: &fit.body,
+                body: &fitting.body,
                 plan,
                 host,
             };
@@ -117,7 +120,7 @@ impl Overlay {
         self.output = Some(Output {
             plan,
             settings: overlay.solve.clone(),
-            body: fit.body,
+            body: fitting.body,
             clip,
             weight: overlay.weight,
             blend_time,

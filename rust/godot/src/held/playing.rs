@@ -3,10 +3,9 @@
 use godot::classes::Animation;
 use godot::classes::animation::LoopMode;
 use godot::prelude::*;
-use ride_and_wield_core::clip::Crossfade;
 use ride_and_wield_core::held::grip::Grip;
 use ride_and_wield_core::held::plan::SolvePlan;
-use ride_and_wield_core::pose::BonePose;
+use ride_and_wield_core::pose::{BonePose, Crossfade};
 
 use crate::node_ref::NodeRef;
 use crate::pose::body::Body;

@@ -16,7 +16,7 @@ use super::config::clip_source::ClipSource;
 use super::config::item::{NativeFirstPersonItemConfig as Config, OverlayMode};
 use super::config::look::Look;
 use super::custom_overlay::{CustomGraph, CustomOverlay};
-use super::fit::{Fit, Setup};
+use super::fitting::{Fitting, Setup};
 use super::holder::{Content, Holder, move_under};
 use super::holding::{Holding, Shown, Stale};
 use super::model_watch::ModelWatch;
@@ -46,12 +46,12 @@ pub struct Presentation {
     pub holding: Weak<Holding>,
     /// For the component to give once it holds no borrow.
     pub warnings: Vec<String>,
-    /// What `fit` was made from. `None` while it is off the skeleton.
+    /// What `fitting` was made from. `None` while it is off the skeleton.
     setup: Option<Setup>,
-    fit: Option<Rc<Fit>>,
+    fitting: Option<Rc<Fitting>>,
     model_watch: ModelWatch,
     /// Kept back until there is an item, since an empty-handed character gives no warning.
-    fit_warnings: Vec<String>,
+    fitting_warnings: Vec<String>,
     first_person: Holder,
     world: Holder,
     /// Counts changes of the models.
@@ -81,12 +81,18 @@ impl Presentation {
         let has_holders = [&self.world, &self.first_person]
             .iter()
             .all(|holder| holder.nodes.holder.get().is_some());
-        !has_holders || !self.fit.as_ref().is_some_and(|fit| fit.is_current())
+        !has_holders
+            || !self
+                .fitting
+                .as_ref()
+                .is_some_and(|fitting| fitting.is_current())
     }
 
     /// Whether the skeleton has been freed, or has gained or lost bones.
     pub fn has_outgrown_fit(&self) -> bool {
-        self.fit.as_ref().is_some_and(|fit| !fit.is_current())
+        self.fitting
+            .as_ref()
+            .is_some_and(|fitting| !fitting.is_current())
     }
 
     /// Starts again on the character that `setup` describes, unless it is on that one already.
@@ -105,8 +111,8 @@ impl Presentation {
     fn refit(&mut self, setup: &Setup) {
         self.take_off_skeleton();
         self.setup = Some(setup.clone());
-        self.fit_warnings.clear();
-        self.fit = Fit::new(setup, &mut self.fit_warnings).map(Rc::new);
+        self.fitting_warnings.clear();
+        self.fitting = Fitting::new(setup, &mut self.fitting_warnings).map(Rc::new);
         let parent = || {
             setup
                 .body
@@ -138,7 +144,10 @@ impl Presentation {
 
     fn stop_posing(&mut self) {
         if self.poser.take().is_some()
-            && let Some(mut skeleton) = self.fit.as_ref().and_then(|fit| fit.body.skeleton.get())
+            && let Some(mut skeleton) = self
+                .fitting
+                .as_ref()
+                .and_then(|fitting| fitting.body.skeleton.get())
         {
             request_update(&mut skeleton);
         }
@@ -172,8 +181,8 @@ impl Presentation {
             )
         };
         // A model that goes from under a held item is usually being swapped, which is no mistake.
-        if self.fit.is_some() || self.item.as_ref().is_none_or(|(shown, _)| *shown != item) {
-            self.warnings.extend(self.fit_warnings.iter().cloned());
+        if self.fitting.is_some() || self.item.as_ref().is_none_or(|(shown, _)| *shown != item) {
+            self.warnings.extend(self.fitting_warnings.iter().cloned());
         }
         self.warn_about(&item, &look.lens_problems());
         if self.item.as_ref().is_some_and(|(shown, _)| *shown != item) {
@@ -207,13 +216,17 @@ impl Presentation {
     }
 
     fn follow_socket(&mut self) {
-        let Some(fit) = self.fit.as_ref().filter(|_| self.watch.is_none()) else {
+        let Some(fitting) = self.fitting.as_ref().filter(|_| self.watch.is_none()) else {
             return;
         };
-        let Some(skeleton) = fit.body.skeleton.get() else {
+        let Some(skeleton) = fitting.body.skeleton.get() else {
             return;
         };
-        let (socket, bones, node) = (fit.socket, fit.body.skeleton, self.world.nodes.socket);
+        let (socket, bones, node) = (
+            fitting.socket,
+            fitting.body.skeleton,
+            self.world.nodes.socket,
+        );
         let follow = move || {
             socket.pose(bones).inspect(|pose| node.set_transform(pose));
         };
@@ -285,11 +298,11 @@ impl Presentation {
         }
         let is_new_item = std::mem::take(&mut self.is_new_item);
         let mut problems = Vec::new();
-        match (&self.mode, &self.fit, self.host()) {
-            (Mode::Automatic(overlay), Some(fit), Some(host)) => {
+        match (&self.mode, &self.fitting, self.host()) {
+            (Mode::Automatic(overlay), Some(fitting), Some(host)) => {
                 self.overlay.hold(
                     &Request {
-                        fit,
+                        fitting,
                         host,
                         overlay,
                         tags,
@@ -324,8 +337,8 @@ impl Presentation {
 
     /// Runs one frame. Returns an action that has finished.
     pub fn pose(&mut self, host: NodeRef<Node>, delta: f64, aim: Aim) -> Option<Gd<Animation>> {
-        if let (Mode::Custom(_, custom), Some(fit)) = (&self.mode, &self.fit) {
-            custom.pose(&fit.body.skeleton.get()?);
+        if let (Mode::Custom(_, custom), Some(fitting)) = (&self.mode, &self.fitting) {
+            custom.pose(&fitting.body.skeleton.get()?);
         }
         let was_running = self.overlay.is_running();
         let finished = self.overlay.pose(host, delta, aim);
@@ -340,8 +353,8 @@ impl Presentation {
 
     pub fn outcome(&self) -> Outcome {
         self.overlay.outcome().unwrap_or_else(|| {
-            let fit = self.fit.as_ref().filter(|_| self.item.is_some());
-            let holder = fit.and_then(|fit| fit.rig.arm_side_of(fit.socket.bone));
+            let fitting = self.fitting.as_ref().filter(|_| self.item.is_some());
+            let holder = fitting.and_then(|fitting| fitting.rig.arm_side_of(fitting.socket.bone));
             Outcome {
                 use_of_hands: Side::BOTH.map(|side| f32::from(Some(side) == holder)),
                 ..Outcome::default()
@@ -352,7 +365,7 @@ impl Presentation {
     pub fn shown(&self) -> Shown {
         let [blend_time, transition_time] = self.times();
         Shown {
-            fit: self.fit.clone(),
+            fitting: self.fitting.clone(),
             first_person: self.first_person.nodes,
             world: self.world.nodes,
             models: self.models,
@@ -378,7 +391,7 @@ impl Presentation {
     }
 
     fn skeleton(&self) -> Option<Gd<Skeleton3D>> {
-        self.fit.as_ref()?.body.skeleton.get()
+        self.fitting.as_ref()?.body.skeleton.get()
     }
 
     fn host(&self) -> Option<NodeRef<Node>> {

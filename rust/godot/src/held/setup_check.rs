@@ -4,7 +4,7 @@ use godot::prelude::*;
 
 use super::component::HeldItemComponent;
 use super::config::item::{NativeFirstPersonItemConfig as Config, OverlayMode};
-use super::fit::{Fit, Setup};
+use super::fitting::{Fitting, Setup};
 use super::holding::SECOND_COMPONENT;
 use crate::node_ref::descendants;
 
@@ -15,7 +15,7 @@ pub fn problems(
     items: Vec<(String, Gd<Config>)>,
 ) -> Vec<String> {
     let mut problems = Vec::new();
-    let fit = Fit::new(setup, &mut problems);
+    let fitting = Fitting::new(setup, &mut problems);
     let first = setup.body.actor.get().and_then(|actor| {
         descendants::<HeldItemComponent>(&actor)
             .find(|other| other.bind().actor().as_ref() == Some(&actor))
@@ -32,7 +32,8 @@ pub fn problems(
                 .iter()
                 .map(GString::to_string),
         );
-        if let (Some(fit), OverlayMode::Automatic(overlay)) = (&fit, item.bind().overlay()) {
+        if let (Some(fitting), OverlayMode::Automatic(overlay)) = (&fitting, item.bind().overlay())
+        {
             let poses = overlay
                 .poses
                 .iter()
@@ -41,13 +42,13 @@ pub fn problems(
                 let Some(source) = source else { continue };
                 own.extend(
                     source
-                        .find(&fit.body)
+                        .find(&fitting.body)
                         .err()
                         .map(|problem| format!("{} {problem}.", source.field(&field))),
                 );
             }
             if overlay.solve.problems().is_empty() {
-                fit.plan(&overlay.solve, &mut own);
+                fitting.plan(&overlay.solve, &mut own);
             }
         }
         problems.extend(

@@ -1,17 +1,18 @@
 //! `NativeFirstPersonItemTuning`: adjusts the held item in the running game, and saves the result.
 
-use std::path::PathBuf;
 use std::rc::{Rc, Weak};
 
-use godot::classes::{Os, PackedScene, ProjectSettings, ResourceLoader, ResourceSaver};
+use godot::classes::{Os, PackedScene};
 use godot::global::Error;
 use godot::prelude::*;
 
 use super::config::item::NativeFirstPersonItemConfig as Config;
 use super::config::look::Look;
+use super::config::saving::save;
 use super::holding::{Holding, Stale};
 use crate::node_ref::NodeRef;
 use crate::report::warn;
+use ride_and_wield_core::held::lens::Lens;
 
 /// Tunes the held item while the game runs, and saves the result to its config.
 ///
@@ -55,12 +56,14 @@ pub struct NativeFirstPersonItemTuning {
     preview_override_fov: bool,
     /// A trial value of [member NativeFirstPersonItemConfig.first_person_fov], in degrees.
     #[export(range = (1.0, 179.0, 0.1, degrees))]
+    #[init(val = Lens::DEFAULT.fov)]
     preview_first_person_fov: f64,
     /// A trial value of [member NativeFirstPersonItemConfig.override_scale].
     #[export]
     preview_override_scale: bool,
     /// A trial value of [member NativeFirstPersonItemConfig.first_person_scale].
     #[export(range = (0.01, 1.0, 0.01))]
+    #[init(val = Lens::DEFAULT.scale)]
     preview_first_person_scale: f64,
     /// A trial value of [member NativeFirstPersonItemConfig.override_scope].
     #[export(enum = (WholeFirstPersonSet = 0, ItemOnly = 1))]
@@ -112,8 +115,8 @@ impl NativeFirstPersonItemTuning {
     }
 
     /// Writes the previews to the config and its file. If that fails, both stay as they were. A
-    /// config with no file of its own gives [constant ERR_FILE_BAD_PATH], and an invalid preview
-    /// [constant ERR_INVALID_DATA].
+    /// config with no file of its own gives [constant ERR_FILE_BAD_PATH], an invalid preview
+    /// [constant ERR_INVALID_DATA], and no held item [constant ERR_UNCONFIGURED].
     #[func(gd_self)]
     fn save_to_config(this: Gd<Self>) -> Error {
         let Some((holding, mut item)) = this.bind().subject() else {
@@ -282,46 +285,4 @@ pub(super) fn keep_in_step(holding: &Rc<Holding>) {
         }
         _ => {}
     }
-}
-
-/// Writes a copy beside the file and renames it into place, so that a failure cannot cut it short.
-fn save(item: &Gd<Config>, look: Look) -> Result<(), Error> {
-    let path = item.get_path();
-    if item.is_built_in() {
-        return Err(Error::ERR_FILE_BAD_PATH);
-    }
-    let draft = GString::from(&format!(
-        "{}/.tuning.{}",
-        path.get_base_dir(),
-        path.get_file()
-    ));
-    let [file, draft_file] = [&path, &draft].map(|path| {
-        PathBuf::from(
-            ProjectSettings::singleton()
-                .globalize_path(path)
-                .to_string(),
-        )
-    });
-    let is_read_only = std::fs::metadata(&file).is_ok_and(|facts| facts.permissions().readonly());
-    if is_read_only || std::fs::File::create(&draft_file).is_err() {
-        return Err(Error::ERR_FILE_CANT_WRITE);
-    }
-    let mut copy = item.duplicate_resource();
-    copy.bind_mut().store_look(look);
-    let mut saver = ResourceSaver::singleton();
-    let mut error = saver.save_ex(&copy).path(&draft).done();
-    // A running game does not write UIDs, and scenes may refer to the file by its own.
-    let uid = ResourceLoader::singleton().get_resource_uid(&path);
-    if error == Error::OK && uid >= 0 && path.begins_with("res://") {
-        error = saver.set_uid(&draft, uid);
-    }
-    if error == Error::OK && std::fs::rename(&draft_file, &file).is_err() {
-        error = Error::ERR_FILE_CANT_WRITE;
-    }
-    if error == Error::OK {
-        return Ok(());
-    }
-    // The failure is already being reported, and a leftover draft is hidden from the editor.
-    let _ = std::fs::remove_file(&draft_file);
-    Err(error)
 }

@@ -17,7 +17,7 @@ use crate::runtime::{clock, with};
 /// What the rider's bodies had before the ride.
 #[derive(Default)]
 pub struct Suspended {
-    layers: Vec<(NodeRef<PhysicsBody3D>, u32, u32)>,
+    layers: Box<[(NodeRef<PhysicsBody3D>, u32, u32)]>,
     character: NodeRef<CharacterBody3D>,
     /// A rigid body that we froze.
     frozen: NodeRef<RigidBody3D>,
@@ -26,7 +26,7 @@ pub struct Suspended {
 
 /// Collision exceptions that we added, between a rider's body and a mount's.
 #[derive(Default)]
-struct Passes(Vec<(NodeRef<PhysicsBody3D>, Rid)>);
+struct Passes(Box<[(NodeRef<PhysicsBody3D>, Rid)]>);
 
 /// A rider who had to be left inside the mount, and passes through it until clear.
 pub struct Overlap {
@@ -69,7 +69,7 @@ impl Suspended {
         };
         let character = actor.clone().try_cast::<CharacterBody3D>().ok();
         let suspended = Self {
-            layers,
+            layers: layers.into(),
             character: character.into(),
             frozen: frozen.into(),
             passes,
@@ -160,7 +160,7 @@ impl Passes {
                 passes.push((NodeRef::to(&body), other.get_rid()));
             }
         }
-        Self(passes)
+        Self(passes.into())
     }
 
     fn keep_until_clear(self, rider: RiderId) {

@@ -11,7 +11,7 @@ use ride_and_wield_core::mount::exits::Bounds;
 use ride_and_wield_core::rigid::Rigid;
 
 use crate::convert::{ToCore, ToEngine};
-use crate::node_ref::descendants;
+use crate::node_ref::{ancestors, descendants};
 use crate::runtime::{registry, with};
 
 /// Of a very long train, only this many linked mounts are treated as one vehicle by physics queries.
@@ -25,7 +25,7 @@ pub fn bodies_of(actor: &Gd<Node3D>) -> Vec<Gd<PhysicsBody3D>> {
             || (Engine::singleton().is_editor_hint() && super::setup::is_actor(node))
     };
     let is_own = |body: &Gd<PhysicsBody3D>| {
-        let mut between = registry::upwards(body.clone().upcast())
+        let mut between = ancestors(body.clone().upcast())
             .take_while(|node| node.instance_id() != actor.instance_id());
         !between.any(|node| is_actor(&node))
     };
@@ -55,7 +55,7 @@ pub fn vehicle_bodies(mount: MountId) -> Vec<Gd<PhysicsBody3D>> {
     let above = registry::mount_actor(mount)
         .and_then(|actor| actor.get_parent())
         .into_iter()
-        .flat_map(registry::upwards);
+        .flat_map(ancestors);
     // A bench that is a child of the level's StaticBody3D does not own the level's walls.
     bodies.extend(
         above

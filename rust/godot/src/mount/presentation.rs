@@ -251,6 +251,7 @@ pub fn refresh(rider: RiderId) {
 
 /// The rider is leaving the runtime.
 pub fn forget(rider: RiderId) {
+    with(|runtime| runtime.drawn_clocks.remove(rider));
     if let Some(animation) = with(|runtime| runtime.animations.remove(rider)) {
         animation.stop();
     }

@@ -12,7 +12,7 @@ use super::bodies::Suspended;
 use super::presentation::{self, Motion, Trip};
 use super::stance::Stance;
 use super::{MountSeat3D, exit_search, hull, leaving, velocity, ways};
-use crate::node_ref::descendants;
+use crate::node_ref::{ancestors, descendants};
 use crate::runtime::follower::Follower;
 use crate::runtime::{clock, drawn, follow, registry, with};
 
@@ -142,7 +142,7 @@ fn begin(rider: RiderId, seat: SeatId, mount: MountId) -> Option<Rigid> {
     let bodies = Suspended::new(rider, stance.actor(), seated_layer, || {
         hull::vehicle_bodies(mount)
     });
-    let follower = Follower::new(stance.actor(), !stance.actor().is_ancestor_of(&component));
+    let follower = Follower::new(&stance, !stance.actor().is_ancestor_of(&component));
     let world_from_feet = stance.world_from_feet;
     let ride = Ride {
         follower,
@@ -163,7 +163,7 @@ fn begin(rider: RiderId, seat: SeatId, mount: MountId) -> Option<Rigid> {
 /// The last may be a rider who is not riding.
 pub fn carriers_of(seat: SeatId) -> impl Iterator<Item = RiderId> {
     let around = |seat: SeatId| {
-        let riders = registry::upwards(registry::seat_node(seat)?.upcast())
+        let riders = ancestors(registry::seat_node(seat)?.upcast())
             .filter_map(|node| registry::rider_id(&node));
         Some(riders.collect::<Vec<_>>())
     };

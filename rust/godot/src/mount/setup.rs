@@ -6,10 +6,9 @@ use godot::prelude::*;
 
 use super::{MountEntryPoint3D, MountSeat3D, MountableComponent, RiderComponent, ways};
 use crate::convert::{ToEngine, rigid};
-use crate::node_ref::{NodeRef, descendants, filled_slots};
+use crate::node_ref::{NodeRef, ancestors, descendants, filled_slots};
 use crate::pose::body::Body;
 use crate::pose::rig;
-use crate::runtime::registry::upwards;
 
 pub const NO_ACTOR: &str =
     "It has no actor, so it does nothing. Make it a child of a Node3D, or set `actor`.";
@@ -60,7 +59,7 @@ pub fn is_actor(node: &Gd<Node>) -> bool {
 
 /// The mount whose actor is nearest above the node.
 pub fn mountable_around(node: Gd<Node>) -> Option<Gd<MountableComponent>> {
-    upwards(node)
+    ancestors(node)
         .filter(|node| node.is_class("Node3D"))
         .find_map(|node| component_of(&node))
 }

@@ -193,7 +193,6 @@ impl Stance {
     }
 
     /// `None` if the rider's model turns apart from its actor.
-    #[inline]
     pub fn feet_from_whole_actor(&self) -> Option<Affine3A> {
         self.model.is_none().then(|| self.feet_from_actor.to_core())
     }

@@ -1,5 +1,6 @@
 //! The nodes that have replicated state, and who controls them.
 
+use godot::classes::multiplayer_peer::ConnectionStatus;
 use godot::prelude::*;
 use ride_and_wield_core::net::{Handle, Kind, Peer};
 
@@ -36,11 +37,25 @@ pub fn controlling_peer(handle: Handle) -> Option<Peer> {
         Handle::Holder(holder) => items::component(holder)?.bind().controlling_peer,
         Handle::Mount(_) | Handle::Seat(_) => return None,
     };
+    Some(controller_of(&node_of(handle)?, named))
+}
+
+/// `named` is a component's `controlling_peer`.
+fn controller_of(actor: &Gd<Node>, named: Peer) -> Peer {
     if named > 0 {
-        Some(named)
+        named
     } else {
-        Some(node_of(handle)?.get_multiplayer_authority())
+        actor.get_multiplayer_authority()
     }
+}
+
+/// With no connection, this peer controls every actor.
+pub fn is_controlled_here(actor: &Gd<Node>, named: Peer) -> bool {
+    let peer = actor
+        .get_multiplayer()
+        .and_then(|api| api.get_multiplayer_peer());
+    let peer = peer.filter(|peer| peer.get_connection_status() != ConnectionStatus::DISCONNECTED);
+    peer.is_none_or(|peer| peer.get_unique_id() == controller_of(actor, named))
 }
 
 /// Mounts, then seats, then those who use them.

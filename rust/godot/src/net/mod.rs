@@ -22,6 +22,8 @@ use godot::prelude::*;
 use ride_and_wield_core::mount::{Cause, MountId, Refusal, RiderId, SeatId};
 use ride_and_wield_core::net::{Ask, Change, Handle, Peer};
 
+pub use facts::sendable_tags;
+pub use members::is_controlled_here;
 use session::{Report, Role, Session};
 
 use crate::mount::Refused;
@@ -272,5 +274,3 @@ fn deliver(hub: NodeRef<Node>, sender: Peer, packet: Vec<u8>) {
         events::settle();
     }
 }
-
-pub use facts::sendable_tags;

@@ -11,8 +11,8 @@ use ride_and_wield_core::net::{Ask, Change, Client, Delivery, Handle, Peer, SERV
 
 use super::host::Game;
 use super::{authority, hub, members};
-use crate::node_ref::NodeRef;
-use crate::runtime::{clock, events, registry, signals, with};
+use crate::node_ref::{NodeRef, ancestors};
+use crate::runtime::{clock, events, signals, with};
 
 /// Packets that may wait for a physics tick. The core's rate limit is far lower.
 const MOST_WAITING_PACKETS: usize = 4096;
@@ -63,7 +63,7 @@ pub struct Session {
 
 impl Session {
     pub fn new(api: &Gd<MultiplayerApi>, member: &Gd<Node>) -> Self {
-        let above = registry::upwards(member.clone());
+        let above = ancestors(member.clone());
         let root = above
             .take_while(|node| node.get_multiplayer().as_ref() == Some(api))
             .last();

@@ -3,7 +3,7 @@
 use godot::classes::{Animation, AnimationMixer, AnimationTree, Skeleton3D};
 use godot::prelude::*;
 
-use crate::node_ref::{NodeRef, object_in};
+use crate::node_ref::{NodeRef, ancestors, object_in};
 
 /// The components whose parent is an actor in its own right.
 const COMPONENTS: [&str; 3] = ["RiderComponent", "MountableComponent", "HeldItemComponent"];
@@ -89,11 +89,6 @@ pub fn node_part(path: &NodePath) -> NodePath {
         names if names.is_empty() => NodePath::from("."),
         names => NodePath::from(&names),
     }
-}
-
-/// The node itself, then its parent, and so on.
-pub fn ancestors(node: Gd<Node>) -> impl Iterator<Item = Gd<Node>> {
-    std::iter::successors(Some(node), |node| node.get_parent())
 }
 
 /// The actor and what lies under it, nearest first, leaving out other actors.

@@ -5,7 +5,7 @@
 use godot::classes::animation::LoopMode;
 use godot::classes::{Animation, AnimationTree, Skeleton3D};
 use godot::prelude::*;
-use ride_and_wield_core::clip::Crossfade;
+use ride_and_wield_core::pose::Crossfade;
 
 use super::body::Body;
 use super::clip_player::{ClipPlayer, Playback, SparePlayers};
@@ -41,10 +41,15 @@ impl LayerPlayback {
         self.body.skeleton == NodeRef::to(skeleton) && self.version == skeleton.get_version()
     }
 
+    pub fn has_branch(&self, branch: &Option<Vec<bool>>) -> bool {
+        self.branch == *branch
+    }
+
     /// Drops the clips that were loaded for other bones.
     pub fn fit(&mut self, body: Body, branch: Option<Vec<bool>>) {
         let skeleton = body.skeleton.get();
-        if let Some(skeleton) = skeleton.filter(|skeleton| !self.is_for(skeleton)) {
+        if let Some(skeleton) = skeleton.filter(|it| !self.is_for(it) || !self.has_branch(&branch))
+        {
             self.version = skeleton.get_version();
             self.clips = Crossfade::default();
         }

@@ -8,13 +8,13 @@ use godot::classes::{
     Skeleton3D, SkeletonModifier3D,
 };
 use godot::prelude::*;
-use ride_and_wield_core::clip::nearest_clips;
+use ride_and_wield_core::pose::nearest_clips;
 
-use super::body::{Body, ancestors, node_part};
+use super::body::{Body, node_part};
 use super::layer_playback::{LayerPlayback, loops};
 use super::private_tree::{add_tree, aim};
 use super::rig;
-use crate::node_ref::{NodeRef, object_in};
+use crate::node_ref::{NodeRef, ancestors, object_in};
 use crate::report::warn_once;
 
 /// Plays an animation graph, or one clip at a time, over a skeleton's pose.
@@ -65,11 +65,24 @@ impl PoseLayer3D {
     #[func(gd_self)]
     fn set_parameter(mut this: Gd<Self>, path: StringName, value: Variant) {
         let path = parameter_path(&path);
+        if value.try_to().is_ok_and(|number: f64| !number.is_finite())
+            || value
+                .try_to()
+                .is_ok_and(|point: Vector2| !point.is_finite())
+        {
+            return warn_once(
+                &this,
+                format!("\"{path}\" was not set. Give it a finite number."),
+            );
+        }
         let tree = {
             let mut layer = this.bind_mut();
+            let tree = layer.tree.get().filter(|_| layer.is_set_up);
             layer.parameters.retain(|(known, _)| *known != path);
-            layer.parameters.push((path.clone(), value.clone()));
-            layer.tree.get()
+            if tree.is_none() || !is_request(&path) {
+                layer.parameters.push((path.clone(), value.clone()));
+            }
+            tree
         };
         if let Some(mut tree) = tree {
             write_parameter(&this, &mut tree, &path, &value);
@@ -245,15 +258,17 @@ impl PoseLayer3D {
             return;
         }
         layer.is_set_up = true;
-        if !has_same_bones {
-            layer.request = Some(layer.playing.clone());
-        }
         let (graph, library) = (layer.tree_root.clone(), layer.library.clone());
         let (parameters, old_tree) = (layer.parameters.clone(), std::mem::take(&mut layer.tree));
+        layer.parameters.retain(|(path, _)| !is_request(path));
         let mask = branch(&skeleton, &layer.branch_root);
+        let bones = mask.clone().ok().flatten();
+        if !has_same_bones || !running.has_branch(&bones) {
+            layer.request = Some(layer.playing.clone());
+        }
         drop(layer);
         let body = Body::around(&skeleton);
-        running.fit(body, mask.clone().ok().flatten());
+        running.fit(body, bones);
         drop(running);
         if !this.is_instance_valid() || !skeleton.is_instance_valid() {
             return;
@@ -320,6 +335,11 @@ fn parameter_path(path: &StringName) -> StringName {
     }
 }
 
+/// A request acts once, so a tree that is built later must not be given it again.
+fn is_request(path: &StringName) -> bool {
+    path.ends_with("/request") || path.ends_with("/seek_request")
+}
+
 fn write_parameter(
     layer: &Gd<PoseLayer3D>,
     tree: &mut Gd<AnimationTree>,
@@ -331,17 +351,6 @@ fn write_parameter(
         warn_once(
             layer,
             format!("tree_root has no parameter \"{path}\". {fix}."),
-        );
-    } else if value
-        .try_to::<f64>()
-        .is_ok_and(|number| !number.is_finite())
-        || value
-            .try_to::<Vector2>()
-            .is_ok_and(|point| !point.is_finite())
-    {
-        warn_once(
-            layer,
-            format!("\"{path}\" was not set. Give it a finite number."),
         );
     } else {
         tree.set(path, value);
@@ -355,10 +364,8 @@ fn branch(skeleton: &Gd<Skeleton3D>, root: &StringName) -> Result<Option<Vec<boo
         return Ok(None);
     }
     let rig = rig::read(skeleton);
-    let root = rig.look_up(name.trim()).bone().ok_or_else(|| {
-        let problem = rig.no_such_bone("branch_root", &name);
-        format!("{problem} Until then the layer moves every bone.")
-    })?;
+    let root = (rig.find("branch_root", &name))
+        .map_err(|problem| format!("{problem} Until then the layer moves every bone."))?;
     let is_inside = |bone| rig.bones.is_within(bone, root);
     Ok(Some((0..rig.bones.len()).map(is_inside).collect()))
 }

@@ -10,11 +10,12 @@ use godot::prelude::*;
 
 use super::order::{self, Stage};
 use crate::node_ref::NodeRef;
-use crate::report::warn_once;
+use crate::report::warn;
 
 /// After every mixer and script that keeps a usual priority.
 const LATE: i32 = i32::MAX - 16;
 
+const WARNED: &str = "_has_warned";
 const OTHER_THREAD: &str = "It is processed on another thread, where the addon cannot pose it. Set its process_thread_group to Main Thread.";
 
 thread_local! {
@@ -106,9 +107,11 @@ fn run(host: NodeRef<Node>, delta: f64) {
     if let Some(step) = STEPS.with_borrow(|steps| steps.get(&host.id()?).cloned()) {
         step.pose(host, delta);
     } else if !godot::sys::is_main_thread()
-        && let Some(parent) = host.get().and_then(|host| host.get_parent())
+        && let Some(mut host) = host.get().filter(|host| !host.has_meta(WARNED))
     {
-        warn_once(&parent, OTHER_THREAD);
+        // `warn_once` remembers per thread.
+        host.set_meta(WARNED, &true.to_variant());
+        host.get_parent().inspect(|posed| warn(posed, OTHER_THREAD));
     }
 }
 

@@ -9,7 +9,6 @@ use ride_and_wield_core::mount::{Cause, RiderId};
 
 use super::anchor::Readings;
 use super::drawn::{drawn_transform, parent_correction, set_interpolation};
-use super::follower::Put;
 use super::packed_map::PackedMap;
 use super::with;
 use crate::convert::rigid;
@@ -224,6 +223,9 @@ fn put_back_strays(
     readings: &mut Readings,
     writes: &mut Vec<Write>,
 ) {
+    if unmoved.iter().all(|actor| actor.id().is_none()) {
+        return;
+    }
     read_global_transforms(unmoved, |index, place| {
         if let Some((_, ride)) = batch.get_mut(index)
             && ride.follower.has_strayed_to(place)
@@ -235,11 +237,8 @@ fn put_back_strays(
 }
 
 fn put_on(anchor: &Transform3D, ride: &mut Ride, writes: &mut Vec<Write>) {
-    match ride.follower.put_on(anchor, &ride.stance) {
-        Some(Put::Actor(place)) => writes.push(Write::Move(ride.follower.actor, place)),
-        Some(Put::ActorAndModel(placement)) => queue(placement, writes),
-        None => {}
-    }
+    let place = |node, to| writes.push(Write::Move(node, to));
+    ride.follower.put_on(anchor, &ride.stance, place);
 }
 
 /// Queues the rider's pose for the seat as it is drawn.

@@ -9,7 +9,7 @@ use ride_and_wield_core::rigid::{Rigid, without_scale};
 use super::anchor::Anchor;
 use crate::convert::{ToCore, ToEngine};
 use crate::direct::has_same_bits;
-use crate::mount::stance::{Placement, Stance};
+use crate::mount::stance::Stance;
 use crate::node_ref::NodeRef;
 
 /// In the order in which a pass reads it, so that a rider who has not moved costs few cache lines.
@@ -22,6 +22,8 @@ pub struct Follower {
     /// The rider has jumped, so its last tick's pose is no good to interpolate from.
     pub(super) has_jumped: bool,
     pub(super) is_character: bool,
+    /// Its model turns apart from its actor.
+    has_model: bool,
     /// Whether the rider was last placed by `world_from_anchor`. False forces a write.
     pub(super) is_placed: bool,
     /// While we draw the rider ourselves: the interpolation mode to give back.
@@ -32,20 +34,19 @@ pub struct Follower {
     pub(super) actor: NodeRef<Node3D>,
     placed_at: Transform3D,
     anchor_from_seat: Affine3,
-    pub seat: NodeRef<Node3D>,
+    /// The stance's, which would be another wait for memory.
+    feet_from_actor: Affine3,
     pub seat_from_feet: Rigid,
-}
-
-/// How a rider is put in its place.
-pub(super) enum Put {
-    Actor(Transform3D),
-    ActorAndModel(Placement),
+    pub seat: NodeRef<Node3D>,
 }
 
 impl Follower {
     /// It has no seat until `change_seat`.
-    pub fn new(actor: &Gd<Node3D>, is_actor_apart: bool) -> Self {
+    pub fn new(stance: &Stance, is_actor_apart: bool) -> Self {
+        let (actor, whole) = (stance.actor(), stance.feet_from_whole_actor());
         Self {
+            has_model: whole.is_none(),
+            feet_from_actor: whole.unwrap_or_default().into(),
             depth: 0,
             is_actor_apart,
             has_jumped: false,
@@ -108,23 +109,29 @@ impl Follower {
             && !place.to_core().abs_diff_eq(self.placed_at.to_core(), 1e-4)
     }
 
-    /// `None` for a seat with no scale or no finite place, which leaves the rider where it last was.
-    #[inline]
-    pub(super) fn put_on(&mut self, anchor: &Transform3D, stance: &Stance) -> Option<Put> {
-        let world_from_seat = without_scale(&self.seat_by(anchor))?;
+    /// Hands `place` each node to move, the actor first. A seat with no scale or no finite place
+    /// leaves the rider where it last was.
+    #[inline(always)]
+    pub(super) fn put_on(
+        &mut self,
+        anchor: &Transform3D,
+        stance: &Stance,
+        mut place: impl FnMut(NodeRef<Node3D>, Transform3D),
+    ) {
+        let Some(world_from_seat) = without_scale(&self.seat_by(anchor)) else {
+            return;
+        };
         (self.world_from_anchor, self.is_placed) = (*anchor, true);
-        Some(match stance.feet_from_whole_actor() {
-            Some(feet_from_actor) => {
-                let seat_from_actor = self.seat_from_feet.to_affine() * feet_from_actor;
-                self.placed_at = (world_from_seat * seat_from_actor).to_engine();
-                Put::Actor(self.placed_at)
-            }
-            None => {
-                let placement = stance.placement(self.world_from_seat() * self.seat_from_feet);
-                self.placed_at = placement.actor_transform();
-                Put::ActorAndModel(placement)
-            }
-        })
+        if self.has_model {
+            let placement = stance.placement(self.world_from_seat() * self.seat_from_feet);
+            self.placed_at = placement.actor_transform();
+            return placement.moves().for_each(|(node, to)| place(node, to));
+        }
+        let seat_from_actor =
+            self.seat_from_feet.to_affine() * Affine3A::from(self.feet_from_actor);
+        let placed_at = (world_from_seat * seat_from_actor).to_engine();
+        self.placed_at = placed_at;
+        place(self.actor, placed_at);
     }
 
     #[inline]

@@ -21,6 +21,7 @@ use std::rc::Rc;
 use ride_and_wield_core::mount::{RiderId, World};
 use slotmap::SecondaryMap;
 
+use crate::clip::drawn_clock::DrawnClock;
 use crate::clip::rider_animation::RiderAnimation;
 use crate::mount::{bodies, driver_input, glide, nearest, swing, velocity};
 
@@ -30,6 +31,8 @@ pub struct Runtime {
     pub nodes: registry::Registry,
     pub rides: follow::Rides,
     pub animations: SecondaryMap<RiderId, Rc<RiderAnimation>>,
+    /// Of the transitions that a clip or a limb target follows.
+    pub drawn_clocks: SecondaryMap<RiderId, Rc<DrawnClock>>,
     pub clock: clock::Clock,
     pub signals: signals::Queue,
     pub pending: lifecycle::Pending,

@@ -12,7 +12,7 @@ use slotmap::{Key, SecondaryMap};
 
 use super::with;
 use crate::mount::{MountEntryPoint3D, MountSeat3D, MountableComponent, RiderComponent};
-use crate::node_ref::NodeRef;
+use crate::node_ref::{NodeRef, ancestors};
 
 /// Records by id, and ids by the nodes that scripts name them with.
 pub struct Table<Id: Key, Record> {
@@ -161,10 +161,6 @@ pub fn seats_of(mount: MountId) -> Vec<(SeatId, Gd<MountSeat3D>)> {
 
 /// The nearest mount whose actor is this node or one above it.
 pub fn mount_around(node: Gd<Node>) -> Option<MountId> {
-    upwards(node).find_map(|node| mount_id(&node).filter(|_| !node.is_class("MountableComponent")))
-}
-
-/// The node, its parent, and so on to the root.
-pub fn upwards(node: Gd<Node>) -> impl Iterator<Item = Gd<Node>> {
-    std::iter::successors(Some(node), |node| node.get_parent())
+    ancestors(node)
+        .find_map(|node| mount_id(&node).filter(|_| !node.is_class("MountableComponent")))
 }

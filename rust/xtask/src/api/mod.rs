@@ -16,7 +16,10 @@ use crate::test::Tally;
 use crate::workspace::{self, files_in, root};
 use class::Class;
 
-pub const CHECKS: &str = "api";
+pub const CHECKS: [&str; 3] = [SNAPSHOT_CHECK, HELP_CHECK, REFERENCE_CHECK];
+const SNAPSHOT_CHECK: &str = "api::snapshot";
+const HELP_CHECK: &str = "api::help";
+const REFERENCE_CHECK: &str = "api::reference";
 const SNAPSHOT: &str = "tests/api/snapshot.txt";
 const REFERENCE: &str = "docs/reference";
 const ADVICE: &str = "If the change is meant, run `cargo xtask docs` and commit what it writes.";
@@ -53,12 +56,12 @@ pub fn check(godot: &Godot, tally: &mut Tally) -> Result<()> {
     };
     let pinned = workspace::read(&root().join(SNAPSHOT)).unwrap_or_default();
     tally.judge(
-        "api::snapshot",
+        SNAPSHOT_CHECK,
         &advised(changes(&pinned, &snapshot(&classes))),
     );
-    tally.judge("api::help", &missing_help(&classes));
+    tally.judge(HELP_CHECK, &missing_help(&classes));
     tally.judge(
-        "api::reference",
+        REFERENCE_CHECK,
         &advised(stale_pages(&reference::pages(&classes))?),
     );
     Ok(())

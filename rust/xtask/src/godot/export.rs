@@ -26,7 +26,7 @@ impl Godot {
             "windows" => format!("windows_release_{}.exe", arch()),
             _ => return Ok(None),
         };
-        if let Some(path) = env::var_os("GODOT_RELEASE_TEMPLATE") {
+        if let Some(path) = env::var_os("GODOT_RELEASE_TEMPLATE").filter(|path| !path.is_empty()) {
             return Ok(Some(std::path::absolute(path)?));
         }
         let debian = [

@@ -19,15 +19,8 @@ impl Godot {
         }
         let run = process::capture(self.on(project).args(["--headless", "--import"]), PATIENCE)?;
         if let Err(ending) = run.ending {
-            bail!(
-                "importing {}: {ending}
-{}",
-                project.display(),
-                run.log.join(
-                    "
-"
-                )
-            );
+            let log = run.log.join("\n");
+            bail!("importing {}: {ending}\n{log}", project.display());
         }
         workspace::write(&stamp, self.import_inputs(project)?)
     }

@@ -25,7 +25,10 @@ pub struct Release {
 
 impl Release {
     pub fn pinned() -> Result<Self> {
-        let releases = env::var("GODOT_MIRROR").unwrap_or(RELEASES.into());
+        let releases = env::var("GODOT_MIRROR")
+            .ok()
+            .filter(|url| !url.is_empty())
+            .unwrap_or(RELEASES.into());
         Ok(Self {
             url: format!("{}/{VERSION}-stable", releases.trim_end_matches('/')),
             folder: cache()?.join(format!("godot-{VERSION}")),

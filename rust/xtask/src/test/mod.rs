@@ -33,8 +33,8 @@ pub fn run(options: &Options) -> Result<bool> {
     let is_wanted = |name: &str| name.starts_with(&filter);
     let suites = suites::matching(&filter)?;
     let faults = faults::matching(is_wanted);
-    let has_api = is_wanted(api::CHECKS);
-    let has_tour = is_wanted(demo::TOUR) && demo::has_main_scene();
+    let has_api = api::CHECKS.into_iter().any(is_wanted);
+    let has_tour = is_wanted(demo::TOUR);
     if !suites.is_empty() || !faults.is_empty() || has_api || has_tour {
         let godot = Godot::locate()?;
         addon::stage()?;
@@ -45,7 +45,7 @@ pub fn run(options: &Options) -> Result<bool> {
             tally.section("faults", |tally| faults::run(&godot, &faults, tally))?;
         }
         if has_api {
-            tally.section(api::CHECKS, |tally| api::check(&godot, tally))?;
+            tally.section("api", |tally| api::check(&godot, tally))?;
         }
         if has_tour {
             tally.section("demo", |tally| {

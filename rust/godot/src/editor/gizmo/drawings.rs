@@ -3,7 +3,7 @@
 use std::f32::consts::PI;
 
 use glam::{Quat, Vec3};
-use godot::classes::{Camera3D, ClassDb};
+use godot::classes::ClassDb;
 use godot::prelude::*;
 use ride_and_wield_core::clip::Posture;
 use ride_and_wield_core::mount::Slide;
@@ -16,8 +16,8 @@ use crate::convert::{ToCore, ToEngine, rigid};
 use crate::editor::doors::Door;
 use crate::editor::preview;
 use crate::editor::scene::{self, Mount};
+use crate::held::view::FirstPersonCameraComponent;
 use crate::mount::{MountEntryPoint3D, MountSeat3D, MountableComponent, setup, ways};
-use crate::pose::body::ancestors;
 use crate::settings;
 
 const DRIVER: Color = Color::from_rgb(1.0, 0.75, 0.3);
@@ -48,9 +48,7 @@ pub fn seat(seat: &Gd<MountSeat3D>, is_selected: bool) -> Option<Sketch> {
     };
     let feet = world_from_seat * seat_from_feet;
 
-    let targets = settings
-        .limb_targets()
-        .map(|(_, target)| rigid(target.in_tree()?.get_global_transform()));
+    let targets = scene::limb_targets(seat);
     let reached = figure.reach(targets.map(|target| Some(feet.inverse() * target?)));
     for (target, reached) in targets.into_iter().zip(reached) {
         if let Some((target, reached)) = target.zip(reached) {
@@ -199,27 +197,14 @@ pub fn link(mountable: &Gd<MountableComponent>) -> Option<Sketch> {
     Some(sketch)
 }
 
-/// The camera that a `FirstPersonCameraComponent` names, or else its actor's first.
+/// The camera that a `FirstPersonCameraComponent` would use.
 pub fn camera_of(component: &Gd<Node>) -> Option<Gd<Node3D>> {
-    let found = || {
-        let parent = component.get_parent()?;
-        let holds_items = |node: &Gd<Node>| {
-            let children = node.get_children();
-            children
-                .iter_shared()
-                .any(|child| child.is_class("HeldItemComponent"))
-        };
-        let actor = ancestors(parent.clone())
-            .find(holds_items)
-            .unwrap_or(parent);
-        scene::of_class(&actor, "Camera3D")
-            .first()?
-            .clone()
-            .try_cast()
-            .ok()
-    };
-    let camera = scene::held_by::<Camera3D>(component, "camera").or_else(found);
-    camera.map(Gd::upcast)
+    let component = component
+        .clone()
+        .try_cast::<FirstPersonCameraComponent>()
+        .ok()?;
+    let camera = component.bind().find_subject().camera;
+    camera.upcast().get()
 }
 
 /// Nothing when framing is off: with the camera on a bone, or with no anchors.

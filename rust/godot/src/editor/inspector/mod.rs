@@ -19,8 +19,8 @@ use self::name_field::RideAndWieldNameField;
 use self::report::RideAndWieldReport;
 use self::suggestions::{FIELDS, Names};
 use super::actions::Action;
-use super::scene;
 use super::signals::on;
+use crate::editor::theme;
 use crate::node_ref::NodeRef;
 
 /// The hint that marks the elements of a list of names. The field's index in `FIELDS` follows it.
@@ -115,7 +115,7 @@ fn buttons(actions: &[Action], node: NodeRef<Node>) -> Gd<HFlowContainer> {
     for &action in actions {
         let mut button = Button::new_alloc();
         button.set_text(action.label());
-        button.set_button_icon(scene::icon(action.icon_name()).as_ref());
+        button.set_button_icon(theme::icon(action.icon_name()).as_ref());
         on(&mut button, "pressed", move || {
             action.run(node.get().as_slice())
         });

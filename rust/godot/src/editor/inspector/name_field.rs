@@ -5,14 +5,13 @@
 
 use godot::classes::control::SizeFlags;
 use godot::classes::node::AutoTranslateMode;
-use godot::classes::{
-    EditorInterface, EditorProperty, HBoxContainer, IEditorProperty, LineEdit, MenuButton,
-};
+use godot::classes::{EditorProperty, HBoxContainer, IEditorProperty, LineEdit, MenuButton};
 use godot::prelude::*;
 
 use super::suggestions::Names;
-use crate::editor::scene;
 use crate::editor::signals::{on, on_item_chosen};
+use crate::editor::theme;
+use crate::node_ref::NodeRef;
 
 #[derive(GodotClass)]
 #[class(tool, no_init, internal, base = EditorProperty)]
@@ -54,7 +53,7 @@ impl RideAndWieldNameField {
     pub fn suggesting(names: Names, kind: VariantType) -> Gd<EditorProperty> {
         let (mut text, mut menu) = (LineEdit::new_alloc(), MenuButton::new_alloc());
         text.set_h_size_flags(SizeFlags::EXPAND_FILL);
-        menu.set_button_icon(scene::icon("GuiOptionArrow").as_ref());
+        menu.set_button_icon(theme::icon("GuiOptionArrow").as_ref());
         menu.set_tooltip_text("Suggestions");
         let mut row = HBoxContainer::new_alloc();
         row.add_theme_constant_override("separation", 0);
@@ -70,23 +69,19 @@ impl RideAndWieldNameField {
         field.add_child(&row);
         field.add_focusable(&text);
 
-        let [submitted, left, opened, picked] = [(); 4].map(|()| field.clone());
-        on(&mut text, "text_submitted", move || {
-            Self::commit(submitted.clone())
-        });
+        let this = NodeRef::to(&field);
+        on(&mut text, "text_submitted", move || Self::commit(this));
         let mut resized = text.clone();
         on(&mut text, "resized", move || show_end(&mut resized));
-        on(&mut text, "focus_exited", move || {
-            Self::commit(left.clone())
-        });
+        on(&mut text, "focus_exited", move || Self::commit(this));
         on(&mut menu, "about_to_popup", move || {
-            Self::fill_list(&opened)
+            this.get().iter().for_each(Self::fill_list)
         });
         if let Some(mut list) = menu.get_popup() {
             list.set_auto_translate_mode(AutoTranslateMode::DISABLED);
             on_item_chosen(&mut list.clone(), move |index| {
                 text.set_text(&list.get_item_text(index));
-                Self::commit(picked.clone());
+                Self::commit(this);
             });
         }
         field.upcast()
@@ -103,11 +98,13 @@ impl RideAndWieldNameField {
     }
 
     /// Not on each key: a half-typed tag would show and hide other properties under the cursor.
-    fn commit(mut this: Gd<Self>) {
-        if !this.is_instance_valid() || !this.is_inside_tree() || this.get_edited_object().is_none()
-        {
+    fn commit(this: NodeRef<Self>) {
+        let Some(mut this) = this
+            .in_tree()
+            .filter(|this| this.get_edited_object().is_some())
+        else {
             return;
-        }
+        };
         let (typed, stored, kind) = {
             let field = this.bind();
             (field.text.get_text(), field.stored(), field.kind)
@@ -148,7 +145,7 @@ impl RideAndWieldNameField {
             list.add_item(names.why_none());
             list.set_item_disabled(0, true);
         }
-        let tallest = 480.0 * EditorInterface::singleton().get_editor_scale();
+        let tallest = theme::scaled(480.0);
         list.set_max_size(Vector2i::new(4096, tallest as i32));
     }
 }

@@ -8,7 +8,9 @@ use ride_and_wield_core::tag::{Tag, builtin};
 
 use super::winners::{self, Row};
 use crate::clip::animation_set::MountAnimationSet;
+use crate::editor::theme;
 use crate::editor::{scene, watch};
+use crate::tags;
 
 /// Each class with its methods that list problems.
 const CHECKED: [(&str, &[&str]); 3] = [
@@ -117,15 +119,15 @@ fn write_winners(label: &mut Gd<RichTextLabel>, set: &MountAnimationSet) {
 }
 
 fn colored(label: &mut Gd<RichTextLabel>, text: &str, theme_color: &str) {
-    label.push_color(scene::theme_color(theme_color));
+    label.push_color(theme::color(theme_color));
     label.add_text(text);
     label.pop();
 }
 
 fn situation(row: &Row) -> String {
-    let either = |tags: &[Tag]| tags.iter().map(scene::short).collect::<Vec<_>>().join("/");
+    let either = |tags: &[Tag]| tags.iter().map(tags::short).collect::<Vec<_>>().join("/");
     let mut parts = vec![
-        scene::short(&row.phase).to_owned(),
+        tags::short(&row.phase).to_owned(),
         either(&row.sides),
         either(&row.roles),
     ];

@@ -4,9 +4,9 @@
 //! to them would set off again.
 
 mod dry_run;
+mod moves;
 mod panel;
 mod rehearsal;
-mod routes;
 mod stand_in;
 mod timeline;
 
@@ -15,9 +15,9 @@ use std::cell::Cell;
 use godot::classes::{EditorDock, EditorInterface, EditorPlugin, PackedScene};
 use godot::prelude::*;
 
+use self::moves::Move;
 use self::panel::Panel;
 use self::rehearsal::Rehearsal;
-use self::routes::Move;
 use self::stand_in::StandIn;
 use self::timeline::RideAndWieldTimeline;
 use super::scene::{self, Mount};
@@ -63,7 +63,7 @@ fn use_seats(seats: [NodeRef<MountSeat3D>; 2]) {
 struct Inputs {
     rider_scene: Option<InstanceId>,
     seat: i32,
-    route: i32,
+    transition: i32,
     revision: u64,
 }
 
@@ -159,7 +159,7 @@ impl Preview {
         Inputs {
             rider_scene: rider_scene.as_ref().map(Gd::instance_id),
             seat: self.panel.seat.get_selected(),
-            route: self.panel.route.get_selected(),
+            transition: self.panel.transition.get_selected(),
             revision: watch::revision(),
         }
     }
@@ -181,7 +181,10 @@ impl Preview {
 
     fn rehearse(&mut self) -> Result<(), &'static str> {
         let found = self.choose_seat();
-        self.cast_rider();
+        // The stand-in is dropped whenever there is nothing to show, and is dear to build.
+        if found.is_some() {
+            self.cast_rider();
+        }
         let rider = self
             .stand_in
             .as_ref()
@@ -191,10 +194,10 @@ impl Preview {
             .as_ref()
             .map(|(mount, seat)| Move::all(mount, seat, radius));
         let moves = moves.unwrap_or_default();
-        let chosen = usize::try_from(self.panel.route.get_selected()).ok();
+        let chosen = usize::try_from(self.panel.transition.get_selected()).ok();
         let chosen = chosen.filter(|index| *index < moves.len()).unwrap_or(0);
         let labels: Vec<_> = moves.iter().map(Move::label).collect();
-        panel::offer(&mut self.panel.route, &labels, chosen);
+        panel::offer(&mut self.panel.transition, &labels, chosen);
 
         let (mount, seat) = found.ok_or("Select a mount that has a seat.")?;
         let way = moves
@@ -206,7 +209,7 @@ impl Preview {
             .ok_or("Choose your character's scene as the Rider.")?;
         let rider = rider.as_mut().map_err(|problem| *problem)?;
         let mut rehearsal = Rehearsal::plan(rider, &mount, &seat, way)
-            .ok_or("The seat's scale is zero. Set it to 1.")?;
+            .ok_or("The seat's or the rider's scale is zero. Set it to 1.")?;
         rider.show_trail(&rehearsal.trail());
         let lines = [
             std::slice::from_ref(&rehearsal.summary),
@@ -259,7 +262,7 @@ impl Preview {
             .iter()
             .any(|seat| self.seats.contains(&NodeRef::to(seat)))
         {
-            self.panel.route.clear();
+            self.panel.transition.clear();
         }
         self.seats = seats.iter().map(NodeRef::to).collect();
         found

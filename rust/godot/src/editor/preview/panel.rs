@@ -12,13 +12,13 @@ use godot::obj::NewAlloc;
 use godot::prelude::*;
 
 use super::timeline::RideAndWieldTimeline;
-use crate::editor::scene;
+use crate::editor::theme;
 
 pub struct Panel {
     pub dock: Gd<EditorDock>,
     pub rider: Gd<EditorResourcePicker>,
     pub seat: Gd<OptionButton>,
-    pub route: Gd<OptionButton>,
+    pub transition: Gd<OptionButton>,
     pub play: Gd<Button>,
     pub clock: Gd<Label>,
     pub timeline: Gd<RideAndWieldTimeline>,
@@ -55,7 +55,7 @@ fn add_choice(row: &mut Node, name: &str) -> Gd<OptionButton> {
 fn add_tool(row: &mut Node, name: &str, tooltip: &str) -> Gd<Button> {
     let mut button = add::<Button>(row, name);
     button.set_theme_type_variation("FlatButton");
-    button.set_button_icon(scene::icon(name).as_ref());
+    button.set_button_icon(theme::icon(name).as_ref());
     button.set_tooltip_text(tooltip);
     button
 }
@@ -72,7 +72,7 @@ impl Panel {
         let mut row = add::<HBoxContainer>(&mut column, "Choices");
         let mut rider = add_field::<EditorResourcePicker>(&mut row, "Rider");
         rider.set_base_type("PackedScene");
-        let (seat, route) = (
+        let (seat, transition) = (
             add_choice(&mut row, "Seat"),
             add_choice(&mut row, "Transition"),
         );
@@ -92,7 +92,7 @@ impl Panel {
             dock,
             rider,
             seat,
-            route,
+            transition,
             play,
             clock,
             timeline,
@@ -102,7 +102,7 @@ impl Panel {
 
     pub fn say(&mut self, text: &str, is_problem: bool) {
         self.status.set_text(text);
-        let color = scene::theme_color(if is_problem {
+        let color = theme::color(if is_problem {
             "warning_color"
         } else {
             "font_color"

@@ -8,12 +8,12 @@ use ride_and_wield_core::rigid::{Rigid, smoothstep};
 use ride_and_wield_core::tag::{Tag, TagSet, builtin};
 
 use super::dry_run::{DryRun, Record};
-use super::routes::Move;
+use super::moves::Move;
 use super::stand_in::StandIn;
 use crate::clip::figure::{self, Clip, Resting};
 use crate::clip::pose_stack::{PoseStack, blend_posture};
 use crate::clip::reading::{self, Reading, Span};
-use crate::convert::{ToCore, ToEngine, rigid};
+use crate::convert::{ToCore, ToEngine};
 use crate::editor::doors::Door;
 use crate::editor::gizmo::sketch::{Sketch, shares};
 use crate::editor::scene::{self, Mount};
@@ -27,7 +27,7 @@ pub struct Rehearsal {
     motion: Motion,
     pub record: Record,
     /// Bottom first.
-    layers: Vec<(Pose, Fade)>,
+    layers: Vec<(Shown, Fade)>,
     limb_targets: Vec<([Option<Rigid>; 4], Fade)>,
     door: Option<Door>,
     /// Says which clip plays, or that the rider slides.
@@ -35,7 +35,7 @@ pub struct Rehearsal {
     pub problems: Vec<String>,
 }
 
-enum Pose {
+enum Shown {
     Clip(Box<ClipPlayer>, Span),
     Posture(SolvedPosture),
 }
@@ -97,7 +97,7 @@ impl Casting<'_> {
     }
 
     /// A rider whose game plays its clips is shown playing them too.
-    fn load(&mut self, clip: &Clip, looping: bool) -> Option<Pose> {
+    fn load(&mut self, clip: &Clip, looping: bool) -> Option<Shown> {
         let figure = &self.rider.figure;
         let playback = Playback {
             looping,
@@ -110,11 +110,11 @@ impl Casting<'_> {
             self.problems.push(format!("{label}: the clip {problem}."));
             return None;
         }
-        Some(Pose::Clip(player, clip.reading.span))
+        Some(Shown::Clip(player, clip.reading.span))
     }
 
     /// The seated pose, and where the feet then are in the seat's frame.
-    fn seated(&mut self, seat: &Gd<MountSeat3D>) -> (Option<Pose>, Rigid) {
+    fn seated(&mut self, seat: &Gd<MountSeat3D>) -> (Option<Shown>, Rigid) {
         let figure = &self.rider.figure;
         let clip = self.clip(seat, &builtin::PHASE_SEATED, None);
         let played = clip.as_ref().and_then(|clip| self.load(clip, true));
@@ -132,21 +132,21 @@ impl Casting<'_> {
             resting
                 .posture?
                 .solve(figure.rig.as_deref()?)
-                .map(Pose::Posture)
+                .map(Shown::Posture)
         };
         (played.or_else(posture), Rigid::at(-hips))
     }
 }
 
 impl Rehearsal {
-    /// `None` if a seat's transform is not usable.
+    /// `None` if the rider's or a seat's transform is not usable.
     pub fn plan(
         rider: &StandIn,
         mount: &Mount,
         seat: &Gd<MountSeat3D>,
-        way: &Move,
+        chosen: &Move,
     ) -> Option<Self> {
-        let (kind, left, taken) = match way {
+        let (kind, left, taken) = match chosen {
             Move::GetIn(_) => (Kind::Enter, None, Some(seat)),
             Move::GetOut(_) => (Kind::Exit, Some(seat), None),
             Move::ShuffleTo(other) => (Kind::Shuffle, Some(seat), Some(other)),
@@ -163,7 +163,7 @@ impl Rehearsal {
         };
         let (old_pose, old_place) = left.map(|seat| casting.seated(seat)).unwrap_or_default();
         let (new_pose, new_place) = taken.map(|seat| casting.seated(seat)).unwrap_or_default();
-        let (from, to, side) = match way {
+        let (from, to, side) = match chosen {
             Move::GetIn(way) => (
                 seat_from_world * way.world_from_feet,
                 new_place,
@@ -238,9 +238,9 @@ impl Rehearsal {
                 .collect(),
             limb_targets: holds
                 .into_iter()
-                .filter_map(|(seat, fade)| Some((targets(seat?), fade)))
+                .filter_map(|(seat, fade)| Some((scene::limb_targets(seat?), fade)))
                 .collect(),
-            door: way.way().and_then(|way| Door::of(&way.node.get()?)),
+            door: chosen.way().and_then(|way| Door::of(&way.node.get()?)),
             summary: summary(clip.as_ref()),
             problems: casting.problems,
         })
@@ -260,7 +260,7 @@ impl Rehearsal {
 
     pub fn show(&mut self, rider: &StandIn, time: f32) {
         for (pose, _) in self.layers.iter_mut().rev() {
-            if let Pose::Clip(player, _) = pose {
+            if let Shown::Clip(player, _) = pose {
                 player.lift();
             }
         }
@@ -269,14 +269,14 @@ impl Rehearsal {
         let skeleton = rider.figure.body.skeleton.in_tree();
         for (pose, fade) in &mut self.layers {
             match (pose, &skeleton) {
-                (Pose::Clip(player, span), _) => {
+                (Shown::Clip(player, span), _) => {
                     let host = rider.figure.component;
                     player.apply(host, span.clip_time_at(time.into()), fade.weight(time));
                 }
-                (Pose::Posture(posture), Some(skeleton)) => {
+                (Shown::Posture(posture), Some(skeleton)) => {
                     blend_posture(posture, NodeRef::to(skeleton), fade.weight(time))
                 }
-                (Pose::Posture(_), None) => {}
+                (Shown::Posture(_), None) => {}
             }
         }
         if let Some((skeleton, rig)) = skeleton.zip(rider.figure.rig.as_deref()) {
@@ -308,11 +308,6 @@ impl Drop for Rehearsal {
     fn drop(&mut self) {
         self.door.iter().for_each(|door| door.show(0.0));
     }
-}
-
-fn targets(seat: &Gd<MountSeat3D>) -> [Option<Rigid>; 4] {
-    let named = seat.bind().limb_targets();
-    named.map(|(_, target)| rigid(target.in_tree()?.get_global_transform()))
 }
 
 fn summary(clip: Option<&Clip>) -> String {

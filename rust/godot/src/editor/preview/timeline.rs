@@ -1,12 +1,13 @@
 //! The strip that shows a transition's events, and is scrubbed with the mouse or the arrow keys.
 
 use godot::classes::control::FocusMode;
-use godot::classes::{EditorInterface, IRange, InputEvent, InputEventMouse, Range};
+use godot::classes::{IRange, InputEvent, InputEventMouse, Range};
 use godot::global::MouseButtonMask;
 use godot::prelude::*;
 use ride_and_wield_core::tag::{Tag, builtin};
 
-use crate::editor::scene;
+use crate::editor::theme::{self, scaled};
+use crate::tags;
 
 /// In pixels, before the editor's scale.
 const MARGIN: f32 = 10.0;
@@ -19,10 +20,6 @@ const ROWS: usize = 3;
 pub struct RideAndWieldTimeline {
     base: Base<Range>,
     events: Vec<(f32, Tag)>,
-}
-
-fn scaled(pixels: f32) -> f32 {
-    pixels * EditorInterface::singleton().get_editor_scale()
 }
 
 #[godot_api]
@@ -53,7 +50,7 @@ impl IRange for RideAndWieldTimeline {
         let (margin, row) = (scaled(MARGIN), scaled(ROW));
         let (now, duration) = (strip.get_value() as f32, strip.get_max() as f32);
         let x_of = |time: f32| margin + (size.x - 2.0 * margin) * time / duration.max(1e-6);
-        let text_color = scene::theme_color("font_color");
+        let text_color = theme::color("font_color");
         strip.draw_rect(Rect2::new(Vector2::ZERO, size), text_color.with_alpha(0.05));
         strip.draw_rect(
             Rect2::new(Vector2::ZERO, Vector2::new(size.x, row)),
@@ -93,7 +90,7 @@ impl IRange for RideAndWieldTimeline {
         }
         let mut row_ends = [f32::MIN; ROWS];
         for (index, (time, tag)) in self.events.iter().enumerate() {
-            let (x, text) = (x_of(*time), scene::short(tag));
+            let (x, text) = (x_of(*time), tags::short(tag));
             let width = width_of(text) + margin / 2.0;
             let left = if x + width > size.x {
                 x - width
@@ -106,17 +103,17 @@ impl IRange for RideAndWieldTimeline {
                 .unwrap_or(index % ROWS);
             row_ends[line] = left + width;
             let color = if [&*builtin::EVENT_ATTACH, &*builtin::EVENT_DETACH].contains(&tag) {
-                scene::theme_color("success_color")
+                theme::color("success_color")
             } else if builtin::all().any(|known| known == tag) {
                 text_color
             } else {
-                scene::theme_color("warning_color")
+                theme::color("warning_color")
             };
             mark(x, left, line + 1, text, color);
         }
         let cursor = [0.0, size.y].map(|y| Vector2::new(x_of(now), y));
         strip
-            .draw_line_ex(cursor[0], cursor[1], scene::theme_color("accent_color"))
+            .draw_line_ex(cursor[0], cursor[1], theme::color("accent_color"))
             .width(scaled(2.0))
             .done();
     }

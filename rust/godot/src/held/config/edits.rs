@@ -4,10 +4,8 @@ use std::sync::atomic::{AtomicU64, Ordering};
 
 static COUNT: AtomicU64 = AtomicU64::new(0);
 
-/// For a resource's `on_set`. Always false, so that the engine goes on to set the property.
-pub fn note() -> bool {
+pub fn note() {
     COUNT.fetch_add(1, Ordering::Relaxed);
-    false
 }
 
 pub fn count() -> u64 {

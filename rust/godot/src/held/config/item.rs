@@ -210,7 +210,8 @@ impl NativeFirstPersonItemConfig {
 #[godot_api]
 impl IResource for NativeFirstPersonItemConfig {
     fn on_set(&mut self, _property: StringName, _value: Variant) -> bool {
-        edits::note()
+        edits::note();
+        false
     }
 
     fn on_validate_property(&self, property: &mut PropertyInfo) {

@@ -5,5 +5,6 @@ pub mod edits;
 pub mod item;
 pub mod look;
 mod pose_entry;
+pub mod saving;
 mod solve_entries;
 mod solve_settings;

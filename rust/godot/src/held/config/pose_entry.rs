@@ -32,7 +32,8 @@ pub struct HeldPoseEntry {
 #[godot_api]
 impl IResource for HeldPoseEntry {
     fn on_set(&mut self, _property: StringName, _value: Variant) -> bool {
-        edits::note()
+        edits::note();
+        false
     }
 }
 

@@ -20,7 +20,8 @@ pub struct PitchBoneWeight {
 #[godot_api]
 impl IResource for PitchBoneWeight {
     fn on_set(&mut self, _property: StringName, _value: Variant) -> bool {
-        edits::note()
+        edits::note();
+        false
     }
 }
 
@@ -39,6 +40,7 @@ pub struct HandIKBonePair {
 #[godot_api]
 impl IResource for HandIKBonePair {
     fn on_set(&mut self, _property: StringName, _value: Variant) -> bool {
-        edits::note()
+        edits::note();
+        false
     }
 }

@@ -12,7 +12,7 @@ use crate::slots::Slots;
 /// Which bones take an item's held pose, its aim and its hand IK.
 ///
 /// The defaults fit any humanoid. A bone name that the skeleton lacks is looked up by its role, so
-/// `Chest`, `spine_02` and `Spine1` all find the same bone.
+/// `LeftUpperArm`, `upperarm_l` and `LeftArm` all find the same bone.
 #[derive(GodotClass)]
 #[class(tool, init, base = Resource)]
 pub struct UpperBodySolveSettings {
@@ -29,7 +29,7 @@ pub struct UpperBodySolveSettings {
     #[export]
     #[init(val = true)]
     mesh_space_rotation: bool,
-    /// Whether the upper body turns to [member HeldItemComponent.aim_pitch]. Default true.
+    /// Whether the upper body turns to [member HeldItemComponent.aim_pitch] and its `aim_yaw`. Default true.
     #[export_group(name = "Pitch")]
     #[export]
     #[var(set)]
@@ -98,7 +98,8 @@ impl UpperBodySolveSettings {
 #[godot_api]
 impl IResource for UpperBodySolveSettings {
     fn on_set(&mut self, _property: StringName, _value: Variant) -> bool {
-        edits::note()
+        edits::note();
+        false
     }
 
     fn on_validate_property(&self, property: &mut PropertyInfo) {

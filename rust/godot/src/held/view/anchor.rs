@@ -20,6 +20,7 @@ pub struct FramingAnchor {
 #[godot_api]
 impl IResource for FramingAnchor {
     fn on_set(&mut self, _property: StringName, _value: Variant) -> bool {
-        edits::note()
+        edits::note();
+        false
     }
 }

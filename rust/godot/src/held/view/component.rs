@@ -17,9 +17,9 @@ use super::state::{NO_CAMERA, Step, Subject, View, facing_problem};
 use super::wardrobe::BodyMeshes;
 use crate::convert::{ToCore, ToEngine, rigid};
 use crate::held::holding::Holding;
-use crate::held::lifecycle::is_controlled_here;
-use crate::node_ref::{NodeRef, filled_slots};
-use crate::pose::body::{Body, ancestors};
+use crate::net::is_controlled_here;
+use crate::node_ref::{NodeRef, ancestors, filled_slots, object_in};
+use crate::pose::body::Body;
 use crate::pose::poser::Poser;
 use crate::pose::rig;
 use crate::slots::Slots;
@@ -100,12 +100,8 @@ pub struct Outfit {
 impl Outfit {
     pub fn camera_bone(&self, rig: &Rig, problems: &mut Vec<String>) -> Option<usize> {
         let name = Some(self.socket_bone.trim()).filter(|name| !name.is_empty())?;
-        let bone = rig.look_up(name).bone();
-        problems.extend(
-            bone.is_none()
-                .then(|| rig.no_such_bone("camera_socket_bone", name)),
-        );
-        bone
+        let found = rig.find("camera_socket_bone", name);
+        found.map_err(|problem| problems.push(problem)).ok()
     }
 }
 
@@ -130,7 +126,7 @@ impl FirstPersonCameraComponent {
     }
 
     /// The vertical field of view of the arms, in degrees: the profile's, or the held item's if that
-    /// overrides it for the whole set.
+    /// overrides it for the whole set. Empty hands are drawn with the camera's own.
     #[func]
     fn get_first_person_fov(&self) -> f64 {
         self.numbers(&mut Vec::new())
@@ -327,20 +323,27 @@ impl FirstPersonCameraComponent {
     }
 
     /// The actor is the nearest ancestor that holds items, or else the parent.
-    pub(super) fn find_subject(&self) -> Subject {
+    pub fn find_subject(&self) -> Subject {
         let Some(parent) = self.base().get_parent() else {
             return Subject::default();
         };
-        let holds_items = |node: &Gd<Node>| {
-            Holding::of(node).is_some()
-                || node
-                    .get_children()
+        // In the editor, and while the actor enters the tree, no component is listed.
+        let held_component = |node: &Gd<Node>| {
+            let among_children = || {
+                node.get_children()
                     .iter_shared()
-                    .any(|child| child.is_class("HeldItemComponent"))
+                    .find(|child| child.is_class("HeldItemComponent"))
+            };
+            let listed = Holding::of(node).and_then(|holding| holding.component());
+            listed.map(Gd::upcast).or_else(among_children)
         };
-        let actor = ancestors(parent.clone())
-            .find(holds_items)
-            .unwrap_or(parent);
+        let (actor, held) = ancestors(parent.clone())
+            .find_map(|node| held_component(&node).map(|held| (node, Some(held))))
+            .unwrap_or((parent, None));
+        // While the game runs, the view asks the held item itself.
+        let chosen = held
+            .filter(|_| Engine::singleton().is_editor_hint())
+            .and_then(|held| object_in(&held.get("skeleton")));
         Subject {
             actor: NodeRef::to(&actor),
             camera: self
@@ -348,7 +351,7 @@ impl FirstPersonCameraComponent {
                 .get()
                 .or_else(|| all_under(actor.clone()).into_iter().next())
                 .into(),
-            skeleton: Body::find(&actor, None, None).skeleton,
+            skeleton: Body::find(&actor, chosen, None).skeleton,
         }
     }
 

@@ -15,7 +15,7 @@ use ride_and_wield_core::held::framing::{Framing, Shoulders, centre_of};
 use ride_and_wield_core::pose::{Rig, Side};
 use ride_and_wield_core::rigid::Rigid;
 
-use super::camera_ride::CameraRide;
+use super::camera_socket::CameraSocket;
 use super::cull_mask::Layers;
 use super::dressing::Dressing;
 use super::profile::{Anchor, Numbers};
@@ -34,7 +34,7 @@ pub struct Skinned {
     pub rig: Rc<Rig>,
     pub body: DressedBody,
     pub arms_root: NodeRef<Node3D>,
-    pub ride: Option<CameraRide>,
+    pub camera_socket: Option<CameraSocket>,
     pub _watch: PoseWatch,
 }
 
@@ -75,7 +75,7 @@ impl FirstPerson {
         view
     }
 
-    pub fn is_current(&self, skeleton: NodeRef<Skeleton3D>) -> bool {
+    pub fn is_up_to_date(&self, skeleton: NodeRef<Skeleton3D>) -> bool {
         self.skinned
             .as_ref()
             .map_or(skeleton.in_tree().is_none(), |skinned| {
@@ -83,7 +83,7 @@ impl FirstPerson {
                     && skeleton
                         .in_tree()
                         .is_some_and(|skeleton| skeleton.get_version() == skinned.version)
-                    && skinned.body.is_current()
+                    && skinned.body.is_up_to_date()
             })
     }
 
@@ -136,14 +136,17 @@ impl FirstPerson {
 
     /// `None` for a camera that the skeleton itself turns, which would chase its own aim.
     pub fn camera_aim(&self, holding: &Holding) -> Option<Aim> {
-        let (camera, fit) = (self.camera.in_tree()?, holding.shown.borrow().fit.clone()?);
-        let skeleton = fit
+        let (camera, fitting) = (
+            self.camera.in_tree()?,
+            holding.shown.borrow().fitting.clone()?,
+        );
+        let skeleton = fitting
             .body
             .skeleton
             .in_tree()
             .filter(|skeleton| !skeleton.is_ancestor_of(&camera))?;
         let skeleton_from_camera = rigid(relative_to(&skeleton.upcast(), &camera.upcast())?)?;
-        Some(Aim::of_camera(skeleton_from_camera.rotation, &fit.axes))
+        Some(Aim::of_camera(skeleton_from_camera.rotation, &fitting.axes))
     }
 
     /// Only right inside `skeleton_updated`, or before there has been one.
@@ -155,7 +158,10 @@ impl FirstPerson {
         else {
             return;
         };
-        self.posed.camera = skinned.ride.as_ref().map(|ride| ride.seat_in(skeleton));
+        self.posed.camera = skinned
+            .camera_socket
+            .as_ref()
+            .map(|camera_socket| camera_socket.position_in(skeleton));
         self.posed.anchors = None;
         let [left, right] = Side::BOTH.map(|side| {
             let joint = skinned.rig.arm(side)?.upper as i32;
@@ -170,9 +176,9 @@ impl FirstPerson {
             return;
         };
         let Some(socket) = shown
-            .fit
+            .fitting
             .as_ref()
-            .and_then(|fit| fit.socket.pose(skinned.skeleton))
+            .and_then(|fitting| fitting.socket.pose(skinned.skeleton))
         else {
             return;
         };
@@ -198,11 +204,11 @@ impl FirstPerson {
     pub fn place(&mut self, holding: Option<&Holding>) -> Option<()> {
         let (skinned, camera) = (self.skinned.as_ref()?, self.camera.in_tree()?.upcast());
         let skeleton = skinned.skeleton.in_tree()?.upcast();
-        if let (Some(ride), Some(seat)) = (&skinned.ride, self.posed.camera) {
-            ride.move_to(&skeleton, seat);
+        if let (Some(camera_socket), Some(seat)) = (&skinned.camera_socket, self.posed.camera) {
+            camera_socket.move_to(&skeleton, seat);
         }
         let camera_from_skeleton = relative_to(&camera, &skeleton)?;
-        if skinned.ride.is_none() {
+        if skinned.camera_socket.is_none() {
             let to_camera = camera_from_skeleton.to_core();
             let eye = inverse(camera_from_skeleton)?.origin.to_core();
             let aiming = holding

@@ -2,7 +2,7 @@
 
 mod anchor;
 mod body_cut;
-mod camera_ride;
+mod camera_socket;
 mod component;
 mod cull_mask;
 mod dressing;
@@ -13,4 +13,6 @@ mod space;
 mod state;
 mod wardrobe;
 
+#[cfg(feature = "editor")]
+pub use component::FirstPersonCameraComponent;
 pub use state::View;

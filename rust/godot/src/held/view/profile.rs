@@ -73,7 +73,10 @@ pub struct FirstPersonCameraProfile {
 impl IResource for FirstPersonCameraProfile {
     /// The numbers are read every frame, so that a game can animate them.
     fn on_set(&mut self, property: StringName, _value: Variant) -> bool {
-        property == "anchors" && edits::note()
+        if property == "anchors" {
+            edits::note();
+        }
+        false
     }
 }
 
@@ -171,13 +174,12 @@ impl FirstPersonCameraProfile {
         let mut anchors = Vec::new();
         for (index, anchor) in filled_slots(&self.anchors) {
             let (name, weight) = (anchor.bind().bone.to_string(), anchor.bind().weight);
-            let (field, bone) = (
-                format!("profile.anchors[{index}]"),
-                rig.look_up(name.trim()).bone(),
-            );
-            let is_missing = bone.is_none() && !name.trim().is_empty();
+            let field = format!("profile.anchors[{index}]");
+            let is_item = name.trim().is_empty();
+            let found = (!is_item).then(|| rig.find(&format!("{field}.bone"), &name));
+            let bone = found.clone().and_then(Result::ok);
             let problem = number_problem(&format!("{field}.weight"), weight, NOT_NEGATIVE)
-                .or_else(|| is_missing.then(|| rig.no_such_bone(&format!("{field}.bone"), &name)));
+                .or(found.and_then(Result::err));
             match problem {
                 Some(problem) => problems.push(problem),
                 None => anchors.push((bone, weight as f32)),

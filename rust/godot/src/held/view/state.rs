@@ -10,7 +10,7 @@ use ride_and_wield_core::held::aim::Aim;
 use ride_and_wield_core::pose::Rig;
 
 use super::body_cut::BodyCut;
-use super::camera_ride::CameraRide;
+use super::camera_socket::CameraSocket;
 use super::component::{FirstPersonCameraComponent, Outfit};
 use super::cull_mask::CullMask;
 use super::dressing::Dressing;
@@ -206,7 +206,7 @@ impl View {
         );
         let fitted = holding
             .as_ref()
-            .and_then(|holding| Some(holding.shown.borrow().fit.as_ref()?.body.skeleton));
+            .and_then(|holding| Some(holding.shown.borrow().fitting.as_ref()?.body.skeleton));
         let skeleton = [fitted, Some(subject.skeleton)]
             .into_iter()
             .flatten()
@@ -215,7 +215,7 @@ impl View {
         if !running
             .first_person
             .as_ref()
-            .is_some_and(|view| view.is_current(skeleton))
+            .is_some_and(|view| view.is_up_to_date(skeleton))
         {
             let outfit = component.bind().outfit();
             running.first_person = None;
@@ -307,9 +307,9 @@ impl View {
         };
         let mut body = DressedBody::new(&wearer, &outfit.meshes);
         body.dressing.keep(&arms_root);
-        let ride = outfit
+        let camera_socket = outfit
             .camera_bone(&rig, problems)
-            .map(|bone| CameraRide::new(camera, &bones, &rig, bone, outfit.socket_offset));
+            .map(|bone| CameraSocket::new(camera, &bones, &rig, bone, outfit.socket_offset));
         let view = Rc::downgrade(self);
         let on_pose = move || {
             if let Some((view, skeleton)) = view.upgrade().zip(skeleton.get()) {
@@ -323,7 +323,7 @@ impl View {
             _watch: PoseWatch::new(&bones, on_pose),
             rig,
             body,
-            ride,
+            camera_socket,
         })
     }
 

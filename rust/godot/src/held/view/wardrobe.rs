@@ -158,7 +158,7 @@ impl DressedBody {
     }
 
     /// False once the game has freed a mesh node or given it another mesh.
-    pub fn is_current(&self) -> bool {
+    pub fn is_up_to_date(&self) -> bool {
         self.worn
             .iter()
             .all(|(node, mesh)| node.get().is_some_and(|node| mesh_id(&node) == *mesh))

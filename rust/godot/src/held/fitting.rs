@@ -41,7 +41,7 @@ impl Socket {
     }
 }
 
-pub struct Fit {
+pub struct Fitting {
     pub body: Body,
     pub rig: Rc<Rig>,
     pub axes: Axes,
@@ -49,7 +49,7 @@ pub struct Fit {
     version: u64,
 }
 
-impl Fit {
+impl Fitting {
     /// `None` with no skeleton, or one that has no bones.
     pub fn new(setup: &Setup, warnings: &mut Vec<String>) -> Option<Self> {
         let Some(skeleton) = setup
@@ -73,8 +73,8 @@ impl Fit {
         let name = Some(setup.socket_bone.trim())
             .filter(|name| !name.is_empty())
             .unwrap_or(DEFAULT_SOCKET);
-        let bone = rig.look_up(name).bone().unwrap_or_else(|| {
-            warnings.push(rig.no_such_bone("socket_bone", name));
+        let bone = rig.find("socket_bone", name).unwrap_or_else(|problem| {
+            warnings.push(problem);
             let hand = rig.look_up(DEFAULT_SOCKET).bone();
             hand.unwrap_or(rig.bones.len() - 1)
         });

@@ -10,7 +10,7 @@ use crate::convert::ToEngine;
 use crate::node_ref::NodeRef;
 
 /// Puts the camera back where it was when it is dropped.
-pub struct CameraRide {
+pub struct CameraSocket {
     camera: NodeRef<Camera3D>,
     bone: i32,
     /// In the bone's frame.
@@ -19,7 +19,7 @@ pub struct CameraRide {
     interpolation_before: PhysicsInterpolationMode,
 }
 
-impl CameraRide {
+impl CameraSocket {
     /// `offset` is in metres along the character's right, up and back at rest.
     pub fn new(
         mut camera: Gd<Camera3D>,
@@ -32,7 +32,7 @@ impl CameraRide {
         let metre = skeleton.get_global_basis().col_a().length().recip();
         let in_skeleton =
             (axes.right * offset.x + axes.up * offset.y - axes.forward * offset.z) * metre;
-        let ride = Self {
+        let camera_socket = Self {
             camera: NodeRef::to(&camera),
             bone: bone as i32,
             offset: (rest.rotation.inverse() * in_skeleton / rest.scale).to_engine(),
@@ -40,25 +40,26 @@ impl CameraRide {
             interpolation_before: camera.get_physics_interpolation_mode(),
         };
         camera.set_physics_interpolation_mode(PhysicsInterpolationMode::OFF);
-        ride
+        camera_socket
     }
 
     /// In skeleton space.
-    pub fn seat_in(&self, skeleton: &Skeleton3D) -> Vector3 {
+    pub fn position_in(&self, skeleton: &Skeleton3D) -> Vector3 {
         skeleton.get_bone_global_pose(self.bone) * self.offset
     }
 
-    pub fn move_to(&self, skeleton: &Gd<Node3D>, seat: Vector3) -> Option<()> {
+    pub fn move_to(&self, skeleton: &Gd<Node3D>, place: Vector3) -> Option<()> {
         let mut camera = self.camera.in_tree()?;
         let parent_from_skeleton =
             camera.get_transform() * relative_to(&camera.clone().upcast(), skeleton)?;
-        let position = Some(parent_from_skeleton * seat).filter(|position| position.is_finite())?;
+        let position =
+            Some(parent_from_skeleton * place).filter(|position| position.is_finite())?;
         camera.set_position(position);
         Some(())
     }
 }
 
-impl Drop for CameraRide {
+impl Drop for CameraSocket {
     fn drop(&mut self) {
         if let Some(mut camera) = self.camera.get() {
             camera.set_position(self.position_before);

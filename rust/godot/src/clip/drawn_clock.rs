@@ -7,14 +7,14 @@ use godot::prelude::*;
 
 /// Each transition has its own, so a clip that is fading out stays where its transition left it.
 #[derive(Default)]
-pub struct Clock {
+pub struct DrawnClock {
     /// Seconds into the transition at the last tick but one, and at the last.
     ticks: Cell<(f32, f32)>,
     /// The latest that was drawn: when ticks stop coming, time must not swing between the two.
     drawn: Cell<f32>,
 }
 
-impl Clock {
+impl DrawnClock {
     pub fn starting_at(elapsed: f32) -> Self {
         Self {
             ticks: Cell::new((elapsed, elapsed)),

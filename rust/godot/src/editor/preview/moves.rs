@@ -2,9 +2,10 @@
 
 use godot::prelude::*;
 
-use crate::editor::scene::{self, Mount};
+use crate::editor::scene::Mount;
 use crate::mount::MountSeat3D;
 use crate::mount::ways::Way;
+use crate::tags;
 
 pub enum Move {
     GetIn(Way),
@@ -37,7 +38,7 @@ impl Move {
                 .node
                 .get()
                 .map_or("assumed".into(), |node| node.get_name());
-            format!("{} ({name})", scene::short(&way.tag))
+            format!("{} ({name})", tags::short(&way.tag))
         };
         match self {
             Self::GetIn(way) => format!("Get in: {}", by(way)),
