@@ -84,7 +84,7 @@ func _add_character(model: Node3D, index: int) -> void:
 	tree.add_animation_library(&"", Rigs.player(model).get_animation_library(&""))
 	Rigs.player(model).free()
 	tree.tree_root = graph
-	tree.active = _overlay not in [Overlay.UNANIMATED, Overlay.ADDON_ALONE]
+	tree.active = _overlay != Overlay.UNANIMATED
 	model.add_child(tree)
 	if _overlay == Overlay.ONE_BONE:
 		var modifier := OneBone.new()
@@ -151,6 +151,12 @@ func _start_addon(actor: Node3D) -> void:
 	var rider := RiderComponent.new()
 	rider.animation_set = _seated_set
 	rider.starting_seat = MountSeat3D.new()
+	if _overlay == Overlay.ADDON_ALONE:
+		var tree: AnimationTree = actor.get_child(0).get_node("Tree")
+		rider.phase_changed.connect(
+			func(phase: int, _previous: int) -> void:
+				tree.active = phase != RiderComponent.PHASE_SEATED
+		)
 	chair.add_child(MountableComponent.new())
 	chair.add_child(rider.starting_seat)
 	add_child(chair)

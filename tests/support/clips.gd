@@ -18,7 +18,9 @@ static func with(object: Object, properties: Dictionary) -> Object:
 	for property: String in properties:
 		assert(property in object, "no property %s" % property)
 		if object.get(property) is Array:
-			object.get(property).assign(properties[property])
+			var typed: Array = object.get(property).duplicate()
+			typed.assign(properties[property])
+			object.set(property, typed)
 		else:
 			object.set(property, properties[property])
 	return object

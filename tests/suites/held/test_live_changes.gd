@@ -36,10 +36,13 @@ func test_a_swapped_model_takes_up_the_item_and_the_view() -> void:
 
 func test_a_skeleton_on_another_thread_is_left_alone_with_a_warning() -> void:
 	expect_warning("Set its process_thread_group to Main Thread")
-	actor.skeleton.process_thread_group = Node.PROCESS_THREAD_GROUP_SUB_THREAD
-	await frames(5)
-	actor.skeleton.process_thread_group = Node.PROCESS_THREAD_GROUP_INHERIT
-	await frames(3)
+	actor.player.play("run")
+	for group in [Node.PROCESS_THREAD_GROUP_SUB_THREAD, Node.PROCESS_THREAD_GROUP_INHERIT]:
+		# Inside the tree, the engine does not move internal children to the new group.
+		remove_child(actor)
+		actor.model.process_thread_group = group
+		add_child(actor)
+		await frames(5)
 	_check_is_holding()
 
 

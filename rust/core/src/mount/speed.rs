@@ -18,18 +18,14 @@ pub struct Trail {
 }
 
 impl Trail {
-    /// Whether [`record`](Self::record) is due. Most ticks need no sample.
+    /// [`record`](Self::record) is due at any time after this. Most ticks need no sample.
     #[inline]
-    pub fn wants_sample(&self, now: f64) -> bool {
-        let Some(newest) = self.times[..self.count].last() else {
-            return true;
-        };
-        let wait = if self.count == 1 {
-            0.0
-        } else {
-            SPAN / STEPS as f64 - 1e-6
-        };
-        now - newest > wait
+    pub fn quiet_until(&self) -> f64 {
+        match self.times[..self.count] {
+            [] => f64::MIN,
+            [only] => only,
+            [.., newest] => newest + SPAN / STEPS as f64 - 1e-6,
+        }
     }
 
     pub fn record(&mut self, now: f64, world_from_mount: Rigid) {
@@ -63,7 +59,7 @@ mod tests {
         let mut run = |ticks: std::ops::Range<u32>, metres: fn(u32) -> f32| {
             for tick in ticks {
                 let now = f64::from(tick) / 60.0;
-                if trail.wants_sample(now) {
+                if now > trail.quiet_until() {
                     trail.record(now, Rigid::at(Vec3::X * metres(tick)));
                 }
             }

@@ -29,7 +29,6 @@ use std::ptr::{self, NonNull};
 use godot::prelude::*;
 use godot::sys;
 
-pub use nodes::read_global_transforms;
 pub use skeleton::Bones;
 
 use crate::node_ref::NodeRef;
@@ -76,20 +75,6 @@ impl Address {
         arguments: &[sys::GDExtensionConstTypePtr],
     ) -> Answer {
         let mut answer = Answer::default();
-        // SAFETY: the same contract.
-        unsafe { self.call_into(method, arguments, &mut answer) };
-        answer
-    }
-
-    /// # Safety
-    /// As for `call`.
-    #[inline]
-    unsafe fn call_into<Answer>(
-        self,
-        method: &Method,
-        arguments: &[sys::GDExtensionConstTypePtr],
-        answer: &mut Answer,
-    ) {
         if !method.0.is_null() {
             // SAFETY: the caller vouches for the object and the types.
             unsafe {
@@ -97,10 +82,11 @@ impl Address {
                     method.0,
                     self.0.as_ptr().cast(),
                     arguments.as_ptr(),
-                    ptr::from_mut(answer).cast(),
+                    ptr::from_mut(&mut answer).cast(),
                 );
             }
         }
+        answer
     }
 }
 

@@ -65,31 +65,6 @@ impl NodeRef<Node3D> {
     }
 }
 
-/// Hands `take` the index and the global transform of each node that is set and alive.
-///
-/// Each look-up takes a lock, which makes the processor wait for the node before. With all the
-/// look-ups done first, it fetches several nodes from memory at once.
-#[inline]
-pub fn read_global_transforms<const N: usize>(
-    nodes: &[NodeRef<Node3D>; N],
-    mut take: impl FnMut(usize, &Transform3D),
-) {
-    let method = method!(Node3D::get_global_transform, 3229777777);
-    let addresses: [_; N] = std::array::from_fn(|index| Address::of(&nodes[index]));
-    let mut transforms = [Transform3D::IDENTITY; N];
-    for (transform, address) in transforms.iter_mut().zip(addresses) {
-        if let Some(node) = address {
-            // SAFETY: `() -> Transform3D`, which reaches no user code.
-            unsafe { node.call_into(method, &[], transform) };
-        }
-    }
-    for (index, transform) in transforms.iter().enumerate() {
-        if addresses[index].is_some() {
-            take(index, transform);
-        }
-    }
-}
-
 impl NodeRef<CharacterBody3D> {
     #[inline]
     pub fn set_velocity(&self, velocity: Vector3) {

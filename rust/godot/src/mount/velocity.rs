@@ -14,7 +14,11 @@ use crate::runtime::{Runtime, clock, registry, with};
 
 /// The recent poses of the mounts whose speed may be asked for: those with riders or an entry limit.
 #[derive(Default)]
-pub struct Trails(PackedMap<MountId, Watched>);
+pub struct Trails {
+    by_mount: PackedMap<MountId, Watched>,
+    /// No trail wants a sample until after this time.
+    quiet_until: f64,
+}
 
 struct Watched {
     actor: NodeRef<Node3D>,
@@ -24,17 +28,18 @@ struct Watched {
 
 impl Trails {
     pub fn is_empty(&self) -> bool {
-        self.0.is_empty()
+        self.by_mount.is_empty()
     }
 
     pub fn forget(&mut self, mount: MountId) {
-        self.0.remove(mount);
+        self.by_mount.remove(mount);
     }
 
     /// A teleport is no speed.
     pub fn restart(&mut self, mount: MountId) {
-        if let Some(watched) = self.0.get_mut(mount) {
+        if let Some(watched) = self.by_mount.get_mut(mount) {
             watched.trail = Trail::default();
+            self.quiet_until = f64::MIN;
         }
     }
 }
@@ -43,7 +48,7 @@ pub fn watch(mount: MountId) {
     let has_entry_limit =
         registry::mountable(mount).is_some_and(|mountable| mountable.bind().max_entry_speed > 0.0);
     with(|runtime| {
-        if let Some(watched) = runtime.trails.0.get_mut(mount) {
+        if let Some(watched) = runtime.trails.by_mount.get_mut(mount) {
             watched.has_entry_limit = has_entry_limit;
         } else if let Some(nodes) = runtime.nodes.mounts.get(mount) {
             let watched = Watched {
@@ -51,14 +56,15 @@ pub fn watch(mount: MountId) {
                 trail: Trail::default(),
                 has_entry_limit,
             };
-            runtime.trails.0.insert(mount, watched);
+            runtime.trails.by_mount.insert(mount, watched);
+            runtime.trails.quiet_until = f64::MIN;
         }
     });
     clock::wake();
 }
 
 pub fn watch_if_limited(mount: MountId) {
-    let is_watched = with(|runtime| runtime.trails.0.get(mount).is_some());
+    let is_watched = with(|runtime| runtime.trails.by_mount.get(mount).is_some());
     if is_watched
         || registry::mountable(mount)
             .is_some_and(|mountable| mountable.bind().max_entry_speed > 0.0)
@@ -75,16 +81,20 @@ pub fn sample() {
             clock,
             ..
         } = runtime;
-        trails.0.retain(|mount, watched| {
-            if !watched.trail.wants_sample(clock.now) {
-                return true;
-            }
-            if watched.actor.is_inside_tree()
+        if clock.now <= trails.quiet_until {
+            return;
+        }
+        trails.quiet_until = f64::MAX;
+        trails.by_mount.retain(|mount, watched| {
+            let is_due = clock.now > watched.trail.quiet_until();
+            if is_due
+                && watched.actor.is_inside_tree()
                 && let Some(pose) = watched.actor.global_transform().and_then(rigid)
             {
                 watched.trail.record(clock.now, pose);
             }
-            watched.has_entry_limit || world.carried(mount).next().is_some()
+            trails.quiet_until = trails.quiet_until.min(watched.trail.quiet_until());
+            !is_due || watched.has_entry_limit || world.carried(mount).next().is_some()
         });
     });
 }
@@ -103,7 +113,16 @@ pub fn at(mount: MountId, point: Option<Vec3>) -> Vec3 {
             .zip(pose)
             .and_then(|(actor, pose)| simulated(actor, pose * in_mount));
         simulated.or_else(|| {
-            with(|runtime| Some(runtime.trails.0.get(mount)?.trail.velocity_at(in_mount)))
+            with(|runtime| {
+                Some(
+                    runtime
+                        .trails
+                        .by_mount
+                        .get(mount)?
+                        .trail
+                        .velocity_at(in_mount),
+                )
+            })
         })
     });
     velocity

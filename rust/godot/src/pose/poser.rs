@@ -3,6 +3,7 @@
 use std::cell::RefCell;
 use std::collections::HashMap;
 use std::rc::Rc;
+use std::sync::atomic::{AtomicBool, Ordering};
 
 use godot::classes::node::InternalMode;
 use godot::classes::{ISkeletonModifier3D, Skeleton3D, SkeletonModifier3D};
@@ -15,7 +16,8 @@ use crate::report::warn;
 /// After every mixer and script that keeps a usual priority.
 const LATE: i32 = i32::MAX - 16;
 
-const WARNED: &str = "_has_warned";
+/// Of `OTHER_THREAD`. `warn_once` would remember it for each thread apart.
+static HAS_WARNED: AtomicBool = AtomicBool::new(false);
 const OTHER_THREAD: &str = "It is processed on another thread, where the addon cannot pose it. Set its process_thread_group to Main Thread.";
 
 thread_local! {
@@ -106,12 +108,9 @@ pub fn shut_down() {
 fn run(host: NodeRef<Node>, delta: f64) {
     if let Some(step) = STEPS.with_borrow(|steps| steps.get(&host.id()?).cloned()) {
         step.pose(host, delta);
-    } else if !godot::sys::is_main_thread()
-        && let Some(mut host) = host.get().filter(|host| !host.has_meta(WARNED))
-    {
-        // `warn_once` remembers per thread.
-        host.set_meta(WARNED, &true.to_variant());
-        host.get_parent().inspect(|posed| warn(posed, OTHER_THREAD));
+    } else if !godot::sys::is_main_thread() && !HAS_WARNED.swap(true, Ordering::Relaxed) {
+        let posed = host.get().and_then(|host| host.get_parent());
+        posed.inspect(|posed| warn(posed, OTHER_THREAD));
     }
 }
 

@@ -46,49 +46,63 @@ impl Anchor {
 #[derive(Default)]
 pub struct Readings {
     by_mount: SecondaryMap<MountId, Reading>,
+    /// Riders of one mount mostly lie side by side.
+    latest: Reading,
+    is_latest_interpolated: Option<bool>,
     round: u64,
 }
 
-#[derive(Default)]
+#[derive(Clone, Copy, Default)]
 struct Reading {
     node: NodeRef<Node3D>,
     round: u64,
     transform: Transform3D,
-    /// `None` until it is asked for.
-    is_interpolated: Option<bool>,
 }
 
 impl Readings {
     /// Nodes may have moved since the last reading.
     pub fn expire(&mut self) {
         self.round += 1;
+        self.latest.node = NodeRef::default();
     }
 
     /// The anchor's global transform.
-    #[inline]
+    #[inline(always)]
     pub fn read(&mut self, anchor: Anchor) -> Option<&Transform3D> {
-        Some(&self.reading(anchor)?.transform)
-    }
-
-    #[inline]
-    pub fn is_interpolated(&mut self, anchor: Anchor) -> bool {
-        self.reading(anchor).is_some_and(|reading| {
-            let ask = || anchor.node.is_physics_interpolated();
-            *reading.is_interpolated.get_or_insert_with(ask)
-        })
+        if self.latest.node != anchor.node {
+            self.turn_to(anchor)?;
+        }
+        Some(&self.latest.transform)
     }
 
     #[inline(always)]
-    fn reading(&mut self, Anchor { node, mount }: Anchor) -> Option<&mut Reading> {
-        if !self.by_mount.contains_key(mount) {
-            self.by_mount.insert(mount, Reading::default());
+    pub fn is_interpolated(&mut self, anchor: Anchor) -> bool {
+        self.read(anchor).is_some()
+            && *(self.is_latest_interpolated)
+                .get_or_insert_with(|| anchor.node.is_physics_interpolated())
+    }
+
+    #[inline(never)]
+    fn turn_to(&mut self, Anchor { node, mount }: Anchor) -> Option<()> {
+        let round = self.round;
+        let known = self.by_mount.get(mount);
+        if !known.is_some_and(|known| known.round == round && known.node == node) {
+            let transform = node.global_transform()?;
+            let reading = Reading {
+                node,
+                round,
+                transform,
+            };
+            match self.by_mount.get_mut(mount) {
+                Some(known) => *known = reading,
+                None => _ = self.by_mount.insert(mount, reading),
+            }
+            self.latest = reading;
+        } else {
+            self.latest = *known?;
         }
-        let reading = self.by_mount.get_mut(mount)?;
-        if reading.round != self.round || reading.node != node {
-            reading.transform = node.global_transform()?;
-            (reading.node, reading.round, reading.is_interpolated) = (node, self.round, None);
-        }
-        Some(reading)
+        self.is_latest_interpolated = None;
+        Some(())
     }
 }
 

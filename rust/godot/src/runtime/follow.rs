@@ -12,13 +12,9 @@ use super::drawn::{drawn_transform, parent_correction, set_interpolation};
 use super::packed_map::PackedMap;
 use super::with;
 use crate::convert::rigid;
-use crate::direct::read_global_transforms;
 use crate::mount::ride::Ride;
 use crate::mount::stance::Placement;
 use crate::node_ref::NodeRef;
-
-/// How many riders are read at a time.
-const BATCH: usize = 16;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Pass {
@@ -68,13 +64,6 @@ struct Moment {
     has_absentees: bool,
 }
 
-#[derive(PartialEq)]
-enum Planned {
-    /// The seat is where the rider was last placed by.
-    Stay,
-    Other,
-}
-
 pub fn run(pass: Pass, tree: &Gd<SceneTree>) {
     let is_interpolating = tree.is_physics_interpolation_enabled();
     let has_borrowed = || with(|runtime| std::mem::take(&mut runtime.rides.has_borrowed));
@@ -89,29 +78,8 @@ pub fn run(pass: Pass, tree: &Gd<SceneTree>) {
                 is_interpolating,
                 has_absentees: runtime.pending.has_absentees(),
             };
-            let Rides {
-                by_rider,
-                readings,
-                writes,
-                has_borrowed,
-                ..
-            } = &mut runtime.rides;
-            readings.expire();
-            for batch in by_rider.chunks_mut(BATCH) {
-                let mut unmoved = [NodeRef::default(); BATCH];
-                for ((rider, ride), actor) in batch.iter_mut().zip(&mut unmoved) {
-                    if ride.follower.depth == depth {
-                        if plan(*rider, ride, moment, readings, writes) == Planned::Stay {
-                            *actor = ride.follower.actor;
-                        }
-                        *has_borrowed |= ride.follower.borrowed_mode.is_some();
-                    }
-                }
-                if pass != Pass::TickStart {
-                    put_back_strays(batch, &unmoved, readings, writes);
-                }
-            }
-            std::mem::take(writes)
+            plan_level(&mut runtime.rides, depth, moment);
+            std::mem::take(&mut runtime.rides.writes)
         });
         perform(writes);
         depth += 1;
@@ -132,7 +100,7 @@ pub fn place(rider: RiderId) {
         };
         if let Some(ride) = by_rider.get_mut(rider).filter(is_present) {
             readings.expire();
-            follow_seat(ride, readings, writes);
+            follow_seat(ride, false, readings, writes);
         }
         std::mem::take(writes)
     });
@@ -169,16 +137,51 @@ fn perform(mut writes: Vec<Write>) {
     with(|runtime| runtime.rides.writes = writes);
 }
 
-#[inline]
-fn plan(
+/// The loop that a thousand riders go through three times in a frame. What it seldom does is kept
+/// out of line, so that the rest fits in registers.
+#[inline(never)]
+fn plan_level(rides: &mut Rides, depth: u16, moment: Moment) {
+    let (readings, writes) = (&mut rides.readings, &mut rides.writes);
+    readings.expire();
+    let may_have_strayed = moment.pass != Pass::TickStart;
+    let is_for_drawing = matches!(moment.pass, Pass::FrameStart | Pass::Frame);
+    let is_special = moment.has_absentees || (moment.is_interpolating && is_for_drawing);
+    for (rider, ride) in rides.by_rider.iter_mut() {
+        let follower = &ride.follower;
+        if follower.depth != depth {
+            continue;
+        }
+        if is_special
+            | follower.is_actor_apart
+            | follower.has_jumped
+            | follower.borrowed_mode.is_some()
+        {
+            let is_done = plan_special(rider, ride, moment, readings, writes);
+            rides.has_borrowed |= ride.follower.borrowed_mode.is_some();
+            if is_done {
+                continue;
+            }
+        }
+        match moment.pass {
+            Pass::TickStart if ride.follower.has_jumped => ride.follower.has_jumped = false,
+            Pass::TickEnd if ride.follower.is_character => ride.bodies.hold_still(),
+            _ => {}
+        }
+        follow_seat(ride, may_have_strayed, readings, writes);
+    }
+}
+
+/// Deals with nodes that may be out of the tree, and with interpolation. True if that is all.
+#[inline(never)]
+fn plan_special(
     rider: RiderId,
     ride: &mut Ride,
     moment: Moment,
     readings: &mut Readings,
     writes: &mut Vec<Write>,
-) -> Planned {
+) -> bool {
     if moment.pass == Pass::FrameStart && ride.follower.borrowed_mode.is_none() {
-        return Planned::Other;
+        return true;
     }
     if moment.has_absentees || ride.follower.is_actor_apart {
         let has_actor = ride.follower.actor.is_inside_tree();
@@ -186,62 +189,44 @@ fn plan(
             writes.push(Write::Drop(rider));
         }
         if !has_actor || !ride.follower.seat.is_inside_tree() {
-            return Planned::Other;
+            return true;
         }
     }
     if moment.is_interpolating || ride.follower.borrowed_mode.is_some() {
         choose_interpolation(ride, moment, readings, writes);
     }
-    match moment.pass {
-        Pass::TickStart => ride.follower.has_jumped = false,
-        Pass::TickEnd if ride.follower.is_character => ride.bodies.hold_still(),
-        Pass::FrameStart | Pass::Frame if ride.follower.borrowed_mode.is_some() => {
-            draw(ride, writes);
-            return Planned::Other;
-        }
-        _ => {}
+    let is_drawn = matches!(moment.pass, Pass::FrameStart | Pass::Frame)
+        && ride.follower.borrowed_mode.is_some();
+    if is_drawn {
+        draw(ride, writes);
     }
-    follow_seat(ride, readings, writes)
+    is_drawn
 }
 
-/// Queues the rider's pose for the seat as it is now, unless the rider has been placed by that.
+/// Queues the rider's pose for the seat as it is now, unless that is where the rider is.
 #[inline(always)]
-fn follow_seat(ride: &mut Ride, readings: &mut Readings, writes: &mut Vec<Write>) -> Planned {
-    match readings.read(ride.follower.anchor) {
-        Some(anchor) if ride.follower.is_placed_by(anchor) => return Planned::Stay,
-        Some(anchor) => put_on(anchor, ride, writes),
-        None => {}
-    }
-    Planned::Other
-}
-
-/// `unmoved` has the actor of each ride whose seat has not moved.
-#[inline]
-fn put_back_strays(
-    batch: &mut [(RiderId, Ride)],
-    unmoved: &[NodeRef<Node3D>; BATCH],
+fn follow_seat(
+    ride: &mut Ride,
+    may_have_strayed: bool,
     readings: &mut Readings,
     writes: &mut Vec<Write>,
 ) {
-    if unmoved.iter().all(|actor| actor.id().is_none()) {
-        return;
+    let follower = &ride.follower;
+    if let Some(anchor) = readings.read(follower.anchor)
+        && (!follower.is_placed_by(anchor) || (may_have_strayed && follower.has_strayed()))
+    {
+        put_on(anchor, ride, writes);
     }
-    read_global_transforms(unmoved, |index, place| {
-        if let Some((_, ride)) = batch.get_mut(index)
-            && ride.follower.has_strayed_to(place)
-        {
-            ride.follower.is_placed = false;
-            follow_seat(ride, readings, writes);
-        }
-    });
 }
 
+#[inline(never)]
 fn put_on(anchor: &Transform3D, ride: &mut Ride, writes: &mut Vec<Write>) {
     let place = |node, to| writes.push(Write::Move(node, to));
     ride.follower.put_on(anchor, &ride.stance, place);
 }
 
 /// Queues the rider's pose for the seat as it is drawn.
+#[inline(never)]
 fn draw(ride: &mut Ride, writes: &mut Vec<Write>) {
     let follower = &mut ride.follower;
     let drawn = |seat| rigid(drawn_transform(&seat));
@@ -302,6 +287,7 @@ fn choose_interpolation(
 }
 
 /// Interpolation resumes from where the rider was in the tick before.
+#[inline(never)]
 fn resume_interpolation(ride: &mut Ride, writes: &mut Vec<Write>) {
     let (follower, stance) = (&mut ride.follower, &ride.stance);
     let stepped_from = (ride.passage.as_mut()).and_then(|passage| passage.stepped_from.take());

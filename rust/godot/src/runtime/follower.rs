@@ -97,16 +97,21 @@ impl Follower {
         self.is_placed = false;
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn is_placed_by(&self, world_from_anchor: &Transform3D) -> bool {
         self.is_placed && has_same_bits(&self.world_from_anchor, world_from_anchor)
     }
 
     /// A controller that forgot to stop, or a MultiplayerSynchronizer, may have moved the rider.
-    #[inline]
-    pub(super) fn has_strayed_to(&self, place: &Transform3D) -> bool {
-        !has_same_bits(place, &self.placed_at)
-            && !place.to_core().abs_diff_eq(self.placed_at.to_core(), 1e-4)
+    #[inline(always)]
+    pub(super) fn has_strayed(&self) -> bool {
+        #[inline(never)]
+        fn is_near(one: &Transform3D, other: &Transform3D) -> bool {
+            one.to_core().abs_diff_eq(other.to_core(), 1e-4)
+        }
+        self.actor.global_transform().is_some_and(|place| {
+            !has_same_bits(&place, &self.placed_at) && !is_near(&place, &self.placed_at)
+        })
     }
 
     /// Hands `place` each node to move, the actor first. A seat with no scale or no finite place

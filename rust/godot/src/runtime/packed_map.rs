@@ -69,11 +69,6 @@ impl<Id: Key, Value> PackedMap<Id, Value> {
         self.entries.iter().map(|(id, _)| *id)
     }
 
-    /// The ids must stay as they are.
-    pub fn chunks_mut(&mut self, size: usize) -> impl Iterator<Item = &mut [(Id, Value)]> {
-        self.entries.chunks_mut(size)
-    }
-
     pub fn iter_mut(&mut self) -> impl Iterator<Item = (Id, &mut Value)> {
         self.entries.iter_mut().map(|(id, value)| (*id, value))
     }
