@@ -27,10 +27,12 @@ struct Recorded {
     aiming: Rigid,
 }
 
+/// Packed, since a replay spends most of its time waiting for these to arrive from memory.
 #[derive(Default)]
 struct Writes {
-    turns: Vec<(usize, Quat)>,
-    moves: Vec<(usize, BonePose)>,
+    turns: Vec<(u32, [f32; 4])>,
+    /// Positions and scales.
+    moves: Vec<(u32, Vec3, Vec3)>,
 }
 
 impl Replay {
@@ -83,10 +85,10 @@ impl Replay {
 impl Writes {
     fn repeat(&self, skeleton: &mut impl HostPose) {
         for (bone, rotation) in &self.turns {
-            skeleton.set_rotation(*bone, *rotation);
+            skeleton.set_rotation(*bone as usize, Quat::from_array(*rotation));
         }
-        for (bone, pose) in &self.moves {
-            skeleton.set_position_and_scale(*bone, pose);
+        for &(bone, position, scale) in &self.moves {
+            skeleton.set_position_and_scale(bone as usize, position, scale);
         }
     }
 }
@@ -102,15 +104,15 @@ impl<Skeleton: HostPose> Pose for Recorder<'_, Skeleton> {
     }
 
     fn set_rotation(&mut self, bone: usize, rotation: Quat) {
-        self.writes.turns.push((bone, rotation));
+        self.writes.turns.push((bone as u32, rotation.to_array()));
         self.skeleton.set_rotation(bone, rotation);
     }
 }
 
 impl<Skeleton: HostPose> HostPose for Recorder<'_, Skeleton> {
-    fn set_position_and_scale(&mut self, bone: usize, pose: &BonePose) {
-        self.writes.moves.push((bone, *pose));
-        self.skeleton.set_position_and_scale(bone, pose);
+    fn set_position_and_scale(&mut self, bone: usize, position: Vec3, scale: Vec3) {
+        self.writes.moves.push((bone as u32, position, scale));
+        self.skeleton.set_position_and_scale(bone, position, scale);
     }
 }
 

@@ -1,6 +1,6 @@
 //! One frame of the overlay: the held pose over the host's, then the aim, then the hands.
 
-use glam::Quat;
+use glam::{Quat, Vec3};
 
 use super::aim::Aim;
 use super::grip::Grip;
@@ -10,8 +10,7 @@ use crate::rigid::Rigid;
 
 /// The skeleton that holds the host's pose and takes the result.
 pub trait HostPose: Pose {
-    /// Sets the parts of a bone's local pose other than its rotation.
-    fn set_position_and_scale(&mut self, bone: usize, pose: &BonePose);
+    fn set_position_and_scale(&mut self, bone: usize, position: Vec3, scale: Vec3);
 }
 
 pub struct Frame<'a> {
@@ -56,7 +55,7 @@ impl Solver {
             let is_moved = !held.position.abs_diff_eq(rest.position, 1e-6)
                 || !held.scale.abs_diff_eq(rest.scale, 1e-5);
             if part.is_solved || is_moved {
-                skeleton.set_position_and_scale(part.bone, pose);
+                skeleton.set_position_and_scale(part.bone, pose.position, pose.scale);
             }
         }
         for &bone in &plan.turned_outside {
@@ -159,8 +158,6 @@ impl Solver {
 pub(super) mod tests {
     use std::rc::Rc;
 
-    use glam::Vec3;
-
     use super::super::settings::SolveSettings;
     use super::*;
     use crate::pose::{Rig, Side, samples};
@@ -178,8 +175,8 @@ pub(super) mod tests {
     }
 
     impl HostPose for Bones {
-        fn set_position_and_scale(&mut self, bone: usize, pose: &BonePose) {
-            (self.0[bone].position, self.0[bone].scale) = (pose.position, pose.scale);
+        fn set_position_and_scale(&mut self, bone: usize, position: Vec3, scale: Vec3) {
+            (self.0[bone].position, self.0[bone].scale) = (position, scale);
         }
     }
 

@@ -71,9 +71,12 @@ impl PoseStack {
             bones: None,
             root_track,
         };
-        let player = (self.spare.borrow_mut()).load(body, &reading.clip, &playback)?;
+        // Not borrowed meanwhile: reading a clip's properties may run the game's getters.
+        let mut spare = self.spare.take();
+        let player = spare.load(body, &reading.clip, &playback);
+        self.spare.replace(spare);
         Ok(StackLayer::Clip {
-            player: Box::new(player),
+            player: Box::new(player?),
             span: reading.span,
             elapsed: 0.0,
             clock,

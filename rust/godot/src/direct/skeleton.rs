@@ -130,9 +130,9 @@ impl Pose for Bones {
 }
 
 impl HostPose for Bones {
-    #[inline]
-    fn set_position_and_scale(&mut self, bone: usize, pose: &BonePose) {
-        self.set_position(bone, pose.position);
-        self.set_scale(bone, pose.scale);
+    #[inline(always)]
+    fn set_position_and_scale(&mut self, bone: usize, position: Vec3, scale: Vec3) {
+        self.set_position(bone, position);
+        self.set_scale(bone, scale);
     }
 }

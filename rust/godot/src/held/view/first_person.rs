@@ -204,8 +204,8 @@ impl FirstPerson {
     pub fn place(&mut self, holding: Option<&Holding>) -> Option<()> {
         let (skinned, camera) = (self.skinned.as_ref()?, self.camera.in_tree()?.upcast());
         let skeleton = skinned.skeleton.in_tree()?.upcast();
-        if let (Some(camera_socket), Some(seat)) = (&skinned.camera_socket, self.posed.camera) {
-            camera_socket.move_to(&skeleton, seat);
+        if let (Some(camera_socket), Some(place)) = (&skinned.camera_socket, self.posed.camera) {
+            camera_socket.move_to(&skeleton, place);
         }
         let camera_from_skeleton = relative_to(&camera, &skeleton)?;
         if skinned.camera_socket.is_none() {
