@@ -22,11 +22,25 @@ class Stage:
 		return true
 
 
-## Microseconds per frame over the control, one of each for every round.
+## Microseconds per frame, one of each for every round. Other programs can only add time, so a
+## scene's cost is that of its fastest round.
 class Costs:
-	var ours: Array[float] = []
+	var control: Array[float] = []
 	var baseline: Array[float] = []
+	var ours: Array[float] = []
 	var allocations := 0
+
+	func of_baseline() -> float:
+		return baseline.min() - control.min()
+
+	func of_ours() -> float:
+		return ours.min() - control.min()
+
+	func ratios_by_round() -> Array[float]:
+		var found: Array[float] = []
+		for turn in control.size():
+			found.append((ours[turn] - control[turn]) / (baseline[turn] - control[turn]))
+		return found
 
 
 var filter := ""
@@ -73,21 +87,21 @@ func measure(control: Callable, baseline: Callable, ours: Callable) -> Costs:
 			var index := (step + turn) % builders.size()
 			var stage: Stage = builders[index].call()
 			times[index] = await _time(stage, costs if index == 2 else Costs.new())
-		costs.baseline.append(times[1] - times[0])
-		costs.ours.append(times[2] - times[0])
+		costs.control.append(times[0])
+		costs.baseline.append(times[1])
+		costs.ours.append(times[2])
 	return costs
 
 
 func report_costs(title: String, costs: Costs, count: int, target: float) -> void:
-	var each := [median(costs.ours) / count, median(costs.baseline) / count]
-	var detail := "%.3f us each, baseline %.3f us" % each
-	report_ratio(title, ratios(costs.ours, costs.baseline), target, detail)
+	var each := [costs.of_ours() / count, costs.of_baseline() / count]
+	var detail := _spread(costs.ratios_by_round()) + "%.3f us each, baseline %.3f us" % each
+	report(title, costs.of_ours() / costs.of_baseline(), target, "%.2fx", detail)
 	report("  allocations in steady frames", costs.allocations, 0, "%d")
 
 
 func report_ratio(title: String, found: Array[float], target: float, detail: String) -> void:
-	var spread := "quartiles %.2f to %.2f; " % [quantile(found, 0.25), quantile(found, 0.75)]
-	report(title, median(found), target, "%.2fx", spread + detail)
+	report(title, median(found), target, "%.2fx", _spread(found) + detail)
 
 
 func report(title: String, figure: float, target: float, format: String, detail := "") -> void:
@@ -97,6 +111,10 @@ func report(title: String, figure: float, target: float, format: String, detail 
 		missed += int(figure > target)
 		verdict = "%s <= %s" % ["met" if figure <= target else "MISSED", format % target]
 	print(("%-58s %9s  %-18s %s" % [title, format % figure, verdict, detail]).strip_edges(false))
+
+
+func _spread(found: Array[float]) -> String:
+	return "quartiles %.2f to %.2f; " % [quantile(found, 0.25), quantile(found, 0.75)]
 
 
 func _time(stage: Stage, costs: Costs) -> float:

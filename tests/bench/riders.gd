@@ -16,6 +16,9 @@ const ROWS: Array[Array] = [
 	["1,000 sliding, moving", {activity = SLIDING}, 0.8],
 ]
 
+## Costs by the convoy's settings, so that the growth starts from the first row's figure.
+var _measured := {}
+
 
 func run(meter: Meter) -> void:
 	for row in ROWS:
@@ -34,18 +37,20 @@ func run(meter: Meter) -> void:
 
 
 func _measure(meter: Meter, settings: Dictionary) -> Meter.Costs:
-	return await meter.measure(
-		Convoy.new.bind(settings, Convoy.Mover.NOBODY),
-		Convoy.new.bind(settings, Convoy.Mover.SCRIPT),
-		Convoy.new.bind(settings, Convoy.Mover.ADDON)
-	)
+	if settings not in _measured:
+		_measured[settings] = await meter.measure(
+			Convoy.new.bind(settings, Convoy.Mover.NOBODY),
+			Convoy.new.bind(settings, Convoy.Mover.SCRIPT),
+			Convoy.new.bind(settings, Convoy.Mover.ADDON)
+		)
+	return _measured[settings]
 
 
 func _growth(meter: Meter) -> void:
 	var few := await _measure(meter, {})
 	var many := await _measure(meter, {count = 10000})
 	meter.report_costs("10,000 seated, moving", many, 10000, Meter.NO_TARGET)
-	var ours := Meter.median(many.ours) / Meter.median(few.ours) / 10
-	var baseline := Meter.median(many.baseline) / Meter.median(few.baseline) / 10
+	var ours := many.of_ours() / few.of_ours() / 10
+	var baseline := many.of_baseline() / few.of_baseline() / 10
 	var title := "growth per rider from 1,000 to 10,000"
 	meter.report(title, ours, baseline, "%.2fx", "the target is the baseline's growth")
