@@ -14,7 +14,7 @@ func play() -> void:
 		func() -> bool: return host.rider.is_seated() and host.is_wielding(),
 		"finds the host seated, rifle in hand"
 	)
-	check(villager("Jockey").rider.is_driving(), "finds the AI in its saddle")
+	await expect(villager("Jockey").rider.is_driving, "finds the AI in its saddle")
 	await tap(&"next_item")
 	await get_in_at("Truck/DriverSeat/Entry")
 	await tap(&"couple")

@@ -1,12 +1,12 @@
 extends "chapter.gd"
 ## Quick save, and quick load into a fresh level.
 
-const PATH := "user://tour_save.bin"
+var _path := "user://tour_save_%d.bin" % OS.get_process_id()
 
 
 func set_up() -> void:
 	await super()
-	showcase.get_node(^"QuickSave").path = PATH
+	showcase.get_node(^"QuickSave").path = _path
 
 
 func play() -> void:
@@ -28,7 +28,7 @@ func play() -> void:
 		"the truck is where it was saved"
 	)
 	check(not mount("Trailer/Hitch").is_coupled(), "the trailer is uncoupled")
-	DirAccess.remove_absolute(PATH)
+	DirAccess.remove_absolute(_path)
 
 	push(Vector2.UP)
 	await until(func() -> bool: return mount("Truck").global_position.y < -1.0, 20.0)

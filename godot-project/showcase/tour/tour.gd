@@ -18,19 +18,22 @@ var _log := ComplaintCount.new()
 class ComplaintCount:
 	extends Logger
 
+	## Jolt says this when a busy machine holds up its worker threads, and carries on.
+	const HARMLESS := "Jolt Physics job system exceeded"
+
 	var count := 0
 
 	func _log_error(
 		_function: String,
 		_file: String,
 		_line: int,
-		_code: String,
-		_rationale: String,
+		code: String,
+		rationale: String,
 		_notify: bool,
 		_type: int,
 		_backtraces: Array[ScriptBacktrace]
 	) -> void:
-		count += 1
+		count += int(HARMLESS not in code + rationale)
 
 
 func _ready() -> void:

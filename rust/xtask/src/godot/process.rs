@@ -58,9 +58,12 @@ impl Run {
         problems
     }
 
-    /// The same for a scene that prints `closing_line` once it has done all its work.
+    /// The same for a scene that prints `closing_line` once it has done all its work, and starts a
+    /// line with `FAILED` for each step that went wrong.
     pub fn problems_before(&self, closing_line: &str) -> Vec<String> {
         let mut problems = self.problems();
+        let failed_steps = self.log.iter().filter(|line| line.starts_with("FAILED"));
+        problems.extend(failed_steps.cloned());
         if !self.log.iter().any(|line| line == closing_line) {
             let last = self.log.last().map_or("", String::as_str);
             problems.push(format!(
@@ -204,5 +207,15 @@ mod tests {
             problems(Ok(()), "DONE\nWARNING: ObjectDB instances leaked at exit"),
             1
         );
+    }
+
+    #[test]
+    fn a_failed_step_is_named() {
+        let log = ["ok     truck: brakes", "FAILED truck: steers", "DONE"];
+        let run = Run {
+            ending: Ok(()),
+            log: log.map(Into::into).into(),
+        };
+        assert_eq!(run.problems_before("DONE"), ["FAILED truck: steers"]);
     }
 }
