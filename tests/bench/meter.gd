@@ -7,6 +7,8 @@ const WARM_FRAMES := 70
 const WINDOWS := 12
 ## A window is long enough to include work that is done only every few ticks.
 const WINDOW_FRAMES := 10
+## After another scene's turn, these bring the next one back into the cache.
+const SETTLING_FRAMES := 3
 const NO_TARGET := INF
 
 
@@ -36,11 +38,29 @@ class Costs:
 	func of_ours() -> float:
 		return ours.min() - control.min()
 
-	func ratios_by_round() -> Array[float]:
+	func ratios_by_turn() -> Array[float]:
 		var found: Array[float] = []
 		for turn in control.size():
 			found.append((ours[turn] - control[turn]) / (baseline[turn] - control[turn]))
 		return found
+
+
+## One of each for every window. Neighbouring windows meet the same machine, so they are compared.
+class PairedCosts:
+	extends Costs
+
+	func of_baseline() -> float:
+		return _over_control(baseline)
+
+	func of_ours() -> float:
+		return _over_control(ours)
+
+	func _over_control(times: Array[float]) -> float:
+		var extras: Array[float] = []
+		for turn in control.size():
+			extras.append(times[turn] - control[turn])
+		extras.sort()
+		return extras[roundi(0.5 * (extras.size() - 1))]
 
 
 var filter := ""
@@ -93,9 +113,32 @@ func measure(control: Callable, baseline: Callable, ours: Callable) -> Costs:
 	return costs
 
 
+## For scenes that cost nothing while they are disabled: all three stay, and change at every window.
+func measure_paired(control: Callable, baseline: Callable, ours: Callable) -> Costs:
+	var costs := PairedCosts.new()
+	var builders := [control, baseline, ours]
+	var times := [costs.control, costs.baseline, costs.ours]
+	for turn in rounds:
+		var stages := {}
+		for step in builders.size():
+			var index := (step + turn) % builders.size()
+			stages[index] = await _set_up(builders[index].call())
+			stages[index].process_mode = PROCESS_MODE_DISABLED
+		for window in WINDOWS:
+			for index: int in stages:
+				stages[index].process_mode = PROCESS_MODE_INHERIT
+				await frames(SETTLING_FRAMES)
+				times[index].append(await _time_window(costs if index == 2 else Costs.new()))
+				stages[index].process_mode = PROCESS_MODE_DISABLED
+		for stage: Stage in stages.values():
+			stage.process_mode = PROCESS_MODE_INHERIT
+			await _take_down(stage)
+	return costs
+
+
 func report_costs(title: String, costs: Costs, count: int, target: float) -> void:
 	var each := [costs.of_ours() / count, costs.of_baseline() / count]
-	var detail := _spread(costs.ratios_by_round()) + "%.3f us each, baseline %.3f us" % each
+	var detail := _spread(costs.ratios_by_turn()) + "%.3f us each, baseline %.3f us" % each
 	report(title, costs.of_ours() / costs.of_baseline(), target, "%.2fx", detail)
 	report("  allocations in steady frames", costs.allocations, 0, "%d")
 
@@ -118,19 +161,33 @@ func _spread(found: Array[float]) -> String:
 
 
 func _time(stage: Stage, costs: Costs) -> float:
+	await _set_up(stage)
+	var windows: Array[float] = []
+	for window in WINDOWS:
+		windows.append(await _time_window(costs))
+	await _take_down(stage)
+	# Other programs can only add time, by evicting the cache.
+	return windows.min()
+
+
+func _set_up(stage: Stage) -> Stage:
 	add_child(stage)
 	await stage.start()
 	await frames(WARM_FRAMES)
-	var windows: Array[float] = []
+	return stage
+
+
+func _time_window(costs: Costs) -> float:
 	var allocations := Probe.allocations()
-	for window in WINDOWS:
-		var began := Probe.microseconds()
-		await frames(WINDOW_FRAMES)
-		windows.append((Probe.microseconds() - began) / WINDOW_FRAMES)
+	var began := Probe.microseconds()
+	await frames(WINDOW_FRAMES)
+	var time := (Probe.microseconds() - began) / WINDOW_FRAMES
 	costs.allocations += Probe.allocations() - allocations
+	return time
+
+
+func _take_down(stage: Stage) -> void:
 	if not await stage.is_right():
 		push_error("A scene did not do its work, so its time means nothing.")
 	stage.free()
 	await frames(2)
-	# Other programs can only add time, by evicting the cache.
-	return windows.min()

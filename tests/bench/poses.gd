@@ -23,7 +23,7 @@ func run(meter: Meter) -> void:
 	var character := Animated.scene()
 	for row in ROWS:
 		if meter.wants(row[0]):
-			var costs := await meter.measure(
+			var costs := await meter.measure_paired(
 				Crowd.new.bind(character, row[1], row[2]),
 				Crowd.new.bind(character, row[1], Crowd.Overlay.OWN_TREE),
 				Crowd.new.bind(character, row[1], row[3])
