@@ -30,6 +30,7 @@ unsafe impl ExtensionLibrary for RideAndWield {
         if stage == InitStage::Scene {
             clip::default_set::register_project_setting();
             settings::register();
+            pose::poser::register_classes();
             #[cfg(feature = "probe")]
             probe::install();
         } else if stage == InitStage::MainLoop {
@@ -45,7 +46,7 @@ unsafe impl ExtensionLibrary for RideAndWield {
         if stage == InitStage::Scene {
             net::shut_down();
             runtime::shut_down();
-            pose::poser::shut_down();
+            pose::poser::unregister_classes();
             #[cfg(feature = "probe")]
             probe::remove();
         } else if stage == InitStage::MainLoop {

@@ -11,12 +11,13 @@ use ride_and_wield_core::pose::Crossfade;
 
 use super::drawn_clock::DrawnClock;
 use super::reading::{Reading, Span};
+use crate::direct::Step;
 use crate::node_ref::NodeRef;
 use crate::pose::body::Body;
 use crate::pose::bone_channel::Value;
 use crate::pose::clip_player::{ClipPlayer, ClipProblem, Playback, SparePlayers};
 use crate::pose::order::Stage;
-use crate::pose::poser::{PoseStep, Poser};
+use crate::pose::poser::Poser;
 
 /// A skeleton that is not being processed takes no changes, so only the latest few wait for it.
 const MOST_WAITING: usize = 4;
@@ -132,8 +133,8 @@ impl PoseStack {
     }
 }
 
-impl PoseStep for PoseStack {
-    fn pose(&self, _: NodeRef<Node>, delta: f64) {
+impl Step for PoseStack {
+    fn run(&self, _: NodeRef<Node>, delta: f64) {
         let component = self.component.get();
         let (Ok(mut layers), true) = (self.layers.try_borrow_mut(), component.is_alive()) else {
             return;

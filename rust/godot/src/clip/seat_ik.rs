@@ -16,10 +16,11 @@ use super::drawn_clock::{DrawnClock, is_interpolating};
 use super::figure::Figure;
 use crate::convert::{ToCore, ToEngine, rigid};
 use crate::direct::Bones;
+use crate::direct::Step;
 use crate::mount::ride::with_ride;
 use crate::node_ref::{NodeRef, ancestors};
 use crate::pose::order::Stage;
-use crate::pose::poser::{PoseStep, Poser};
+use crate::pose::poser::Poser;
 use crate::report;
 use crate::runtime::drawn::drawn_transform;
 use crate::runtime::registry;
@@ -181,8 +182,8 @@ impl SeatIk {
     }
 }
 
-impl PoseStep for SeatIk {
-    fn pose(&self, _: NodeRef<Node>, delta: f64) {
+impl Step for SeatIk {
+    fn run(&self, _: NodeRef<Node>, delta: f64) {
         let mut slot = self.running.borrow_mut();
         let Some(running) = &mut *slot else { return };
         let has_bones = |skeleton: &Gd<Skeleton3D>| {
@@ -299,8 +300,8 @@ impl MountBones {
     }
 }
 
-impl PoseStep for MountBones {
-    fn pose(&self, _: NodeRef<Node>, _: f64) {
+impl Step for MountBones {
+    fn run(&self, _: NodeRef<Node>, _: f64) {
         for mut skeleton in self.0.iter().filter_map(NodeRef::in_tree) {
             skeleton.notify(Skeleton3DNotification::UPDATE_SKELETON);
         }

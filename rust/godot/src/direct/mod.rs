@@ -22,6 +22,7 @@ macro_rules! method {
 
 mod nodes;
 mod skeleton;
+mod stepper;
 
 use std::ffi::c_void;
 use std::ptr::{self, NonNull};
@@ -30,6 +31,7 @@ use godot::prelude::*;
 use godot::sys;
 
 pub use skeleton::Bones;
+pub use stepper::{Step, StepperClass};
 
 use crate::node_ref::NodeRef;
 
@@ -75,6 +77,20 @@ impl Address {
         arguments: &[sys::GDExtensionConstTypePtr],
     ) -> Answer {
         let mut answer = Answer::default();
+        // SAFETY: the caller's promise is the same.
+        unsafe { self.call_into(method, arguments, &mut answer) };
+        answer
+    }
+
+    /// # Safety
+    /// As for `call`.
+    #[inline]
+    unsafe fn call_into<Answer>(
+        self,
+        method: &Method,
+        arguments: &[sys::GDExtensionConstTypePtr],
+        answer: &mut Answer,
+    ) {
         if !method.0.is_null() {
             // SAFETY: the caller vouches for the object and the types.
             unsafe {
@@ -82,11 +98,10 @@ impl Address {
                     method.0,
                     self.0.as_ptr().cast(),
                     arguments.as_ptr(),
-                    ptr::from_mut(&mut answer).cast(),
+                    ptr::from_mut(answer).cast(),
                 );
             }
         }
-        answer
     }
 }
 

@@ -39,9 +39,17 @@ impl NodeRef<Node3D> {
     /// Outside the tree, the engine logs an error.
     #[inline]
     pub fn global_transform(&self) -> Option<Transform3D> {
+        let mut transform = Transform3D::IDENTITY;
+        self.read_global_transform(&mut transform)?;
+        Some(transform)
+    }
+
+    /// The same with no copy, which would stall on what the engine has just written.
+    #[inline]
+    pub fn read_global_transform(&self, into: &mut Transform3D) -> Option<()> {
         let method = method!(Node3D::get_global_transform, 3229777777);
         // SAFETY: `() -> Transform3D`.
-        Address::of(self).map(|node| unsafe { node.call(method, &[]) })
+        Address::of(self).map(|node| unsafe { node.call_into(method, &[], into) })
     }
 
     /// May notify the node's script.

@@ -22,10 +22,11 @@ use super::holding::{Holding, Shown, Stale};
 use super::model_watch::ModelWatch;
 use super::overlay::{Outcome, Overlay, Request};
 use super::pose_watch::PoseWatch;
+use crate::direct::Step;
 use crate::node_ref::NodeRef;
 use crate::pose::layer::LinkedLayer;
 use crate::pose::order::Stage;
-use crate::pose::poser::{PoseStep, Poser, request_update};
+use crate::pose::poser::{Poser, request_update};
 
 /// The item that should be seen, which is not the component's while that is stowed.
 pub struct Wanted {
@@ -66,10 +67,10 @@ pub struct Presentation {
     watch: Option<PoseWatch>,
 }
 
-struct Step(Weak<Holding>);
+struct HeldStep(Weak<Holding>);
 
-impl PoseStep for Step {
-    fn pose(&self, host: NodeRef<Node>, delta: f64) {
+impl Step for HeldStep {
+    fn run(&self, host: NodeRef<Node>, delta: f64) {
         if let Some(holding) = self.0.upgrade() {
             holding.pose(host, delta);
         }
@@ -293,7 +294,7 @@ impl Presentation {
             self.poser = Some(Poser::on_skeleton(
                 &skeleton,
                 Stage::HeldPose,
-                Rc::new(Step(self.holding.clone())),
+                Rc::new(HeldStep(self.holding.clone())),
             ));
         }
         let is_new_item = std::mem::take(&mut self.is_new_item);

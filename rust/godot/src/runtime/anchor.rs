@@ -46,63 +46,52 @@ impl Anchor {
 #[derive(Default)]
 pub struct Readings {
     by_mount: SecondaryMap<MountId, Reading>,
-    /// Riders of one mount mostly lie side by side.
-    latest: Reading,
-    is_latest_interpolated: Option<bool>,
-    round: u64,
+    round: u32,
 }
 
-#[derive(Clone, Copy, Default)]
+#[derive(Default)]
 struct Reading {
     node: NodeRef<Node3D>,
-    round: u64,
+    round: u32,
+    /// Asked for only when it is needed.
+    is_interpolated: Option<bool>,
     transform: Transform3D,
 }
 
 impl Readings {
     /// Nodes may have moved since the last reading.
     pub fn expire(&mut self) {
-        self.round += 1;
-        self.latest.node = NodeRef::default();
+        self.round = self.round.wrapping_add(1);
     }
 
     /// The anchor's global transform.
     #[inline(always)]
     pub fn read(&mut self, anchor: Anchor) -> Option<&Transform3D> {
-        if self.latest.node != anchor.node {
-            self.turn_to(anchor)?;
-        }
-        Some(&self.latest.transform)
+        Some(&self.current(anchor)?.transform)
     }
 
     #[inline(always)]
     pub fn is_interpolated(&mut self, anchor: Anchor) -> bool {
-        self.read(anchor).is_some()
-            && *(self.is_latest_interpolated)
-                .get_or_insert_with(|| anchor.node.is_physics_interpolated())
+        let ask = || anchor.node.is_physics_interpolated();
+        (self.current(anchor)).is_some_and(|it| *it.is_interpolated.get_or_insert_with(ask))
     }
 
-    #[inline(never)]
-    fn turn_to(&mut self, Anchor { node, mount }: Anchor) -> Option<()> {
-        let round = self.round;
-        let known = self.by_mount.get(mount);
-        if !known.is_some_and(|known| known.round == round && known.node == node) {
-            let transform = node.global_transform()?;
-            let reading = Reading {
-                node,
-                round,
-                transform,
-            };
-            match self.by_mount.get_mut(mount) {
-                Some(known) => *known = reading,
-                None => _ = self.by_mount.insert(mount, reading),
-            }
-            self.latest = reading;
-        } else {
-            self.latest = *known?;
+    #[inline(always)]
+    fn current(&mut self, Anchor { node, mount }: Anchor) -> Option<&mut Reading> {
+        if !self.by_mount.contains_key(mount) {
+            self.add(mount);
         }
-        self.is_latest_interpolated = None;
-        Some(())
+        let reading = self.by_mount.get_mut(mount)?;
+        if reading.round != self.round || reading.node != node {
+            node.read_global_transform(&mut reading.transform)?;
+            (reading.node, reading.round, reading.is_interpolated) = (node, self.round, None);
+        }
+        Some(reading)
+    }
+
+    #[cold]
+    fn add(&mut self, mount: MountId) {
+        self.by_mount.insert(mount, Reading::default());
     }
 }
 

@@ -25,6 +25,12 @@ pub enum Pass {
     Frame,
 }
 
+impl Pass {
+    fn is_for_drawing(self) -> bool {
+        matches!(self, Self::FrameStart | Self::Frame)
+    }
+}
+
 #[derive(Default)]
 pub struct Rides {
     pub by_rider: PackedMap<RiderId, Ride>,
@@ -144,8 +150,8 @@ fn plan_level(rides: &mut Rides, depth: u16, moment: Moment) {
     let (readings, writes) = (&mut rides.readings, &mut rides.writes);
     readings.expire();
     let may_have_strayed = moment.pass != Pass::TickStart;
-    let is_for_drawing = matches!(moment.pass, Pass::FrameStart | Pass::Frame);
-    let is_special = moment.has_absentees || (moment.is_interpolating && is_for_drawing);
+    let is_special =
+        moment.has_absentees || (moment.is_interpolating && moment.pass.is_for_drawing());
     for (rider, ride) in rides.by_rider.iter_mut() {
         let follower = &ride.follower;
         if follower.depth != depth {
@@ -195,8 +201,7 @@ fn plan_special(
     if moment.is_interpolating || ride.follower.borrowed_mode.is_some() {
         choose_interpolation(ride, moment, readings, writes);
     }
-    let is_drawn = matches!(moment.pass, Pass::FrameStart | Pass::Frame)
-        && ride.follower.borrowed_mode.is_some();
+    let is_drawn = moment.pass.is_for_drawing() && ride.follower.borrowed_mode.is_some();
     if is_drawn {
         draw(ride, writes);
     }

@@ -109,9 +109,10 @@ impl Follower {
         fn is_near(one: &Transform3D, other: &Transform3D) -> bool {
             one.to_core().abs_diff_eq(other.to_core(), 1e-4)
         }
-        self.actor.global_transform().is_some_and(|place| {
-            !has_same_bits(&place, &self.placed_at) && !is_near(&place, &self.placed_at)
-        })
+        let mut place = Transform3D::IDENTITY;
+        self.actor.read_global_transform(&mut place).is_some()
+            && !has_same_bits(&place, &self.placed_at)
+            && !is_near(&place, &self.placed_at)
     }
 
     /// Hands `place` each node to move, the actor first. A seat with no scale or no finite place

@@ -13,7 +13,7 @@ use super::cull_mask::Layers;
 use super::dressing::{all_under, skeleton_of};
 use super::profile::{FirstPersonCameraProfile, Numbers};
 use super::space::focal_length;
-use super::state::{NO_CAMERA, Step, Subject, View, facing_problem};
+use super::state::{NO_CAMERA, Subject, View, ViewStep, facing_problem};
 use super::wardrobe::BodyMeshes;
 use crate::convert::{ToCore, ToEngine, rigid};
 use crate::held::holding::Holding;
@@ -309,7 +309,7 @@ impl FirstPersonCameraComponent {
         let this = self.to_gd();
         self.state.component.set(NodeRef::to(&this));
         if self.step.is_none() && !Engine::singleton().is_editor_hint() {
-            let step = Rc::new(Step(Rc::downgrade(&self.state)));
+            let step = Rc::new(ViewStep(Rc::downgrade(&self.state)));
             let step = {
                 let _reentrant = self.base_mut();
                 Poser::under(&this.upcast(), step)

@@ -18,13 +18,13 @@ use super::first_person::{FirstPerson, Skinned};
 use super::space::relative_to;
 use super::wardrobe::{DressedBody, Wearer};
 use crate::convert::rigid;
+use crate::direct::Step;
 use crate::held::config::edits;
 use crate::held::holder::{move_under, per_frame_node};
 use crate::held::holding::{Holding, Stale};
 use crate::held::pose_watch::PoseWatch;
 use crate::node_ref::NodeRef;
 use crate::pose::body::Body;
-use crate::pose::poser::PoseStep;
 use crate::pose::rig;
 use crate::report::warn_once;
 
@@ -83,10 +83,10 @@ pub struct View {
     running: RefCell<Running>,
 }
 
-pub struct Step(pub Weak<View>);
+pub struct ViewStep(pub Weak<View>);
 
-impl PoseStep for Step {
-    fn pose(&self, _: NodeRef<Node>, delta: f64) {
+impl Step for ViewStep {
+    fn run(&self, _: NodeRef<Node>, delta: f64) {
         if let Some(view) = self.0.upgrade() {
             view.has_run.set(true);
             view.update(Some(delta as f32));
