@@ -28,6 +28,8 @@ func run(meter: Meter) -> void:
 		var title := "start of a transition, %s" % ("clips" if has_clips else "slides")
 		if meter.wants(title):
 			await _starts(meter, title, has_clips)
+	if meter.wants("new animation set"):
+		await _new_sets(meter)
 
 
 ## Each kind is counted from before the first rider, so that each pays for the tables' growth.
@@ -58,12 +60,9 @@ func _memory(meter: Meter) -> void:
 	level.free()
 
 
-## Among 1,000 seated riders. Each round has a new character with new clips, so nothing is cached.
+## Each round has a new character with new clips, which have never been played.
 func _starts(meter: Meter, title: String, has_clips: bool) -> void:
-	var convoy := Convoy.new({is_moving = false}, Convoy.Mover.ADDON)
-	meter.add_child(convoy)
-	convoy.start()
-	_add_box(StaticBody3D.new(), convoy, Vector3(100, 1, 100), Vector3(0, -0.5, 0))
+	var convoy := _add_convoy(meter)
 	var times := {}
 	for turn in meter.rounds:
 		var car := _add_car(convoy)
@@ -87,17 +86,39 @@ func _starts(meter: Meter, title: String, has_clips: bool) -> void:
 		meter.report("%s, %s" % [title, STEPS[step]], figure, MOST_MILLISECONDS, "%.2f ms", detail)
 
 
+## The frames that prepare a set's clips, and a get-in that does not wait for them.
+func _new_sets(meter: Meter) -> void:
+	var convoy := _add_convoy(meter)
+	for gets_in: bool in [false, true]:
+		var times: Array[float] = []
+		for turn in meter.rounds:
+			var car := _add_car(convoy)
+			var rider := _add_rider(convoy, Animated.scene())
+			var clips := _clips(rider.get_parent().get_node("Model"))
+			var assign := func() -> MountResult:
+				rider.animation_set = clips
+				return rider.request_mount(car) if gets_in else null
+			times.append(await _start(meter, assign, clips.entries.size()))
+			rider.get_parent().free()
+			car.free()
+		var title := "get-in in the same frame" if gets_in else "longest frame of preparing"
+		var figure := Meter.median(times)
+		meter.report("new animation set, " + title, figure, Meter.NO_TARGET, "%.2f ms")
+	convoy.free()
+
+
 ## The longest of the first frames, over an ordinary one, in milliseconds.
-func _start(meter: Meter, request: Callable) -> float:
+func _start(meter: Meter, action: Callable, frames := STARTING_FRAMES) -> float:
 	var ordinary: Array[float] = []
 	for frame in 90:
 		var began := Probe.microseconds()
 		await meter.frames(1)
 		ordinary.append(Probe.microseconds() - began)
 	var longest := 0.0
-	for frame in STARTING_FRAMES:
+	for frame in frames:
 		var began := Probe.microseconds()
-		if frame == 0 and not request.call().ok:
+		var result: MountResult = action.call() if frame == 0 else null
+		if result and not result.ok:
 			push_error("A request was refused, so its time means nothing.")
 		await meter.frames(1)
 		longest = maxf(longest, Probe.microseconds() - began)
@@ -113,6 +134,15 @@ func _clips(model: Node3D) -> MountAnimationSet:
 			Clips.add_track(clip, Animation.TYPE_POSITION_3D, root, [Vector3.ZERO, Vector3.BACK])
 		entries.append(Clips.entry(phase, clip))
 	return Clips.set_of(entries)
+
+
+## 1,000 seated riders, on a floor.
+func _add_convoy(meter: Meter) -> Convoy:
+	var convoy := Convoy.new({is_moving = false}, Convoy.Mover.ADDON)
+	meter.add_child(convoy)
+	convoy.start()
+	_add_box(StaticBody3D.new(), convoy, Vector3(100, 1, 100), Vector3(0, -0.5, 0))
+	return convoy
 
 
 func _add_car(level: Node3D, metres_back := 0.0) -> Node3D:

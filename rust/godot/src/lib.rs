@@ -40,6 +40,7 @@ unsafe impl ExtensionLibrary for RideAndWield {
 
     fn on_main_loop_frame() {
         net::end_frame();
+        clip::stock::end_frame();
     }
 
     fn on_stage_deinit(stage: InitStage) {

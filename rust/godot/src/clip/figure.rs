@@ -27,7 +27,6 @@ pub struct Figure {
     pub component: NodeRef<Node>,
     pub body: Body,
     pub rig: Option<Rc<Rig>>,
-    pub root_track: Option<NodePath>,
     /// False when the game plays the clips itself.
     pub is_automatic: bool,
 }
@@ -65,11 +64,14 @@ impl Figure {
         let rig = body.skeleton.get().as_ref().map(rig::read);
         Self {
             component: NodeRef::to(&component.clone().upcast()),
-            root_track: root_motion::root_track(&body, rig.as_deref()),
             is_automatic: mode != RiderComponent::PLAYBACK_MANUAL,
             body,
             rig,
         }
+    }
+
+    pub fn root_track(&self) -> Option<NodePath> {
+        root_motion::root_track(&self.body, self.rig.as_deref())
     }
 
     /// Whether its skeleton, if it had one, is still there.
@@ -109,7 +111,7 @@ impl Figure {
         clock: Option<Rc<DrawnClock>>,
     ) -> Option<StackLayer> {
         let (body, reading) = (&self.body, &clip.reading);
-        let problem = match stack.load(body, reading, self.root_track.clone(), clock) {
+        let problem = match stack.load(body, reading, self.root_track(), clock) {
             Ok(pose) => return Some(pose),
             Err(problem) => problem,
         };
@@ -126,8 +128,12 @@ impl Figure {
 
     pub fn root_motion(&self, reading: &Reading, world_from_feet: Affine3A) -> RootMotion {
         let (rig, feet_from_world) = (self.rig.as_deref(), world_from_feet.inverse());
-        let read = |track| root_motion::read(reading, track, &self.body, rig, feet_from_world);
-        self.root_track.as_ref().and_then(read).unwrap_or_default()
+        let read =
+            |track: &NodePath| root_motion::read(reading, track, &self.body, rig, feet_from_world);
+        self.root_track()
+            .as_ref()
+            .and_then(read)
+            .unwrap_or_default()
     }
 
     /// Where the hips would be in the world if the rider took that pose where it is now.
@@ -140,8 +146,8 @@ impl Figure {
         };
         let hips = match resting.clip.as_ref().filter(plays) {
             Some(Clip { reading, .. }) => {
-                let (time, root) = (reading.span.start.into(), self.root_track.as_ref());
-                root_motion::hips_at(&reading.clip, time, root, &skeleton, rig)?
+                let (time, root) = (reading.span.start.into(), self.root_track());
+                root_motion::hips_at(&reading.clip, time, root.as_ref(), &skeleton, rig)?
             }
             None => match resting.posture.and_then(|posture| posture.solve(rig)) {
                 Some(solved) => solved.hips,

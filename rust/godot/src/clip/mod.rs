@@ -19,5 +19,6 @@ mod seat_settings;
 pub mod set_chain;
 pub mod soft_load;
 mod solved_postures;
+pub mod stock;
 mod tag_query;
 mod warp_window;

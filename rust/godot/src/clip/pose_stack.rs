@@ -15,7 +15,8 @@ use crate::direct::Step;
 use crate::node_ref::NodeRef;
 use crate::pose::body::Body;
 use crate::pose::bone_channel::Value;
-use crate::pose::clip_player::{ClipPlayer, ClipProblem, Playback, SparePlayers};
+use crate::pose::clip_fitting::{ClipProblem, Playback};
+use crate::pose::clip_player::{ClipPlayer, SparePlayers};
 use crate::pose::order::Stage;
 use crate::pose::poser::Poser;
 

@@ -1,15 +1,17 @@
 //! Loads clips that are named by path, in the background, and keeps them while a node needs them.
 
+use std::any::Any;
 use std::cell::{OnceCell, RefCell};
 use std::collections::HashMap;
 use std::rc::{Rc, Weak};
 
+use godot::classes::resource_loader::ThreadLoadStatus;
 use godot::classes::{Engine, ResourceLoader};
 use godot::global::Error;
 use godot::prelude::*;
 
 use super::animation_set::MountAnimationSet;
-use super::default_set;
+use super::{default_set, stock};
 
 thread_local! {
     static REQUESTED: RefCell<HashMap<String, Weak<Request>>> = RefCell::default();
@@ -62,12 +64,12 @@ impl Drop for Request {
     }
 }
 
-/// Keeps the files of one node's sets loaded.
+/// Keeps the clips of one node's sets loaded and prepared.
 #[derive(Default)]
-pub struct Preloaded(Vec<Rc<Request>>);
+pub struct Preloaded(Vec<Rc<dyn Any>>);
 
 impl Preloaded {
-    /// Starts loading the clips that `set` names by path, if the node is in a running game.
+    /// Starts loading and preparing the clips of `set`, if the node is in a running game.
     pub fn for_node(node: &Node, set: Option<&Gd<MountAnimationSet>>) -> Self {
         let mut preloaded = Self::default();
         if let Some(set) = set.filter(|_| is_in_game(node)) {
@@ -81,20 +83,32 @@ impl Preloaded {
         for (_, entry) in entries {
             let entry = entry.bind();
             if entry.animation.is_none() {
-                self.0.extend(Request::shared(&entry.animation_path));
+                self.request(&entry.animation_path);
             }
         }
+        self.keep(stock::shelf_of(set));
     }
 
-    /// Loads the project's default set, and starts loading its clips.
+    /// The same for the project's default set.
     pub fn add_project_default(&mut self, node: &Node) {
         if !is_in_game(node) {
             return;
         }
-        self.0.extend(Request::shared(&default_set::path()));
+        self.request(&default_set::path());
         if let Ok(Some(set)) = default_set::load() {
             self.add(&set);
         }
+    }
+
+    fn request(&mut self, path: &GString) {
+        if let Some(request) = Request::shared(path) {
+            self.keep(request);
+        }
+    }
+
+    fn keep(&mut self, shared: Rc<dyn Any>) {
+        self.0.reserve_exact(1);
+        self.0.push(shared);
     }
 }
 
@@ -104,6 +118,13 @@ fn is_in_game(node: &Node) -> bool {
 
 fn exists(path: &GString) -> bool {
     !path.is_empty() && ResourceLoader::singleton().exists(path)
+}
+
+/// Whether `load` would have to wait for a background load.
+pub fn is_loading(path: &GString) -> bool {
+    Request::known(path).is_some_and(|request| request.result.get().is_none())
+        && ResourceLoader::singleton().load_threaded_get_status(path)
+            == ThreadLoadStatus::IN_PROGRESS
 }
 
 pub fn load(path: &GString) -> Option<Gd<Resource>> {

@@ -9,7 +9,8 @@ use ride_and_wield_core::pose::{BonePose, Crossfade};
 
 use crate::node_ref::NodeRef;
 use crate::pose::body::Body;
-use crate::pose::clip_player::{ClipPlayer, ClipProblem, Playback, SparePlayers};
+use crate::pose::clip_fitting::{ClipProblem, Playback};
+use crate::pose::clip_player::{ClipPlayer, SparePlayers};
 
 /// Each interruption adds a layer, so tags that flicker would otherwise add them without end.
 const MOST_LAYERS: usize = 6;

@@ -17,6 +17,7 @@ use super::transition::Dictated;
 use super::{MountSeat3D, RiderComponent, ride};
 use crate::clip::figure::{self, Clip, Figure};
 use crate::clip::rider_animation::RiderAnimation;
+use crate::clip::stock;
 use crate::report;
 use crate::runtime::{registry, with};
 
@@ -210,9 +211,10 @@ pub fn seated_offset(rider: RiderId, seat: SeatId) -> Rigid {
     hips().map_or(Rigid::IDENTITY, |hips| Rigid::at(-hips))
 }
 
-/// Detects the rider's rig ahead of its first ride.
+/// Detects the rider's rig, and has clips prepared for it, ahead of its first ride.
 pub fn detect_rig(rider: RiderId) {
     let rig = Figure::find(rider).and_then(|figure| figure.rig);
+    rig.iter().for_each(stock::add_rig);
     with(|runtime| {
         if let Some(nodes) = runtime.nodes.riders.get_mut(rider) {
             nodes.rig = rig;

@@ -40,10 +40,9 @@ impl ClientHost for Game<'_> {
     fn put_out(&mut self, rider: RiderId, cause: Cause, spot: Option<Spot>) {
         if let Some(spot) = spot {
             with_ride(rider, |ride| {
-                ride.passage_mut().spot = Some(spot.seat_from_feet())
-            });
-            with_ride(rider, |ride| {
-                ride.passage_mut().server_velocity = Some(spot.velocity())
+                let passage = ride.passage_mut();
+                passage.spot = Some(spot.seat_from_feet());
+                passage.server_velocity = Some(spot.velocity());
             });
         }
         // It fails only for a rider who is on foot.

@@ -1,7 +1,6 @@
 //! Plays one clip over whatever pose a body has, at a time and a weight that the caller owns.
 
 use std::cell::Cell;
-use std::fmt;
 use std::rc::Rc;
 
 use godot::classes::{Animation, Skeleton3D};
@@ -10,7 +9,8 @@ use ride_and_wield_core::pose::BonePose;
 
 use super::body::Body;
 use super::bone_channel::Value;
-use super::prepared_clip::{ClipFit, PreparedClip};
+use super::clip_fitting::{ClipProblem, Playback, prepare};
+use super::prepared_clip::PreparedClip;
 use super::private_tree::ClipTree;
 use super::property_channel::PropertyChannel;
 use super::tracks::{self, Binding};
@@ -22,40 +22,6 @@ const KEPT_CLIPS: usize = 4;
 thread_local! {
     /// Room for what a tree has played. Taken for each use, since a clip's tracks may play another.
     static PLAYED: Cell<Vec<Value>> = Cell::default();
-}
-
-#[derive(Clone, Default)]
-pub struct Playback {
-    /// Whatever the clip's own loop mode. A clip that does not loop holds its last frame.
-    pub looping: bool,
-    /// The bones that the clip may move, by index. `None` is all of them.
-    pub bones: Option<Vec<bool>>,
-    /// A track that is root motion, and so is not played.
-    pub root_track: Option<NodePath>,
-}
-
-/// Why a clip has no effect on a body. Reads on from "the clip ".
-#[derive(Debug)]
-pub enum ClipProblem {
-    NoTracks,
-    /// With the path of one of the tracks.
-    MissesRig(String),
-}
-
-impl fmt::Display for ClipProblem {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::NoTracks => formatter.write_str(
-                "has no enabled track with keys for this rig, so it has no effect. \
-                 Key the bones that it should move",
-            ),
-            Self::MissesRig(path) => write!(
-                formatter,
-                "was made for another rig: its tracks, such as \"{path}\", lead to no bone or node \
-                 here. Retarget it on import, or check skeleton and animation_mixer"
-            ),
-        }
-    }
 }
 
 #[derive(Default)]
@@ -85,13 +51,10 @@ impl ClipPlayer {
         playback: &Playback,
     ) -> Result<(), ClipProblem> {
         self.unload();
+        let (prepared, root) = prepare(body, clip, playback)?;
         let skeleton = body.skeleton.get();
-        let root = body.root_for(clip).ok_or(ClipProblem::NoTracks)?;
-        let bindings = tracks::bind_all(clip, &root, skeleton.as_ref(), playback);
-        check_reach(clip, &bindings)?;
-
         let (mut root_at_rest, mut properties) = (Vec::new(), Vec::new());
-        for (track, binding) in (0..).zip(&bindings) {
+        for (track, binding) in (0..).zip(&prepared.fit.bindings) {
             match (*binding, &skeleton) {
                 (Binding::RootBone(bone, part), Some(skeleton)) => {
                     root_at_rest.push((bone, Value::at_rest(skeleton, bone, part)));
@@ -101,19 +64,9 @@ impl ClipPlayer {
             }
         }
         root_at_rest.retain(|(_, value)| value.is_finite());
-        let placed = skeleton.as_ref().filter(|skeleton| {
-            root.is_ancestor_of(*skeleton) || (root.is_inside_tree() && skeleton.is_inside_tree())
-        });
-        let fit = ClipFit {
-            bindings,
-            skeleton_path: placed.map_or(".".into(), |to| root.get_path_to(to).to_string()),
-            motion_scale: skeleton.as_ref().map_or(1.0, |rig| rig.get_motion_scale()),
-            looping: playback.looping,
-        };
-        let clip = PreparedClip::shared(clip, fit, skeleton.as_ref());
-        self.keep(&clip);
+        self.keep(&prepared);
         self.loaded = Some(Loaded {
-            clip,
+            clip: prepared,
             root: NodeRef::to(&root),
             skeleton: body.skeleton,
             root_at_rest: root_at_rest.into(),
@@ -324,28 +277,5 @@ impl SparePlayers {
         player.unload();
         self.0.reserve_exact(1);
         self.0.push(player);
-    }
-}
-
-/// Rigs often lack a clip's fingers or props, so only a clip that reaches next to nothing fails.
-fn check_reach(clip: &Animation, bindings: &[Binding]) -> Result<(), ClipProblem> {
-    let count = |wanted| {
-        bindings
-            .iter()
-            .filter(|binding| **binding == wanted)
-            .count()
-    };
-    let (missing, skipped) = (count(Binding::Missing), count(Binding::Skipped));
-    let found = bindings.len() - missing - skipped;
-    let example = bindings
-        .iter()
-        .rposition(|binding| *binding == Binding::Missing);
-    match example {
-        Some(track) if found == 0 || (found + skipped) * 6 < missing => {
-            let path = clip.track_get_path(track as i32);
-            Err(ClipProblem::MissesRig(path.to_string()))
-        }
-        None if found == 0 => Err(ClipProblem::NoTracks),
-        _ => Ok(()),
     }
 }

@@ -8,7 +8,8 @@ use godot::prelude::*;
 use ride_and_wield_core::pose::Crossfade;
 
 use super::body::Body;
-use super::clip_player::{ClipPlayer, Playback, SparePlayers};
+use super::clip_fitting::Playback;
+use super::clip_player::{ClipPlayer, SparePlayers};
 use super::poser::request_update;
 use crate::node_ref::NodeRef;
 

@@ -2,13 +2,14 @@
 
 pub mod body;
 pub mod bone_channel;
+pub mod clip_fitting;
 pub mod clip_player;
 pub mod layer;
 mod layer_playback;
 pub mod order;
 mod pose_layer;
 pub mod poser;
-mod prepared_clip;
+pub mod prepared_clip;
 mod private_tree;
 mod property_channel;
 pub mod rig;

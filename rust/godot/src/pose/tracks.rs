@@ -6,7 +6,7 @@ use godot::prelude::*;
 
 use super::body::node_part;
 use super::bone_channel::Part;
-use super::clip_player::Playback;
+use super::clip_fitting::Playback;
 use super::property_channel::PropertyChannel;
 
 /// The method whose keys are notifies. They fire on the addon's clock, never from a tree.

@@ -20,7 +20,8 @@ use crate::editor::scene::{self, Mount};
 use crate::mount::presentation::{self, Motion, Trip};
 use crate::mount::{MountSeat3D, ways};
 use crate::node_ref::NodeRef;
-use crate::pose::clip_player::{ClipPlayer, Playback};
+use crate::pose::clip_fitting::Playback;
+use crate::pose::clip_player::ClipPlayer;
 
 pub struct Rehearsal {
     world_from_seat: Rigid,
@@ -102,7 +103,7 @@ impl Casting<'_> {
         let playback = Playback {
             looping,
             bones: None,
-            root_track: figure.root_track.clone(),
+            root_track: figure.root_track(),
         };
         let mut player = Box::<ClipPlayer>::default();
         if let Err(problem) = player.load(&figure.body, &clip.reading.clip, &playback) {

@@ -11,7 +11,8 @@ use crate::editor::scene;
 use crate::mount::stance::Stance;
 use crate::mount::{RiderComponent, setup};
 use crate::node_ref::NodeRef;
-use crate::pose::clip_player::{ClipPlayer, Playback};
+use crate::pose::clip_fitting::Playback;
+use crate::pose::clip_player::ClipPlayer;
 
 pub struct StandIn {
     _stage: Stage,
@@ -130,7 +131,7 @@ fn idle_pose(figure: &Figure) -> Vec<Transform3D> {
             .animation(&StringName::from(idles.min_by_key(|name| name.len())?))
     };
     let playback = Playback {
-        root_track: figure.root_track.clone(),
+        root_track: figure.root_track(),
         ..Playback::default()
     };
     let mut player = ClipPlayer::default();

@@ -1,0 +1,131 @@
+//! Prepares the clips of every animation set in the game for every kind of rider, one in each frame.
+//!
+//! Reading a clip's tracks is the dearest part of starting a transition, and grows with the clip.
+//! A clip that is played before its turn comes is prepared then, with the same result.
+
+use std::cell::RefCell;
+use std::collections::{HashMap, VecDeque};
+use std::rc::{Rc, Weak};
+
+use godot::prelude::*;
+use ride_and_wield_core::pose::Rig;
+
+use super::animation_set::MountAnimationSet;
+use super::entry::MountAnimationEntry;
+use super::figure::Figure;
+use super::{reading, soft_load};
+use crate::pose::clip_fitting::{self, Playback};
+use crate::pose::prepared_clip::PreparedClip;
+use crate::runtime::with;
+
+/// Each rig may need a copy of each clip, and some games give every character a rig of its own.
+const MOST_RIGS: usize = 8;
+
+thread_local! {
+    static STOCK: RefCell<Stock> = RefCell::default();
+}
+
+#[derive(Default)]
+struct Stock {
+    shelves: HashMap<InstanceId, Weak<Shelf>>,
+    rigs: Vec<Weak<Rig>>,
+    jobs: VecDeque<Job>,
+}
+
+/// One set's prepared clips, kept for as long as a node has the set.
+pub struct Shelf {
+    set: InstanceId,
+    clips: RefCell<Vec<(Weak<Rig>, Rc<PreparedClip>)>>,
+}
+
+struct Job {
+    shelf: Weak<Shelf>,
+    rig: Weak<Rig>,
+    next_entry: usize,
+}
+
+impl Job {
+    fn new(shelf: &Weak<Shelf>, rig: &Weak<Rig>) -> Self {
+        Self {
+            shelf: shelf.clone(),
+            rig: rig.clone(),
+            next_entry: 0,
+        }
+    }
+
+    /// Prepares one clip. `None` when there is nothing left to do.
+    fn advance(mut self) -> Option<Self> {
+        let (shelf, rig) = (self.shelf.upgrade()?, self.rig.upgrade()?);
+        let set = Gd::<MountAnimationSet>::try_from_instance_id(shelf.set).ok()?;
+        let mut entries = set.bind().filled_entries();
+        let (index, entry) = entries.find(|(index, _)| *index >= self.next_entry)?;
+        if !soft_load::is_loading(&entry.bind().animation_path) {
+            self.next_entry = index + 1;
+            let prepared = prepare(&entry, &figure_with(&rig)?);
+            let mut clips = shelf.clips.borrow_mut();
+            clips.retain(|(rig, _)| rig.strong_count() > 0);
+            clips.extend(prepared.map(|clip| (self.rig.clone(), clip)));
+        }
+        Some(self)
+    }
+}
+
+pub fn shelf_of(set: &Gd<MountAnimationSet>) -> Rc<Shelf> {
+    let set = set.instance_id();
+    STOCK.with_borrow_mut(|stock| {
+        let known = stock.shelves.get(&set).and_then(Weak::upgrade);
+        known.unwrap_or_else(|| {
+            let clips = RefCell::default();
+            let shelf = Rc::new(Shelf { set, clips });
+            let weak = Rc::downgrade(&shelf);
+            (stock.jobs).extend(stock.rigs.iter().map(|rig| Job::new(&weak, rig)));
+            if stock.shelves.len() == stock.shelves.capacity() {
+                stock.shelves.retain(|_, shelf| shelf.strong_count() > 0);
+            }
+            stock.shelves.insert(set, weak);
+            shelf
+        })
+    })
+}
+
+/// A rider with this rig is ready.
+pub fn add_rig(rig: &Rc<Rig>) {
+    let rig = Rc::downgrade(rig);
+    STOCK.with_borrow_mut(|stock| {
+        stock.rigs.retain(|known| known.strong_count() > 0);
+        if stock.rigs.len() < MOST_RIGS && !stock.rigs.iter().any(|known| known.ptr_eq(&rig)) {
+            (stock.jobs).extend(stock.shelves.values().map(|shelf| Job::new(shelf, &rig)));
+            stock.rigs.push(rig);
+        }
+    });
+}
+
+pub fn end_frame() {
+    while let Some(job) = STOCK.with_borrow_mut(|stock| stock.jobs.pop_front()) {
+        if let Some(job) = job.advance() {
+            return STOCK.with_borrow_mut(|stock| stock.jobs.push_back(job));
+        }
+    }
+}
+
+fn figure_with(rig: &Rc<Rig>) -> Option<Figure> {
+    let rider = with(|runtime| {
+        let riders = &runtime.nodes.riders;
+        let rig_of = |rider| riders.get(rider)?.rig.as_ref();
+        (riders.ids()).find(|rider| rig_of(*rider).is_some_and(|own| Rc::ptr_eq(own, rig)))
+    });
+    Figure::find(rider?)
+}
+
+/// Silent, since a mount's clips need not fit every rider. Problems are told when a clip is played.
+fn prepare(entry: &Gd<MountAnimationEntry>, figure: &Figure) -> Option<Rc<PreparedClip>> {
+    figure.is_automatic.then_some(())?;
+    let clip = reading::find_clip(entry, &figure.body).ok()?;
+    let playback = Playback {
+        looping: entry.bind().is_seated(),
+        bones: None,
+        root_track: figure.root_track(),
+    };
+    let (prepared, _) = clip_fitting::prepare(&figure.body, &clip, &playback).ok()?;
+    Some(prepared)
+}
