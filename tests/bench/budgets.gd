@@ -15,8 +15,13 @@ const MOST_BYTES := 2048
 const MOST_MILLISECONDS := 1.0
 ## Some of a transition's work waits for the next tick or the next skeleton update.
 const STARTING_FRAMES := 3
+const GET_IN_FRAMES := 120
 const KINDS: Array[String] = [
-	"on foot", "seated, no skeleton", "seated, 53 bones, clip", "seated, 53 bones, posture"
+	"on foot",
+	"seated, no skeleton",
+	"seated, 53 bones, posture",
+	"seated, 53 bones, clip",
+	"seated after a get-in, 53 bones, clip",
 ]
 const STEPS: Array[String] = ["first get-in", "shuffle", "get-out", "second get-in"]
 
@@ -32,16 +37,23 @@ func run(meter: Meter) -> void:
 		await _new_sets(meter)
 
 
-## Each kind is counted from before the first rider, so that each pays for the tables' growth.
+## Each kind is counted from before its first rider, so that each pays for the tables' growth.
 func _memory(meter: Meter) -> void:
 	var level := Node3D.new()
 	meter.add_child(level)
 	var character := Animated.scene()
-	var clips := Clips.set_of([Clips.entry(Clips.SEATED, null, {animation_name = &"sit"})])
+	var model := character.instantiate()
+	var clips := _clips(model)
+	model.free()
+	var first_car := _add_car(level)
 	var seats: Array[MountSeat3D] = []
 	for index in RIDERS / 2:
-		seats.append_array(MountUtils.get_mountable(_add_car(level, index * 5.0)).get_seats())
-	await meter.frames(STARTING_FRAMES)
+		seats.append_array(MountUtils.get_mountable(_add_car(level, 5.0 + index * 5.0)).get_seats())
+	# What all riders share, such as a prepared clip, is there before the count.
+	var first := _add_rider(level, character)
+	first.animation_set = clips
+	first.request_mount(first_car)
+	await meter.frames(2 * GET_IN_FRAMES)
 	var before := Probe.live_bytes()
 	for kind: String in KINDS:
 		var crowd := Node3D.new()
@@ -50,14 +62,25 @@ func _memory(meter: Meter) -> void:
 			var rider := _add_rider(crowd, character if "bones" in kind else null)
 			rider.animation_set = clips if kind.ends_with("clip") else null
 			if kind.begins_with("seated"):
-				var request := Clips.with(MountRequest.new(), {seat = seat, instant = true})
-				rider.request_mount_with_options(request)
-		await meter.frames(STARTING_FRAMES)
+				rider.get_parent().global_position = seat.to_global(
+					seat.position * Vector3(3, -1, 0)
+				)
+				var options := {seat = seat, instant = not "get-in" in kind}
+				rider.request_mount_with_options(Clips.with(MountRequest.new(), options))
+				if not options.instant:
+					await meter.frames(1)
+		await meter.frames(GET_IN_FRAMES)
+		if kind.begins_with("seated") and not seats.all(_is_occupied):
+			push_error("A rider is not seated, so the memory means nothing.")
 		var each := float(Probe.live_bytes() - before) / RIDERS
 		meter.report("memory per rider, " + kind, each, MOST_BYTES, "%d B")
 		crowd.free()
 		await meter.frames(STARTING_FRAMES)
 	level.free()
+
+
+func _is_occupied(seat: MountSeat3D) -> bool:
+	return seat.get_occupant() != null
 
 
 ## Each round has a new character with new clips, which have never been played.

@@ -4,6 +4,17 @@ extends "res://support/mount_case.gd"
 const MILLIMETRE = 0.001
 
 
+class CountsMoves:
+	extends Node3D
+	var moves = 0
+
+	func _init():
+		set_notify_local_transform(true)
+
+	func _notification(what):
+		moves += int(what == NOTIFICATION_LOCAL_TRANSFORM_CHANGED)
+
+
 ## Moves a node at 30 m/s round a gentle bend.
 class Mover:
 	extends Node
@@ -235,6 +246,30 @@ func test_a_rider_moved_off_a_parked_mount_is_put_back_in_the_same_tick():
 	player.position.x += 1
 	await frames(1)
 	check_near(player.global_position, Vector3.UP, MILLIMETRE)
+
+
+func test_a_parked_rider_under_a_turned_parent_is_written_only_when_something_has_moved_it():
+	for has_model in [false, true]:
+		var room = add(self, Node3D.new(), "Room", Vector3(3.3, 0.7, -9.1))
+		room.rotation = Vector3(0.1, 0.7, 0.3)
+		var player = CountsMoves.new()
+		var rider = make_rider(Vector3.LEFT, player)
+		player.reparent(room)
+		rider.model = add(player, Node3D.new(), "Model") if has_model else null
+		sit(rider, seat(make_mount([Vector3.UP])))
+		await ticks(5)
+		var place = player.global_transform
+		player.moves = 0
+		await ticks(5)
+		check_eq(player.moves, 0)
+
+		player.basis *= Basis.from_scale(Vector3(-1, 1, -1))
+		await frames(1)
+		check_near(player.global_basis.z, place.basis.z, MILLIMETRE, "turned about")
+		for tick in 60:
+			player.position.x += 0.00005
+			await ticks(1)
+		check_near(player.global_position, place.origin, 0.2 * MILLIMETRE, "nudged")
 
 
 func test_a_rider_whose_component_has_moved_out_of_it_is_dropped_when_it_leaves_the_tree():

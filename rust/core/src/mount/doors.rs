@@ -63,6 +63,7 @@ impl World {
         };
         let was_open = door.is_open();
         edit(door);
+        door.holders.shrink_to_fit();
         let open = door.is_open();
         if open != was_open {
             self.events.push_back(Event::DoorChanged { door: id, open });

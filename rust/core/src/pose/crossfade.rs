@@ -77,6 +77,7 @@ impl<T> Crossfade<T> {
         for layer in self.layers.extract_if(..leaving, has_faded) {
             dropped(layer.content);
         }
+        self.layers.shrink_to_fit();
     }
 
     /// Each layer with its eased weight, bottom first.

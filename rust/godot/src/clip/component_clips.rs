@@ -42,6 +42,15 @@ impl RiderComponent {
     fn get_seat_layer(this: Gd<Self>) -> Option<Gd<SkeletonModifier3D>> {
         presentation::animation_of(registry::rider_id(&this)?)?.seat_layer()
     }
+
+    // Private: a method costs no memory as a listener, where a closure would for each rider.
+    #[func(gd_self)]
+    fn _follow_model(mut this: Gd<Self>) {
+        let animation = registry::rider_id(&this).and_then(presentation::animation_of);
+        if animation.is_some_and(|animation| animation.has_lost_skeleton()) {
+            this.bind_mut().find_figure_again();
+        }
+    }
 }
 
 impl RiderComponent {

@@ -1,16 +1,15 @@
 //! Notices when a rider's model is replaced during a ride, and has the new one posed.
 
-use godot::classes::Skeleton3D;
+use godot::classes::object::ConnectFlags;
+use godot::classes::{Engine, Skeleton3D};
 use godot::prelude::*;
 
 use super::figure::Figure;
-use crate::mount::RiderComponent;
-use crate::node_ref::{NodeRef, defer, object_in};
+use crate::node_ref::{NodeRef, object_in};
 
-/// Listens until it is dropped.
+/// Listens until it is dropped: for the skeleton to leave or, with none, for one to arrive.
 pub struct ModelWatch {
     skeleton: NodeRef<Skeleton3D>,
-    signal: Signal,
     listener: Callable,
 }
 
@@ -18,60 +17,45 @@ impl ModelWatch {
     /// `previous` is the watch so far in this ride. A rider who has had no skeleton needs none.
     pub fn follow(figure: &Figure, previous: Option<Self>) -> Option<Self> {
         let (actor, skeleton) = (figure.body.actor, figure.body.skeleton);
-        let had_skeleton = match previous {
+        match previous {
             Some(previous) if previous.skeleton == skeleton => return Some(previous),
-            previous => previous.is_some(),
-        };
-        let component = figure.component.get()?.try_cast::<RiderComponent>().ok()?;
-        let rider = NodeRef::to(&component);
-        let is_in_actor = move |node: Gd<Skeleton3D>| {
-            actor.get().is_some_and(|actor| actor.is_ancestor_of(&node))
-        };
+            None if !skeleton.is_alive() => return None,
+            _ => drop(previous),
+        }
         // Deferred, since the tree is busy in both signals and the new model may not be there yet.
-        let look_again = move || {
-            let Some(component) = rider.get() else {
-                return;
-            };
-            defer(&component, move |mut component| {
-                // A skeleton also leaves the tree whenever its actor is given another parent.
-                if !skeleton.get().is_some_and(is_in_actor) {
-                    component.bind_mut().find_figure_again();
-                }
-            });
-        };
-        let (signal, listener) = match skeleton.get() {
-            Some(skeleton) => (
-                Signal::from_object_signal(&skeleton, "tree_exiting"),
-                Callable::from_fn("skeleton_left", move |_| look_again()),
-            ),
-            // The replacement may still be loading, and may arrive at any depth under the actor.
-            None if had_skeleton => (
-                Signal::from_object_signal(&component.get_tree_or_null()?, "node_added"),
-                Callable::from_fn("node_added", move |arguments| {
-                    let added = arguments.first().and_then(|node| object_in(node));
-                    if added.is_some_and(is_in_actor) {
-                        look_again();
-                    }
-                }),
-            ),
-            None => return None,
-        };
-        signal.connect(&listener);
-        Some(Self {
-            skeleton,
-            signal,
-            listener,
-        })
+        let look_again = Callable::from_object_method(&figure.component.get()?, "_follow_model");
+        if let Some(mut node) = skeleton.get() {
+            node.connect_flags("tree_exiting", &look_again, ConnectFlags::DEFERRED);
+            let listener = look_again;
+            return Some(Self { skeleton, listener });
+        }
+        // The replacement may still be loading, and may arrive at any depth under the actor.
+        let listener = Callable::from_fn("node_added", move |arguments| {
+            let added = (arguments.first()).and_then(|node| object_in::<Skeleton3D>(node));
+            if (added.zip(actor.get())).is_some_and(|(added, actor)| actor.is_ancestor_of(&added)) {
+                look_again.call_deferred(&[]);
+            }
+        });
+        let skeleton = NodeRef::default();
+        signal_for(skeleton)?.connect(&listener);
+        Some(Self { skeleton, listener })
     }
 }
 
 impl Drop for ModelWatch {
     fn drop(&mut self) {
-        let source = self.signal.object_id();
-        if source.is_some_and(InstanceId::lookup_validity)
-            && self.signal.is_connected(&self.listener)
+        if let Some(signal) = signal_for(self.skeleton)
+            && signal.is_connected(&self.listener)
         {
-            self.signal.disconnect(&self.listener);
+            signal.disconnect(&self.listener);
         }
     }
+}
+
+fn signal_for(skeleton: NodeRef<Skeleton3D>) -> Option<Signal> {
+    Some(if skeleton == NodeRef::default() {
+        Signal::from_object_signal(&Engine::singleton().get_main_loop()?, "node_added")
+    } else {
+        Signal::from_object_signal(&skeleton.get()?, "tree_exiting")
+    })
 }

@@ -1,7 +1,6 @@
 //! Crossfades a rider's clips and postures over the game's own animation.
 
 use std::cell::{Cell, RefCell};
-use std::collections::VecDeque;
 use std::rc::Rc;
 
 use godot::classes::Skeleton3D;
@@ -16,9 +15,10 @@ use crate::node_ref::NodeRef;
 use crate::pose::body::Body;
 use crate::pose::bone_channel::Value;
 use crate::pose::clip_fitting::{ClipProblem, Playback};
-use crate::pose::clip_player::{ClipPlayer, SparePlayers};
+use crate::pose::clip_player::ClipPlayer;
 use crate::pose::order::Stage;
 use crate::pose::poser::Poser;
+use crate::pose::spares::Spares;
 
 /// A skeleton that is not being processed takes no changes, so only the latest few wait for it.
 const MOST_WAITING: usize = 4;
@@ -49,14 +49,14 @@ pub struct PoseStack {
     component: Cell<NodeRef<Node>>,
     skeleton: Cell<NodeRef<Skeleton3D>>,
     /// How many bones it had then. The poses are no use to it once it has fewer.
-    bone_count: Cell<usize>,
-    poser: RefCell<Option<Poser>>,
+    bone_count: Cell<u32>,
+    poser: RefCell<Poser>,
     /// A clip's tracks can run user code that changes the ride, so changes wait for the next frame.
-    waiting: RefCell<VecDeque<Change>>,
+    waiting: RefCell<Vec<Change>>,
     layers: RefCell<Crossfade<StackLayer>>,
     /// The layers were made for another skeleton.
     is_outdated: Cell<bool>,
-    spare: RefCell<SparePlayers>,
+    spares: Cell<Spares>,
 }
 
 impl PoseStack {
@@ -74,9 +74,9 @@ impl PoseStack {
             root_track,
         };
         // Not borrowed meanwhile: reading a clip's properties may run the game's getters.
-        let mut spare = self.spare.take();
-        let player = spare.load(body, &reading.clip, &playback);
-        self.spare.replace(spare);
+        let mut spares = self.spares.take();
+        let player = spares.load(body, &reading.clip, &playback);
+        self.spares.set(spares);
         Ok(StackLayer::Clip {
             player: Box::new(player?),
             span: reading.span,
@@ -89,30 +89,30 @@ impl PoseStack {
     pub fn attach(self: &Rc<Self>, component: &Gd<Node>, body: &Body) {
         self.component.set(NodeRef::to(component));
         let is_same_skeleton = self.skeleton.replace(body.skeleton) == body.skeleton;
-        self.bone_count.set(body.skeleton.bone_count());
+        self.bone_count.set(body.skeleton.bone_count() as u32);
         if !is_same_skeleton {
             self.waiting.take();
             self.is_outdated.set(true);
         }
-        if is_same_skeleton && self.poser.borrow().as_ref().and_then(Poser::node).is_some() {
+        if is_same_skeleton && self.poser.borrow().node().is_some() {
             return;
         }
-        self.poser.replace(Some(match body.skeleton.get() {
+        self.poser.replace(match body.skeleton.get() {
             Some(skeleton) => Poser::on_skeleton(&skeleton, Stage::MountClip, self.clone()),
             None => Poser::under(component, self.clone()),
-        }));
+        });
     }
 
     /// With no pose, fades back to the game's own animation.
     pub fn fade_to(&self, to: Option<StackLayer>, seconds: f32, head_start: f32) {
-        if self.poser.borrow().is_none() {
+        if self.poser.borrow().is_unset() {
             return;
         }
         let mut waiting = self.waiting.borrow_mut();
         if waiting.len() == MOST_WAITING {
-            waiting.pop_front();
+            waiting.remove(0);
         }
-        waiting.push_back(Change {
+        waiting.push(Change {
             to,
             seconds,
             head_start,
@@ -124,12 +124,12 @@ impl PoseStack {
         self.poser.take();
     }
 
-    /// Keeps a clip's player, and with it its tree, for the next clip.
+    /// Keeps a clip's tree for the next clip. May run user code.
     pub fn recycle(&self, pose: StackLayer) {
-        if let StackLayer::Clip { mut player, .. } = pose {
-            // First, and with nothing borrowed: it may run user code.
-            player.unload();
-            self.spare.borrow_mut().recycle(*player);
+        if let StackLayer::Clip { player, .. } = pose {
+            let mut spares = self.spares.take();
+            spares.recycle(*player);
+            self.spares.set(spares);
         }
     }
 }
@@ -141,7 +141,7 @@ impl Step for PoseStack {
             return;
         };
         let skeleton = self.skeleton.get();
-        if skeleton.bone_count() < self.bone_count.get() {
+        if skeleton.bone_count() < self.bone_count.get() as usize {
             self.waiting.take();
             self.is_outdated.set(true);
         }

@@ -33,13 +33,14 @@ pub struct RiderAnimation {
     is_figure_current: Cell<bool>,
     model_watch: Cell<Option<ModelWatch>>,
     /// The transition that has been planned and not yet shown, with its clip.
-    planned: RefCell<Option<Box<Plan>>>,
+    planned: Cell<Option<Box<Plan>>>,
     phase: Cell<Phase>,
-    active_entry: RefCell<Option<Gd<MountAnimationEntry>>>,
+    /// A `MountAnimationEntry` or nil.
+    active_entry: RefCell<Variant>,
     shown: RefCell<ShownPose>,
     /// How long what is shown takes to fade out.
     blend_out: Cell<f32>,
-    layer: RefCell<Option<(LayerPlace, Option<LinkedLayer>)>>,
+    layer: RefCell<Option<(LayerPlace, Option<Box<LinkedLayer>>)>>,
     /// These two are made when they are first needed, which for many riders is never.
     stack: OnceCell<Rc<PoseStack>>,
     limbs: OnceCell<Rc<SeatIk>>,
@@ -86,6 +87,13 @@ impl RiderAnimation {
         found
     }
 
+    /// Leaving the tree is not enough: a skeleton does that whenever its actor is reparented.
+    pub fn has_lost_skeleton(&self) -> bool {
+        let body = self.figure.borrow().as_ref().map(|figure| figure.body);
+        let parts = body.and_then(|body| body.actor.get().zip(body.skeleton.get()));
+        parts.is_none_or(|(actor, skeleton)| !actor.is_ancestor_of(&skeleton))
+    }
+
     /// The rider's skeleton, mixer or playback mode has changed.
     pub fn forget_figure(&self) {
         self.is_figure_current.set(false);
@@ -95,11 +103,11 @@ impl RiderAnimation {
     }
 
     pub fn plan(&self, route: Route, clip: Option<Clip>) {
-        self.planned.replace(Some(Box::new((route, clip))));
+        self.planned.set(Some(Box::new((route, clip))));
     }
 
     pub fn active_entry(&self) -> Option<Gd<MountAnimationEntry>> {
-        self.active_entry.borrow().clone()
+        self.active_entry.borrow().try_to().ok()
     }
 
     pub fn seat_layer(&self) -> Option<Gd<SkeletonModifier3D>> {
@@ -121,7 +129,7 @@ impl RiderAnimation {
         });
         let previous = self.phase.replace(phase);
         if moving.is_none() {
-            with(|runtime| runtime.drawn_clocks.remove(rider));
+            with(|runtime| runtime.drawn_clocks.remove(&rider));
         }
         let planned = self.planned.take().map(|planned| *planned);
         let riding = seat.and_then(|seat| Some((seat, self.figure(rider)?)));
@@ -244,7 +252,7 @@ impl RiderAnimation {
         let is_read = Rc::strong_count(&clock) > 1;
         with(|runtime| match is_read {
             true => runtime.drawn_clocks.insert(rider, clock),
-            false => runtime.drawn_clocks.remove(rider),
+            false => runtime.drawn_clocks.remove(&rider),
         });
     }
 
@@ -299,7 +307,7 @@ impl RiderAnimation {
 
     /// Queues `clip_stopped` and `clip_started`, if this is another entry than the active one.
     fn announce(&self, rider: RiderId, clip: Option<&Clip>) {
-        let entry = clip.map(|clip| clip.chosen.entry.clone());
+        let entry = clip.map_or_else(Variant::nil, |clip| clip.chosen.entry.to_variant());
         let previous = self.active_entry.replace(entry.clone());
         if previous == entry {
             return;
@@ -311,7 +319,7 @@ impl RiderAnimation {
                 .get(rider)
                 .and_then(|nodes| nodes.component.id());
             for (signal, entry) in [("clip_stopped", &previous), ("clip_started", &entry)] {
-                if let Some(entry) = entry {
+                if !entry.is_nil() {
                     runtime.signals.push(source, signal, [value(entry.clone())]);
                 }
             }
@@ -335,7 +343,7 @@ impl RiderAnimation {
         if let Some((place, slot @ None)) = &mut *self.layer.borrow_mut()
             && Some(*place) == wanted
         {
-            *slot = Some(layer);
+            *slot = Some(Box::new(layer));
         }
     }
 

@@ -66,7 +66,7 @@ impl Drop for Request {
 
 /// Keeps the clips of one node's sets loaded and prepared.
 #[derive(Default)]
-pub struct Preloaded(Vec<Rc<dyn Any>>);
+pub struct Preloaded(Box<[Rc<dyn Any>]>);
 
 impl Preloaded {
     /// Starts loading and preparing the clips of `set`, if the node is in a running game.
@@ -107,8 +107,8 @@ impl Preloaded {
     }
 
     fn keep(&mut self, shared: Rc<dyn Any>) {
-        self.0.reserve_exact(1);
-        self.0.push(shared);
+        let kept = std::mem::take(&mut self.0).into_iter();
+        self.0 = kept.chain([shared]).collect();
     }
 }
 

@@ -127,5 +127,6 @@ fn prepare(entry: &Gd<MountAnimationEntry>, figure: &Figure) -> Option<Rc<Prepar
         root_track: figure.root_track(),
     };
     let (prepared, _) = clip_fitting::prepare(&figure.body, &clip, &playback).ok()?;
+    prepared.is_stocked.set(true);
     Some(prepared)
 }

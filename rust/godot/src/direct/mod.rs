@@ -109,11 +109,15 @@ fn argument<T>(value: &T) -> sys::GDExtensionConstTypePtr {
     ptr::from_ref(value).cast()
 }
 
+#[inline(always)]
+pub fn bits_of(transform: &Transform3D) -> [u128; 3] {
+    // SAFETY: twelve floats with no padding are 48 plain bytes.
+    unsafe { std::mem::transmute(*transform) }
+}
+
 /// One branch, where `==` has twelve and comparing the bytes would call the C library.
 #[inline(always)]
 pub fn has_same_bits(one: &Transform3D, other: &Transform3D) -> bool {
-    // SAFETY: twelve floats with no padding are 48 plain bytes.
-    let bits = |of: &Transform3D| unsafe { std::mem::transmute::<Transform3D, [u128; 3]>(*of) };
-    let ([a, b, c], [x, y, z]) = (bits(one), bits(other));
+    let ([a, b, c], [x, y, z]) = (bits_of(one), bits_of(other));
     (a ^ x) | (b ^ y) | (c ^ z) == 0
 }

@@ -10,7 +10,8 @@ use ride_and_wield_core::pose::{BonePose, Crossfade};
 use crate::node_ref::NodeRef;
 use crate::pose::body::Body;
 use crate::pose::clip_fitting::{ClipProblem, Playback};
-use crate::pose::clip_player::{ClipPlayer, SparePlayers};
+use crate::pose::clip_player::ClipPlayer;
+use crate::pose::spares::Spares;
 
 /// Each interruption adds a layer, so tags that flicker would otherwise add them without end.
 const MOST_LAYERS: usize = 6;
@@ -61,7 +62,7 @@ pub struct Playing {
     poses: Crossfade<Layer>,
     actions: Crossfade<Layer>,
     pub action: Option<Action>,
-    spare: SparePlayers,
+    spares: Spares,
     pub pose: Vec<BonePose>,
     pub grip: Grip,
     /// Whether `pose` is that of one still clip, and so needs no more work.
@@ -84,7 +85,7 @@ impl Playing {
             bones: Some(target.plan.clip_mask()),
             ..Playback::default()
         };
-        let player = self.spare.load(target.body, clip, &playback)?;
+        let player = self.spares.load(target.body, clip, &playback)?;
         self.is_settled = false;
         Ok(Layer {
             is_moving: !player.is_still(),
@@ -183,7 +184,7 @@ impl Playing {
         }
         self.top_down(ClipPlayer::lift);
         for layers in [&mut self.poses, &mut self.actions] {
-            layers.advance(delta as f32, |layer| self.spare.recycle(layer.player));
+            layers.advance(delta as f32, |layer| self.spares.recycle(layer.player));
         }
         for (layer, _) in self.poses.layers_mut() {
             layer.time += delta;

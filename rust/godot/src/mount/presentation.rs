@@ -253,20 +253,20 @@ pub fn refresh(rider: RiderId) {
 
 /// The rider is leaving the runtime.
 pub fn forget(rider: RiderId) {
-    with(|runtime| runtime.drawn_clocks.remove(rider));
-    if let Some(animation) = with(|runtime| runtime.animations.remove(rider)) {
+    with(|runtime| runtime.drawn_clocks.remove(&rider));
+    if let Some(animation) = with(|runtime| runtime.nodes.riders.get_mut(rider)?.animation.take()) {
         animation.stop();
     }
 }
 
 /// `None` for a rider who has never ridden.
 pub fn animation_of(rider: RiderId) -> Option<Rc<RiderAnimation>> {
-    with(|runtime| runtime.animations.get(rider).cloned())
+    with(|runtime| runtime.nodes.riders.get(rider)?.animation.clone())
 }
 
 fn animation(rider: RiderId) -> Option<Rc<RiderAnimation>> {
     with(|runtime| {
-        runtime.nodes.riders.get(rider)?;
-        Some(runtime.animations.entry(rider)?.or_default().clone())
+        let nodes = runtime.nodes.riders.get_mut(rider)?;
+        Some(nodes.animation.get_or_insert_default().clone())
     })
 }

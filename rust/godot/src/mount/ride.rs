@@ -13,8 +13,9 @@ use super::presentation::{self, Motion, Trip};
 use super::stance::Stance;
 use super::{MountSeat3D, exit_search, hull, leaving, velocity, ways};
 use crate::node_ref::{ancestors, descendants};
+use crate::runtime::drawn::Interpolation;
 use crate::runtime::follower::Follower;
-use crate::runtime::{clock, drawn, follow, registry, with};
+use crate::runtime::{clock, follow, registry, with};
 
 pub struct Ride {
     pub follower: Follower,
@@ -155,6 +156,9 @@ fn begin(rider: RiderId, seat: SeatId, mount: MountId) -> Option<Rigid> {
     with(|runtime| {
         runtime.rides.by_rider.insert(rider, ride);
         runtime.clock.boarded.push(rider);
+        if let Some(nodes) = runtime.nodes.riders.get_mut(rider) {
+            nodes.last_landing = None;
+        }
     });
     Some(world_from_feet)
 }
@@ -236,7 +240,7 @@ fn end(rider: RiderId) {
             .is_none()
             .then_some(())?;
         if let Some(nodes) = runtime.nodes.riders.get_mut(rider) {
-            nodes.last_landing = spot;
+            nodes.last_landing = spot.map(Box::new);
         }
         let rides = &mut runtime.rides;
         let ride = rides.by_rider.remove(rider);
@@ -267,12 +271,10 @@ fn end(rider: RiderId) {
         .distance(landing.position)
         > 0.05;
     if actor.is_instance_valid() && (has_jumped || follower.borrowed_mode.is_some()) {
-        drawn::set_interpolation(
-            actor.clone(),
-            follower
-                .borrowed_mode
-                .unwrap_or_else(|| actor.get_physics_interpolation_mode()),
-        );
+        let mode = follower
+            .borrowed_mode
+            .unwrap_or_else(|| Interpolation::of(actor));
+        mode.give_to(actor.clone());
     }
     // The tick's last pass may be over, as when a queued free ends the ride.
     if has_seats {

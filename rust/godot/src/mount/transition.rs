@@ -123,7 +123,7 @@ pub fn step_all(runtime: &mut Runtime, seconds: f32, eventful: &mut Vec<RiderId>
             passage.stepped_from = Some(ride.follower.seat_from_feet);
             ride.follower.move_to(motion.seat_from_feet(transition));
         }
-        if let Some(drawn) = drawn_clocks.get(rider) {
+        if let Some(drawn) = drawn_clocks.get(&rider) {
             drawn.tick(transition.elapsed);
         }
         if transition.due().is_some() {

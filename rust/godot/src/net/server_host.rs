@@ -97,7 +97,13 @@ pub fn stage(rider: RiderId, cause: Option<Cause>) -> Stage<SeatId> {
         (State::Seated(seat), _) => Some(Stage::Seated(*seat)),
         (State::Outside, Some(cause)) => Some(Stage::Outside {
             cause,
-            spot: runtime.nodes.riders.get(rider)?.last_landing,
+            spot: runtime
+                .nodes
+                .riders
+                .get(rider)?
+                .last_landing
+                .as_deref()
+                .copied(),
         }),
         _ => None,
     });

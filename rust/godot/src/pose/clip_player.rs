@@ -16,9 +16,6 @@ use super::property_channel::PropertyChannel;
 use super::tracks::{self, Binding};
 use crate::node_ref::NodeRef;
 
-/// How many earlier clips a player keeps prepared: enough for a whole ride.
-const KEPT_CLIPS: usize = 4;
-
 thread_local! {
     /// Room for what a tree has played. Taken for each use, since a clip's tracks may play another.
     static PLAYED: Cell<Vec<Value>> = Cell::default();
@@ -29,8 +26,6 @@ pub struct ClipPlayer {
     loaded: Option<Loaded>,
     /// Boxed, since a player whose clips others have already played never needs one.
     tree: Option<Box<ClipTree>>,
-    /// Newest first.
-    kept: [Option<Rc<PreparedClip>>; KEPT_CLIPS],
 }
 
 struct Loaded {
@@ -64,7 +59,6 @@ impl ClipPlayer {
             }
         }
         root_at_rest.retain(|(_, value)| value.is_finite());
-        self.keep(&prepared);
         self.loaded = Some(Loaded {
             clip: prepared,
             root: NodeRef::to(&root),
@@ -75,11 +69,15 @@ impl ClipPlayer {
         Ok(())
     }
 
-    fn keep(&mut self, clip: &Rc<PreparedClip>) {
-        let is_same = |kept: &Option<_>| kept.as_ref().is_some_and(|kept| Rc::ptr_eq(kept, clip));
-        let replaced = self.kept.iter().position(is_same).unwrap_or(KEPT_CLIPS - 1);
-        self.kept[..=replaced].rotate_right(1);
-        self.kept[0] = Some(clip.clone());
+    pub(super) fn use_tree(&mut self, tree: ClipTree) {
+        self.tree = Some(Box::new(tree));
+    }
+
+    /// Unloads, and gives up what another player could use.
+    pub(super) fn into_parts(mut self) -> (Option<Rc<PreparedClip>>, Option<ClipTree>) {
+        let clip = self.loaded.as_ref().map(|loaded| loaded.clip.clone());
+        self.unload();
+        (clip, self.tree.take().map(|tree| *tree))
     }
 
     /// Drops the clip and restores the node properties that it wrote.
@@ -247,35 +245,5 @@ impl Loaded {
             }
         });
         true
-    }
-}
-
-/// Players whose clips have faded out. Each keeps its tree, which is dear to build.
-#[derive(Default)]
-pub struct SparePlayers(Vec<ClipPlayer>);
-
-impl SparePlayers {
-    /// A player of `clip`: a spare one, if there is any.
-    pub fn load(
-        &mut self,
-        body: &Body,
-        clip: &Gd<Animation>,
-        playback: &Playback,
-    ) -> Result<ClipPlayer, ClipProblem> {
-        let mut player = self.0.pop().unwrap_or_default();
-        match player.load(body, clip, playback) {
-            Ok(()) => Ok(player),
-            Err(problem) => {
-                self.0.push(player);
-                Err(problem)
-            }
-        }
-    }
-
-    /// Restoring the clip's node properties may run user code.
-    pub fn recycle(&mut self, mut player: ClipPlayer) {
-        player.unload();
-        self.0.reserve_exact(1);
-        self.0.push(player);
     }
 }

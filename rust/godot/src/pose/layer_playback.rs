@@ -9,8 +9,9 @@ use ride_and_wield_core::pose::Crossfade;
 
 use super::body::Body;
 use super::clip_fitting::Playback;
-use super::clip_player::{ClipPlayer, SparePlayers};
+use super::clip_player::ClipPlayer;
 use super::poser::request_update;
+use super::spares::Spares;
 use crate::node_ref::NodeRef;
 
 #[derive(Default)]
@@ -21,7 +22,7 @@ pub struct LayerPlayback {
     branch: Option<Vec<bool>>,
     outside_branch: Vec<(i32, Transform3D)>,
     clips: Crossfade<OneOff>,
-    spare: SparePlayers,
+    spares: Spares,
 }
 
 struct OneOff {
@@ -77,9 +78,9 @@ impl LayerPlayback {
     /// Why the clip would not play. Nothing can be told before there is a skeleton.
     pub fn check(&mut self, clip: &Gd<Animation>) -> Result<(), String> {
         if self.body.skeleton.get().is_some() {
-            // The player keeps the clip prepared, and is the next to be used.
+            // The clip stays prepared among the spares.
             let player = self.load(clip)?;
-            self.spare.recycle(player);
+            self.spares.recycle(player);
         }
         Ok(())
     }
@@ -118,7 +119,7 @@ impl LayerPlayback {
             one_off.player.lift();
         }
         self.clips.advance(delta as f32, |faded| {
-            self.spare.recycle(faded.player);
+            self.spares.recycle(faded.player);
             if let Some(skeleton) = self.body.skeleton.get().as_deref_mut() {
                 request_update(skeleton);
             }
@@ -138,7 +139,7 @@ impl LayerPlayback {
             bones: self.branch.clone(),
             root_track: None,
         };
-        let loaded = self.spare.load(&self.body, clip, &playback);
+        let loaded = self.spares.load(&self.body, clip, &playback);
         loaded.map_err(|problem| format!("The clip given to play() {problem}."))
     }
 }

@@ -13,5 +13,6 @@ pub mod prepared_clip;
 mod private_tree;
 mod property_channel;
 pub mod rig;
+pub mod spares;
 mod track_keys;
 pub mod tracks;

@@ -38,6 +38,7 @@ pub fn unregister_classes() {
 }
 
 /// Keeps a step running until it is dropped.
+#[derive(Default)]
 pub struct Poser(NodeRef<Node>);
 
 impl Poser {
@@ -59,6 +60,10 @@ impl Poser {
             .internal(InternalMode::BACK)
             .done();
         poser
+    }
+
+    pub fn is_unset(&self) -> bool {
+        self.0.id().is_none()
     }
 
     /// `None` once the skeleton or parent has been freed.

@@ -3,7 +3,7 @@
 //! Bones that the clip holds still are read once. The other tracks go into a copy for the tree to
 //! play, so the game's resource is never changed.
 
-use std::cell::{OnceCell, RefCell};
+use std::cell::{Cell, OnceCell, RefCell};
 use std::collections::HashMap;
 use std::rc::{Rc, Weak};
 use std::sync::Arc;
@@ -44,6 +44,8 @@ pub struct PreparedClip {
     /// For a clip of bones alone, each moving in straight lines between its keys: the pose at every
     /// key time, filled in as trees evaluate them. Any other time is exactly a blend of two.
     key_poses: Vec<KeyPose>,
+    /// An animation set keeps it, so those who play it need not.
+    pub is_stocked: Cell<bool>,
     source: Gd<Animation>,
     is_stale: Arc<AtomicBool>,
     on_changed: Callable,
@@ -158,6 +160,7 @@ impl PreparedClip {
                 Vec::new()
             },
             played: (played.get_track_count() > 0).then_some(played),
+            is_stocked: Cell::new(false),
             source: clip.clone(),
             fit,
             still,

@@ -6,9 +6,30 @@ use godot::prelude::*;
 
 use crate::convert::{ToCore, ToEngine};
 
-pub fn set_interpolation(mut actor: Gd<Node3D>, mode: PhysicsInterpolationMode) {
-    if actor.is_instance_valid() {
-        actor.set_physics_interpolation_mode(mode);
+/// A node's `physics_interpolation_mode`, in a byte.
+#[derive(Clone, Copy)]
+pub enum Interpolation {
+    Inherit,
+    On,
+    Off,
+}
+
+impl Interpolation {
+    pub fn of(actor: &Gd<Node3D>) -> Self {
+        match actor.get_physics_interpolation_mode() {
+            PhysicsInterpolationMode::ON => Self::On,
+            PhysicsInterpolationMode::OFF => Self::Off,
+            _ => Self::Inherit,
+        }
+    }
+
+    /// Also has the actor forget where it was in the last tick.
+    pub fn give_to(self, mut actor: Gd<Node3D>) {
+        actor.set_physics_interpolation_mode(match self {
+            Self::Inherit => PhysicsInterpolationMode::INHERIT,
+            Self::On => PhysicsInterpolationMode::ON,
+            Self::Off => PhysicsInterpolationMode::OFF,
+        });
         actor.reset_physics_interpolation();
     }
 }

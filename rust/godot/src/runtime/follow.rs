@@ -3,12 +3,11 @@
 //! Reparenting would delete a spawner-made rider on every client and free it with the vehicle, so
 //! the pose is written instead: carriers before their riders, and only when something has moved.
 
-use godot::classes::node::PhysicsInterpolationMode;
 use godot::prelude::*;
 use ride_and_wield_core::mount::{Cause, RiderId};
 
 use super::anchor::Readings;
-use super::drawn::{drawn_transform, parent_correction, set_interpolation};
+use super::drawn::{Interpolation, drawn_transform, parent_correction};
 use super::packed_map::PackedMap;
 use super::with;
 use crate::convert::rigid;
@@ -58,7 +57,7 @@ impl Rides {
 /// Done with nothing borrowed, since moving a node can notify its script.
 enum Write {
     Move(NodeRef<Node3D>, Transform3D),
-    Interpolation(NodeRef<Node3D>, PhysicsInterpolationMode),
+    Interpolation(NodeRef<Node3D>, Interpolation),
     Drop(RiderId),
 }
 
@@ -132,7 +131,7 @@ fn perform(mut writes: Vec<Write>) {
             Write::Interpolation(actor, mode) => actor
                 .get()
                 .into_iter()
-                .for_each(|actor| set_interpolation(actor, *mode)),
+                .for_each(|actor| mode.give_to(actor)),
             Write::Drop(rider) => {
                 with(|runtime| runtime.world.evict(*rider, Cause::Ejected));
                 super::signals::hold(super::events::settle);
@@ -216,9 +215,10 @@ fn follow_seat(
     readings: &mut Readings,
     writes: &mut Vec<Write>,
 ) {
-    let follower = &ride.follower;
+    let follower = &mut ride.follower;
     if let Some(anchor) = readings.read(follower.anchor)
-        && (!follower.is_placed_by(anchor) || (may_have_strayed && follower.has_strayed()))
+        && (!follower.is_placed_by(anchor)
+            || (may_have_strayed && follower.has_strayed(&ride.stance)))
     {
         put_on(anchor, ride, writes);
     }
@@ -274,12 +274,8 @@ fn choose_interpolation(
                 || !is_in_step()
                 || !follower.actor.is_physics_interpolated() =>
         {
-            writes.push(Write::Interpolation(
-                follower.actor,
-                PhysicsInterpolationMode::OFF,
-            ));
-            ride.follower.borrowed_mode =
-                Some(ride.stance.actor().get_physics_interpolation_mode());
+            writes.push(Write::Interpolation(follower.actor, Interpolation::Off));
+            ride.follower.borrowed_mode = Some(Interpolation::of(ride.stance.actor()));
         }
         (Pass::TickStart, mode)
             if (follower.has_jumped || mode.is_some())
@@ -302,7 +298,7 @@ fn resume_interpolation(ride: &mut Ride, writes: &mut Vec<Write>) {
         writes,
     );
     let mode = follower.borrowed_mode.take();
-    let mode = mode.unwrap_or_else(|| stance.actor().get_physics_interpolation_mode());
+    let mode = mode.unwrap_or_else(|| Interpolation::of(stance.actor()));
     writes.push(Write::Interpolation(follower.actor, mode));
     follower.is_placed = false;
 }

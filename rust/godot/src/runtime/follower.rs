@@ -1,14 +1,17 @@
 //! One rider's place on its seat, and where it was last put.
 
+use std::hash::BuildHasher;
+
+use foldhash::fast::FixedState;
 use glam::{Affine3, Affine3A};
-use godot::classes::node::PhysicsInterpolationMode;
 use godot::prelude::*;
 use ride_and_wield_core::mount::MountId;
 use ride_and_wield_core::rigid::{Rigid, without_scale};
 
 use super::anchor::Anchor;
+use super::drawn::Interpolation;
 use crate::convert::{ToCore, ToEngine};
-use crate::direct::has_same_bits;
+use crate::direct::{bits_of, has_same_bits};
 use crate::mount::stance::Stance;
 use crate::node_ref::NodeRef;
 
@@ -27,17 +30,18 @@ pub struct Follower {
     /// Whether the rider was last placed by `world_from_anchor`. False forces a write.
     pub(super) is_placed: bool,
     /// While we draw the rider ourselves: the interpolation mode to give back.
-    pub borrowed_mode: Option<PhysicsInterpolationMode>,
+    pub borrowed_mode: Option<Interpolation>,
     pub(super) anchor: Anchor,
     /// When it was last read in a tick and was usable.
     world_from_anchor: Transform3D,
     pub(super) actor: NodeRef<Node3D>,
-    placed_at: Transform3D,
+    /// The fingerprint of the actor's transform when it was last known to be in its place.
+    in_place: u64,
     anchor_from_seat: Affine3,
     /// The stance's, which would be another wait for memory.
     feet_from_actor: Affine3,
-    pub seat_from_feet: Rigid,
     pub seat: NodeRef<Node3D>,
+    pub seat_from_feet: Rigid,
 }
 
 impl Follower {
@@ -56,7 +60,7 @@ impl Follower {
             anchor: Anchor::default(),
             world_from_anchor: Transform3D::IDENTITY,
             actor: NodeRef::to(actor),
-            placed_at: Transform3D::IDENTITY,
+            in_place: 0,
             anchor_from_seat: Affine3::IDENTITY,
             seat: NodeRef::default(),
             seat_from_feet: Rigid::IDENTITY,
@@ -104,15 +108,25 @@ impl Follower {
 
     /// A controller that forgot to stop, or a MultiplayerSynchronizer, may have moved the rider.
     #[inline(always)]
-    pub(super) fn has_strayed(&self) -> bool {
-        #[inline(never)]
-        fn is_near(one: &Transform3D, other: &Transform3D) -> bool {
-            one.to_core().abs_diff_eq(other.to_core(), 1e-4)
-        }
+    pub(super) fn has_strayed(&mut self, stance: &Stance) -> bool {
         let mut place = Transform3D::IDENTITY;
         self.actor.read_global_transform(&mut place).is_some()
-            && !has_same_bits(&place, &self.placed_at)
-            && !is_near(&place, &self.placed_at)
+            && fingerprint(&place) != self.in_place
+            && !self.accept_if_near(&place, stance)
+    }
+
+    /// The engine rounds a transform on its way through the actor's parent.
+    #[inline(never)]
+    fn accept_if_near(&mut self, place: &Transform3D, stance: &Stance) -> bool {
+        let wanted = match without_scale(&self.seat_by(&self.world_from_anchor)) {
+            Some(world_from_seat) if !self.has_model => self.whole_actor_on(world_from_seat),
+            _ => stance.actor_transform(self.world_from_seat() * self.seat_from_feet),
+        };
+        let is_near = place.to_core().abs_diff_eq(wanted.to_core(), 1e-4);
+        if is_near {
+            self.in_place = fingerprint(place);
+        }
+        is_near
     }
 
     /// Hands `place` each node to move, the actor first. A seat with no scale or no finite place
@@ -130,18 +144,30 @@ impl Follower {
         (self.world_from_anchor, self.is_placed) = (*anchor, true);
         if self.has_model {
             let placement = stance.placement(self.world_from_seat() * self.seat_from_feet);
-            self.placed_at = placement.actor_transform();
+            self.in_place = fingerprint(&placement.actor_transform());
             return placement.moves().for_each(|(node, to)| place(node, to));
         }
+        let world_from_actor = self.whole_actor_on(world_from_seat);
+        self.in_place = fingerprint(&world_from_actor);
+        place(self.actor, world_from_actor);
+    }
+
+    #[inline(always)]
+    fn whole_actor_on(&self, world_from_seat: Affine3A) -> Transform3D {
         let seat_from_actor =
             self.seat_from_feet.to_affine() * Affine3A::from(self.feet_from_actor);
-        let placed_at = (world_from_seat * seat_from_actor).to_engine();
-        self.placed_at = placed_at;
-        place(self.actor, placed_at);
+        (world_from_seat * seat_from_actor).to_engine()
     }
 
     #[inline]
     fn seat_by(&self, world_from_anchor: &Transform3D) -> Affine3A {
         world_from_anchor.to_core() * Affine3A::from(self.anchor_from_seat)
     }
+}
+
+/// A sixth of a transform's size, which is a cache line less for a parked rider.
+#[inline(always)]
+fn fingerprint(place: &Transform3D) -> u64 {
+    let [a, b, c] = bits_of(place);
+    FixedState::default().hash_one((a, b, c))
 }

@@ -78,11 +78,10 @@ fn register_rider(component: &Gd<RiderComponent>) {
             actor: NodeRef::to(&actor),
             ..RiderNodes::default()
         };
-        let names = [component.instance_id(), actor.instance_id()];
         runtime
             .nodes
             .riders
-            .insert(runtime.world.add_rider(), names, nodes);
+            .insert(runtime.world.add_rider(), nodes);
     });
     clock::start(component.upcast_ref());
 }
@@ -137,11 +136,10 @@ fn register_mount(component: &Gd<MountableComponent>) {
             actor: NodeRef::to(&actor),
             may_imply_driver: None,
         };
-        let names = [component.instance_id(), actor.instance_id()];
         runtime
             .nodes
             .mounts
-            .insert(runtime.world.add_mount(), names, nodes);
+            .insert(runtime.world.add_mount(), nodes);
     });
     clock::start(component.upcast_ref());
     if !actor.is_ancestor_of(component) {
@@ -213,10 +211,7 @@ fn register_seat(node: &Gd<MountSeat3D>) {
             assumed_door: runtime.world.add_door(),
             is_role_settled: false,
         };
-        runtime
-            .nodes
-            .seats
-            .insert(seat, [node.instance_id(); 2], nodes);
+        runtime.nodes.seats.insert(seat, nodes);
     });
     roles::settle(mount);
     nearest::mark_moved(node.clone().upcast());
@@ -253,11 +248,10 @@ pub fn seat_teleported(node: &Gd<MountSeat3D>) {
 pub fn entry_entered(node: &Gd<MountEntryPoint3D>) {
     if registry::door_id(node).is_none() {
         with(|runtime| {
-            runtime.nodes.doors.insert(
-                runtime.world.add_door(),
-                [node.instance_id(); 2],
-                NodeRef::to(node),
-            )
+            runtime
+                .nodes
+                .doors
+                .insert(runtime.world.add_door(), NodeRef::to(node))
         });
     }
     clock::start(node.upcast_ref());

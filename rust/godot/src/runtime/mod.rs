@@ -16,13 +16,12 @@ pub mod registry;
 pub mod signals;
 
 use std::cell::RefCell;
+use std::collections::HashMap;
 use std::rc::Rc;
 
 use ride_and_wield_core::mount::{RiderId, World};
-use slotmap::SecondaryMap;
 
 use crate::clip::drawn_clock::DrawnClock;
-use crate::clip::rider_animation::RiderAnimation;
 use crate::mount::{bodies, driver_input, glide, nearest, swing, velocity};
 
 #[derive(Default)]
@@ -30,9 +29,8 @@ pub struct Runtime {
     pub world: World,
     pub nodes: registry::Registry,
     pub rides: follow::Rides,
-    pub animations: SecondaryMap<RiderId, Rc<RiderAnimation>>,
     /// Of the transitions that a clip or a limb target follows.
-    pub drawn_clocks: SecondaryMap<RiderId, Rc<DrawnClock>>,
+    pub drawn_clocks: HashMap<RiderId, Rc<DrawnClock>>,
     pub clock: clock::Clock,
     pub signals: signals::Queue,
     pub pending: lifecycle::Pending,

@@ -4,14 +4,16 @@ use slotmap::{Key, SecondaryMap};
 
 /// Remove an id before the core reuses its slot: the map cannot reach it afterwards.
 pub struct PackedMap<Id: Key, Value> {
-    entries: Vec<(Id, Value)>,
-    places: SecondaryMap<Id, usize>,
+    ids: Vec<Id>,
+    values: Vec<Value>,
+    places: SecondaryMap<Id, u32>,
 }
 
 impl<Id: Key, Value> Default for PackedMap<Id, Value> {
     fn default() -> Self {
         Self {
-            entries: Vec::new(),
+            ids: Vec::new(),
+            values: Vec::new(),
             places: SecondaryMap::new(),
         }
     }
@@ -19,35 +21,37 @@ impl<Id: Key, Value> Default for PackedMap<Id, Value> {
 
 impl<Id: Key, Value> PackedMap<Id, Value> {
     pub fn len(&self) -> usize {
-        self.entries.len()
+        self.values.len()
     }
 
     pub fn is_empty(&self) -> bool {
-        self.entries.is_empty()
+        self.values.is_empty()
     }
 
     pub fn get(&self, id: Id) -> Option<&Value> {
-        Some(&self.entries.get(*self.places.get(id)?)?.1)
+        self.values.get(*self.places.get(id)? as usize)
     }
 
     pub fn get_mut(&mut self, id: Id) -> Option<&mut Value> {
-        Some(&mut self.entries.get_mut(*self.places.get(id)?)?.1)
+        self.values.get_mut(*self.places.get(id)? as usize)
     }
 
     pub fn insert(&mut self, id: Id, value: Value) {
         self.remove(id);
         // Values are large, so the usual doubling would waste too much.
-        if self.entries.len() == self.entries.capacity() {
-            self.entries.reserve_exact(self.entries.len() / 4 + 4);
+        if self.values.len() == self.values.capacity() {
+            self.values.reserve_exact(self.values.len() / 4 + 4);
         }
-        self.places.insert(id, self.entries.len());
-        self.entries.push((id, value));
+        self.places.insert(id, self.ids.len() as u32);
+        self.ids.push(id);
+        self.values.push(value);
     }
 
     pub fn remove(&mut self, id: Id) -> Option<Value> {
         let place = self.places.remove(id)?;
-        let (_, value) = self.entries.swap_remove(place);
-        if let Some((moved, _)) = self.entries.get(place) {
+        self.ids.swap_remove(place as usize);
+        let value = self.values.swap_remove(place as usize);
+        if let Some(moved) = self.ids.get(place as usize) {
             self.places.insert(*moved, place);
         }
         Some(value)
@@ -55,8 +59,7 @@ impl<Id: Key, Value> PackedMap<Id, Value> {
 
     pub fn retain(&mut self, mut is_kept: impl FnMut(Id, &mut Value) -> bool) {
         let mut place = 0;
-        while let Some((id, value)) = self.entries.get_mut(place) {
-            let id = *id;
+        while let Some((&id, value)) = self.ids.get(place).zip(self.values.get_mut(place)) {
             if is_kept(id, value) {
                 place += 1;
             } else {
@@ -66,10 +69,10 @@ impl<Id: Key, Value> PackedMap<Id, Value> {
     }
 
     pub fn keys(&self) -> impl Iterator<Item = Id> {
-        self.entries.iter().map(|(id, _)| *id)
+        self.ids.iter().copied()
     }
 
     pub fn iter_mut(&mut self) -> impl Iterator<Item = (Id, &mut Value)> {
-        self.entries.iter_mut().map(|(id, value)| (*id, value))
+        self.ids.iter().copied().zip(&mut self.values)
     }
 }

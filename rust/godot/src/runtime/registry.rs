@@ -11,12 +11,18 @@ use ride_and_wield_core::pose::Rig;
 use slotmap::{Key, SecondaryMap};
 
 use super::with;
+use crate::clip::rider_animation::RiderAnimation;
 use crate::mount::{MountEntryPoint3D, MountSeat3D, MountableComponent, RiderComponent};
 use crate::node_ref::{NodeRef, ancestors};
 
+pub trait Named {
+    /// The nodes that scripts name it by: a component and its actor, or one node. They never change.
+    fn names(&self) -> [Option<InstanceId>; 2];
+}
+
 /// Records by id, and ids by the nodes that scripts name them with.
 pub struct Table<Id: Key, Record> {
-    records: SecondaryMap<Id, (Record, [InstanceId; 2])>,
+    records: SecondaryMap<Id, Record>,
     ids: HashMap<InstanceId, Id>,
 }
 
@@ -29,16 +35,17 @@ impl<Id: Key, Record> Default for Table<Id, Record> {
     }
 }
 
-impl<Id: Key, Record> Table<Id, Record> {
-    /// `names` are a component and its actor, or one node twice.
-    pub fn insert(&mut self, id: Id, names: [InstanceId; 2], record: Record) {
-        self.ids.extend(names.map(|name| (name, id)));
-        self.records.insert(id, (record, names));
+impl<Id: Key, Record: Named> Table<Id, Record> {
+    pub fn insert(&mut self, id: Id, record: Record) {
+        for name in record.names().into_iter().flatten() {
+            self.ids.insert(name, id);
+        }
+        self.records.insert(id, record);
     }
 
     pub fn remove(&mut self, id: Id) -> Option<Record> {
-        let (record, names) = self.records.remove(id)?;
-        for name in names {
+        let record = self.records.remove(id)?;
+        for name in record.names().into_iter().flatten() {
             self.ids.remove(&name);
         }
         Some(record)
@@ -49,11 +56,11 @@ impl<Id: Key, Record> Table<Id, Record> {
     }
 
     pub fn get(&self, id: Id) -> Option<&Record> {
-        self.records.get(id).map(|(record, _)| record)
+        self.records.get(id)
     }
 
     pub fn get_mut(&mut self, id: Id) -> Option<&mut Record> {
-        self.records.get_mut(id).map(|(record, _)| record)
+        self.records.get_mut(id)
     }
 
     pub fn ids(&self) -> impl Iterator<Item = Id> {
@@ -72,14 +79,16 @@ pub struct RiderNodes {
     pub actor: NodeRef<Node3D>,
     /// Detected when the rider is ready and kept, so that its first get-in need not do that too.
     pub rig: Option<Rc<Rig>>,
+    /// From its first ride on.
+    pub animation: Option<Rc<RiderAnimation>>,
     /// Where the rider got in, in the frame of the mount's actor.
     pub way_in: Option<Vec3>,
     /// The seat to shuffle to once the get-in is over.
     pub onward_seat: Option<SeatId>,
     /// The actor that the last get-in asked about, for when the server refuses it.
     pub asked_mount: NodeRef<Node>,
-    /// Where the last ride ended, for the server to tell.
-    pub last_landing: Option<Spot>,
+    /// Where the last ride ended, for the server to tell. Kept until the next one.
+    pub last_landing: Option<Box<Spot>>,
 }
 
 pub struct MountNodes {
@@ -94,6 +103,30 @@ pub struct SeatNodes {
     /// The door of the entries that are assumed when the seat has no entry points.
     pub assumed_door: DoorId,
     pub is_role_settled: bool,
+}
+
+impl Named for RiderNodes {
+    fn names(&self) -> [Option<InstanceId>; 2] {
+        [self.component.id(), self.actor.id()]
+    }
+}
+
+impl Named for MountNodes {
+    fn names(&self) -> [Option<InstanceId>; 2] {
+        [self.component.id(), self.actor.id()]
+    }
+}
+
+impl Named for SeatNodes {
+    fn names(&self) -> [Option<InstanceId>; 2] {
+        [self.node.id(), None]
+    }
+}
+
+impl Named for NodeRef<MountEntryPoint3D> {
+    fn names(&self) -> [Option<InstanceId>; 2] {
+        [self.id(), None]
+    }
 }
 
 #[derive(Default)]
