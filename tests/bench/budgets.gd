@@ -13,8 +13,8 @@ const Rigs := preload("res://support/rigs.gd")
 const RIDERS := 1000
 const MOST_BYTES := 2048
 const MOST_MILLISECONDS := 1.0
-## Some of a transition's work waits for the next tick or the next skeleton update.
-const STARTING_FRAMES := 3
+## Some of a transition's work waits for the next tick, skeleton update or key of its clip.
+const STARTING_FRAMES := 6
 const GET_IN_FRAMES := 120
 const KINDS: Array[String] = [
 	"on foot",
@@ -121,7 +121,7 @@ func _new_sets(meter: Meter) -> void:
 			var assign := func() -> MountResult:
 				rider.animation_set = clips
 				return rider.request_mount(car) if gets_in else null
-			times.append(await _start(meter, assign, clips.entries.size()))
+			times.append(await _start(meter, assign, 3 * clips.entries.size()))
 			rider.get_parent().free()
 			car.free()
 		var title := "get-in in the same frame" if gets_in else "longest frame of preparing"

@@ -34,10 +34,11 @@ func test_one_clip_is_prepared_in_each_frame_and_all_go_with_the_set() -> void:
 		var before := _objects()
 		holder.animation_set = clips
 		var prepared := []
-		for frame in 5:
+		for frame in 10:
 			await get_tree().process_frame
 			prepared.append(_objects() - before)
-		check_eq(prepared, [1, 2, 3, 3, 3], holder.get_class())
+		check_eq(prepared.slice(0, 3), [1, 2, 3], holder.get_class())
+		check_eq(prepared.back(), 3, "the trees that evaluated the first poses have gone")
 		holder.animation_set = null
 		check_eq(_objects(), before, holder.get_class())
 
@@ -48,7 +49,7 @@ func test_a_set_is_prepared_for_a_rider_who_arrives_later() -> void:
 	mountable.animation_set = clips
 	await frames(4)
 	use_model(Rigs.humanoid())
-	await frames(4)
+	await frames(10)
 	var before := _objects()
 	mountable.animation_set = null
 	check_eq(before - _objects(), 2)
@@ -59,17 +60,30 @@ func test_a_clip_plays_alike_whether_or_not_it_was_prepared_ahead() -> void:
 	rider.animation_set = _set_of(1)
 	var at_once: Array = await _head_turns()
 	rider.animation_set = _set_of(1)
-	await ticks(4)
+	await ticks(6)
 	var ahead: Array = await _head_turns()
 	check(ahead.max() > 70.0, "the clip plays")
 	for tick in ahead.size():
 		check_near(ahead[tick], at_once[tick], 0.001)
 
 
+func test_preparing_neither_moves_the_rider_nor_plays_a_track_of_the_game() -> void:
+	var with_property := turning(Clips.EXIT, [40, 80])
+	Clips.add_track(with_property.animation, Animation.TYPE_VALUE, ^".:visible", [false, false])
+	use([turning(Clips.ENTER, [40, 80]), with_property])
+	model.visibility_changed.connect(check.bind(false, "a track was played"))
+	var head := Rigs.bone(model, "Head")
+	var before := pose.skeleton.get_bone_pose(head)
+	for frame in 10:
+		await frames()
+		check_eq(pose.skeleton.get_bone_pose(head), before)
+	model.visibility_changed.disconnect(check)
+
+
 func test_a_clip_that_is_edited_after_it_was_prepared_plays_as_edited() -> void:
 	var entry := turning(Clips.ENTER, [20, 21])
 	use([entry])
-	await frames(3)
+	await frames(6)
 	var other := Clips.head_turn(model, [70, 71])
 	for key in 2:
 		entry.animation.track_set_key_value(0, key, other.track_get_key_value(0, key))
@@ -92,7 +106,7 @@ func test_a_set_that_does_not_fit_warns_only_when_it_is_played() -> void:
 			]
 		)
 	)
-	await frames(6)
+	await frames(10)
 	expect_warning("made for another rig")
 	await get_in()
 

@@ -15,6 +15,7 @@ use super::entry::MountAnimationEntry;
 use super::figure::Figure;
 use super::{reading, soft_load};
 use crate::pose::clip_fitting::{self, Playback};
+use crate::pose::clip_player::ClipPlayer;
 use crate::pose::prepared_clip::PreparedClip;
 use crate::runtime::with;
 
@@ -38,10 +39,30 @@ pub struct Shelf {
     clips: RefCell<Vec<(Weak<Rig>, Rc<PreparedClip>)>>,
 }
 
+impl Shelf {
+    fn keep(&self, rig: &Weak<Rig>, clip: Rc<PreparedClip>) {
+        clip.is_stocked.set(true);
+        let mut clips = self.clips.borrow_mut();
+        clips.retain(|(owner, kept)| {
+            owner.strong_count() > 0 && !(owner.ptr_eq(rig) && Rc::ptr_eq(kept, &clip))
+        });
+        clips.push((rig.clone(), clip));
+    }
+}
+
 struct Job {
     shelf: Weak<Shelf>,
     rig: Weak<Rig>,
+    task: Task,
     next_entry: usize,
+}
+
+/// Each is done for all of a set's clips before the next.
+#[derive(Clone, Copy, PartialEq)]
+enum Task {
+    Tracks,
+    /// Evaluates the first poses, so that a transition's first frame needs no tree built as well.
+    Opening,
 }
 
 impl Job {
@@ -49,6 +70,7 @@ impl Job {
         Self {
             shelf: shelf.clone(),
             rig: rig.clone(),
+            task: Task::Tracks,
             next_entry: 0,
         }
     }
@@ -58,13 +80,16 @@ impl Job {
         let (shelf, rig) = (self.shelf.upgrade()?, self.rig.upgrade()?);
         let set = Gd::<MountAnimationSet>::try_from_instance_id(shelf.set).ok()?;
         let mut entries = set.bind().filled_entries();
-        let (index, entry) = entries.find(|(index, _)| *index >= self.next_entry)?;
+        let Some((index, entry)) = entries.find(|(index, _)| *index >= self.next_entry) else {
+            (self.task == Task::Tracks).then_some(())?;
+            (self.task, self.next_entry) = (Task::Opening, 0);
+            return Some(self);
+        };
         if !soft_load::is_loading(&entry.bind().animation_path) {
             self.next_entry = index + 1;
-            let prepared = prepare(&entry, &figure_with(&rig)?);
-            let mut clips = shelf.clips.borrow_mut();
-            clips.retain(|(rig, _)| rig.strong_count() > 0);
-            clips.extend(prepared.map(|clip| (self.rig.clone(), clip)));
+            if let Some(clip) = prepare(&entry, &figure_with(&rig)?, self.task) {
+                shelf.keep(&self.rig, clip);
+            }
         }
         Some(self)
     }
@@ -118,7 +143,11 @@ fn figure_with(rig: &Rc<Rig>) -> Option<Figure> {
 }
 
 /// Silent, since a mount's clips need not fit every rider. Problems are told when a clip is played.
-fn prepare(entry: &Gd<MountAnimationEntry>, figure: &Figure) -> Option<Rc<PreparedClip>> {
+fn prepare(
+    entry: &Gd<MountAnimationEntry>,
+    figure: &Figure,
+    task: Task,
+) -> Option<Rc<PreparedClip>> {
     figure.is_automatic.then_some(())?;
     let clip = reading::find_clip(entry, &figure.body).ok()?;
     let playback = Playback {
@@ -127,6 +156,12 @@ fn prepare(entry: &Gd<MountAnimationEntry>, figure: &Figure) -> Option<Rc<Prepar
         root_track: figure.root_track(),
     };
     let (prepared, _) = clip_fitting::prepare(&figure.body, &clip, &playback).ok()?;
-    prepared.is_stocked.set(true);
+    // A clip that has key poses moves only bones, so sampling it reaches no user code.
+    let opening = prepared.key_poses_around(0.0);
+    if task == Task::Opening && opening.is_some_and(|(first, ..)| first.values.get().is_none()) {
+        let mut player = ClipPlayer::default();
+        player.load(&figure.body, &clip, &playback).ok()?;
+        player.sample(figure.component, 0.0, 0.0, &mut []);
+    }
     Some(prepared)
 }
