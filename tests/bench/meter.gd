@@ -24,43 +24,19 @@ class Stage:
 		return true
 
 
-## Microseconds per frame, one of each for every round. Other programs can only add time, so a
-## scene's cost is that of its fastest round.
+## Microseconds per frame, one of each for every turn. A shared machine changes speed, so only
+## times from the same turn are compared.
 class Costs:
 	var control: Array[float] = []
 	var baseline: Array[float] = []
 	var ours: Array[float] = []
 	var allocations := 0
 
-	func of_baseline() -> float:
-		return baseline.min() - control.min()
-
-	func of_ours() -> float:
-		return ours.min() - control.min()
-
-	func ratios_by_turn() -> Array[float]:
-		var found: Array[float] = []
-		for turn in control.size():
-			found.append((ours[turn] - control[turn]) / (baseline[turn] - control[turn]))
-		return found
-
-
-## One of each for every window. Neighbouring windows meet the same machine, so they are compared.
-class PairedCosts:
-	extends Costs
-
-	func of_baseline() -> float:
-		return _over_control(baseline)
-
-	func of_ours() -> float:
-		return _over_control(ours)
-
-	func _over_control(times: Array[float]) -> float:
+	func over_control(times: Array[float]) -> Array[float]:
 		var extras: Array[float] = []
 		for turn in control.size():
 			extras.append(times[turn] - control[turn])
-		extras.sort()
-		return extras[roundi(0.5 * (extras.size() - 1))]
+		return extras
 
 
 var filter := ""
@@ -84,6 +60,10 @@ static func ratios(above: Array[float], below: Array[float]) -> Array[float]:
 	for index in above.size():
 		found.append(above[index] / below[index])
 	return found
+
+
+static func ratios_of(costs: Costs) -> Array[float]:
+	return ratios(costs.over_control(costs.ours), costs.over_control(costs.baseline))
 
 
 func wants(title: String) -> bool:
@@ -115,7 +95,7 @@ func measure(control: Callable, baseline: Callable, ours: Callable) -> Costs:
 
 ## For scenes that cost nothing while they are disabled: all three stay, and change at every window.
 func measure_paired(control: Callable, baseline: Callable, ours: Callable) -> Costs:
-	var costs := PairedCosts.new()
+	var costs := Costs.new()
 	var builders := [control, baseline, ours]
 	var times := [costs.control, costs.baseline, costs.ours]
 	for turn in rounds:
@@ -137,14 +117,16 @@ func measure_paired(control: Callable, baseline: Callable, ours: Callable) -> Co
 
 
 func report_costs(title: String, costs: Costs, count: int, target: float) -> void:
-	var each := [costs.of_ours() / count, costs.of_baseline() / count]
-	var detail := _spread(costs.ratios_by_turn()) + "%.3f us each, baseline %.3f us" % each
-	report(title, costs.of_ours() / costs.of_baseline(), target, "%.2fx", detail)
+	var ours := median(costs.over_control(costs.ours)) / count
+	var baseline := median(costs.over_control(costs.baseline)) / count
+	var detail := "%.3f us each, baseline %.3f us" % [ours, baseline]
+	report_ratio(title, ratios_of(costs), target, detail)
 	report("  allocations in steady frames", costs.allocations, 0, "%d")
 
 
 func report_ratio(title: String, found: Array[float], target: float, detail: String) -> void:
-	report(title, median(found), target, "%.2fx", _spread(found) + detail)
+	var spread := "quartiles %.2f to %.2f; " % [quantile(found, 0.25), quantile(found, 0.75)]
+	report(title, median(found), target, "%.2fx", spread + detail)
 
 
 func report(title: String, figure: float, target: float, format: String, detail := "") -> void:
@@ -154,10 +136,6 @@ func report(title: String, figure: float, target: float, format: String, detail 
 		missed += int(figure > target)
 		verdict = "%s <= %s" % ["met" if figure <= target else "MISSED", format % target]
 	print(("%-58s %9s  %-18s %s" % [title, format % figure, verdict, detail]).strip_edges(false))
-
-
-func _spread(found: Array[float]) -> String:
-	return "quartiles %.2f to %.2f; " % [quantile(found, 0.25), quantile(found, 0.75)]
 
 
 func _time(stage: Stage, costs: Costs) -> float:

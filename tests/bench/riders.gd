@@ -50,7 +50,5 @@ func _growth(meter: Meter) -> void:
 	var few := await _measure(meter, {})
 	var many := await _measure(meter, {count = 10000})
 	meter.report_costs("10,000 seated, moving", many, 10000, Meter.NO_TARGET)
-	var ours := many.of_ours() / few.of_ours() / 10
-	var baseline := many.of_baseline() / few.of_baseline() / 10
-	var title := "growth per rider from 1,000 to 10,000"
-	meter.report(title, ours, baseline, "%.2fx", "the target is the baseline's growth")
+	var growth := Meter.median(Meter.ratios_of(many)) / Meter.median(Meter.ratios_of(few))
+	meter.report("growth per rider from 1,000 to 10,000", growth, 1.0, "%.2fx", "of the baseline's")
