@@ -50,6 +50,31 @@ func test_a_model_that_arrives_later_is_posed() -> void:
 	check_eq(get_tree().node_added.get_connections().size(), listeners)
 
 
+func test_a_gap_between_models_is_no_cause_for_a_warning() -> void:
+	use([Clips.entry(Clips.SEATED, null, {animation_name = &"hold"})])
+	await get_in()
+	model.free()
+	await frames(5)
+	rider.add_tag("State.Hurt")
+	_add_model()
+	await frames(4)
+	check_eq(rider.get_active_entry(), rider.animation_set.entries[0])
+
+
+func test_clips_by_name_outlast_the_tree_that_listed_them() -> void:
+	var tree := AnimationTree.new()
+	tree.anim_player = ^"../AnimationPlayer"
+	model.add_child(tree)
+	var player := Rigs.player(model)
+	player.get_animation_library("").add_animation("out", Clips.head_turn(model, [40, 41]))
+	use([Clips.entry(Clips.EXIT, null, {animation_name = &"out"})])
+	await get_in()
+	tree.free()
+	start_get_out()
+	await seconds(0.5)
+	check_near(head_turn(), 40.5, 0.1)
+
+
 func test_a_model_replaced_during_a_get_in_is_posed_in_the_seat() -> void:
 	use([turning(Clips.ENTER, [10, 20])])
 	start_get_in()

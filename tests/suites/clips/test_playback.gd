@@ -256,3 +256,31 @@ func test_the_seated_pose_follows_the_role_and_tags_but_never_the_request() -> v
 	rider.request_shuffle(other_seat)
 	await seconds(0.7)
 	check_near(head_turn(), 50.0, 0.01)
+
+
+func _hips_at(place: Vector3) -> Animation:
+	var path := Rigs.track_path(model, "Hips")
+	return Clips.add_track(Clips.blank(), Animation.TYPE_POSITION_3D, path, [place])
+
+
+func test_the_hips_stay_on_the_marker_while_the_seated_pose_changes() -> void:
+	seat.alignment = MountSeat3D.ALIGN_HIPS
+	var hurt := {context_query = Clips.query({all_of = ["State.Hurt"]}), blend_in = 0.5}
+	var low := Clips.entry(Clips.SEATED, _hips_at(Vector3(0, 0.1, 0)), hurt)
+	use([Clips.entry(Clips.SEATED, _hips_at(Vector3(0, 0.6, 0))), low])
+	await get_in()
+	await seconds(0.3)
+	rider.add_tag("State.Hurt")
+	var farthest := 0.0
+	for frame in 40:
+		await drawn()
+		farthest = maxf(farthest, in_seat("Hips").length())
+		if frame == 10:
+			rider.add_tag("State.Other")
+	check_less(farthest, 0.03)
+	check_near(in_seat("Hips"), Vector3.ZERO, 0.001)
+
+	low.animation = _hips_at(Vector3(0, 0.4, 0.3))
+	rider.remove_tag("State.Other")
+	await seconds(0.6)
+	check_near(in_seat("Hips"), Vector3.ZERO, 0.001, "an entry that was given another clip")

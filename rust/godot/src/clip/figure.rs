@@ -29,6 +29,8 @@ pub struct Figure {
     pub rig: Option<Rc<Rig>>,
     /// False when the game plays the clips itself.
     pub is_automatic: bool,
+    /// It has lost its skeleton during this ride, so clips that it lacks are no mistake.
+    pub is_between_models: bool,
 }
 
 /// An entry whose clip has been found and read.
@@ -65,6 +67,7 @@ impl Figure {
         Self {
             component: NodeRef::to(&component.clone().upcast()),
             is_automatic: mode != RiderComponent::PLAYBACK_MANUAL,
+            is_between_models: false,
             body,
             rig,
         }
@@ -74,9 +77,13 @@ impl Figure {
         root_motion::root_track(&self.body, self.rig.as_deref())
     }
 
-    /// Whether its skeleton, if it had one, is still there.
+    /// Whether its skeleton and its mixer, if it had them, are still there.
     pub fn is_whole(&self) -> bool {
-        self.rig.is_none() || self.body.skeleton.get().is_some()
+        let Body {
+            skeleton, mixer, ..
+        } = self.body;
+        (skeleton.id().is_none() || skeleton.is_alive())
+            && (mixer.id().is_none() || mixer.is_alive())
     }
 
     /// Warns of whatever is wrong with the entry.
@@ -84,6 +91,7 @@ impl Figure {
         let mut problems = Vec::new();
         let reading = match reading::find_clip(&chosen.entry, &self.body) {
             Ok(clip) => Some(Reading::new(&chosen.entry.bind(), clip, &mut problems)),
+            Err(_) if self.is_between_models => None,
             Err(problem) => {
                 problems.push(problem);
                 None

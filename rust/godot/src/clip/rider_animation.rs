@@ -51,8 +51,9 @@ enum ShownPose {
     #[default]
     Nothing,
     Transition,
-    /// With the seated entry, and the posture that stands in for it.
-    Resting(Option<InstanceId>, Option<Rc<SolvedPosture>>),
+    /// With the entry and its clip.
+    Seated(InstanceId, InstanceId),
+    Posture(Option<Rc<SolvedPosture>>),
 }
 
 type Plan = (Route, Option<Clip>);
@@ -82,7 +83,12 @@ impl RiderAnimation {
         if self.is_figure_current.replace(true) && known.as_ref().is_some_and(Figure::is_whole) {
             return known;
         }
-        let found = Figure::find(rider);
+        let had_model = self.phase.get() != Phase::None
+            && known.is_some_and(|known| known.rig.is_some() || known.is_between_models);
+        let found = Figure::find(rider).map(|found| Figure {
+            is_between_models: had_model && found.rig.is_none(),
+            ..found
+        });
         self.figure.replace(found.clone());
         found
     }
@@ -114,7 +120,8 @@ impl RiderAnimation {
         self.layer.borrow().as_ref()?.1.as_ref()?.node()
     }
 
-    pub fn sync(&self, rider: RiderId) {
+    /// If this changes a seated rider's pose, gives the seconds that the fade takes.
+    pub fn sync(&self, rider: RiderId) -> Option<f32> {
         let (phase, seat, moving) = with(|runtime| {
             let state = runtime.world.state(rider);
             let moving = state.transition().map(|transition| {
@@ -139,12 +146,13 @@ impl RiderAnimation {
                 .as_ref()
                 .and_then(|(_, figure)| ModelWatch::follow(figure, watch)),
         );
+        let mut fade = None;
         match (riding, moving) {
             (None, _) => self.leave(rider),
             (Some((seat, figure)), None) => {
                 let is_new_figure =
                     previous == Phase::Seated && *self.shown.borrow() == ShownPose::Nothing;
-                self.sit(
+                fade = self.sit(
                     rider,
                     &figure,
                     seat,
@@ -158,6 +166,7 @@ impl RiderAnimation {
             }
         }
         self.sync_layer(rider);
+        fade
     }
 
     /// Takes everything off at once.
@@ -176,7 +185,7 @@ impl RiderAnimation {
         self.limbs.get().inspect(|limbs| limbs.let_go());
     }
 
-    fn sit(&self, rider: RiderId, figure: &Figure, seat: SeatId, is_sudden: bool) {
+    fn sit(&self, rider: RiderId, figure: &Figure, seat: SeatId, is_sudden: bool) -> Option<f32> {
         let resting = figure.resting(rider, seat);
         self.announce(rider, resting.clip.as_ref());
         let blend_in = resting.clip.as_ref().map(|clip| clip.reading.blend_in);
@@ -185,9 +194,10 @@ impl RiderAnimation {
         } else {
             blend_in.unwrap_or(self.blend_out.get())
         };
-        self.rest(figure, &resting, seconds, 0.0);
+        let has_changed = self.rest(figure, &resting, seconds, 0.0);
         self.release_limbs(Ramp::Off);
         self.hold_limbs(rider, figure, seat, Ramp::On, is_sudden);
+        has_changed.then_some(seconds)
     }
 
     fn set_off(
@@ -233,7 +243,9 @@ impl RiderAnimation {
                 self.show(figure, None, crossing, elapsed);
                 self.shown.take();
             }
-            (None, _) => self.rest(figure, &figure.resting(rider, route.seat()), end, elapsed),
+            (None, _) => {
+                self.rest(figure, &figure.resting(rider, route.seat()), end, elapsed);
+            }
         }
 
         // Hands and feet let go early and take hold late, while their targets are within reach.
@@ -256,21 +268,35 @@ impl RiderAnimation {
         });
     }
 
-    /// Fades to the seated pose or the posture, unless it is showing already.
-    fn rest(&self, figure: &Figure, resting: &Resting, seconds: f32, head_start: f32) {
+    /// Fades to the seated pose or the posture. False if it is showing already.
+    fn rest(&self, figure: &Figure, resting: &Resting, seconds: f32, head_start: f32) -> bool {
         let clip = resting.clip.as_ref().filter(|_| figure.is_automatic);
-        let posture = (resting.posture.zip(figure.rig.as_ref()))
-            .and_then(|(posture, rig)| solved_postures::shared(posture, rig));
-        let entry = clip.map(|clip| clip.chosen.entry.instance_id());
-        let shown = ShownPose::Resting(entry, posture.clone());
-        if self.shown.replace(shown) == *self.shown.borrow() {
-            return;
+        let before = self.shown.take();
+        let mut pose = None;
+        if let Some(clip) = clip {
+            let (entry, animation) = (&clip.chosen.entry, &clip.reading.clip);
+            (self.shown).replace(ShownPose::Seated(
+                entry.instance_id(),
+                animation.instance_id(),
+            ));
+            if *self.shown.borrow() == before {
+                return false;
+            }
+            pose = figure.load(self.stack(), clip, None);
         }
-        let played = clip.and_then(|clip| figure.load(self.stack(), clip, None));
-        let pose = played.or(posture.map(StackLayer::Posture));
+        if pose.is_none() {
+            let posture = (resting.posture.zip(figure.rig.as_ref()))
+                .and_then(|(posture, rig)| solved_postures::shared(posture, rig));
+            self.shown.replace(ShownPose::Posture(posture.clone()));
+            if *self.shown.borrow() == before {
+                return false;
+            }
+            pose = posture.map(StackLayer::Posture);
+        }
         self.show(figure, pose, seconds, head_start);
         self.blend_out
             .set(clip.map_or(DEFAULT_BLEND, |clip| clip.reading.blend_out));
+        true
     }
 
     fn show(&self, figure: &Figure, pose: Option<StackLayer>, seconds: f32, head_start: f32) {

@@ -1,8 +1,8 @@
-//! Easing a rider to where the server has it, after a wrong prediction.
+//! Easing a rider to where the server has it after a wrong prediction, or to where a new seated pose needs it.
 //!
 //! The state is already right when a glide starts. Only the rider's place catches up.
 
-use ride_and_wield_core::mount::{MountId, Phase, RiderId};
+use ride_and_wield_core::mount::{MountId, Phase, RiderId, SeatId};
 use ride_and_wield_core::rigid::{Rigid, smoothstep};
 
 use super::ride::{self, with_ride};
@@ -20,7 +20,10 @@ pub struct Glide {
     mount: Option<MountId>,
     /// Known once the rider has been corrected: its phase, and both ends in the seat's frame or, on foot, the world's.
     path: Option<(Phase, Rigid, Rigid)>,
+    /// The seat in whose frame the path is.
+    seat: Option<SeatId>,
     elapsed: f32,
+    duration: f32,
 }
 
 /// Call it just before the correction.
@@ -30,18 +33,47 @@ pub fn start(rider: RiderId) {
     else {
         return;
     };
-    let glide = Glide {
+    add(Glide {
         rider,
         world_from_feet,
         mount: with_ride(rider, |ride| ride.mount),
         path: None,
+        seat: None,
         elapsed: 0.0,
-    };
-    with(|runtime| {
-        runtime.glides.retain(|other| other.rider != rider);
-        runtime.glides.push(glide);
+        duration: SECONDS,
     });
+}
+
+/// Both ends are in the seat's frame.
+pub fn within_seat(rider: RiderId, seat: SeatId, (from, to): (Rigid, Rigid), duration: f32) {
+    add(Glide {
+        rider,
+        world_from_feet: Rigid::IDENTITY,
+        mount: None,
+        path: Some((Phase::Seated, from, to)),
+        seat: Some(seat),
+        elapsed: 0.0,
+        duration,
+    });
+}
+
+fn add(glide: Glide) {
+    stop(glide.rider);
+    with(|runtime| runtime.glides.push(glide));
     clock::wake();
+}
+
+/// Where the rider is gliding to in its seat's frame.
+pub fn destination(rider: RiderId) -> Option<Rigid> {
+    with(|runtime| {
+        let seat = runtime.world.check_seated(rider).ok();
+        let is_own = |glide: &&Glide| glide.rider == rider && glide.seat == seat;
+        Some(runtime.glides.iter().find(is_own)?.path?.2)
+    })
+}
+
+pub fn stop(rider: RiderId) {
+    with(|runtime| runtime.glides.retain(|glide| glide.rider != rider));
 }
 
 pub fn step(seconds: f32) {
@@ -55,9 +87,11 @@ impl Glide {
     fn advance(&mut self, seconds: f32) -> Option<()> {
         let rider = self.rider;
         let phase = with(|runtime| runtime.world.state(rider).phase());
+        let seat = with_ride(rider, |ride| ride.seat);
         let stance = Stance::of(rider).ok()?;
         let is_new = self.path.is_none();
         if is_new {
+            self.seat = seat;
             let (from, to) = match phase {
                 Phase::None => (self.world_from_feet, stance.world_from_feet),
                 Phase::Seated => (
@@ -69,9 +103,11 @@ impl Glide {
             self.path =
                 Some((phase, from, to)).filter(|_| from.position.distance(to.position) < FARTHEST);
         }
-        let (_, from, to) = self.path.filter(|(started_in, ..)| *started_in == phase)?;
+        let (_, from, to) = self
+            .path
+            .filter(|(started_in, ..)| *started_in == phase && self.seat == seat)?;
         self.elapsed += seconds;
-        let place = from.lerp(&to, smoothstep(self.elapsed / SECONDS));
+        let place = from.lerp(&to, smoothstep(self.elapsed / self.duration));
         if phase == Phase::Seated {
             with_ride(rider, |ride| ride.follower.move_to(place));
             follow::place(rider);
@@ -84,6 +120,6 @@ impl Glide {
                 stance.actor().clone().reset_physics_interpolation();
             }
         }
-        (self.elapsed < SECONDS).then_some(())
+        (self.elapsed < self.duration).then_some(())
     }
 }

@@ -14,7 +14,7 @@ use ride_and_wield_core::tag::{Tag, TagSet};
 
 use super::stance::Stance;
 use super::transition::Dictated;
-use super::{MountSeat3D, RiderComponent, ride};
+use super::{MountSeat3D, RiderComponent, glide, ride};
 use crate::clip::figure::{self, Clip, Figure};
 use crate::clip::rider_animation::RiderAnimation;
 use crate::clip::stock;
@@ -231,24 +231,27 @@ pub fn sync(rider: RiderId) {
 
 /// A tag or a setting that the rider's pose depends on has changed.
 pub fn refresh(rider: RiderId) {
-    match with(|runtime| {
-        (
-            runtime.world.check_seated(rider),
-            runtime.world.state(rider).phase(),
-        )
-    }) {
-        (_, Phase::None) => return,
-        (Ok(seat), _) => {
-            let place = ride::with_ride(rider, |ride| ride.follower.seat_from_feet.position);
-            let wanted = seated_offset(rider, seat).position;
-            if place.is_some_and(|place| place.distance(wanted) > 1e-3) {
-                ride::sync(rider);
-            }
-        }
-        _ => {}
+    if with(|runtime| runtime.world.state(rider).phase()) != Phase::None {
+        let fade = animation(rider).and_then(|animation| animation.sync(rider));
+        realign(rider, fade);
+        crate::together::sync(rider);
     }
-    sync(rider);
-    crate::together::sync(rider);
+}
+
+/// Keeps a seated rider's hips on the marker while another pose fades in over `fade` seconds.
+fn realign(rider: RiderId, fade: Option<f32>) -> Option<()> {
+    let seat = with(|runtime| runtime.world.check_seated(rider)).ok()?;
+    let wanted = seated_offset(rider, seat);
+    let place = ride::with_ride(rider, |ride| ride.follower.seat_from_feet)?;
+    let heading = glide::destination(rider).unwrap_or(place);
+    if heading.position.distance(wanted.position) > 1e-3 {
+        glide::stop(rider);
+        match fade.filter(|seconds| *seconds > 0.0) {
+            Some(seconds) => glide::within_seat(rider, seat, (place, wanted), seconds),
+            None => ride::sync(rider),
+        }
+    }
+    Some(())
 }
 
 /// The rider is leaving the runtime.
