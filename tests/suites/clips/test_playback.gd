@@ -284,3 +284,13 @@ func test_the_hips_stay_on_the_marker_while_the_seated_pose_changes() -> void:
 	rider.remove_tag("State.Other")
 	await seconds(0.6)
 	check_near(in_seat("Hips"), Vector3.ZERO, 0.001, "an entry that was given another clip")
+
+
+func test_blend_out_sets_how_long_a_clip_takes_to_fade() -> void:
+	seat.posture = MountSeat3D.POSTURE_NONE
+	use([turning(Clips.ENTER, [60, 60], {blend_out = 1.0})])
+	await get_in()
+	await seconds(0.5)
+	check_near(head_turn(), 30.0, 4.0)
+	await seconds(0.6)
+	check_near(head_turn(), 0.0, 0.01)
