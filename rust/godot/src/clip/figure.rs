@@ -18,6 +18,7 @@ use crate::convert::ToCore;
 use crate::mount::{MountSeat3D, MountableComponent, RiderComponent};
 use crate::node_ref::NodeRef;
 use crate::pose::body::Body;
+use crate::pose::clip_fitting::Playback;
 use crate::pose::rig;
 use crate::runtime::{registry, with};
 use crate::tags;
@@ -73,7 +74,16 @@ impl Figure {
         }
     }
 
-    pub fn root_track(&self) -> Option<NodePath> {
+    /// How a mount's clip plays on it. Clips that are prepared ahead are found again by this.
+    pub fn playback(&self, looping: bool) -> Playback {
+        Playback {
+            looping,
+            bones: None,
+            root_track: self.root_track(),
+        }
+    }
+
+    fn root_track(&self) -> Option<NodePath> {
         root_motion::root_track(&self.body, self.rig.as_deref())
     }
 
@@ -119,7 +129,8 @@ impl Figure {
         clock: Option<Rc<DrawnClock>>,
     ) -> Option<StackLayer> {
         let (body, reading) = (&self.body, &clip.reading);
-        let problem = match stack.load(body, reading, self.root_track(), clock) {
+        let playback = self.playback(clock.is_none());
+        let problem = match stack.load(body, reading, &playback, clock) {
             Ok(pose) => return Some(pose),
             Err(problem) => problem,
         };

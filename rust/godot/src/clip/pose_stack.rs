@@ -60,22 +60,16 @@ pub struct PoseStack {
 }
 
 impl PoseStack {
-    /// With no clock, the clip loops.
     pub fn load(
         &self,
         body: &Body,
         reading: &Reading,
-        root_track: Option<NodePath>,
+        playback: &Playback,
         clock: Option<Rc<DrawnClock>>,
     ) -> Result<StackLayer, ClipProblem> {
-        let playback = Playback {
-            looping: clock.is_none(),
-            bones: None,
-            root_track,
-        };
         // Not borrowed meanwhile: reading a clip's properties may run the game's getters.
         let mut spares = self.spares.take();
-        let player = spares.load(body, &reading.clip, &playback);
+        let player = spares.load(body, &reading.clip, playback);
         self.spares.set(spares);
         Ok(StackLayer::Clip {
             player: Box::new(player?),

@@ -14,7 +14,7 @@ use super::animation_set::MountAnimationSet;
 use super::entry::MountAnimationEntry;
 use super::figure::Figure;
 use super::{reading, soft_load};
-use crate::pose::clip_fitting::{self, Playback};
+use crate::pose::clip_fitting;
 use crate::pose::clip_player::ClipPlayer;
 use crate::pose::prepared_clip::PreparedClip;
 use crate::runtime::with;
@@ -150,11 +150,7 @@ fn prepare(
 ) -> Option<Rc<PreparedClip>> {
     figure.is_automatic.then_some(())?;
     let clip = reading::find_clip(entry, &figure.body).ok()?;
-    let playback = Playback {
-        looping: entry.bind().is_seated(),
-        bones: None,
-        root_track: figure.root_track(),
-    };
+    let playback = figure.playback(entry.bind().is_seated());
     let (prepared, _) = clip_fitting::prepare(&figure.body, &clip, &playback).ok()?;
     // A clip that has key poses moves only bones, so sampling it reaches no user code.
     let opening = prepared.key_poses_around(0.0);

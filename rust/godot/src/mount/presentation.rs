@@ -245,10 +245,12 @@ fn realign(rider: RiderId, fade: Option<f32>) -> Option<()> {
     let place = ride::with_ride(rider, |ride| ride.follower.seat_from_feet)?;
     let heading = glide::destination(rider).unwrap_or(place);
     if heading.position.distance(wanted.position) > 1e-3 {
-        glide::stop(rider);
         match fade.filter(|seconds| *seconds > 0.0) {
             Some(seconds) => glide::within_seat(rider, seat, (place, wanted), seconds),
-            None => ride::sync(rider),
+            None => {
+                glide::stop(rider);
+                ride::sync(rider);
+            }
         }
     }
     Some(())

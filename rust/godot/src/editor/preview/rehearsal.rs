@@ -20,7 +20,6 @@ use crate::editor::scene::{self, Mount};
 use crate::mount::presentation::{self, Motion, Trip};
 use crate::mount::{MountSeat3D, ways};
 use crate::node_ref::NodeRef;
-use crate::pose::clip_fitting::Playback;
 use crate::pose::clip_player::ClipPlayer;
 
 pub struct Rehearsal {
@@ -100,11 +99,7 @@ impl Casting<'_> {
     /// A rider whose game plays its clips is shown playing them too.
     fn load(&mut self, clip: &Clip, looping: bool) -> Option<Shown> {
         let figure = &self.rider.figure;
-        let playback = Playback {
-            looping,
-            bones: None,
-            root_track: figure.root_track(),
-        };
+        let playback = figure.playback(looping);
         let mut player = Box::<ClipPlayer>::default();
         if let Err(problem) = player.load(&figure.body, &clip.reading.clip, &playback) {
             let label = clip.chosen.entry.bind().label(clip.chosen.key.entry.into());

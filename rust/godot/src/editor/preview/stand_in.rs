@@ -11,7 +11,6 @@ use crate::editor::scene;
 use crate::mount::stance::Stance;
 use crate::mount::{RiderComponent, setup};
 use crate::node_ref::NodeRef;
-use crate::pose::clip_fitting::Playback;
 use crate::pose::clip_player::ClipPlayer;
 
 pub struct StandIn {
@@ -130,10 +129,7 @@ fn idle_pose(figure: &Figure) -> Vec<Transform3D> {
             .body
             .animation(&StringName::from(idles.min_by_key(|name| name.len())?))
     };
-    let playback = Playback {
-        root_track: figure.root_track(),
-        ..Playback::default()
-    };
+    let playback = figure.playback(false);
     let mut player = ClipPlayer::default();
     let clip = figure.body.mixer.get().and_then(idle);
     if clip.is_some_and(|clip| player.load(&figure.body, &clip, &playback).is_ok()) {
