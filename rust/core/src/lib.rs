@@ -3,14 +3,14 @@
 
 #![forbid(unsafe_code)]
 
-pub mod clip;
-pub mod held;
+pub mod item;
 pub mod mount;
 pub mod net;
 pub mod pose;
 pub mod rigid;
 pub mod save;
 pub mod tag;
+pub mod view;
 
 /// For property tests, which must give the same cases in every run.
 #[cfg(test)]

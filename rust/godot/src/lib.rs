@@ -1,24 +1,17 @@
 //! The GDExtension: thin Godot classes over the rules in `ride_and_wield_core`.
 
-mod clip;
-mod convert;
 mod debug;
-mod direct;
+
 #[cfg(feature = "editor")]
 mod editor;
-mod held;
+mod engine;
+mod item;
 mod mount;
 mod net;
-mod node_ref;
+
 mod pose;
-#[cfg(feature = "probe")]
-mod probe;
-mod report;
-mod runtime;
-mod settings;
-mod slots;
-mod tags;
-mod together;
+mod seat_items;
+mod view;
 
 use godot::prelude::*;
 
@@ -28,11 +21,11 @@ struct RideAndWield;
 unsafe impl ExtensionLibrary for RideAndWield {
     fn on_stage_init(stage: InitStage) {
         if stage == InitStage::Scene {
-            clip::default_set::register_project_setting();
-            settings::register();
+            mount::animation::default_set::register_project_setting();
+            engine::settings::register();
             pose::poser::register_classes();
             #[cfg(feature = "probe")]
-            probe::install();
+            debug::probe::install();
         } else if stage == InitStage::MainLoop {
             debug::start();
         }
@@ -40,16 +33,16 @@ unsafe impl ExtensionLibrary for RideAndWield {
 
     fn on_main_loop_frame() {
         net::end_frame();
-        clip::stock::end_frame();
+        mount::animation::prepare::end_frame();
     }
 
     fn on_stage_deinit(stage: InitStage) {
         if stage == InitStage::Scene {
             net::shut_down();
-            runtime::shut_down();
+            mount::state::shut_down();
             pose::poser::unregister_classes();
             #[cfg(feature = "probe")]
-            probe::remove();
+            debug::probe::remove();
         } else if stage == InitStage::MainLoop {
             debug::stop();
         }

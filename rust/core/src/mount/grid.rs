@@ -10,7 +10,7 @@ use super::exits::Bounds;
 
 const CELL_METRES: f32 = 8.0;
 /// A box that covers more cells than this is cheaper to treat as being everywhere.
-const MOST_CELLS: f32 = 512.0;
+const MAX_CELLS: f32 = 512.0;
 
 #[derive(Default)]
 pub struct Grid {
@@ -67,7 +67,7 @@ impl Grid {
 
 fn cells_of(bounds: Bounds) -> Option<impl Iterator<Item = IVec3>> {
     let [low, high] = [bounds.min, bounds.max].map(|corner| (corner / CELL_METRES).floor());
-    ((high - low + 1.0).element_product() <= MOST_CELLS).then(|| {
+    ((high - low + 1.0).element_product() <= MAX_CELLS).then(|| {
         let (low, high) = (low.as_ivec3(), high.as_ivec3());
         (low.x..=high.x).flat_map(move |x| {
             (low.y..=high.y).flat_map(move |y| (low.z..=high.z).map(move |z| IVec3::new(x, y, z)))

@@ -5,6 +5,7 @@
 //! [`World::advance`], fires what is due with [`World::fire_due`], and drains [`Event`]s.
 
 mod choice;
+pub mod clip;
 mod doors;
 mod event;
 pub mod exits;

@@ -6,7 +6,7 @@ use std::collections::{BTreeMap, HashMap};
 use super::message::{self, Name, NetId, ToClient};
 use super::reconcile::{self, Occasion};
 use super::uplink::{Delivery, Uplink};
-use super::{Ask, Fact, Fault, Handle, Host, Kind, Move, Peer, SERVER, Spot, Stage};
+use super::{Fault, Handle, Host, Kind, Move, Peer, Request, SERVER, Settings, Spot, Stage};
 use crate::mount::{Cause, MountId, Refusal, RiderId, SeatId};
 
 const SECONDS_TO_ANSWER: f64 = 5.0;
@@ -20,15 +20,15 @@ pub trait ClientHost: Host {
     fn soften(&mut self, rider: RiderId);
     fn put_out(&mut self, rider: RiderId, cause: Cause, spot: Option<Spot>);
     /// A mount's parent is already set in the world.
-    fn set_fact(&mut self, handle: Handle, fact: Fact<MountId>);
-    fn refused(&mut self, subject: Handle, ask: Ask<SeatId>, refusal: Refusal);
+    fn set_fact(&mut self, handle: Handle, fact: Settings<MountId>);
+    fn refused(&mut self, subject: Handle, ask: Request<SeatId>, refusal: Refusal);
 }
 
 struct Entry {
     name: (Kind, String),
     handle: Option<Handle>,
     was_bound: bool,
-    fact: Option<Fact<NetId>>,
+    fact: Option<Settings<NetId>>,
     ride: Option<Ride>,
 }
 
@@ -42,7 +42,7 @@ struct Ride {
 struct Prediction {
     number: u32,
     subject: Handle,
-    ask: Ask<SeatId>,
+    ask: Request<SeatId>,
     sent_at: f64,
 }
 
@@ -133,7 +133,7 @@ impl Client {
     }
 
     /// Sends a request that this peer has already acted on.
-    pub fn predict(&mut self, host: &mut impl ClientHost, subject: Handle, ask: Ask<SeatId>) {
+    pub fn predict(&mut self, host: &mut impl ClientHost, subject: Handle, ask: Request<SeatId>) {
         let mut name = |handle: Handle| {
             self.by_handle
                 .get(&handle)
@@ -258,7 +258,7 @@ impl Client {
                 self.unname(id, &entry.name);
                 entry.handle.map(|handle| self.by_handle.remove(&handle));
             }
-            ToClient::Fact { id, fact } => {
+            ToClient::Settings { id, fact } => {
                 let Some(entry) = self.entries.get_mut(&id) else {
                     return;
                 };
@@ -288,7 +288,7 @@ impl Client {
             }
             ToClient::ExitBlocked { id } => {
                 if let Some(rider) = self.handle_of(id) {
-                    host.refused(rider, Ask::Exit, Refusal::ExitBlocked);
+                    host.refused(rider, Request::Exit, Refusal::ExitBlocked);
                 }
             }
             ToClient::Welcome => self.is_welcomed = true,
@@ -341,7 +341,7 @@ impl Client {
         let (mut facts, mut riders) = (Vec::new(), Vec::new());
         for (&id, entry) in &self.entries {
             if is_new(id)
-                || matches!(entry.fact, Some(Fact::Mount { parent: Some(parent), .. }) if is_new(parent))
+                || matches!(entry.fact, Some(Settings::Mount { parent: Some(parent), .. }) if is_new(parent))
             {
                 facts.push(id);
             }
@@ -376,7 +376,7 @@ impl Client {
         &mut self,
         host: &mut impl ClientHost,
         subject: Handle,
-        ask: Ask<SeatId>,
+        ask: Request<SeatId>,
         refusal: Refusal,
     ) {
         self.apply(host, subject, Occasion::Refused);
@@ -417,8 +417,8 @@ impl Client {
                 _ => None,
             });
         match (*handle, &fact) {
-            (Handle::Holder(_), _) if self.is_predicting(*handle) => return,
-            (Handle::Mount(mount), Fact::Mount { parent, .. }) => {
+            (Handle::Item(_), _) if self.is_predicting(*handle) => return,
+            (Handle::Mount(mount), Settings::Mount { parent, .. }) => {
                 host.world(|world| world.force_parent(mount, *parent))
             }
             _ => {}

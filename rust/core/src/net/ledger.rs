@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, HashMap};
 
 use super::message::{Name, NetId, ToClient};
-use super::{Fact, Handle, Kind, Leg, Move, ServerHost, Stage};
+use super::{Handle, Kind, Leg, Move, ServerHost, Settings, Stage};
 use crate::mount::{Cause, RiderId, SeatId};
 
 /// Something that happened on the server, in the order that it happened.
@@ -12,7 +12,7 @@ pub enum Change {
     /// It is new, or its path has changed.
     Appeared(Handle),
     Removed(Handle),
-    Fact(Handle),
+    Settings(Handle),
     Ride(RiderId, Stage<SeatId>),
     ExitBlocked(RiderId),
 }
@@ -20,7 +20,7 @@ pub enum Change {
 struct Entry {
     handle: Handle,
     path: String,
-    fact: Option<Fact<NetId>>,
+    fact: Option<Settings<NetId>>,
     stage: Stage<NetId>,
     serial: u8,
 }
@@ -64,7 +64,12 @@ impl Ledger {
                 kind: entry.handle.kind(),
                 path: entry.path.clone(),
             });
-            facts.extend(entry.fact.clone().map(|fact| ToClient::Fact { id, fact }));
+            facts.extend(
+                entry
+                    .fact
+                    .clone()
+                    .map(|fact| ToClient::Settings { id, fact }),
+            );
             if let Handle::Rider(rider) = entry.handle {
                 let stage = self.numbered(host.stage(rider)).unwrap_or(Stage::ON_FOOT);
                 rides.push(ToClient::Ride {
@@ -98,7 +103,7 @@ impl Ledger {
                         .get(&Handle::Rider(rider))
                         .map(|&id| ToClient::ExitBlocked { id }),
                 ),
-                Change::Fact(handle) => self.publish_fact(host, handle),
+                Change::Settings(handle) => self.publish_fact(host, handle),
                 Change::Ride(rider, stage) => self.publish_ride(host, rider, stage),
             }
         }
@@ -159,7 +164,7 @@ impl Ledger {
             .filter(|entry| entry.fact.as_ref() != Some(&fact))
         {
             entry.fact = Some(fact.clone());
-            self.news.push(ToClient::Fact { id, fact });
+            self.news.push(ToClient::Settings { id, fact });
         }
     }
 

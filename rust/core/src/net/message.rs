@@ -8,13 +8,13 @@ use crate::mount::Refusal;
 
 /// The first byte of every packet. Raise it whenever the encoding of anything here changes.
 pub const PROTOCOL: u8 = 1;
-pub const MOST_CLIENT_BYTES: usize = 4 * 1024;
-pub const MOST_SERVER_BYTES: usize = 16 * 1024;
-pub const MOST_PATH_BYTES: usize = 1024;
-pub const MOST_TAGS: usize = 32;
+pub const MAX_CLIENT_BYTES: usize = 4 * 1024;
+pub const MAX_SERVER_BYTES: usize = 16 * 1024;
+pub const MAX_PATH_BYTES: usize = 1024;
+pub const MAX_TAGS: usize = 32;
 /// Also the longest name of a driver input.
-pub const MOST_TAG_BYTES: usize = 60;
-pub const MOST_INPUTS: usize = 32;
+pub const MAX_TAG_BYTES: usize = 60;
+pub const MAX_INPUTS: usize = 32;
 
 /// The server's number for a node. Never used again for another.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
@@ -37,7 +37,7 @@ pub enum ItemName {
 
 /// A node's replicated settings. `M` names a mount.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub enum Fact<M> {
+pub enum Settings<M> {
     Rider {
         tags: Vec<String>,
     },
@@ -52,36 +52,36 @@ pub enum Fact<M> {
         locked: bool,
         role: String,
     },
-    Holder {
+    Item {
         item: ItemName,
     },
 }
 
-impl<M> Fact<M> {
+impl<M> Settings<M> {
     /// A parent that has no such name is left out.
-    pub fn renamed<T>(self, name: impl FnOnce(M) -> Option<T>) -> Fact<T> {
+    pub fn renamed<T>(self, name: impl FnOnce(M) -> Option<T>) -> Settings<T> {
         match self {
-            Self::Rider { tags } => Fact::Rider { tags },
+            Self::Rider { tags } => Settings::Rider { tags },
             Self::Mount {
                 parent,
                 locked,
                 tags,
                 authority,
-            } => Fact::Mount {
+            } => Settings::Mount {
                 parent: parent.and_then(name),
                 locked,
                 tags,
                 authority,
             },
-            Self::Seat { locked, role } => Fact::Seat { locked, role },
-            Self::Holder { item } => Fact::Holder { item },
+            Self::Seat { locked, role } => Settings::Seat { locked, role },
+            Self::Item { item } => Settings::Item { item },
         }
     }
 }
 
 /// A request that the client has already resolved. `S` names a seat.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub enum Ask<S> {
+pub enum Request<S> {
     Enter {
         seat: S,
         way: u16,
@@ -95,18 +95,18 @@ pub enum Ask<S> {
     Equip(ItemName),
 }
 
-impl<S> Ask<S> {
-    pub fn renamed<T>(self, name: impl FnOnce(S) -> Option<T>) -> Option<Ask<T>> {
+impl<S> Request<S> {
+    pub fn renamed<T>(self, name: impl FnOnce(S) -> Option<T>) -> Option<Request<T>> {
         Some(match self {
-            Self::Enter { seat, way, tags } => Ask::Enter {
+            Self::Enter { seat, way, tags } => Request::Enter {
                 seat: name(seat)?,
                 way,
                 tags,
             },
-            Self::Shuffle { seat } => Ask::Shuffle { seat: name(seat)? },
-            Self::Exit => Ask::Exit,
-            Self::Cancel => Ask::Cancel,
-            Self::Equip(item) => Ask::Equip(item),
+            Self::Shuffle { seat } => Request::Shuffle { seat: name(seat)? },
+            Self::Exit => Request::Exit,
+            Self::Cancel => Request::Cancel,
+            Self::Equip(item) => Request::Equip(item),
         })
     }
 }
@@ -118,7 +118,7 @@ pub enum ToServer {
     Request {
         number: u32,
         subject: Name,
-        ask: Ask<Name>,
+        ask: Request<Name>,
     },
     /// The whole input of a driver, valid for the ride that had this `serial`.
     Input {
@@ -141,9 +141,9 @@ pub enum ToClient {
     Forget {
         id: NetId,
     },
-    Fact {
+    Settings {
         id: NetId,
-        fact: Fact<NetId>,
+        fact: Settings<NetId>,
     },
     Ride {
         id: NetId,
@@ -194,39 +194,39 @@ pub fn encoded_size(message: &ToClient) -> usize {
 }
 
 pub fn decode_to_server(packet: &[u8]) -> Result<ToServer, Fault> {
-    let message = decode(packet, MOST_CLIENT_BYTES)?;
+    let message = decode(packet, MAX_CLIENT_BYTES)?;
     let is_name = |name: &Name| !matches!(name, Name::Path(path) if !is_node_path(path));
     let is_sound = match &message {
         ToServer::Hello | ToServer::Ping { .. } => true,
         ToServer::Request { subject, ask, .. } => {
             is_name(subject)
                 && match ask {
-                    Ask::Enter { seat, tags, .. } => {
-                        is_name(seat) && are_short(tags.iter(), MOST_TAGS)
+                    Request::Enter { seat, tags, .. } => {
+                        is_name(seat) && are_short(tags.iter(), MAX_TAGS)
                     }
-                    Ask::Shuffle { seat } => is_name(seat),
-                    Ask::Exit | Ask::Cancel | Ask::Equip(_) => true,
+                    Request::Shuffle { seat } => is_name(seat),
+                    Request::Exit | Request::Cancel | Request::Equip(_) => true,
                 }
         }
         ToServer::Input { values, .. } => {
-            are_short(values.iter().map(|(name, _)| name), MOST_INPUTS)
+            are_short(values.iter().map(|(name, _)| name), MAX_INPUTS)
         }
     };
     is_sound.then_some(message).ok_or(Fault::Malformed)
 }
 
 pub fn decode_to_client(packet: &[u8]) -> Result<Vec<ToClient>, Fault> {
-    let messages: Vec<ToClient> = decode(packet, MOST_SERVER_BYTES)?;
+    let messages: Vec<ToClient> = decode(packet, MAX_SERVER_BYTES)?;
     let is_sound = |message: &ToClient| match message {
-        ToClient::Fact {
-            fact: Fact::Seat { role, .. },
+        ToClient::Settings {
+            fact: Settings::Seat { role, .. },
             ..
         } => are_short([role].into_iter(), 1),
         ToClient::Name { path, .. } => is_node_path(path),
-        ToClient::Fact {
-            fact: Fact::Rider { tags } | Fact::Mount { tags, .. },
+        ToClient::Settings {
+            fact: Settings::Rider { tags } | Settings::Mount { tags, .. },
             ..
-        } => are_short(tags.iter(), MOST_TAGS),
+        } => are_short(tags.iter(), MAX_TAGS),
         _ => true,
     };
     messages
@@ -250,11 +250,11 @@ fn decode<T: DeserializeOwned>(packet: &[u8], most_bytes: usize) -> Result<T, Fa
 
 /// A path that stays beneath the multiplayer root.
 fn is_node_path(path: &str) -> bool {
-    path.len() <= MOST_PATH_BYTES
+    path.len() <= MAX_PATH_BYTES
         && !path.contains([':', '\0'])
         && path.split('/').all(|name| !name.is_empty() && name != "..")
 }
 
 fn are_short<'a>(mut texts: impl ExactSizeIterator<Item = &'a String>, most: usize) -> bool {
-    texts.len() <= most && texts.all(|text| text.len() <= MOST_TAG_BYTES && !text.contains('\0'))
+    texts.len() <= most && texts.all(|text| text.len() <= MAX_TAG_BYTES && !text.contains('\0'))
 }

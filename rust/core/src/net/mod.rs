@@ -17,7 +17,7 @@ mod simulation;
 pub use client::{Client, ClientHost};
 pub use ledger::Change;
 pub use message::{
-    Ask, Fact, Fault, ItemName, MOST_PATH_BYTES, MOST_TAG_BYTES, MOST_TAGS, decode_to_client,
+    Fault, ItemName, MAX_PATH_BYTES, MAX_TAG_BYTES, MAX_TAGS, Request, Settings, decode_to_client,
     decode_to_server,
 };
 pub use server::{Server, ServerHost};
@@ -38,7 +38,7 @@ pub enum Handle {
     Mount(MountId),
     Seat(SeatId),
     /// A held-item component, by a number of the host's choosing.
-    Holder(i64),
+    Item(i64),
 }
 
 /// With a path, names a handle on every peer. One actor may be a rider, a mount and a holder.
@@ -47,7 +47,7 @@ pub enum Kind {
     Rider,
     Mount,
     Seat,
-    Holder,
+    Item,
 }
 
 impl Handle {
@@ -56,7 +56,7 @@ impl Handle {
             Self::Rider(_) => Kind::Rider,
             Self::Mount(_) => Kind::Mount,
             Self::Seat(_) => Kind::Seat,
-            Self::Holder(_) => Kind::Holder,
+            Self::Item(_) => Kind::Item,
         }
     }
 

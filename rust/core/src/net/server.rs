@@ -3,8 +3,8 @@
 use std::collections::{BTreeMap, HashSet, VecDeque};
 
 use super::ledger::Ledger;
-use super::message::{self, MOST_INPUTS, MOST_SERVER_BYTES, Name, NetId, ToClient, ToServer};
-use super::{Ask, Change, Fact, Fault, Handle, Host, Kind, Peer, Stage};
+use super::message::{self, MAX_INPUTS, MAX_SERVER_BYTES, Name, NetId, ToClient, ToServer};
+use super::{Change, Fault, Handle, Host, Kind, Peer, Request, Settings, Stage};
 use crate::mount::{Cause, MountId, Refusal, RiderId, SeatId};
 
 /// Packets that a client may send in a second, and in one burst.
@@ -14,15 +14,15 @@ const INPUT_BURST: f32 = 10.0 * PACKETS_PER_SECOND;
 /// A client's transition ends before the server's, by the time that its request took to arrive. So
 /// its next request may wait this many seconds for the server's to end before it is refused as busy.
 const LONGEST_WAIT: f32 = 2.0;
-const MOST_WAITING: usize = 16;
+const MAX_WAITING: usize = 16;
 
 pub trait ServerHost: Host {
     fn next_change(&mut self) -> Option<Change>;
     fn stage(&mut self, rider: RiderId) -> Stage<SeatId>;
-    fn fact(&mut self, handle: Handle) -> Option<Fact<MountId>>;
+    fn fact(&mut self, handle: Handle) -> Option<Settings<MountId>>;
     fn controlling_peer(&mut self, handle: Handle) -> Option<Peer>;
     /// Checks a client's request by the server's own lights, and carries it out.
-    fn act(&mut self, subject: Handle, ask: Ask<SeatId>) -> Result<(), Refusal>;
+    fn act(&mut self, subject: Handle, ask: Request<SeatId>) -> Result<(), Refusal>;
     fn eject(&mut self, rider: RiderId, cause: Cause);
 }
 
@@ -33,14 +33,14 @@ struct Guest {
     /// Packets received and not yet made up for by time.
     debt: f32,
     last_request: u32,
-    waiting: VecDeque<Request>,
+    waiting: VecDeque<WaitingRequest>,
     outbox: VecDeque<ToClient>,
 }
 
-struct Request {
+struct WaitingRequest {
     number: u32,
     subject: Handle,
-    ask: Ask<SeatId>,
+    ask: Request<SeatId>,
     waited: f32,
 }
 
@@ -109,7 +109,7 @@ impl Server {
         let mut size = HEADER_BYTES;
         let fits = |message: &&ToClient| {
             size += message::encoded_size(message);
-            size <= MOST_SERVER_BYTES
+            size <= MAX_SERVER_BYTES
         };
         let count = outbox
             .iter()
@@ -186,10 +186,10 @@ impl Server {
         peer: Peer,
         number: u32,
         subject: Name,
-        ask: Ask<Name>,
+        ask: Request<Name>,
     ) -> Result<(), Refusal> {
-        let kind = if matches!(ask, Ask::Equip(_)) {
-            Kind::Holder
+        let kind = if matches!(ask, Request::Equip(_)) {
+            Kind::Item
         } else {
             Kind::Rider
         };
@@ -204,10 +204,10 @@ impl Server {
             .renamed(|seat| self.ledger.resolve(host, Kind::Seat, seat)?.seat())
             .ok_or(Refusal::NotAMount)?;
         let waiting = &mut self.guests.entry(peer).or_default().waiting;
-        if waiting.len() >= MOST_WAITING {
+        if waiting.len() >= MAX_WAITING {
             return Err(Refusal::Busy);
         }
-        waiting.push_back(Request {
+        waiting.push_back(WaitingRequest {
             number,
             subject,
             ask,
@@ -229,7 +229,7 @@ impl Server {
         let mut held_up = HashSet::new();
         for request in std::mem::take(&mut guest.waiting) {
             let is_early = match request.subject {
-                Handle::Rider(rider) if request.ask != Ask::Cancel => {
+                Handle::Rider(rider) if request.ask != Request::Cancel => {
                     request.waited < LONGEST_WAIT
                         && host.world(|world| world.state(rider).transition().is_some())
                 }
@@ -284,7 +284,7 @@ impl Server {
             self.inputs.insert(rider, (peer, number));
             host.world(|world| {
                 world.clear_input(rider);
-                for (name, value) in values.into_iter().take(MOST_INPUTS) {
+                for (name, value) in values.into_iter().take(MAX_INPUTS) {
                     world.set_input(rider, &name.into(), value.into());
                 }
             });

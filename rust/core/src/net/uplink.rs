@@ -2,8 +2,8 @@
 
 use std::collections::{BTreeMap, VecDeque};
 
-use super::Ask;
-use super::message::{self, MOST_INPUTS, MOST_TAG_BYTES, Name, NetId, ToServer};
+use super::Request;
+use super::message::{self, MAX_INPUTS, MAX_TAG_BYTES, Name, NetId, ToServer};
 use crate::mount::{RiderId, World};
 
 /// The server's end may not exist yet when the first greeting arrives.
@@ -50,7 +50,7 @@ impl Uplink {
     }
 
     /// Returns the number that the verdict will carry.
-    pub fn request(&mut self, subject: Name, ask: Ask<Name>) -> u32 {
+    pub fn request(&mut self, subject: Name, ask: Request<Name>) -> u32 {
         self.last_request += 1;
         self.push(
             Delivery::Reliable,
@@ -135,10 +135,10 @@ impl Uplink {
             let sendable = world
                 .input(rider)
                 .iter()
-                .filter(|(name, value)| name.len() <= MOST_TAG_BYTES && *value != 0.0);
+                .filter(|(name, value)| name.len() <= MAX_TAG_BYTES && *value != 0.0);
             let clamped = |value: f64| (value as f32).clamp(f32::MIN, f32::MAX);
             let values = sendable
-                .take(MOST_INPUTS)
+                .take(MAX_INPUTS)
                 .map(|(name, value)| (name.to_string(), clamped(*value)))
                 .collect::<Vec<_>>();
             if !values.is_empty() {

@@ -3,7 +3,7 @@
 use crate::rigid::smoothstep;
 
 /// A game that changes the pose in every frame never lets one fade in, and must not pile them up.
-const MOST_LAYERS: usize = 6;
+const MAX_LAYERS: usize = 6;
 
 /// Layers are applied bottom first, each over the result so far.
 #[derive(Debug)]
@@ -51,7 +51,7 @@ impl<T> Crossfade<T> {
 
     /// Hands each layer that has faded out to `dropped`.
     pub fn advance(&mut self, delta: f32, mut dropped: impl FnMut(T)) {
-        while self.layers.len() > MOST_LAYERS {
+        while self.layers.len() > MAX_LAYERS {
             let progress = |at: &usize| self.layers[*at].progress;
             let faintest =
                 (0..self.layers.len() - 1).min_by(|a, b| progress(a).total_cmp(&progress(b)));
@@ -127,7 +127,7 @@ mod tests {
         for _ in 0..100 {
             stack.push(1.0, 0.2);
             stack.advance(0.01, drop);
-            assert!(stack.layers_mut().count() <= MOST_LAYERS);
+            assert!(stack.layers_mut().count() <= MAX_LAYERS);
             assert_eq!(shown(&mut stack), 1.0);
         }
     }

@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 pub const VERSION: u32 = 1;
-pub const MOST_BYTES: usize = 16 * 1024 * 1024;
+pub const MAX_BYTES: usize = 16 * 1024 * 1024;
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct SavedState {
@@ -67,7 +67,7 @@ impl SavedState {
     }
 
     pub fn from_json(text: &str) -> Result<Self, LoadError> {
-        if text.len() > MOST_BYTES {
+        if text.len() > MAX_BYTES {
             return Err(LoadError::Oversized(text.len()));
         }
         let value: Value =
@@ -124,7 +124,7 @@ mod tests {
                 r#"{"version": 1, "mounts": [], "riders": [{"path": 3}]}"#,
                 "at `riders[0].path`",
             ),
-            (&" ".repeat(MOST_BYTES + 1), "16 MiB"),
+            (&" ".repeat(MAX_BYTES + 1), "16 MiB"),
             (&"[".repeat(100_000), "recursion limit"),
         ];
         for (text, cause) in cases {

@@ -2,13 +2,15 @@
 
 mod monitors;
 mod overlay;
+#[cfg(feature = "probe")]
+pub mod probe;
 mod survey;
 
 use godot::classes::node::InternalMode;
 use godot::classes::{Engine, Os, ProjectSettings};
 use godot::prelude::*;
 
-use crate::settings::SHOW_OVERLAY;
+use crate::engine::settings::SHOW_OVERLAY;
 
 /// As with Godot's own debug options, a setting that was left on does not reach a release.
 pub fn start() {

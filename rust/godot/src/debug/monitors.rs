@@ -4,7 +4,7 @@ use godot::classes::Performance;
 use godot::prelude::*;
 use ride_and_wield_core::mount::Phase;
 
-use crate::runtime::{Runtime, with};
+use crate::mount::state::{Runtime, with};
 
 type Count = fn(&Runtime) -> usize;
 

@@ -6,7 +6,7 @@ use godot::classes::{Camera3D, CanvasLayer, Engine, ICanvasLayer, ThemeDb};
 use godot::prelude::*;
 
 use super::survey::{Mark, Survey};
-use crate::node_ref::NodeRef;
+use crate::engine::node_ref::NodeRef;
 
 /// Exit searches cast many rays, so they are not run in every tick.
 const TICKS_PER_SURVEY: u64 = 6;

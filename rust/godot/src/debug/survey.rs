@@ -4,11 +4,11 @@ use glam::Vec3;
 use godot::prelude::*;
 use ride_and_wield_core::mount::{Phase, RiderId, SeatId};
 
-use crate::convert::{ToCore, ToEngine, rigid};
-use crate::mount::exit_search::{self, Verdict};
-use crate::mount::ride::with_ride;
-use crate::node_ref::NodeRef;
-use crate::runtime::{registry, with};
+use crate::engine::convert::{ToCore, ToEngine, rigid};
+use crate::engine::node_ref::NodeRef;
+use crate::mount::query::exit_search::{self, Verdict};
+use crate::mount::ride::rides::with_ride;
+use crate::mount::state::{registry, with};
 
 const GOOD: Color = Color::from_rgb(0.37, 1.0, 0.59);
 const BUSY: Color = Color::from_rgb(1.0, 0.79, 0.37);
@@ -99,7 +99,7 @@ impl Survey {
             _ if node.bind().locked || mountable.bind().locked => ("locked".into(), BAD),
             _ => ("free".into(), GOOD),
         };
-        let role = role.as_ref().map_or("", crate::tags::short);
+        let role = role.as_ref().map_or("", crate::engine::tags::short);
         let text = format!("{} ({role}): {state}", node.get_name());
         let place = node.get_global_position().to_core();
         Mark::new(&node.upcast(), place, text, color)

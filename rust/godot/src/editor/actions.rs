@@ -7,10 +7,10 @@ use ride_and_wield_core::rigid::Rigid;
 
 use super::preview;
 use super::scene::{self, Mount};
-use crate::convert::{ToEngine, rigid};
+use crate::engine::convert::{ToEngine, rigid};
+use crate::engine::tags;
+use crate::mount::query::{colliders, entry_points, setup};
 use crate::mount::{MountEntryPoint3D, MountSeat3D, MountableComponent, RiderComponent};
-use crate::mount::{hull, setup, ways};
-use crate::tags;
 
 /// How far behind the last seat a new row starts, in metres.
 const ROW: f32 = 0.9;
@@ -150,7 +150,7 @@ fn add_seat(actor: &Gd<Node>) -> Option<Vec<Addition>> {
     let mut seat = MountSeat3D::new_alloc();
     let place = || {
         let world_from_mount = rigid(mount.actor.get_global_transform())?;
-        let places = mount.seats.iter().filter_map(ways::seat_pose);
+        let places = mount.seats.iter().filter_map(entry_points::seat_pose);
         let places: Vec<_> = places
             .map(|seat| world_from_mount.inverse() * seat)
             .collect();
@@ -181,10 +181,10 @@ fn add_seat(actor: &Gd<Node>) -> Option<Vec<Addition>> {
 /// Where one would be assumed: on the nearer side of the mount that has none yet.
 fn add_entry_point(node: &Gd<Node>) -> Option<Vec<Addition>> {
     let seat = node.clone().try_cast::<MountSeat3D>().ok()?;
-    let world_from_seat = ways::seat_pose(&seat)?;
+    let world_from_seat = entry_points::seat_pose(&seat)?;
     let actor = Mount::around(node).map_or(seat.clone().upcast(), |mount| mount.actor);
-    let bounds = hull::bounds_in(world_from_seat, &actor);
-    let existing = ways::entry_points(&seat);
+    let bounds = colliders::bounds_in(world_from_seat, &actor);
+    let existing = entry_points::entry_points(&seat);
     let side = |place: glam::Vec3| exits::side_of(place);
     let is_taken = |place: &Rigid| {
         existing
@@ -235,7 +235,7 @@ fn commit(label: &str, additions: &[Addition]) {
 fn entry_lists(seat: &Gd<Node>, entry: &Gd<Node>) -> Option<(Variant, Variant)> {
     let seat = seat.clone().try_cast::<MountSeat3D>().ok()?;
     let before = seat.bind().entry_points.duplicate_shallow();
-    crate::node_ref::filled_slots(&before).next()?;
+    crate::engine::node_ref::filled_slots(&before).next()?;
     let mut after = before.duplicate_shallow();
     after.push(&entry.clone().try_cast::<MountEntryPoint3D>().ok()?);
     Some((before.to_variant(), after.to_variant()))

@@ -4,9 +4,10 @@ use godot::classes::{RenderingServer, VisualInstance3D};
 use godot::prelude::*;
 
 use super::scene;
-use crate::convert::rigid;
-use crate::mount::{MountEntryPoint3D, swing};
-use crate::node_ref::NodeRef;
+use crate::engine::convert::rigid;
+use crate::engine::node_ref::NodeRef;
+use crate::mount::MountEntryPoint3D;
+use crate::mount::ride::doors;
 
 pub struct Door {
     node: NodeRef<Node3D>,
@@ -34,7 +35,7 @@ impl Door {
         };
         let (closed, in_world) = (door.get_transform(), door.get_global_transform());
         let moved = rigid(in_world)
-            .and_then(|_| swing::door_pose(closed, self.rotation, self.offset, amount))
+            .and_then(|_| doors::door_pose(closed, self.rotation, self.offset, amount))
             .map(|open| in_world * closed.affine_inverse() * open * in_world.affine_inverse());
         let parts = scene::of_class(&door.upcast(), "GeometryInstance3D").into_iter();
         parts

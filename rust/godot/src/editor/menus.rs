@@ -4,10 +4,9 @@ use godot::classes::{EditorContextMenuPlugin, IEditorContextMenuPlugin, PopupMen
 use godot::prelude::*;
 
 use super::actions::Action;
-use super::scene;
 use super::signals::{on, on_item_chosen};
-use crate::editor::theme;
-use crate::node_ref::NodeRef;
+use super::{scene, theme};
+use crate::engine::node_ref::NodeRef;
 
 fn is_possible(action: Action) -> bool {
     scene::selected().iter().any(|node| action.applies_to(node))

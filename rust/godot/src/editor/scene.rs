@@ -5,12 +5,13 @@ use godot::prelude::*;
 use ride_and_wield_core::rigid::Rigid;
 use ride_and_wield_core::tag::{Tag, builtin};
 
-use crate::clip::entry::MountAnimationEntry;
-use crate::convert::rigid;
-use crate::mount::ways::{self, Way};
-use crate::mount::{MountSeat3D, MountableComponent, setup};
-use crate::node_ref::object_in;
-use crate::tags;
+use crate::engine::convert::rigid;
+use crate::engine::node_ref::object_in;
+use crate::engine::tags;
+use crate::mount::data::animation_entry::MountAnimationEntry;
+use crate::mount::query::entry_points::{self, EntryPoint};
+use crate::mount::query::setup;
+use crate::mount::{MountSeat3D, MountableComponent};
 
 /// The size of rider for which assumed entry points are shown, in metres.
 pub const RIDER_RADIUS: f32 = 0.4;
@@ -104,15 +105,15 @@ impl Mount {
     }
 
     /// With no radius, for a rider of [`RIDER_RADIUS`].
-    pub fn ways(&self, seat: &Gd<MountSeat3D>, rider_radius: Option<f32>) -> Vec<Way> {
-        ways::of_node(seat, rider_radius.unwrap_or(RIDER_RADIUS), || {
+    pub fn ways(&self, seat: &Gd<MountSeat3D>, rider_radius: Option<f32>) -> Vec<EntryPoint> {
+        entry_points::of_node(seat, rider_radius.unwrap_or(RIDER_RADIUS), || {
             Some((self.actor.clone(), self.seats.clone()))
         })
     }
 
     pub fn neighbours(&self, seat: &Gd<MountSeat3D>) -> impl Iterator<Item = &Gd<MountSeat3D>> {
         let others = self.seats.iter();
-        others.filter(move |other| ways::are_connected(seat, other))
+        others.filter(move |other| entry_points::are_connected(seat, other))
     }
 }
 

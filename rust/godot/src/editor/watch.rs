@@ -11,7 +11,7 @@ use godot::prelude::*;
 
 use super::gizmo::Gizmos;
 use super::scene::{self, Mount};
-use crate::node_ref::{NodeRef, object_in};
+use crate::engine::node_ref::{NodeRef, object_in};
 
 /// A level may hold hundreds of mounts, and an edit must not wait for all of them.
 const NODES_PER_FRAME: usize = 16;

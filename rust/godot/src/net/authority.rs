@@ -7,8 +7,8 @@ use ride_and_wield_core::mount::MountId;
 use ride_and_wield_core::net::{Handle, Peer};
 
 use super::{members, with_net};
-use crate::node_ref::NodeRef;
-use crate::runtime::{registry, with};
+use crate::engine::node_ref::NodeRef;
+use crate::mount::state::{registry, with};
 
 pub type Loans = HashMap<MountId, Loan>;
 

@@ -1,19 +1,22 @@
 //! The scene, as a client needs it: playing what the server has decided, and undoing predictions.
 
 use ride_and_wield_core::mount::{Cause, MountId, Refusal, RiderId, SeatId};
-use ride_and_wield_core::net::{Ask, ClientHost, Fact, Handle, Leg, Move, Spot};
+use ride_and_wield_core::net::{ClientHost, Handle, Leg, Move, Request, Settings, Spot};
 use ride_and_wield_core::tag::TagSet;
 
-use super::facts;
 use super::host::Game;
-use crate::mount::boarding::{self, Boarding};
-use crate::mount::exit_search::Exit;
-use crate::mount::leaving::{self, Departure};
-use crate::mount::ride::with_ride;
-use crate::mount::stance::Stance;
-use crate::mount::transition::{self, Dictated};
-use crate::mount::{Outcome, Refused, commands, glide, shuffling, ways};
-use crate::runtime::{events, registry, with};
+use super::settings;
+use crate::mount::control::boarding::{self, Boarding};
+use crate::mount::control::leaving::{self, Departure};
+use crate::mount::control::transition::{self, ServerTiming};
+use crate::mount::control::{commands, flush, shuffling};
+use crate::mount::query::entry_points;
+use crate::mount::query::exit_search::Exit;
+use crate::mount::query::rider_shape::RiderShape;
+use crate::mount::ride::rides::with_ride;
+use crate::mount::ride::smoothing;
+use crate::mount::state::{registry, with};
+use crate::mount::{Outcome, Refused};
 
 impl ClientHost for Game<'_> {
     fn begin(&mut self, rider: RiderId, motion: &Move<SeatId>) {
@@ -28,13 +31,13 @@ impl ClientHost for Game<'_> {
         remember_velocity(rider, motion);
         transition::amend(
             rider,
-            dictated(motion),
+            server_timing(motion),
             exit_spot(motion).map(Spot::seat_from_feet),
         );
     }
 
     fn soften(&mut self, rider: RiderId) {
-        glide::start(rider);
+        smoothing::start(rider);
     }
 
     fn put_out(&mut self, rider: RiderId, cause: Cause, spot: Option<Spot>) {
@@ -47,23 +50,23 @@ impl ClientHost for Game<'_> {
         }
         // It fails only for a rider who is on foot.
         _ = leaving::force(rider, cause);
-        events::settle();
+        flush::settle();
     }
 
-    fn set_fact(&mut self, handle: Handle, fact: Fact<MountId>) {
-        facts::write(handle, fact);
+    fn set_fact(&mut self, handle: Handle, fact: Settings<MountId>) {
+        settings::write(handle, fact);
     }
 
-    fn refused(&mut self, subject: Handle, ask: Ask<SeatId>, refusal: Refusal) {
+    fn refused(&mut self, subject: Handle, ask: Request<SeatId>, refusal: Refusal) {
         let Handle::Rider(rider) = subject else {
             return;
         };
-        let is_own = super::permit_request(subject).is_ok();
+        let is_own = super::require_control(subject).is_ok();
         let Some(component) = registry::rider_component(rider).filter(|_| is_own) else {
             return;
         };
         let outcome = match ask {
-            Ask::Enter { seat, .. } => {
+            Request::Enter { seat, .. } => {
                 let asked = with(|runtime| {
                     runtime
                         .nodes
@@ -77,7 +80,7 @@ impl ClientHost for Game<'_> {
                     ..Outcome::at(seat)
                 }
             }
-            Ask::Shuffle { seat } => Outcome::at(seat),
+            Request::Shuffle { seat } => Outcome::at(seat),
             _ => commands::present_seat(&component),
         };
         commands::refuse(&component, outcome, refusal.into());
@@ -85,14 +88,16 @@ impl ClientHost for Game<'_> {
 }
 
 fn start(rider: RiderId, motion: &Move<SeatId>) -> Result<(), Refused> {
-    let radius = Stance::of(rider)?.radius;
+    let radius = RiderShape::of(rider)?.radius;
     let way_of = |seat: SeatId, index: u16| {
         Some((
             usize::from(index),
-            ways::of_seat(seat, radius).into_iter().nth(index.into())?,
+            entry_points::of_seat(seat, radius)
+                .into_iter()
+                .nth(index.into())?,
         ))
     };
-    let dictated = Some(dictated(motion));
+    let server_timing = Some(server_timing(motion));
     match motion.leg {
         Leg::Enter { seat, way } => {
             let way = way_of(seat, way)
@@ -106,10 +111,10 @@ fn start(rider: RiderId, motion: &Move<SeatId>) -> Result<(), Refused> {
                     onward_seat: None,
                     tags: TagSet::default(),
                 },
-                dictated,
+                server_timing,
             )
         }
-        Leg::Shuffle { to, .. } => shuffling::begin(rider, to, dictated),
+        Leg::Shuffle { to, .. } => shuffling::begin(rider, to, server_timing),
         Leg::Exit { seat, way, spot } => {
             let seat_from_feet = spot.seat_from_feet();
             let world_from_feet =
@@ -127,14 +132,14 @@ fn start(rider: RiderId, motion: &Move<SeatId>) -> Result<(), Refused> {
                         way,
                     },
                 },
-                dictated,
+                server_timing,
             )
         }
     }
 }
 
-fn dictated(motion: &Move<SeatId>) -> Dictated {
-    Dictated {
+fn server_timing(motion: &Move<SeatId>) -> ServerTiming {
+    ServerTiming {
         clip: motion.clip,
         duration: motion.duration(),
         elapsed: motion.elapsed(),

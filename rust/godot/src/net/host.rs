@@ -1,13 +1,13 @@
 //! The scene, as both ends of the protocol see it.
 
 use ride_and_wield_core::mount::{RiderId, World};
-use ride_and_wield_core::net::{Fault, Handle, Host, Kind, MOST_PATH_BYTES, Peer};
+use ride_and_wield_core::net::{Fault, Handle, Host, Kind, MAX_PATH_BYTES, Peer};
 
 use super::members;
 use super::session::Session;
-use crate::mount::transition;
-use crate::report;
-use crate::runtime::with;
+use crate::engine::report;
+use crate::mount::control::transition;
+use crate::mount::state::with;
 
 pub struct Game<'a> {
     pub session: &'a Session,
@@ -30,11 +30,11 @@ impl Host for Game<'_> {
     fn path_of(&mut self, handle: Handle) -> Option<String> {
         let node = members::node_of(handle).filter(|node| self.session.is_home_of(node))?;
         let path = self.session.root()?.get_path_to(&node).to_string();
-        if path.len() > MOST_PATH_BYTES {
+        if path.len() > MAX_PATH_BYTES {
             report::warn_once(
                 &node,
                 format!(
-                    "It is not replicated, since its path is over {MOST_PATH_BYTES} bytes. Give it and its ancestors shorter names."
+                    "It is not replicated, since its path is over {MAX_PATH_BYTES} bytes. Give it and its ancestors shorter names."
                 ),
             );
             return None;

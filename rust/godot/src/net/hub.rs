@@ -9,7 +9,7 @@ use godot::classes::node::InternalMode;
 use godot::prelude::*;
 use ride_and_wield_core::net::{Delivery, Peer};
 
-use crate::node_ref::NodeRef;
+use crate::engine::node_ref::NodeRef;
 
 const NAME: &str = "RideAndWieldHub";
 const METHODS: [(&str, TransferMode); 2] = [

@@ -5,13 +5,13 @@ use std::collections::HashMap;
 use godot::classes::{ResourceLoader, ResourceUid};
 use godot::prelude::*;
 use ride_and_wield_core::mount::Refusal;
-use ride_and_wield_core::net::{Ask, Handle, ItemName, MOST_PATH_BYTES};
+use ride_and_wield_core::net::{Handle, ItemName, MAX_PATH_BYTES, Request};
 
 use super::{resource_class, with_net};
-use crate::held::component::HeldItemComponent;
-use crate::held::config::item::NativeFirstPersonItemConfig as Config;
-use crate::node_ref::filled_slots;
-use crate::report;
+use crate::engine::node_ref::filled_slots;
+use crate::engine::report;
+use crate::item::api::component::HeldItemComponent;
+use crate::item::data::item::NativeFirstPersonItemConfig as Config;
 
 /// The held-item components in the tree, by their actors.
 #[derive(Default)]
@@ -22,7 +22,7 @@ pub struct Holders {
 
 impl Holders {
     pub fn handles(&self) -> impl Iterator<Item = Handle> {
-        self.actors.keys().copied().map(Handle::Holder)
+        self.actors.keys().copied().map(Handle::Item)
     }
 
     fn remove(&mut self, holder: i64) {
@@ -50,7 +50,7 @@ pub(super) fn holder_at(actor: &Gd<Node>) -> Option<Handle> {
             .by_actor
             .get(&actor.instance_id())
             .copied()
-            .map(Handle::Holder)
+            .map(Handle::Item)
     })
 }
 
@@ -69,20 +69,20 @@ pub fn appeared(component: &Gd<HeldItemComponent>) {
         net.holders.by_actor.insert(actor.instance_id(), holder);
         net.holders.actors.insert(holder, actor.instance_id());
     });
-    super::appeared(Handle::Holder(holder));
+    super::appeared(Handle::Item(holder));
 }
 
 pub fn left_tree(component: &Gd<HeldItemComponent>) {
     with_net(|net| net.holders.remove(number(component)));
-    super::removed(Handle::Holder(number(component)));
+    super::removed(Handle::Item(number(component)));
 }
 
 /// Whether this peer may put that in the hands. If so, the other peers are told.
 pub fn request(component: &Gd<HeldItemComponent>, item: Option<&Gd<Config>>) -> bool {
-    let handle = Handle::Holder(number(component));
+    let handle = Handle::Item(number(component));
     let problem = if !super::is_client(handle) {
         None
-    } else if super::permit_request(handle).is_err() {
+    } else if super::require_control(handle).is_err() {
         Some(
             "This peer does not control the character, so it cannot change its item. Equip on the server, or check the multiplayer authority or `controlling_peer`.",
         )
@@ -95,7 +95,7 @@ pub fn request(component: &Gd<HeldItemComponent>, item: Option<&Gd<Config>>) -> 
         return false;
     }
     super::changed(handle);
-    super::requested(handle, || Ask::Equip(name_of(component, item)));
+    super::requested(handle, || Request::Equip(name_of(component, item)));
     true
 }
 
@@ -105,7 +105,7 @@ fn listed(component: &Gd<HeldItemComponent>) -> impl Iterator<Item = (usize, Gd<
 
 fn path_of(item: &Gd<Config>) -> Option<String> {
     Some(item.get_path().to_string())
-        .filter(|path| path.starts_with("res://") && path.len() <= MOST_PATH_BYTES)
+        .filter(|path| path.starts_with("res://") && path.len() <= MAX_PATH_BYTES)
 }
 
 fn name_of(component: &Gd<HeldItemComponent>, item: Option<&Gd<Config>>) -> ItemName {
@@ -145,7 +145,7 @@ pub(super) fn equip_for_client(holder: i64, name: &ItemName) -> Result<(), Refus
     if item.is_none() && *name != ItemName::Nothing {
         return Err(Refusal::NotAuthority);
     }
-    super::changed(Handle::Holder(holder));
+    super::changed(Handle::Item(holder));
     hold(&component, item).ok_or(Refusal::InvalidRequest)
 }
 

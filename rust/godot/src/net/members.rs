@@ -5,7 +5,7 @@ use godot::prelude::*;
 use ride_and_wield_core::net::{Handle, Kind, Peer};
 
 use super::{items, with_net};
-use crate::runtime::{Runtime, registry, with};
+use crate::mount::state::{Runtime, registry, with};
 
 /// The node whose path names it: a seat, or a component's actor. Components are often made in code
 /// with no name, and then their own paths differ between peers.
@@ -14,10 +14,10 @@ pub fn node_of(handle: Handle) -> Option<Gd<Node>> {
         Handle::Rider(rider) => Some(nodes.riders.get(rider)?.actor.upcast()),
         Handle::Mount(mount) => Some(nodes.mounts.get(mount)?.actor.upcast()),
         Handle::Seat(seat) => Some(nodes.seats.get(seat)?.node.upcast()),
-        Handle::Holder(_) => None,
+        Handle::Item(_) => None,
     });
     match handle {
-        Handle::Holder(holder) => items::component(holder)?.bind().actor(),
+        Handle::Item(holder) => items::component(holder)?.bind().actor(),
         _ => placed?.get(),
     }
 }
@@ -27,14 +27,14 @@ pub fn at(kind: Kind, node: &Gd<Node>) -> Option<Handle> {
         Kind::Rider => registry::rider_id(node).map(Handle::Rider),
         Kind::Mount => registry::mount_id(node).map(Handle::Mount),
         Kind::Seat => registry::seat_id(node).map(Handle::Seat),
-        Kind::Holder => items::holder_at(node),
+        Kind::Item => items::holder_at(node),
     }
 }
 
 pub fn controlling_peer(handle: Handle) -> Option<Peer> {
     let named = match handle {
         Handle::Rider(rider) => registry::rider_component(rider)?.bind().controlling_peer,
-        Handle::Holder(holder) => items::component(holder)?.bind().controlling_peer,
+        Handle::Item(holder) => items::component(holder)?.bind().controlling_peer,
         Handle::Mount(_) | Handle::Seat(_) => return None,
     };
     Some(controller_of(&node_of(handle)?, named))

@@ -5,7 +5,6 @@
 
 mod authority;
 mod client_host;
-mod facts;
 mod host;
 mod hub;
 pub mod items;
@@ -13,6 +12,7 @@ mod members;
 mod resource_class;
 mod server_host;
 mod session;
+mod settings;
 
 use std::cell::RefCell;
 use std::rc::Rc;
@@ -20,15 +20,15 @@ use std::rc::Rc;
 use godot::classes::Engine;
 use godot::prelude::*;
 use ride_and_wield_core::mount::{Cause, MountId, Refusal, RiderId, SeatId};
-use ride_and_wield_core::net::{Ask, Change, Handle, Peer};
-
-pub use facts::sendable_tags;
-pub use members::is_controlled_here;
+use ride_and_wield_core::net::{Change, Handle, Peer, Request};
 use session::{Report, Role, Session};
 
+use crate::engine::node_ref::NodeRef;
 use crate::mount::Refused;
-use crate::node_ref::NodeRef;
-use crate::runtime::events;
+use crate::mount::control::flush;
+
+pub use members::is_controlled_here;
+pub use settings::sendable_tags;
 
 /// How many nodes are asked for their `MultiplayerAPI` in a frame. `SceneTree.set_multiplayer`
 /// tells nobody, and asking them all would give idle nodes a cost.
@@ -135,7 +135,7 @@ pub fn is_client(handle: Handle) -> bool {
 }
 
 /// Whether this peer may ask on behalf of a rider or a holder.
-pub fn permit_request(subject: Handle) -> Result<(), Refused> {
+pub fn require_control(subject: Handle) -> Result<(), Refused> {
     match online_session(subject).map(|session| session.role()) {
         Some(Role::Client(own)) if members::controlling_peer(subject) != Some(own) => {
             Err(Refused::because(
@@ -148,7 +148,7 @@ pub fn permit_request(subject: Handle) -> Result<(), Refused> {
 }
 
 /// Whether this peer may do what only the server may.
-pub fn permit_decree(handle: Handle) -> Result<(), Refused> {
+pub fn require_server(handle: Handle) -> Result<(), Refused> {
     if is_client(handle) {
         Err(Refused::because(
             Refusal::NotAuthority,
@@ -211,7 +211,7 @@ pub fn removed(handle: Handle) {
 /// A replicated setting has changed.
 pub fn changed(handle: Handle) {
     report(handle, |role| {
-        (role == Role::Server).then_some(Report::Change(Change::Fact(handle)))
+        (role == Role::Server).then_some(Report::Change(Change::Settings(handle)))
     });
 }
 
@@ -242,7 +242,7 @@ pub fn driver_changed(mount: MountId) {
 }
 
 /// This peer has acted on a request. On a client, that was a prediction.
-pub fn requested(subject: Handle, ask: impl Fn() -> Ask<SeatId>) {
+pub fn requested(subject: Handle, ask: impl Fn() -> Request<SeatId>) {
     report(subject, |role| {
         matches!(role, Role::Client(_)).then(|| Report::Prediction(subject, ask()))
     });
@@ -271,6 +271,6 @@ fn deliver(hub: NodeRef<Node>, sender: Peer, packet: Vec<u8>) {
     if let Some(session) = hub.get().and_then(|hub| session_of(&hub)) {
         session.rebind();
         session.receive(sender, packet);
-        events::settle();
+        flush::settle();
     }
 }

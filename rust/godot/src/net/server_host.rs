@@ -2,18 +2,19 @@
 
 use ride_and_wield_core::mount::{Cause, MountId, Refusal, RiderId, Route, SeatId, State};
 use ride_and_wield_core::net::{
-    Ask, Change, Fact, Handle, Leg, Move, Peer, ServerHost, Spot, Stage,
+    Change, Handle, Leg, Move, Peer, Request, ServerHost, Settings, Spot, Stage,
 };
 use ride_and_wield_core::tag::TagSet;
 
 use super::host::Game;
 use super::session::Report;
-use super::{facts, items, members};
-use crate::mount::boarding;
-use crate::mount::ride::with_ride;
-use crate::mount::seat_search::{self, Petition};
-use crate::mount::{Refused, leaving, shuffling, transition, velocity};
-use crate::runtime::{events, registry, with};
+use super::{items, members, settings};
+use crate::mount::Refused;
+use crate::mount::control::{boarding, flush, leaving, shuffling, transition};
+use crate::mount::query::seat_search::{self, SeatRequest};
+use crate::mount::query::velocity;
+use crate::mount::ride::rides::with_ride;
+use crate::mount::state::{registry, with};
 
 /// The server sees a client's character where it was a moment ago. So reach is longer there, by
 /// this many metres, and by the way that the mount covers in this many seconds.
@@ -35,17 +36,17 @@ impl ServerHost for Game<'_> {
         stage(rider, None)
     }
 
-    fn fact(&mut self, handle: Handle) -> Option<Fact<MountId>> {
-        facts::read(handle)
+    fn fact(&mut self, handle: Handle) -> Option<Settings<MountId>> {
+        settings::read(handle)
     }
 
     fn controlling_peer(&mut self, handle: Handle) -> Option<Peer> {
         members::controlling_peer(handle)
     }
 
-    fn act(&mut self, subject: Handle, ask: Ask<SeatId>) -> Result<(), Refusal> {
+    fn act(&mut self, subject: Handle, ask: Request<SeatId>) -> Result<(), Refusal> {
         match (subject, ask) {
-            (Handle::Holder(holder), Ask::Equip(item)) => items::equip_for_client(holder, &item),
+            (Handle::Item(holder), Request::Equip(item)) => items::equip_for_client(holder, &item),
             (Handle::Rider(rider), ask) => {
                 start(rider, ask).map_err(|refused| refused.reason)?;
                 transition::fire_due(rider);
@@ -58,36 +59,36 @@ impl ServerHost for Game<'_> {
     fn eject(&mut self, rider: RiderId, cause: Cause) {
         // It fails only for a rider who is on foot.
         _ = leaving::force(rider, cause);
-        events::settle();
+        flush::settle();
     }
 }
 
-fn start(rider: RiderId, ask: Ask<SeatId>) -> Result<(), Refused> {
+fn start(rider: RiderId, ask: Request<SeatId>) -> Result<(), Refused> {
     match ask {
-        Ask::Enter { seat, way, tags } => {
+        Request::Enter { seat, way, tags } => {
             with(|runtime| runtime.world.check_outside(rider))?;
             let mount = registry::mount_of(seat).ok_or(Refusal::NotAMount)?;
-            let petition = Petition {
+            let request = SeatRequest {
                 seat: Some(seat),
                 way: Some(way.into()),
                 tags: TagSet::parse(tags),
-                ..Petition::default()
+                ..SeatRequest::default()
             };
             let reach = seat_search::reach_of(rider)
                 + LAG_METRES
                 + LAG_SECONDS * velocity::at(mount, None).length();
             boarding::begin(
                 rider,
-                &seat_search::resolve_on(rider, mount, &petition, Some(reach))?,
+                &seat_search::resolve_on(rider, mount, &request, Some(reach))?,
                 None,
             )
         }
-        Ask::Shuffle { seat } => {
+        Request::Shuffle { seat } => {
             shuffling::check(rider, seat).and_then(|()| shuffling::begin(rider, seat, None))
         }
-        Ask::Exit => leaving::begin(rider, &leaving::resolve(rider)?, None),
-        Ask::Cancel => leaving::cancel(rider, Cause::Cancelled).map(drop),
-        Ask::Equip(_) => Err(Refusal::InvalidRequest.into()),
+        Request::Exit => leaving::begin(rider, &leaving::resolve(rider)?, None),
+        Request::Cancel => leaving::cancel(rider, Cause::Cancelled).map(drop),
+        Request::Equip(_) => Err(Refusal::InvalidRequest.into()),
     }
 }
 

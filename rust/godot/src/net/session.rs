@@ -7,15 +7,17 @@ use godot::classes::multiplayer_peer::ConnectionStatus;
 use godot::classes::{MultiplayerApi, OfflineMultiplayerPeer, SceneMultiplayer};
 use godot::prelude::*;
 use ride_and_wield_core::mount::{RiderId, SeatId};
-use ride_and_wield_core::net::{Ask, Change, Client, Delivery, Handle, Peer, SERVER, Server};
+use ride_and_wield_core::net::{Change, Client, Delivery, Handle, Peer, Request, SERVER, Server};
 
 use super::host::Game;
 use super::{authority, hub, members};
-use crate::node_ref::{NodeRef, ancestors};
-use crate::runtime::{clock, events, signals, with};
+use crate::engine::frame_hooks;
+use crate::engine::node_ref::{NodeRef, ancestors};
+use crate::mount::control::flush;
+use crate::mount::state::{signals, with};
 
 /// Packets that may wait for a physics tick. The core's rate limit is far lower.
-const MOST_WAITING_PACKETS: usize = 4096;
+const MAX_WAITING_PACKETS: usize = 4096;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Role {
@@ -36,7 +38,7 @@ impl Role {
 
 pub enum Report {
     Change(Change),
-    Prediction(Handle, Ask<SeatId>),
+    Prediction(Handle, Request<SeatId>),
     Input(RiderId),
 }
 
@@ -104,7 +106,7 @@ impl Session {
                 .try_cast::<SceneMultiplayer>()
                 .ok()?
                 .get_root_path();
-            let root = clock::tree()?.get_root()?.get_node_or_null(&path)?;
+            let root = frame_hooks::tree()?.get_root()?.get_node_or_null(&path)?;
             self.root.set(NodeRef::to(&root));
             Some(root)
         };
@@ -222,7 +224,7 @@ impl Session {
     }
 
     pub fn receive(&self, sender: Peer, packet: Vec<u8>) {
-        if self.role() != Role::Offline && self.inbox.borrow().len() < MOST_WAITING_PACKETS {
+        if self.role() != Role::Offline && self.inbox.borrow().len() < MAX_WAITING_PACKETS {
             self.inbox.borrow_mut().push_back((sender, packet));
             self.pump();
         }
@@ -253,7 +255,7 @@ impl Session {
 
     /// Works through the reports and the packets. Scripts hear of it all afterwards.
     pub fn pump(&self) {
-        if self.role() == Role::Offline || !clock::can_query_physics() {
+        if self.role() == Role::Offline || !frame_hooks::can_query_physics() {
             return;
         }
         let Ok(mut end) = self.end.try_borrow_mut() else {
@@ -279,11 +281,11 @@ impl Session {
                     client.receive(&mut game, sender, &packet);
                 }
                 client.update(&mut game, self.unspent_seconds.take());
-                crate::mount::glide::step(0.0);
+                crate::mount::ride::smoothing::step(0.0);
             }
         });
         drop(end);
-        events::settle();
+        flush::settle();
     }
 
     fn brief(&self, client: &mut Client) {

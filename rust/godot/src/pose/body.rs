@@ -3,7 +3,7 @@
 use godot::classes::{Animation, AnimationMixer, AnimationTree, Skeleton3D};
 use godot::prelude::*;
 
-use crate::node_ref::{NodeRef, ancestors, object_in};
+use crate::engine::node_ref::{NodeRef, ancestors, object_in};
 
 /// The components whose parent is an actor in its own right.
 const COMPONENTS: [&str; 3] = ["RiderComponent", "MountableComponent", "HeldItemComponent"];

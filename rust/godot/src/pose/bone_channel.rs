@@ -5,8 +5,8 @@ use godot::classes::Skeleton3D;
 use godot::classes::animation::TrackType;
 use ride_and_wield_core::pose::{BonePose, Pose};
 
-use crate::convert::ToCore;
-use crate::direct::Bones;
+use crate::engine::convert::ToCore;
+use crate::engine::fast::Bones;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Part {

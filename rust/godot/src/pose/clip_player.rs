@@ -14,7 +14,7 @@ use super::prepared_clip::PreparedClip;
 use super::private_tree::ClipTree;
 use super::property_channel::PropertyChannel;
 use super::tracks::{self, Binding};
-use crate::node_ref::NodeRef;
+use crate::engine::node_ref::NodeRef;
 
 thread_local! {
     /// Room for what a tree has played. Taken for each use, since a clip's tracks may play another.

@@ -6,7 +6,7 @@ use godot::classes::{ClassDb, PackedScene, Skeleton3D, SkeletonModifier3D, Tween
 use godot::prelude::*;
 
 use super::order::{self, Stage};
-use crate::node_ref::NodeRef;
+use crate::engine::node_ref::NodeRef;
 
 /// Why a scene cannot be a layer. Reads on from the name of the property that holds it.
 #[derive(Debug)]

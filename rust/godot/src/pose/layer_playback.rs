@@ -10,9 +10,9 @@ use ride_and_wield_core::pose::Crossfade;
 use super::body::Body;
 use super::clip_fitting::Playback;
 use super::clip_player::ClipPlayer;
+use super::clip_pool::ClipPool;
 use super::poser::request_update;
-use super::spares::Spares;
-use crate::node_ref::NodeRef;
+use crate::engine::node_ref::NodeRef;
 
 #[derive(Default)]
 pub struct LayerPlayback {
@@ -22,7 +22,7 @@ pub struct LayerPlayback {
     branch: Option<Vec<bool>>,
     outside_branch: Vec<(i32, Transform3D)>,
     clips: Crossfade<OneOff>,
-    spares: Spares,
+    pool: ClipPool,
 }
 
 struct OneOff {
@@ -80,7 +80,7 @@ impl LayerPlayback {
         if self.body.skeleton.get().is_some() {
             // The clip stays prepared among the spares.
             let player = self.load(clip)?;
-            self.spares.recycle(player);
+            self.pool.recycle(player);
         }
         Ok(())
     }
@@ -119,7 +119,7 @@ impl LayerPlayback {
             one_off.player.lift();
         }
         self.clips.advance(delta as f32, |faded| {
-            self.spares.recycle(faded.player);
+            self.pool.recycle(faded.player);
             if let Some(skeleton) = self.body.skeleton.get().as_deref_mut() {
                 request_update(skeleton);
             }
@@ -139,7 +139,7 @@ impl LayerPlayback {
             bones: self.branch.clone(),
             root_track: None,
         };
-        let loaded = self.spares.load(&self.body, clip, &playback);
+        let loaded = self.pool.load(&self.body, clip, &playback);
         loaded.map_err(|problem| format!("The clip given to play() {problem}."))
     }
 }

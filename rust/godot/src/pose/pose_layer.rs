@@ -14,8 +14,8 @@ use super::body::{Body, node_part};
 use super::layer_playback::{LayerPlayback, loops};
 use super::private_tree::{add_tree, aim};
 use super::rig;
-use crate::node_ref::{NodeRef, ancestors, object_in};
-use crate::report::warn_once;
+use crate::engine::node_ref::{NodeRef, ancestors, object_in};
+use crate::engine::report::warn_once;
 
 /// Plays an animation graph, or one clip at a time, over a skeleton's pose.
 ///

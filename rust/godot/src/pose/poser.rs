@@ -8,9 +8,9 @@ use godot::classes::{Skeleton3D, SkeletonModifier3D};
 use godot::prelude::*;
 
 use super::order::{self, Stage};
-use crate::direct::{Step, StepperClass};
-use crate::node_ref::NodeRef;
-use crate::report::warn;
+use crate::engine::fast::{Step, StepperClass};
+use crate::engine::node_ref::NodeRef;
+use crate::engine::report::warn;
 
 /// After every mixer and script that keeps a usual priority.
 const LATE: i32 = i32::MAX - 16;

@@ -45,7 +45,7 @@ pub struct PreparedClip {
     /// key time, filled in as trees evaluate them. Any other time is exactly a blend of two.
     key_poses: Vec<KeyPose>,
     /// An animation set keeps it, so those who play it need not.
-    pub is_stocked: Cell<bool>,
+    pub is_kept_by_set: Cell<bool>,
     source: Gd<Animation>,
     is_stale: Arc<AtomicBool>,
     on_changed: Callable,
@@ -160,7 +160,7 @@ impl PreparedClip {
                 Vec::new()
             },
             played: (played.get_track_count() > 0).then_some(played),
-            is_stocked: Cell::new(false),
+            is_kept_by_set: Cell::new(false),
             source: clip.clone(),
             fit,
             still,

@@ -13,7 +13,7 @@ use godot::classes::{
 };
 use godot::prelude::*;
 
-use crate::node_ref::NodeRef;
+use crate::engine::node_ref::NodeRef;
 
 const CLIP: &str = "clip";
 /// A longer step than this, in seconds, is a jump: the keys in between do not fire.

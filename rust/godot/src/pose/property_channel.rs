@@ -12,7 +12,7 @@ use godot::builtin::math::ApproxEq;
 use godot::global::lerp;
 use godot::prelude::*;
 
-use crate::node_ref::NodeRef;
+use crate::engine::node_ref::NodeRef;
 
 thread_local! {
     static IN_USE: RefCell<HashMap<(InstanceId, String), Weak<Property>>> = RefCell::default();

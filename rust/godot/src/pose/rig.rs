@@ -7,7 +7,7 @@ use godot::classes::Skeleton3D;
 use godot::prelude::*;
 use ride_and_wield_core::pose::{BonePose, BoneTree, Rig};
 
-use crate::convert::ToCore;
+use crate::engine::convert::ToCore;
 
 thread_local! {
     static IN_USE: RefCell<Vec<Weak<Rig>>> = RefCell::default();

@@ -5,8 +5,8 @@ use proptest::test_runner::RngSeed;
 
 use super::Session;
 use crate::mount::Cause;
-use crate::net::message::{self, MOST_CLIENT_BYTES, MOST_SERVER_BYTES, Name, ToServer};
-use crate::net::{Ask, Fault, SERVER, ServerHost};
+use crate::net::message::{self, MAX_CLIENT_BYTES, MAX_SERVER_BYTES, Name, ToServer};
+use crate::net::{Fault, Request, SERVER, ServerHost};
 
 fn calm_session() -> Session {
     let mut session = Session::new(7);
@@ -26,7 +26,7 @@ fn request(number: u32, rider: &str) -> Vec<u8> {
     message::encode(&ToServer::Request {
         number,
         subject: Name::Path(rider.into()),
-        ask: Ask::Shuffle {
+        ask: Request::Shuffle {
             seat: Name::Path("m0/s1".into()),
         },
     })
@@ -86,7 +86,7 @@ proptest! {
         server.update(&mut game, &[player.peer], 1.0);
         let valid = [request(1, "r0"), server.take_packet(player.peer).unwrap()];
         let truncated = valid.iter().flat_map(|packet| (0..packet.len()).map(|length| packet[..length].to_vec()));
-        let oversized = valid.iter().flat_map(|packet| [MOST_CLIENT_BYTES, MOST_SERVER_BYTES].map(|extra| [packet.clone(), vec![0; extra]].concat()));
+        let oversized = valid.iter().flat_map(|packet| [MAX_CLIENT_BYTES, MAX_SERVER_BYTES].map(|extra| [packet.clone(), vec![0; extra]].concat()));
         let random = noise.iter().flat_map(|bytes| [bytes.clone(), [&[message::PROTOCOL, 1], &bytes[..]].concat()]);
         let before = (game.summary(), player.game.summary());
         for packet in truncated.chain(oversized).chain(random) {

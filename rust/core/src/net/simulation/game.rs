@@ -105,9 +105,9 @@ impl Game {
                     let stage = self.stage(rider);
                     self.changes.push_back(Change::Ride(rider, stage));
                 }
-                Event::LinkChanged { mount, .. } => {
-                    self.changes.push_back(Change::Fact(Handle::Mount(mount)))
-                }
+                Event::LinkChanged { mount, .. } => self
+                    .changes
+                    .push_back(Change::Settings(Handle::Mount(mount))),
                 _ => {}
             }
         }
@@ -210,14 +210,14 @@ impl ServerHost for Game {
             _ => Stage::ON_FOOT,
         }
     }
-    fn fact(&mut self, handle: Handle) -> Option<Fact<MountId>> {
+    fn fact(&mut self, handle: Handle) -> Option<Settings<MountId>> {
         let Handle::Mount(mount) = handle else {
-            return Some(Fact::Seat {
+            return Some(Settings::Seat {
                 locked: false,
                 role: String::new(),
             });
         };
-        Some(Fact::Mount {
+        Some(Settings::Mount {
             parent: self.world.parent(mount),
             locked: self.locks.get(&mount) == Some(&true),
             tags: Vec::new(),
@@ -231,12 +231,12 @@ impl ServerHost for Game {
             None
         }
     }
-    fn act(&mut self, subject: Handle, ask: Ask<SeatId>) -> Result<(), Refusal> {
+    fn act(&mut self, subject: Handle, ask: Request<SeatId>) -> Result<(), Refusal> {
         let Handle::Rider(rider) = subject else {
             return Err(Refusal::InvalidRequest);
         };
         let leg = match ask {
-            Ask::Enter { seat, .. }
+            Request::Enter { seat, .. }
                 if self
                     .world
                     .mount_of(seat)
@@ -244,17 +244,17 @@ impl ServerHost for Game {
             {
                 return Err(Refusal::Locked);
             }
-            Ask::Enter { seat, way, .. } => Leg::Enter { seat, way },
-            Ask::Shuffle { seat } => Leg::Shuffle {
+            Request::Enter { seat, way, .. } => Leg::Enter { seat, way },
+            Request::Shuffle { seat } => Leg::Shuffle {
                 from: self.world.check_seated(rider)?,
                 to: seat,
             },
-            Ask::Exit => Leg::Exit {
+            Request::Exit => Leg::Exit {
                 seat: self.world.check_seated(rider)?,
                 way: None,
                 spot: Spot::default(),
             },
-            Ask::Cancel | Ask::Equip(_) => {
+            Request::Cancel | Request::Equip(_) => {
                 self.world
                     .state(rider)
                     .transition()
@@ -286,10 +286,10 @@ impl ClientHost for Game {
         self.world.evict(rider, cause);
         self.listen();
     }
-    fn set_fact(&mut self, handle: Handle, fact: Fact<MountId>) {
-        if let (Handle::Mount(mount), Fact::Mount { locked, .. }) = (handle, fact) {
+    fn set_fact(&mut self, handle: Handle, fact: Settings<MountId>) {
+        if let (Handle::Mount(mount), Settings::Mount { locked, .. }) = (handle, fact) {
             self.locks.insert(mount, locked);
         }
     }
-    fn refused(&mut self, _: Handle, _: Ask<SeatId>, _: Refusal) {}
+    fn refused(&mut self, _: Handle, _: Request<SeatId>, _: Refusal) {}
 }

@@ -42,17 +42,17 @@ struct Session {
     last_peer: Peer,
 }
 
-fn random_ask(random: &mut fastrand::Rng, game: &Game, rider: RiderId) -> Option<Ask<SeatId>> {
+fn random_ask(random: &mut fastrand::Rng, game: &Game, rider: RiderId) -> Option<Request<SeatId>> {
     let seat = game.seat(random.usize(..MOUNTS * 2))?;
     Some(match game.world.state(rider) {
-        State::Outside => Ask::Enter {
+        State::Outside => Request::Enter {
             seat,
             way: 0,
             tags: Vec::new(),
         },
-        State::Seated(_) if random.u8(..4) == 0 => Ask::Exit,
-        State::Seated(_) => Ask::Shuffle { seat },
-        State::Moving(_) => (random.u8(..3) == 0).then_some(Ask::Cancel)?,
+        State::Seated(_) if random.u8(..4) == 0 => Request::Exit,
+        State::Seated(_) => Request::Shuffle { seat },
+        State::Moving(_) => (random.u8(..3) == 0).then_some(Request::Cancel)?,
     })
 }
 
@@ -142,7 +142,7 @@ impl Session {
                 self.game.locks.insert(mount, slot == 0);
                 self.game
                     .changes
-                    .push_back(Change::Fact(Handle::Mount(mount)));
+                    .push_back(Change::Settings(Handle::Mount(mount)));
             }
             (99, _) if slot == 0 => {
                 self.game.hide(node % MOUNTS);

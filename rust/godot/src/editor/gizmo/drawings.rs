@@ -5,20 +5,21 @@ use std::f32::consts::PI;
 use glam::{Quat, Vec3};
 use godot::classes::ClassDb;
 use godot::prelude::*;
-use ride_and_wield_core::clip::Posture;
 use ride_and_wield_core::mount::Slide;
+use ride_and_wield_core::mount::clip::Posture;
 use ride_and_wield_core::rigid::Rigid;
 use ride_and_wield_core::tag::builtin;
 
 use super::mannequin::Mannequin;
 use super::sketch::{Sketch, shares};
-use crate::convert::{ToCore, ToEngine, rigid};
 use crate::editor::doors::Door;
 use crate::editor::preview;
 use crate::editor::scene::{self, Mount};
-use crate::held::view::FirstPersonCameraComponent;
-use crate::mount::{MountEntryPoint3D, MountSeat3D, MountableComponent, setup, ways};
-use crate::settings;
+use crate::engine::convert::{ToCore, ToEngine, rigid};
+use crate::engine::settings;
+use crate::mount::query::{entry_points, setup};
+use crate::mount::{MountEntryPoint3D, MountSeat3D, MountableComponent};
+use crate::view::FirstPersonCameraComponent;
 
 const DRIVER: Color = Color::from_rgb(1.0, 0.75, 0.3);
 const PASSENGER: Color = Color::from_rgb(0.45, 0.72, 1.0);
@@ -31,7 +32,7 @@ const OUT_OF_REACH: Color = Color::from_rgb(1.0, 0.25, 0.25);
 const LINK: Color = Color::from_rgb(1.0, 0.45, 0.8);
 
 pub fn seat(seat: &Gd<MountSeat3D>, is_selected: bool) -> Option<Sketch> {
-    let world_from_seat = ways::seat_pose(seat)?;
+    let world_from_seat = entry_points::seat_pose(seat)?;
     let mount = Mount::around(seat);
     let settings = seat.bind();
     let color = match mount.as_ref().map(|mount| mount.role(seat)) {
@@ -41,22 +42,22 @@ pub fn seat(seat: &Gd<MountSeat3D>, is_selected: bool) -> Option<Sketch> {
         None => UNUSED,
     };
     let mut sketch = Sketch::default();
-    let mut figure = Mannequin::posed(&settings.chosen_posture().unwrap_or(Posture::STAND));
+    let mut rider_model = Mannequin::posed(&settings.chosen_posture().unwrap_or(Posture::STAND));
     let seat_from_feet = match settings.alignment {
-        MountSeat3D::ALIGN_HIPS => Rigid::at(-figure.hips()),
+        MountSeat3D::ALIGN_HIPS => Rigid::at(-rider_model.hips()),
         _ => Rigid::IDENTITY,
     };
     let feet = world_from_seat * seat_from_feet;
 
     let targets = scene::limb_targets(seat);
-    let reached = figure.reach(targets.map(|target| Some(feet.inverse() * target?)));
+    let reached = rider_model.reach(targets.map(|target| Some(feet.inverse() * target?)));
     for (target, reached) in targets.into_iter().zip(reached) {
         if let Some((target, reached)) = target.zip(reached) {
             limb_target(&mut sketch, target, feet * reached);
         }
     }
     if !preview::is_using(seat) {
-        figure.draw(&mut sketch, feet, color);
+        rider_model.draw(&mut sketch, feet, color);
     }
     sketch.ring(world_from_seat, 0.2, false, color);
     sketch.arrow(
@@ -65,7 +66,7 @@ pub fn seat(seat: &Gd<MountSeat3D>, is_selected: bool) -> Option<Sketch> {
         color,
     );
     if is_selected {
-        let eyes = feet * Rigid::at(figure.head() * (Vec3::Y * 0.08));
+        let eyes = feet * Rigid::at(rider_model.head() * (Vec3::Y * 0.08));
         look_limit(&mut sketch, eyes, settings.look_yaw_limit as f32, color);
     }
 
@@ -95,7 +96,7 @@ pub fn seat(seat: &Gd<MountSeat3D>, is_selected: bool) -> Option<Sketch> {
         }
     }
     // Each of the two seats draws its own half.
-    for other in mount.neighbours(seat).filter_map(ways::seat_pose) {
+    for other in mount.neighbours(seat).filter_map(entry_points::seat_pose) {
         let (here, up) = (world_from_seat.position, world_from_seat.rotation * Vec3::Y);
         let point = |share: f32| here.lerp(other.position, share) + up * share * (1.0 - share);
         sketch.path(shares(8).map(|share| point(share / 2.0)), false, SHUFFLE);

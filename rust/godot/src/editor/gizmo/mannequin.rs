@@ -4,7 +4,7 @@ use std::sync::LazyLock;
 
 use glam::{Quat, Vec3};
 use godot::prelude::*;
-use ride_and_wield_core::clip::{Extremity, LimbTargets, Posture};
+use ride_and_wield_core::mount::clip::{Extremity, LimbTargets, Posture};
 use ride_and_wield_core::pose::{BonePose, BoneTree, Rig};
 use ride_and_wield_core::rigid::Rigid;
 

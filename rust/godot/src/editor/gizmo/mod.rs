@@ -6,16 +6,17 @@ pub mod sketch;
 
 use std::collections::HashMap;
 
+use self::sketch::Sketch;
 use godot::classes::{
     EditorNode3DGizmo, EditorNode3DGizmoPlugin, EditorPlugin, IEditorNode3DGizmoPlugin,
     StandardMaterial3D,
 };
 use godot::prelude::*;
 
-use self::sketch::Sketch;
-use crate::convert::{ToEngine, rigid};
-use crate::mount::{MountEntryPoint3D, MountSeat3D, MountableComponent, setup};
-use crate::node_ref::NodeRef;
+use crate::engine::convert::{ToEngine, rigid};
+use crate::engine::node_ref::NodeRef;
+use crate::mount::query::setup;
+use crate::mount::{MountEntryPoint3D, MountSeat3D, MountableComponent};
 
 #[derive(Clone, Copy, PartialEq)]
 enum Kind {

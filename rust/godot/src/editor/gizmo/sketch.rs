@@ -10,7 +10,7 @@ use godot::obj::IndexEnum;
 use godot::prelude::*;
 use ride_and_wield_core::rigid::Rigid;
 
-use crate::convert::ToEngine;
+use crate::engine::convert::ToEngine;
 
 /// Two triangles, as steps along a stroke and around it.
 const QUAD: [(usize, usize); 6] = [(0, 0), (1, 0), (0, 1), (0, 1), (1, 0), (1, 1)];

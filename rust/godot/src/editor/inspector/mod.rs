@@ -8,6 +8,9 @@ mod report;
 mod suggestions;
 mod winners;
 
+use self::name_field::RideAndWieldNameField;
+use self::report::RideAndWieldReport;
+use self::suggestions::{FIELDS, Names};
 use godot::classes::flow_container::AlignmentMode;
 use godot::classes::{
     Button, EditorInspector, EditorInspectorPlugin, HFlowContainer, IEditorInspectorPlugin,
@@ -15,13 +18,10 @@ use godot::classes::{
 use godot::prelude::*;
 use godot::register::info::{PropertyHint, PropertyUsageFlags};
 
-use self::name_field::RideAndWieldNameField;
-use self::report::RideAndWieldReport;
-use self::suggestions::{FIELDS, Names};
-use super::actions::Action;
-use super::signals::on;
+use crate::editor::actions::Action;
+use crate::editor::signals::on;
 use crate::editor::theme;
-use crate::node_ref::NodeRef;
+use crate::engine::node_ref::NodeRef;
 
 /// The hint that marks the elements of a list of names. The field's index in `FIELDS` follows it.
 const ELEMENT_HINT: &str = "ride_and_wield_field_";

@@ -11,7 +11,7 @@ use godot::prelude::*;
 use super::suggestions::Names;
 use crate::editor::signals::{on, on_item_chosen};
 use crate::editor::theme;
-use crate::node_ref::NodeRef;
+use crate::engine::node_ref::NodeRef;
 
 #[derive(GodotClass)]
 #[class(tool, no_init, internal, base = EditorProperty)]

@@ -7,10 +7,9 @@ use godot::prelude::*;
 use ride_and_wield_core::tag::{Tag, builtin};
 
 use super::winners::{self, Row};
-use crate::clip::animation_set::MountAnimationSet;
-use crate::editor::theme;
-use crate::editor::{scene, watch};
-use crate::tags;
+use crate::editor::{scene, theme, watch};
+use crate::engine::tags;
+use crate::mount::data::animation_set::MountAnimationSet;
 
 /// Each class with its methods that list problems.
 const CHECKED: [(&str, &[&str]); 3] = [

@@ -10,12 +10,12 @@ use godot::prelude::*;
 use godot::register::info::PropertyUsageFlags;
 use ride_and_wield_core::tag::{Tag, TagSet, builtin};
 
-use crate::clip::entry::MountAnimationEntry;
-use crate::clip::reading;
 use crate::editor::{preview, scene};
-use crate::node_ref::object_in;
+use crate::engine::node_ref::object_in;
+use crate::engine::settings::SUGGESTED_TAGS;
+use crate::mount::animation::reading;
+use crate::mount::data::animation_entry::MountAnimationEntry;
 use crate::pose::body::Body;
-use crate::settings::SUGGESTED_TAGS;
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Names {

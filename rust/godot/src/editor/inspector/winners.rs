@@ -1,6 +1,6 @@
 //! Works out which entry of an animation set wins for each phase, side and role.
 
-use ride_and_wield_core::clip::{EntryRule, Situation, best_rule};
+use ride_and_wield_core::mount::clip::{EntryRule, Situation, best_rule};
 use ride_and_wield_core::tag::{Tag, TagQuery, TagSet, builtin};
 
 #[derive(Clone, PartialEq)]

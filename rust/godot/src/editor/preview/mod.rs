@@ -6,25 +6,25 @@
 mod dry_run;
 mod moves;
 mod panel;
-mod rehearsal;
 mod stand_in;
 mod timeline;
+mod transition_preview;
 
 use std::cell::Cell;
 
+use self::moves::Move;
+use self::panel::Panel;
+use self::stand_in::StandIn;
+use self::timeline::RideAndWieldTimeline;
+use self::transition_preview::TransitionPreview;
 use godot::classes::{EditorDock, EditorInterface, EditorPlugin, PackedScene};
 use godot::prelude::*;
 
-use self::moves::Move;
-use self::panel::Panel;
-use self::rehearsal::Rehearsal;
-use self::stand_in::StandIn;
-use self::timeline::RideAndWieldTimeline;
-use super::scene::{self, Mount};
-use super::watch;
-use crate::clip::soft_load;
+use crate::editor::scene::{self, Mount};
+use crate::editor::watch;
+use crate::engine::node_ref::NodeRef;
 use crate::mount::MountSeat3D;
-use crate::node_ref::NodeRef;
+use crate::mount::animation::soft_load;
 
 /// Where the chosen rider scene is remembered, in the editor's own files for this project.
 const MEMORY: (&str, &str) = ("ride_and_wield", "preview_rider");
@@ -75,7 +75,7 @@ pub struct Preview {
     /// The seats on offer, in the order of the list.
     seats: Vec<NodeRef<MountSeat3D>>,
     selected: Vec<InstanceId>,
-    rehearsal: Option<Rehearsal>,
+    preview: Option<TransitionPreview>,
     /// With the rider scene that it is of and the scene that it is in. Changing tabs makes a new
     /// one, which shows what was changed in the rider's own tab.
     stand_in: Option<([InstanceId; 2], Result<StandIn, &'static str>)>,
@@ -94,7 +94,7 @@ impl Preview {
             inputs: None,
             seats: Vec::new(),
             selected: Vec::new(),
-            rehearsal: None,
+            preview: None,
             stand_in: None,
             shown_time: None,
         }
@@ -130,7 +130,7 @@ impl Preview {
             self.plan();
             self.inputs = Some(self.read_inputs());
         }
-        let (Some(rehearsal), Some((_, Ok(rider)))) = (&mut self.rehearsal, &self.stand_in) else {
+        let (Some(preview), Some((_, Ok(rider)))) = (&mut self.preview, &self.stand_in) else {
             return;
         };
         let Panel {
@@ -150,7 +150,7 @@ impl Preview {
         }
         if self.shown_time.replace(time) != Some(time) && rider.is_whole() {
             clock.set_text(&format!("{time:.2} / {duration:.2} s"));
-            rehearsal.show(rider, time as f32);
+            preview.show(rider, time as f32);
         }
     }
 
@@ -165,12 +165,12 @@ impl Preview {
     }
 
     fn clear(&mut self) {
-        (self.rehearsal, self.stand_in) = (None, None);
+        (self.preview, self.stand_in) = (None, None);
         use_seats(Default::default());
     }
 
     fn plan(&mut self) {
-        (self.rehearsal, self.shown_time) = (None, None);
+        (self.preview, self.shown_time) = (None, None);
         if let Err(missing) = self.rehearse() {
             self.clear();
             self.panel.say(missing, false);
@@ -189,7 +189,7 @@ impl Preview {
             .stand_in
             .as_ref()
             .and_then(|(_, rider)| rider.as_ref().ok());
-        let radius = rider.map(|rider| rider.stance.radius);
+        let radius = rider.map(|rider| rider.rider_shape.radius);
         let moves = found
             .as_ref()
             .map(|(mount, seat)| Move::all(mount, seat, radius));
@@ -208,26 +208,22 @@ impl Preview {
             .as_mut()
             .ok_or("Choose your character's scene as the Rider.")?;
         let rider = rider.as_mut().map_err(|problem| *problem)?;
-        let mut rehearsal = Rehearsal::plan(rider, &mount, &seat, way)
+        let mut preview = TransitionPreview::plan(rider, &mount, &seat, way)
             .ok_or("The seat's or the rider's scale is zero. Set it to 1.")?;
-        rider.show_trail(&rehearsal.trail());
-        let lines = [
-            std::slice::from_ref(&rehearsal.summary),
-            &rehearsal.problems,
-        ]
-        .concat();
+        rider.show_trail(&preview.trail());
+        let lines = [std::slice::from_ref(&preview.summary), &preview.problems].concat();
         self.panel.say(&lines.join("\n"), lines.len() > 1);
         RideAndWieldTimeline::show_events(
             &mut self.panel.timeline,
-            rehearsal.duration(),
-            &rehearsal.record.events,
+            preview.duration(),
+            &preview.record.events,
         );
         let other = match way {
             Move::ShuffleTo(other) => NodeRef::to(other),
             _ => NodeRef::default(),
         };
         use_seats([NodeRef::to(&seat), other]);
-        self.rehearsal = Some(rehearsal);
+        self.preview = Some(preview);
         Ok(())
     }
 
@@ -286,7 +282,7 @@ impl Preview {
             rider
                 .as_ref()
                 .ok()
-                .map(|rider| rider.stance.actor().clone())
+                .map(|rider| rider.rider_shape.actor().clone())
                 .into(),
         );
     }

@@ -3,13 +3,13 @@
 use godot::prelude::*;
 
 use crate::editor::scene::Mount;
+use crate::engine::tags;
 use crate::mount::MountSeat3D;
-use crate::mount::ways::Way;
-use crate::tags;
+use crate::mount::query::entry_points::EntryPoint;
 
 pub enum Move {
-    GetIn(Way),
-    GetOut(Way),
+    GetIn(EntryPoint),
+    GetOut(EntryPoint),
     ShuffleTo(Gd<MountSeat3D>),
 }
 
@@ -25,7 +25,7 @@ impl Move {
             .collect()
     }
 
-    pub fn way(&self) -> Option<&Way> {
+    pub fn way(&self) -> Option<&EntryPoint> {
         match self {
             Self::GetIn(way) | Self::GetOut(way) => Some(way),
             Self::ShuffleTo(_) => None,
@@ -33,7 +33,7 @@ impl Move {
     }
 
     pub fn label(&self) -> String {
-        let by = |way: &Way| {
+        let by = |way: &EntryPoint| {
             let name = way
                 .node
                 .get()

@@ -5,19 +5,20 @@ use godot::classes::sub_viewport::UpdateMode;
 use godot::classes::{AnimationMixer, MeshInstance3D, PackedScene, SubViewport};
 use godot::prelude::*;
 
-use crate::clip::figure::Figure;
 use crate::editor::gizmo::sketch::{self, Sketch};
 use crate::editor::scene;
-use crate::mount::stance::Stance;
-use crate::mount::{RiderComponent, setup};
-use crate::node_ref::NodeRef;
+use crate::engine::node_ref::NodeRef;
+use crate::mount::RiderComponent;
+use crate::mount::animation::rider_model::RiderModel;
+use crate::mount::query::rider_shape::RiderShape;
+use crate::mount::query::setup;
 use crate::pose::clip_player::ClipPlayer;
 
 pub struct StandIn {
     _stage: Stage,
     pub component: Gd<RiderComponent>,
-    pub figure: Figure,
-    pub stance: Stance,
+    pub rider_model: RiderModel,
+    pub rider_shape: RiderShape,
     /// The bones' poses on foot, which every scrubbed frame starts from.
     on_foot: Vec<Transform3D>,
     trail: Gd<MeshInstance3D>,
@@ -64,18 +65,18 @@ impl StandIn {
             }
         };
         let actor = setup::actor_of(&component).ok_or(NOT_A_RIDER)?;
-        let figure = Figure::of(&component, &actor);
-        let stance = Stance::measure(&component, actor)
+        let rider_model = RiderModel::of(&component, &actor);
+        let rider_shape = RiderShape::measure(&component, actor)
             .ok_or("The rider's scale is zero. Set it to 1 in the rider's scene.")?;
         let mut trail = MeshInstance3D::new_alloc();
         trail.set_material_override(&sketch::material(1.0, true));
         viewport.add_child(&trail);
         Ok(Self {
             _stage: stage,
-            on_foot: idle_pose(&figure),
+            on_foot: idle_pose(&rider_model),
             component,
-            figure,
-            stance,
+            rider_model,
+            rider_shape,
             trail,
         })
     }
@@ -83,13 +84,13 @@ impl StandIn {
     /// A tool script in the rider's scene may free any part of it.
     pub fn is_whole(&self) -> bool {
         self.component.is_instance_valid()
-            && self.stance.actor().is_instance_valid()
-            && self.stance.actor().is_inside_tree()
+            && self.rider_shape.actor().is_instance_valid()
+            && self.rider_shape.actor().is_inside_tree()
             && self.trail.is_instance_valid()
     }
 
     pub fn stand(&self) {
-        if let Some(mut skeleton) = self.figure.body.skeleton.get() {
+        if let Some(mut skeleton) = self.rider_model.body.skeleton.get() {
             for (bone, pose) in (0..skeleton.get_bone_count()).zip(&self.on_foot) {
                 skeleton.set_bone_pose(bone, *pose);
             }
@@ -118,24 +119,24 @@ fn quieten(root: &Gd<Node>) {
 }
 
 /// The first frame of the rider's idle clip stands for the game's own animation.
-fn idle_pose(figure: &Figure) -> Vec<Transform3D> {
+fn idle_pose(rider_model: &RiderModel) -> Vec<Transform3D> {
     let idle = |mixer: Gd<AnimationMixer>| {
         let names = mixer.get_animation_list();
         let idles = names
             .as_slice()
             .iter()
             .filter(|name| name.to_lower().contains("idle"));
-        figure
+        rider_model
             .body
             .animation(&StringName::from(idles.min_by_key(|name| name.len())?))
     };
-    let playback = figure.playback(false);
+    let playback = rider_model.playback(false);
     let mut player = ClipPlayer::default();
-    let clip = figure.body.mixer.get().and_then(idle);
-    if clip.is_some_and(|clip| player.load(&figure.body, &clip, &playback).is_ok()) {
-        player.apply(figure.component, 0.0, 1.0);
+    let clip = rider_model.body.mixer.get().and_then(idle);
+    if clip.is_some_and(|clip| player.load(&rider_model.body, &clip, &playback).is_ok()) {
+        player.apply(rider_model.component, 0.0, 1.0);
     }
-    let skeleton = figure.body.skeleton.get().into_iter();
+    let skeleton = rider_model.body.skeleton.get().into_iter();
     skeleton
         .flat_map(|skeleton| {
             (0..skeleton.get_bone_count()).map(move |bone| skeleton.get_bone_pose(bone))

@@ -7,7 +7,7 @@ use godot::prelude::*;
 use ride_and_wield_core::tag::{Tag, builtin};
 
 use crate::editor::theme::{self, scaled};
-use crate::tags;
+use crate::engine::tags;
 
 /// In pixels, before the editor's scale.
 const MARGIN: f32 = 10.0;

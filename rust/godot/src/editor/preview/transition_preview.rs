@@ -1,0 +1,325 @@
+//! One transition of the stand-in, planned by the game's own code and shown at any moment of it.
+
+use glam::{Affine3A, Vec3};
+use godot::prelude::*;
+use ride_and_wield_core::mount::clip::{LimbTargets, Situation, SolvedPosture};
+use ride_and_wield_core::mount::{Kind, exits};
+use ride_and_wield_core::rigid::{Rigid, smoothstep};
+use ride_and_wield_core::tag::{Tag, TagSet, builtin};
+
+use super::dry_run::{DryRun, Record};
+use super::moves::Move;
+use super::stand_in::StandIn;
+use crate::editor::doors::Door;
+use crate::editor::gizmo::sketch::{Sketch, shares};
+use crate::editor::scene::{self, Mount};
+use crate::engine::convert::{ToCore, ToEngine};
+use crate::engine::node_ref::NodeRef;
+use crate::mount::MountSeat3D;
+use crate::mount::animation::pose_stack::{PoseStack, blend_posture};
+use crate::mount::animation::presentation::{self, Motion, TransitionSpec};
+use crate::mount::animation::reading::{self, Reading, Span};
+use crate::mount::animation::rider_model::{self, Clip, Resting};
+use crate::mount::query::entry_points;
+use crate::pose::clip_player::ClipPlayer;
+
+pub struct TransitionPreview {
+    world_from_seat: Rigid,
+    motion: Motion,
+    pub record: Record,
+    /// Bottom first.
+    layers: Vec<(Shown, Fade)>,
+    limb_targets: Vec<([Option<Rigid>; 4], Fade)>,
+    door: Option<Door>,
+    /// Says which clip plays, or that the rider slides.
+    pub summary: String,
+    pub problems: Vec<String>,
+}
+
+enum Shown {
+    Clip(Box<ClipPlayer>, Span),
+    Posture(SolvedPosture),
+}
+
+/// Times are seconds into the transition.
+#[derive(Clone, Copy)]
+enum Fade {
+    In { start: f32, seconds: f32 },
+    Out { seconds: f32 },
+}
+
+impl Fade {
+    fn over(seconds: f32) -> Self {
+        Self::In {
+            start: 0.0,
+            seconds,
+        }
+    }
+
+    fn weight(self, time: f32) -> f32 {
+        let share = |gone: f32, of: f32| if of > 0.0 { smoothstep(gone / of) } else { 1.0 };
+        match self {
+            Self::In { start, seconds } => share(time - start, seconds),
+            Self::Out { seconds } => 1.0 - share(time, seconds),
+        }
+    }
+}
+
+/// Chooses and loads the stand-in's clips on one mount, and keeps what was wrong with them.
+struct Casting<'a> {
+    rider: &'a StandIn,
+    mount: &'a Mount,
+    feet: Affine3A,
+    problems: Vec<String>,
+}
+
+impl Casting<'_> {
+    fn clip(&mut self, seat: &Gd<MountSeat3D>, phase: &Tag, side: Option<Tag>) -> Option<Clip> {
+        let (sets, context) =
+            rider_model::sets_and_tags_of(&self.rider.component, &self.mount.component, seat);
+        let role = Some(self.mount.role(seat));
+        let chosen = sets.choose(&Situation {
+            phase: phase.clone(),
+            side,
+            role,
+            context,
+        })?;
+        let mut problems = Vec::new();
+        let reading = reading::find_clip(&chosen.entry, &self.rider.rider_model.body)
+            .map(|clip| Reading::new(&chosen.entry.bind(), clip, &mut problems));
+        problems.extend(reading.as_ref().err().cloned());
+        let label = chosen.entry.bind().label(chosen.key.entry.into());
+        self.problems
+            .extend(problems.iter().map(|problem| format!("{label}: {problem}")));
+        Some(Clip {
+            reading: reading.ok()?,
+            chosen,
+        })
+    }
+
+    /// A rider whose game plays its clips is shown playing them too.
+    fn load(&mut self, clip: &Clip, looping: bool) -> Option<Shown> {
+        let rider_model = &self.rider.rider_model;
+        let playback = rider_model.playback(looping);
+        let mut player = Box::<ClipPlayer>::default();
+        if let Err(problem) = player.load(&rider_model.body, &clip.reading.clip, &playback) {
+            let label = clip.chosen.entry.bind().label(clip.chosen.key.entry.into());
+            self.problems.push(format!("{label}: the clip {problem}."));
+            return None;
+        }
+        Some(Shown::Clip(player, clip.reading.span))
+    }
+
+    /// The seated pose, and where the feet then are in the seat's frame.
+    fn seated(&mut self, seat: &Gd<MountSeat3D>) -> (Option<Shown>, Rigid) {
+        let rider_model = &self.rider.rider_model;
+        let clip = self.clip(seat, &builtin::PHASE_SEATED, None);
+        let played = clip.as_ref().and_then(|clip| self.load(clip, true));
+        let resting = Resting {
+            clip: clip.filter(|_| played.is_some()),
+            posture: seat
+                .bind()
+                .chosen_posture()
+                .filter(|_| rider_model.is_automatic),
+        };
+        let hips = (seat.bind().alignment == MountSeat3D::ALIGN_HIPS)
+            .then(|| rider_model.resting_hips(&PoseStack::default(), &resting))
+            .flatten()
+            .map_or(Vec3::ZERO, |hips| {
+                self.feet.inverse().transform_point3(hips)
+            });
+        let posture = || {
+            resting
+                .posture?
+                .solve(rider_model.rig.as_deref()?)
+                .map(Shown::Posture)
+        };
+        (played.or_else(posture), Rigid::at(-hips))
+    }
+}
+
+impl TransitionPreview {
+    /// `None` if the rider's or a seat's transform is not usable.
+    pub fn plan(
+        rider: &StandIn,
+        mount: &Mount,
+        seat: &Gd<MountSeat3D>,
+        chosen: &Move,
+    ) -> Option<Self> {
+        let (kind, left, taken) = match chosen {
+            Move::GetIn(_) => (Kind::Enter, None, Some(seat)),
+            Move::GetOut(_) => (Kind::Exit, Some(seat), None),
+            Move::ShuffleTo(other) => (Kind::Shuffle, Some(seat), Some(other)),
+        };
+        let carrier = taken.unwrap_or(seat);
+        let world_from_seat = entry_points::seat_pose(carrier)?;
+        let seat_from_world = world_from_seat.inverse();
+        let feet = rider.rider_shape.present_feet()?;
+        let mut casting = Casting {
+            rider,
+            mount,
+            feet,
+            problems: Vec::new(),
+        };
+        let (old_pose, old_place) = left.map(|seat| casting.seated(seat)).unwrap_or_default();
+        let (new_pose, new_place) = taken.map(|seat| casting.seated(seat)).unwrap_or_default();
+        let (from, to, side) = match chosen {
+            Move::GetIn(way) => (
+                seat_from_world * way.world_from_feet,
+                new_place,
+                way.tag.clone(),
+            ),
+            Move::GetOut(way) => {
+                // An assumed entry faces the seat, which is no way to leave.
+                let heading = way
+                    .node
+                    .get()
+                    .map_or(world_from_seat, |_| way.world_from_feet);
+                let spot = Rigid::new(way.world_from_feet.position, heading.rotation);
+                (
+                    old_place,
+                    seat_from_world * spot.upright(rider.rider_shape.up),
+                    way.tag.clone(),
+                )
+            }
+            Move::ShuffleTo(_) => {
+                let feet = entry_points::seat_pose(seat)? * old_place;
+                let side = exits::side_of(feet.inverse() * world_from_seat.position);
+                (seat_from_world * feet, new_place, side.clone())
+            }
+        };
+        let dry_run = DryRun::new(kind)?;
+        let spec = TransitionSpec {
+            route: dry_run.route,
+            entry_tag: Some(side.clone()),
+            request_tags: TagSet::default(),
+            start: from,
+            from,
+            to,
+            server_timing: None,
+        };
+        let mut clip = casting.clip(carrier, kind.phase_tag(), Some(side));
+        let (timeline, motion) = match &mut clip {
+            Some(clip) => presentation::plan_clip(&rider.rider_model, clip, &spec, Some(feet)),
+            None => presentation::plan_slide(&rider.component, &spec),
+        };
+
+        let (crossing, end) = (timeline.crossing_time(), timeline.duration());
+        let played = clip.as_ref().and_then(|clip| {
+            Some((
+                casting.load(clip, false)?,
+                Fade::over(clip.reading.blend_in),
+            ))
+        });
+        let old_fade = match (kind, &played) {
+            (Kind::Exit, None) => Fade::Out { seconds: crossing },
+            _ => Fade::over(0.0),
+        };
+        let top = played.or(new_pose.map(|pose| (pose, Fade::over(end))));
+        let seconds = if kind == Kind::Exit { crossing } else { end } / 2.0;
+        let holds = [
+            (left, Fade::Out { seconds }),
+            (
+                taken,
+                Fade::In {
+                    start: seconds,
+                    seconds,
+                },
+            ),
+        ];
+        Some(Self {
+            world_from_seat,
+            motion,
+            record: dry_run.run(timeline)?,
+            layers: old_pose
+                .map(|pose| (pose, old_fade))
+                .into_iter()
+                .chain(top)
+                .collect(),
+            limb_targets: holds
+                .into_iter()
+                .filter_map(|(seat, fade)| Some((scene::limb_targets(seat?), fade)))
+                .collect(),
+            door: chosen.way().and_then(|way| Door::of(&way.node.get()?)),
+            summary: summary(clip.as_ref()),
+            problems: casting.problems,
+        })
+    }
+
+    pub fn duration(&self) -> f32 {
+        self.record.transition.timeline.duration()
+    }
+
+    /// The way that the feet go.
+    pub fn trail(&mut self) -> Sketch {
+        let (mut sketch, duration) = (Sketch::default(), self.duration());
+        let points = shares(64).map(|share| self.feet_at(share * duration).position);
+        sketch.path(points, false, Color::WHITE);
+        sketch
+    }
+
+    pub fn show(&mut self, rider: &StandIn, time: f32) {
+        for (pose, _) in self.layers.iter_mut().rev() {
+            if let Shown::Clip(player, _) = pose {
+                player.lift();
+            }
+        }
+        rider.stand();
+        rider.rider_shape.placement(self.feet_at(time)).apply();
+        let skeleton = rider.rider_model.body.skeleton.in_tree();
+        for (pose, fade) in &mut self.layers {
+            match (pose, &skeleton) {
+                (Shown::Clip(player, span), _) => {
+                    let host = rider.rider_model.component;
+                    player.apply(host, span.clip_time_at(time.into()), fade.weight(time));
+                }
+                (Shown::Posture(posture), Some(skeleton)) => {
+                    blend_posture(posture, NodeRef::to(skeleton), fade.weight(time))
+                }
+                (Shown::Posture(_), None) => {}
+            }
+        }
+        if let Some((skeleton, rig)) = skeleton.zip(rider.rider_model.rig.as_deref()) {
+            let skeleton_from_world = skeleton.get_global_transform().to_core().inverse();
+            for (places, fade) in &self.limb_targets {
+                let targets = places.map(|place| {
+                    let place = skeleton_from_world * place?.to_engine().to_core();
+                    Some((Rigid::from_affine(&place)?, fade.weight(time)))
+                });
+                let limbs = LimbTargets {
+                    targets,
+                    may_lean: true,
+                };
+                NodeRef::to(&skeleton).with_bones(|bones| limbs.apply(rig, bones));
+            }
+        }
+        if let Some(door) = &self.door {
+            door.show(self.record.door_amount(time, door.swing_time));
+        }
+    }
+
+    fn feet_at(&mut self, time: f32) -> Rigid {
+        self.record.transition.elapsed = time;
+        self.world_from_seat * self.motion.seat_from_feet(&self.record.transition)
+    }
+}
+
+impl Drop for TransitionPreview {
+    fn drop(&mut self) {
+        self.door.iter().for_each(|door| door.show(0.0));
+    }
+}
+
+fn summary(clip: Option<&Clip>) -> String {
+    let Some(Clip { chosen, .. }) = clip else {
+        return "No clip for this transition, so the rider slides.".into();
+    };
+    let owners = ["seat", "mount", "rider", "project"];
+    let owner = owners.get(usize::from(chosen.key.set)).unwrap_or(&"");
+    let title = scene::entry_title(&chosen.entry).map(|title| format!(" ({title})"));
+    format!(
+        "Plays entry {}{} of the {owner}'s animation set.",
+        chosen.key.entry,
+        title.unwrap_or_default()
+    )
+}

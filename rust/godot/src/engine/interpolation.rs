@@ -1,0 +1,57 @@
+//! Where nodes are drawn while physics is interpolated, which is not where their transforms say.
+
+use glam::Affine3A;
+use godot::classes::node::PhysicsInterpolationMode;
+use godot::prelude::*;
+
+use super::convert::{ToCore, ToEngine};
+
+/// A node's `physics_interpolation_mode`, in a byte.
+#[derive(Clone, Copy)]
+pub enum Interpolation {
+    Inherit,
+    On,
+    Off,
+}
+
+impl Interpolation {
+    pub fn of(actor: &Gd<Node3D>) -> Self {
+        match actor.get_physics_interpolation_mode() {
+            PhysicsInterpolationMode::ON => Self::On,
+            PhysicsInterpolationMode::OFF => Self::Off,
+            _ => Self::Inherit,
+        }
+    }
+
+    /// Also has the actor forget where it was in the last tick.
+    pub fn give_to(self, mut actor: Gd<Node3D>) {
+        actor.set_physics_interpolation_mode(match self {
+            Self::Inherit => PhysicsInterpolationMode::INHERIT,
+            Self::On => PhysicsInterpolationMode::ON,
+            Self::Off => PhysicsInterpolationMode::OFF,
+        });
+        actor.reset_physics_interpolation();
+    }
+}
+
+/// Where the node is drawn: its nearest interpolated ancestor's drawn place, and the local transforms below that.
+pub fn drawn_transform(node: &Gd<Node3D>) -> Transform3D {
+    let (mut node, mut below) = (node.clone(), Transform3D::IDENTITY);
+    while !node.is_physics_interpolated() {
+        below = node.get_transform() * below;
+        match node.get_parent_node_3d() {
+            Some(parent) => node = parent,
+            None => return below,
+        }
+    }
+    node.get_global_transform_interpolated() * below
+}
+
+/// A rider under a moving parent is drawn relative to where that parent is drawn.
+pub fn parent_correction(actor: &Gd<Node3D>) -> Option<Transform3D> {
+    let parent = actor.get_parent_node_3d()?;
+    let (real, drawn) = (parent.get_global_transform(), drawn_transform(&parent));
+    let correction: Affine3A =
+        (real != drawn).then(|| real.to_core() * drawn.to_core().inverse())?;
+    correction.is_finite().then(|| correction.to_engine())
+}

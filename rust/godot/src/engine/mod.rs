@@ -1,0 +1,12 @@
+//! What every other folder needs from Godot: node references, conversions, warnings and frame hooks.
+
+pub mod convert;
+pub mod fast;
+pub mod frame_hooks;
+pub mod interpolation;
+pub mod node_ref;
+pub mod object_array;
+pub mod packed_map;
+pub mod report;
+pub mod settings;
+pub mod tags;

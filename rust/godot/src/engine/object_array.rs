@@ -1,0 +1,105 @@
+//! Exported arrays of objects that scripts can assign plain array literals to.
+
+use std::ops::Deref;
+
+use godot::builtin::AnyArray;
+use godot::meta::Element;
+use godot::meta::shape::GodotShape;
+use godot::prelude::*;
+use godot::register::property::{Export, Var};
+
+use super::node_ref::object_in;
+
+/// An `Array[T]` property. A bare `Array<Option<Gd<T>>>` refuses `[a, b]`, which is untyped, with a
+/// script error; this copies it into a typed array, as the engine's own properties do.
+pub struct ObjectArray<T: GodotClass>(Array<Option<Gd<T>>>)
+where
+    Option<Gd<T>>: Element;
+
+impl<T: GodotClass> Default for ObjectArray<T>
+where
+    Option<Gd<T>>: Element,
+{
+    fn default() -> Self {
+        Self(Array::new())
+    }
+}
+
+impl<T: GodotClass> FromIterator<Gd<T>> for ObjectArray<T>
+where
+    Option<Gd<T>>: Element,
+{
+    fn from_iter<I: IntoIterator<Item = Gd<T>>>(objects: I) -> Self {
+        Self(objects.into_iter().map(Some).collect())
+    }
+}
+
+impl<T: GodotClass> From<AnyArray> for ObjectArray<T>
+where
+    Option<Gd<T>>: Element,
+{
+    fn from(array: AnyArray) -> Self {
+        let slot = |index: usize| {
+            let element = array.get(index).unwrap_or_default();
+            let object = object_in::<T>(&element);
+            if object.is_none()
+                && (element.booleanize()
+                    || !matches!(element.get_type(), VariantType::NIL | VariantType::OBJECT))
+            {
+                let class = T::class_id();
+                godot_warn!(
+                    "An array of {class} was given {element} at index {index}, so that slot is left empty. Put a {class} there."
+                );
+            }
+            object
+        };
+        Self((0..array.len()).map(slot).collect())
+    }
+}
+
+impl<T: GodotClass> Deref for ObjectArray<T>
+where
+    Option<Gd<T>>: Element,
+{
+    type Target = Array<Option<Gd<T>>>;
+
+    fn deref(&self) -> &Self::Target {
+        &self.0
+    }
+}
+
+impl<T: GodotClass> GodotConvert for ObjectArray<T>
+where
+    Option<Gd<T>>: Element,
+{
+    type Via = AnyArray;
+
+    fn godot_shape() -> GodotShape {
+        <Array<Option<Gd<T>>> as GodotConvert>::godot_shape()
+    }
+}
+
+impl<T: GodotClass> Var for ObjectArray<T>
+where
+    Option<Gd<T>>: Element,
+{
+    type PubType = AnyArray;
+
+    fn var_get(field: &Self) -> AnyArray {
+        field.0.clone().upcast_any_array()
+    }
+
+    fn var_set(field: &mut Self, value: AnyArray) {
+        *field = value.into();
+    }
+
+    fn var_pub_get(field: &Self) -> AnyArray {
+        Self::var_get(field)
+    }
+
+    fn var_pub_set(field: &mut Self, value: AnyArray) {
+        Self::var_set(field, value);
+    }
+}
+
+impl<T: GodotClass> Export for ObjectArray<T> where Option<Gd<T>>: Element {}

@@ -1,0 +1,60 @@
+//! Finds, in the editor, what would go wrong when a character is given its items.
+
+use godot::prelude::*;
+
+use super::component::HeldItemComponent;
+use crate::engine::node_ref::descendants;
+use crate::item::control::held_item::SECOND_COMPONENT;
+use crate::item::data::item::{NativeFirstPersonItemConfig as Config, OverlayMode};
+use crate::item::display::fitting::{Fitting, Setup};
+
+/// `items` are configs with the names of the properties that hold them.
+pub fn problems(
+    component: &Gd<HeldItemComponent>,
+    setup: &Setup,
+    items: Vec<(String, Gd<Config>)>,
+) -> Vec<String> {
+    let mut problems = Vec::new();
+    let fitting = Fitting::new(setup, &mut problems);
+    let first = setup.body.actor.get().and_then(|actor| {
+        descendants::<HeldItemComponent>(&actor)
+            .find(|other| other.bind().actor().as_ref() == Some(&actor))
+    });
+    if first.is_some_and(|first| first != *component) {
+        problems.push(SECOND_COMPONENT.into());
+    }
+    for (property, item) in items {
+        let mut own = item.bind().mesh_problems();
+        own.extend(item.bind().look().lens_problems());
+        own.extend(
+            Config::validate_overlay(item.clone())
+                .as_slice()
+                .iter()
+                .map(GString::to_string),
+        );
+        if let (Some(fitting), OverlayMode::Automatic(overlay)) = (&fitting, item.bind().overlay())
+        {
+            let poses = overlay
+                .poses
+                .iter()
+                .map(|pose| (format!("held_poses[{}].animation", pose.index), &pose.clip));
+            for (field, source) in poses.chain([("fallback_animation".into(), &overlay.fallback)]) {
+                let Some(source) = source else { continue };
+                own.extend(
+                    source
+                        .find(&fitting.body)
+                        .err()
+                        .map(|problem| format!("{} {problem}.", source.field(&field))),
+                );
+            }
+            if overlay.solve.problems().is_empty() {
+                fitting.plan(&overlay.solve, &mut own);
+            }
+        }
+        problems.extend(
+            own.iter()
+                .map(|problem| format!("In {property}: {problem}")),
+        );
+    }
+    problems
+}

@@ -1,0 +1,44 @@
+//! A clip given either as a resource or by its name in the character's mixer.
+
+use godot::classes::Animation;
+use godot::prelude::*;
+
+use crate::engine::node_ref::object_in;
+use crate::pose::body::Body;
+
+#[derive(Clone, PartialEq)]
+pub enum ClipSource {
+    Resource(Gd<Animation>),
+    Named(StringName),
+}
+
+impl ClipSource {
+    /// The resource wins over the name.
+    pub fn of(animation: &Option<Gd<Animation>>, name: &StringName) -> Option<Self> {
+        let named = || (!name.is_empty()).then(|| Self::Named(name.clone()));
+        animation.clone().map(Self::Resource).or_else(named)
+    }
+
+    pub fn in_argument(argument: &Variant) -> Option<Self> {
+        let name = argument.try_to_relaxed::<StringName>().unwrap_or_default();
+        Self::of(&object_in(argument), &name)
+    }
+
+    /// The error reads on from the name of the field.
+    pub fn find(&self, body: &Body) -> Result<Gd<Animation>, String> {
+        match self {
+            Self::Resource(animation) => Ok(animation.clone()),
+            Self::Named(name) => body.animation(name).ok_or_else(|| {
+                format!("\"{name}\" is not a clip of the character's mixer. Check the name, its library prefix and animation_mixer")
+            }),
+        }
+    }
+
+    /// The field that gave this clip, where `resource_field` is the one for a resource.
+    pub fn field(&self, resource_field: &str) -> String {
+        match self {
+            Self::Resource(_) => resource_field.to_owned(),
+            Self::Named(_) => format!("{resource_field}_name"),
+        }
+    }
+}

@@ -1,0 +1,344 @@
+//! `NativeFirstPersonItemConfig`: everything about how one item is shown and held.
+
+use godot::classes::{Animation, Mesh, PackedScene};
+use godot::prelude::*;
+use godot::register::info::{PropertyInfo, PropertyUsageFlags};
+use ride_and_wield_core::item::choice::choose;
+use ride_and_wield_core::item::config::{AutomaticOverlay, pair_problems};
+use ride_and_wield_core::view::lens::Lens;
+
+use super::clip_source::ClipSource;
+use super::edits;
+use super::look::Look;
+use super::pose_entry::HeldPoseEntry;
+use super::solve_settings::UpperBodySolveSettings;
+use crate::engine::node_ref::{filled_slots, object_in};
+use crate::engine::object_array::ObjectArray;
+use crate::engine::tags;
+use crate::item::display::custom_overlay::CustomGraph;
+use crate::item::display::item_model::Content;
+use crate::pose::layer;
+
+/// One item: its first-person model, its world model and the poses in which it is held.
+///
+/// Give it exactly one whole pair, of meshes or of scenes, and a fallback pose. Then pass it to
+/// [method HeldItemComponent.equip].
+#[derive(GodotClass)]
+#[class(tool, init, base = Resource)]
+pub struct NativeFirstPersonItemConfig {
+    base: Base<Resource>,
+    /// What the owner sees in first person. Needs [member world_mesh] too.
+    #[export_group(name = "Model")]
+    #[export]
+    first_person_mesh: Option<Gd<Mesh>>,
+    /// What everyone else sees, and what casts the shadow. It may be the same mesh.
+    #[export]
+    world_mesh: Option<Gd<Mesh>>,
+    /// In place of the meshes, for a skinned or many-part item. Needs [member world_scene] too.
+    #[export]
+    first_person_scene: Option<Gd<PackedScene>>,
+    /// What everyone else sees of a skinned or many-part item. It may be the same scene.
+    #[export]
+    world_scene: Option<Gd<PackedScene>>,
+    /// Places the first-person model relative to the socket, in metres.
+    #[export]
+    first_person_transform: Transform3D,
+    /// Places the world model relative to the socket, in metres.
+    #[export]
+    world_transform: Transform3D,
+
+    /// Whether the addon poses the upper body, or a scene of yours does. Default
+    /// [constant OVERLAY_AUTOMATIC].
+    #[export_group(name = "Overlay")]
+    #[export(enum = (Automatic = 0, CustomGraph = 1))]
+    #[var(set)]
+    overlay_mode: i32,
+    /// The pose to hold when no entry of [member held_poses] matches.
+    #[export]
+    fallback_animation: Option<Gd<Animation>>,
+    /// The name of a clip in the character's own mixer. Used when [member fallback_animation] is empty.
+    #[export]
+    fallback_animation_name: StringName,
+    /// Poses chosen by [member HeldItemComponent.tags]. Each tag may be used once.
+    #[export]
+    held_poses: ObjectArray<HeldPoseEntry>,
+    /// How strongly the held pose replaces the upper body's own, from 0 to 1. Default 1.
+    #[export(range = (0.0, 1.0, 0.01))]
+    #[init(val = 1.0)]
+    overlay_blend_weight: f64,
+    /// How long the held pose takes to fade out after an unequip, in seconds. Default 0.2.
+    #[export(range = (0.0, 2.0, 0.01, or_greater, suffix = "s"))]
+    #[init(val = 0.2)]
+    overlay_blend_time: f64,
+    /// How long one held pose takes to crossfade into another, in seconds. Default 0.2.
+    #[export(range = (0.0, 2.0, 0.01, or_greater, suffix = "s"))]
+    #[init(val = 0.2)]
+    held_pose_transition_time: f64,
+    /// The bones that take the pose, the aim and the hand IK. Empty: defaults that fit any humanoid.
+    #[export]
+    upper_body_solve: Option<Gd<UpperBodySolveSettings>>,
+    /// A scene whose root is a [PoseLayer3D] or another [SkeletonModifier3D]. It runs under the held
+    /// pose while the item is held, for example to change the stance of the legs.
+    #[export]
+    linked_layer: Option<Gd<PackedScene>>,
+    /// The scene that poses the body in [constant OVERLAY_CUSTOM_GRAPH] mode.
+    #[export]
+    custom_overlay_scene: Option<Gd<PackedScene>>,
+    /// A function of that scene's root, called every frame with one argument: the [Skeleton3D],
+    /// holding the host pose. Empty: the root must be a [SkeletonModifier3D].
+    #[export]
+    custom_overlay_function: StringName,
+
+    /// Whether [member first_person_fov] replaces the camera profile's while this item is held.
+    #[export_group(name = "First-person rendering")]
+    #[export]
+    #[var(set)]
+    override_fov: bool,
+    /// The viewmodel's vertical field of view, in degrees. Default 70.
+    #[export(range = (1.0, 179.0, 0.1, degrees))]
+    #[init(val = Lens::DEFAULT.fov)]
+    first_person_fov: f64,
+    /// Whether [member first_person_scale] replaces the camera profile's while this item is held.
+    #[export]
+    #[var(set)]
+    override_scale: bool,
+    /// Scales the viewmodel's depth towards the camera, to keep it out of walls. Default 0.2.
+    #[export(range = (0.01, 1.0, 0.01))]
+    #[init(val = Lens::DEFAULT.scale)]
+    first_person_scale: f64,
+    /// What the overrides apply to. Default [constant SCOPE_WHOLE_FIRST_PERSON_SET].
+    #[export(enum = (WholeFirstPersonSet = 0, ItemOnly = 1))]
+    override_scope: i32,
+}
+
+/// All that a holder takes from a config. Comparing two tells whether an edit was to this one.
+#[derive(PartialEq)]
+pub struct Reading {
+    models: [Option<Content>; 2],
+    overlay: OverlayMode,
+    pub look: Look,
+}
+
+#[derive(PartialEq)]
+pub enum OverlayMode {
+    Automatic(AutomaticOverlay<ClipSource>),
+    Custom(CustomGraph),
+    Unknown(String),
+}
+
+#[godot_api]
+impl NativeFirstPersonItemConfig {
+    /// The addon chooses a held pose by tags, then aims it and places the hands.
+    #[constant]
+    pub const OVERLAY_AUTOMATIC: i32 = 0;
+    /// [member custom_overlay_scene] does all the posing.
+    #[constant]
+    pub const OVERLAY_CUSTOM_GRAPH: i32 = 1;
+    /// The overrides apply to the arms and the item.
+    #[constant]
+    pub const SCOPE_WHOLE_FIRST_PERSON_SET: i32 = 0;
+    /// The overrides apply to the item's materials; the arms and the camera's values stay as they are.
+    #[constant]
+    pub const SCOPE_ITEM_ONLY: i32 = 1;
+
+    /// The problems with the models and their transforms, each naming its field. While there are
+    /// any, the item cannot be equipped.
+    #[func]
+    fn validate_meshes(&self) -> PackedStringArray {
+        self.mesh_problems().iter().map(GString::from).collect()
+    }
+
+    /// The problems with the overlay, each naming its field. The item can still be equipped and seen.
+    #[func(gd_self)]
+    pub fn validate_overlay(this: Gd<Self>) -> PackedStringArray {
+        let mode = this.bind().overlay();
+        let problems = match mode {
+            OverlayMode::Automatic(overlay) => {
+                let layer = this
+                    .bind()
+                    .linked_layer
+                    .as_ref()
+                    .and_then(layer::problem_with);
+                let mut problems = [overlay.pose_problems(), overlay.solve_problems()].concat();
+                problems.extend(layer.map(|problem| format!("linked_layer {problem}")));
+                problems
+            }
+            OverlayMode::Custom(graph) => graph.problem().into_iter().collect(),
+            OverlayMode::Unknown(problem) => vec![problem],
+        };
+        problems.iter().map(GString::from).collect()
+    }
+
+    /// The entry of [member held_poses] that wins for these tags. Null means the fallback, or that
+    /// the overlay is a custom graph.
+    #[func]
+    fn resolve_held_pose(&self, tags: PackedStringArray) -> Option<Gd<HeldPoseEntry>> {
+        let OverlayMode::Automatic(overlay) = self.overlay() else {
+            return None;
+        };
+        let winner = choose(&overlay.poses, &tags::set(&tags))?;
+        object_in(
+            &(*self.held_poses)
+                .clone()
+                .upcast_any_array()
+                .get(winner.index)?,
+        )
+    }
+
+    /// Sets [member overlay_mode].
+    #[func]
+    fn set_overlay_mode(&mut self, mode: i32) {
+        self.overlay_mode = mode;
+        self.show_other_fields();
+    }
+
+    /// Sets [member override_fov].
+    #[func]
+    fn set_override_fov(&mut self, enabled: bool) {
+        self.override_fov = enabled;
+        self.show_other_fields();
+    }
+
+    /// Sets [member override_scale].
+    #[func]
+    fn set_override_scale(&mut self, enabled: bool) {
+        self.override_scale = enabled;
+        self.show_other_fields();
+    }
+}
+
+#[godot_api]
+impl IResource for NativeFirstPersonItemConfig {
+    fn on_set(&mut self, _property: StringName, _value: Variant) -> bool {
+        edits::note();
+        false
+    }
+
+    fn on_validate_property(&self, property: &mut PropertyInfo) {
+        let is_custom = self.overlay_mode == Self::OVERLAY_CUSTOM_GRAPH;
+        let is_used = match property.property_name.to_string().as_str() {
+            "fallback_animation"
+            | "fallback_animation_name"
+            | "held_poses"
+            | "overlay_blend_weight"
+            | "overlay_blend_time"
+            | "held_pose_transition_time"
+            | "upper_body_solve"
+            | "linked_layer" => !is_custom,
+            "custom_overlay_scene" | "custom_overlay_function" => is_custom,
+            "first_person_fov" => self.override_fov,
+            "first_person_scale" => self.override_scale,
+            "override_scope" => self.override_fov || self.override_scale,
+            _ => true,
+        };
+        if !is_used {
+            property.usage = PropertyUsageFlags::NO_EDITOR;
+        }
+    }
+}
+
+impl NativeFirstPersonItemConfig {
+    fn show_other_fields(&mut self) {
+        edits::note();
+        self.base_mut().notify_property_list_changed();
+    }
+
+    /// How a warning refers to this item.
+    pub fn label(&self) -> String {
+        let names = [self.base().get_path(), self.base().get_name()];
+        let name = names.into_iter().find(|name| !name.is_empty());
+        name.map_or("the item".into(), |name| format!("the item {name}"))
+    }
+
+    pub fn mesh_problems(&self) -> Vec<String> {
+        let scenes = [
+            ("first_person_scene", &self.first_person_scene),
+            ("world_scene", &self.world_scene),
+        ];
+        let meshes = [self.first_person_mesh.is_some(), self.world_mesh.is_some()];
+        let mut problems = pair_problems(meshes, scenes.map(|(_, scene)| scene.is_some()));
+        for (field, scene) in scenes {
+            if scene.as_ref().is_some_and(|scene| !scene.can_instantiate()) {
+                problems.push(format!(
+                    "{field} is an empty scene. Assign one that has a root node."
+                ));
+            }
+        }
+        problems.extend(self.look().transform_problems());
+        problems
+    }
+
+    /// The first-person model, then the world one.
+    pub fn models(&self) -> [Option<Content>; 2] {
+        [
+            (&self.first_person_mesh, &self.first_person_scene),
+            (&self.world_mesh, &self.world_scene),
+        ]
+        .map(|(mesh, scene)| {
+            mesh.clone()
+                .map(Content::Mesh)
+                .or(scene.clone().map(Content::Scene))
+        })
+    }
+
+    pub fn overlay(&self) -> OverlayMode {
+        match self.overlay_mode {
+            Self::OVERLAY_AUTOMATIC => OverlayMode::Automatic(AutomaticOverlay {
+                fallback: ClipSource::of(&self.fallback_animation, &self.fallback_animation_name),
+                poses: filled_slots(&self.held_poses)
+                    .map(|(index, entry)| entry.bind().read(index))
+                    .collect(),
+                weight: self.overlay_blend_weight,
+                blend_time: self.overlay_blend_time,
+                transition_time: self.held_pose_transition_time,
+                solve: self
+                    .upper_body_solve
+                    .as_ref()
+                    .map(|solve| solve.bind().read())
+                    .unwrap_or_default(),
+            }),
+            Self::OVERLAY_CUSTOM_GRAPH => OverlayMode::Custom(CustomGraph {
+                scene: self.custom_overlay_scene.clone(),
+                function: self.custom_overlay_function.clone(),
+            }),
+            mode => OverlayMode::Unknown(format!(
+                "overlay_mode is {mode}. Set it to OVERLAY_AUTOMATIC or OVERLAY_CUSTOM_GRAPH."
+            )),
+        }
+    }
+
+    pub fn reading(&self) -> Reading {
+        Reading {
+            models: self.models(),
+            overlay: self.overlay(),
+            look: self.look(),
+        }
+    }
+
+    pub fn look(&self) -> Look {
+        Look {
+            first_person_transform: self.first_person_transform,
+            world_transform: self.world_transform,
+            linked_layer: self.linked_layer.clone(),
+            override_fov: self.override_fov,
+            first_person_fov: self.first_person_fov,
+            override_scale: self.override_scale,
+            first_person_scale: self.first_person_scale,
+            override_scope: self.override_scope,
+        }
+    }
+
+    pub fn store_look(&mut self, look: Look) {
+        Look {
+            first_person_transform: self.first_person_transform,
+            world_transform: self.world_transform,
+            linked_layer: self.linked_layer,
+            override_fov: self.override_fov,
+            first_person_fov: self.first_person_fov,
+            override_scale: self.override_scale,
+            first_person_scale: self.first_person_scale,
+            override_scope: self.override_scope,
+        } = look;
+        edits::note();
+    }
+}

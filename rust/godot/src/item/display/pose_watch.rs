@@ -1,0 +1,53 @@
+//! Calls back when a skeleton has its final pose for the frame.
+//!
+//! Only inside `skeleton_updated` does a skeleton give the pose that its modifiers made.
+
+use std::cell::RefCell;
+use std::rc::Rc;
+
+use godot::classes::Skeleton3D;
+use godot::prelude::*;
+use slotmap::{DefaultKey, SlotMap};
+
+use crate::engine::node_ref::NodeRef;
+
+const SIGNAL: &str = "skeleton_updated";
+
+thread_local! {
+    /// Apart from the callables, which panic if they hold these and a skeleton on another thread
+    /// calls them. There, they find nothing.
+    static LISTENERS: RefCell<SlotMap<DefaultKey, Rc<dyn Fn()>>> = RefCell::default();
+}
+
+/// Stops when it is dropped.
+pub struct PoseWatch {
+    skeleton: NodeRef<Skeleton3D>,
+    callback: Callable,
+    key: DefaultKey,
+}
+
+impl PoseWatch {
+    pub fn new(skeleton: &Gd<Skeleton3D>, on_pose: impl Fn() + 'static) -> Self {
+        let key = LISTENERS.with_borrow_mut(|listeners| listeners.insert(Rc::new(on_pose)));
+        let callback = Callable::from_sync_fn("follow_final_pose", move |_| {
+            if let Some(on_pose) = LISTENERS.with_borrow(|listeners| listeners.get(key).cloned()) {
+                on_pose();
+            }
+        });
+        skeleton.clone().connect(SIGNAL, &callback);
+        Self {
+            skeleton: NodeRef::to(skeleton),
+            callback,
+            key,
+        }
+    }
+}
+
+impl Drop for PoseWatch {
+    fn drop(&mut self) {
+        drop(LISTENERS.try_with(|listeners| listeners.borrow_mut().remove(self.key)));
+        if let Some(mut skeleton) = self.skeleton.get() {
+            skeleton.disconnect(SIGNAL, &self.callback);
+        }
+    }
+}

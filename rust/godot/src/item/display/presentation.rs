@@ -1,0 +1,411 @@
+//! Everything that an item puts on a character: the two models, the layer and the overlay.
+//!
+//! Nearly every step here can run the game's scripts, so nodes are looked up afresh after each.
+
+use std::rc::{Rc, Weak};
+
+use godot::classes::node::ProcessMode;
+use godot::classes::{Animation, PackedScene, Skeleton3D};
+use godot::prelude::*;
+use ride_and_wield_core::item::aim::Aim;
+use ride_and_wield_core::item::config::AutomaticOverlay;
+use ride_and_wield_core::pose::Side;
+use ride_and_wield_core::tag::TagSet;
+
+use super::custom_overlay::{CustomGraph, CustomOverlay};
+use super::fitting::{Fitting, Setup};
+use super::item_model::{Content, ItemModel, move_under};
+use super::model_watch::ModelWatch;
+use super::overlay::{Outcome, Overlay, Request};
+use super::pose_watch::PoseWatch;
+use crate::engine::fast::Step;
+use crate::engine::node_ref::NodeRef;
+use crate::item::control::held_item::{HeldItem, Shown, Stale};
+use crate::item::data::clip_source::ClipSource;
+use crate::item::data::item::{NativeFirstPersonItemConfig as Config, OverlayMode};
+use crate::item::data::look::Look;
+use crate::pose::layer::LinkedLayer;
+use crate::pose::order::Stage;
+use crate::pose::poser::{Poser, request_update};
+
+/// The item that should be seen, which is not the component's while that is stowed.
+pub struct Wanted {
+    pub item: Gd<Config>,
+    pub preview: Option<Look>,
+}
+
+#[derive(Default)]
+enum Mode {
+    #[default]
+    PassThrough,
+    Automatic(AutomaticOverlay<ClipSource>),
+    Custom(CustomGraph, CustomOverlay),
+}
+
+#[derive(Default)]
+pub struct Presentation {
+    pub holding: Weak<HeldItem>,
+    /// For the component to give once it holds no borrow.
+    pub warnings: Vec<String>,
+    /// What `fitting` was made from. `None` while it is off the skeleton.
+    setup: Option<Setup>,
+    fitting: Option<Rc<Fitting>>,
+    model_watch: ModelWatch,
+    /// Kept back until there is an item, since an empty-handed character gives no warning.
+    fitting_warnings: Vec<String>,
+    first_person: ItemModel,
+    world: ItemModel,
+    /// Counts changes of the models.
+    models: u64,
+    item: Option<(Gd<Config>, Look)>,
+    mode: Mode,
+    overlay: Overlay,
+    /// Until the overlay has been asked for this item's first pose.
+    is_new_item: bool,
+    layer: Option<(Gd<PackedScene>, LinkedLayer)>,
+    poser: Option<Poser>,
+    watch: Option<PoseWatch>,
+}
+
+struct HeldStep(Weak<HeldItem>);
+
+impl Step for HeldStep {
+    fn run(&self, host: NodeRef<Node>, delta: f64) {
+        if let Some(holding) = self.0.upgrade() {
+            holding.pose(host, delta);
+        }
+    }
+}
+
+impl Presentation {
+    pub fn needs_fitting(&self) -> bool {
+        let has_holders = [&self.world, &self.first_person]
+            .iter()
+            .all(|holder| holder.nodes.holder.get().is_some());
+        !has_holders
+            || !self
+                .fitting
+                .as_ref()
+                .is_some_and(|fitting| fitting.is_current())
+    }
+
+    /// Whether the skeleton has been freed, or has gained or lost bones.
+    pub fn has_outgrown_fit(&self) -> bool {
+        self.fitting
+            .as_ref()
+            .is_some_and(|fitting| !fitting.is_current())
+    }
+
+    /// Starts again on the character that `setup` describes, unless it is on that one already.
+    pub fn fit_to(&mut self, setup: &Setup) {
+        if self.setup.as_ref() != Some(setup) || self.needs_fitting() {
+            self.refit(setup);
+        }
+        let holding = self.holding.clone();
+        self.model_watch.watch(&setup.body, move || {
+            if let Some(holding) = holding.upgrade() {
+                holding.later(|holding| holding.refresh(Stale::Body));
+            }
+        });
+    }
+
+    fn refit(&mut self, setup: &Setup) {
+        self.take_off_skeleton();
+        self.setup = Some(setup.clone());
+        self.fitting_warnings.clear();
+        self.fitting = Fitting::new(setup, &mut self.fitting_warnings).map(Rc::new);
+        let parent = || {
+            setup
+                .body
+                .skeleton
+                .get()
+                .map(Gd::upcast)
+                .or(setup.body.actor.get())
+        };
+        if let Some(mut socket) = self.first_person.build("FirstPersonItem") {
+            // A first-person view shows it, and takes it under its camera.
+            socket.set_visible(false);
+            socket.set_process_mode(ProcessMode::DISABLED);
+        }
+        self.world.build("WorldItem");
+        if let (Some(socket), Some(parent)) = (self.world.nodes.socket.get(), parent()) {
+            move_under(&socket, &parent);
+        }
+        self.first_person.nodes.park_beside(&self.world.nodes);
+        self.is_new_item = true;
+    }
+
+    /// Removes all that runs per frame, with no fade.
+    pub fn take_off_skeleton(&mut self) {
+        (self.mode, self.overlay, self.layer, self.watch) = Default::default();
+        self.setup = None;
+        self.model_watch.stop();
+        self.stop_posing();
+    }
+
+    fn stop_posing(&mut self) {
+        if self.poser.take().is_some()
+            && let Some(mut skeleton) = self
+                .fitting
+                .as_ref()
+                .and_then(|fitting| fitting.body.skeleton.get())
+        {
+            request_update(&mut skeleton);
+        }
+    }
+
+    /// The item was equipped, so its first pose shows at once.
+    pub fn mark_new_item(&mut self) {
+        self.is_new_item = true;
+    }
+
+    /// Has the next `show` place the holders even if their transforms in the look are the same.
+    pub fn forget_places(&mut self) {
+        (self.first_person.placed, self.world.placed) = (None, None);
+    }
+
+    pub fn show(&mut self, wanted: Option<Wanted>, component: NodeRef<Node>) {
+        let wanted = wanted.filter(|wanted| {
+            let problems = wanted.item.bind().mesh_problems();
+            self.warn_about(&wanted.item, &problems);
+            problems.is_empty()
+        });
+        let Some(Wanted { item, preview }) = wanted else {
+            return self.put_away();
+        };
+        let (models, look, overlay) = {
+            let config = item.bind();
+            (
+                config.models(),
+                preview.unwrap_or_else(|| config.look()),
+                config.overlay(),
+            )
+        };
+        // A model that goes from under a held item is usually being swapped, which is no mistake.
+        if self.fitting.is_some() || self.item.as_ref().is_none_or(|(shown, _)| *shown != item) {
+            self.warnings.extend(self.fitting_warnings.iter().cloned());
+        }
+        self.warn_about(&item, &look.lens_problems());
+        if self.item.as_ref().is_some_and(|(shown, _)| *shown != item) {
+            // Two items may share a scene, and each still gets an instance of its own.
+            self.show_models(Default::default());
+            (self.mode, self.layer) = Default::default();
+        }
+        self.first_person.place(look.first_person_transform);
+        self.world.place(look.world_transform);
+        self.item = Some((item.clone(), look.clone()));
+        self.follow_socket();
+        self.show_models(models);
+
+        let is_custom = matches!(overlay, OverlayMode::Custom(_));
+        let mut problems = self.set_mode(overlay, component);
+        problems.extend(self.link(look.linked_layer.filter(|_| !is_custom)).err());
+        self.warn_about(&item, &problems);
+    }
+
+    fn put_away(&mut self) {
+        if let Some((_, layer)) = self.layer.take() {
+            layer.unlink(self.times()[0]);
+        }
+        (self.item, self.mode, self.watch) = Default::default();
+        self.show_models(Default::default());
+    }
+
+    fn show_models(&mut self, [first_person, world]: [Option<Content>; 2]) {
+        let has_changed = self.first_person.show(first_person) | self.world.show(world);
+        self.models += u64::from(has_changed);
+    }
+
+    fn follow_socket(&mut self) {
+        let Some(fitting) = self.fitting.as_ref().filter(|_| self.watch.is_none()) else {
+            return;
+        };
+        let Some(skeleton) = fitting.body.skeleton.get() else {
+            return;
+        };
+        let (socket, bones, node) = (
+            fitting.socket,
+            fitting.body.skeleton,
+            self.world.nodes.socket,
+        );
+        let follow = move || {
+            socket.pose(bones).inspect(|pose| node.set_transform(pose));
+        };
+        follow();
+        self.watch = Some(PoseWatch::new(&skeleton, follow));
+    }
+
+    fn set_mode(&mut self, wanted: OverlayMode, component: NodeRef<Node>) -> Vec<String> {
+        if matches!((&self.mode, &wanted), (Mode::Custom(running, _), OverlayMode::Custom(graph)) if running == graph)
+        {
+            return Vec::new();
+        }
+        self.mode = Mode::PassThrough;
+        match wanted {
+            OverlayMode::Automatic(mut overlay) => {
+                let mut problems = overlay.pose_problems();
+                let is_usable = problems.is_empty();
+                problems.extend(overlay.solve_problems());
+                if !overlay.solve.problems().is_empty() {
+                    overlay.solve = Default::default();
+                }
+                if is_usable {
+                    self.mode = Mode::Automatic(overlay);
+                }
+                problems
+            }
+            OverlayMode::Custom(graph) => {
+                let Some(skeleton) = self.skeleton() else {
+                    return Vec::new();
+                };
+                let started = CustomOverlay::start(&graph, &skeleton, component).map(|custom| {
+                    (self.mode, self.overlay) = (Mode::Custom(graph, custom), Overlay::default());
+                });
+                started.err().into_iter().collect()
+            }
+            OverlayMode::Unknown(problem) => vec![problem],
+        }
+    }
+
+    fn link(&mut self, scene: Option<Gd<PackedScene>>) -> Result<(), String> {
+        if self.layer.as_ref().map(|(linked, _)| linked) == scene.as_ref() {
+            return Ok(());
+        }
+        self.layer = None;
+        if let (Some(scene), Some(skeleton)) = (scene, self.skeleton()) {
+            let fade = if self.is_new_item {
+                0.0
+            } else {
+                self.times()[0]
+            };
+            let layer = LinkedLayer::link(&skeleton, &scene, Stage::ItemLayer, fade);
+            self.layer = Some((
+                scene,
+                layer.map_err(|problem| format!("linked_layer {problem}"))?,
+            ));
+        }
+        Ok(())
+    }
+
+    /// Follows `show`, and any change of the tags.
+    pub fn choose_pose(&mut self, tags: &TagSet) {
+        // Even an item with no overlay keeps its step, which notices when its config is edited.
+        if let (Some(_), None, Some(skeleton)) = (&self.item, self.host(), self.skeleton()) {
+            self.poser = Some(Poser::on_skeleton(
+                &skeleton,
+                Stage::HeldPose,
+                Rc::new(HeldStep(self.holding.clone())),
+            ));
+        }
+        let is_new_item = std::mem::take(&mut self.is_new_item);
+        let mut problems = Vec::new();
+        match (&self.mode, &self.fitting, self.host()) {
+            (Mode::Automatic(overlay), Some(fitting), Some(host)) => {
+                self.overlay.hold(
+                    &Request {
+                        fitting,
+                        host,
+                        overlay,
+                        tags,
+                        is_new_item,
+                    },
+                    &mut problems,
+                );
+            }
+            _ => self.overlay.release(),
+        }
+        if let Some((item, _)) = self.item.clone() {
+            self.warn_about(&item, &problems);
+        } else if !self.overlay.is_running() {
+            self.stop_posing();
+        }
+    }
+
+    /// Plays a clip with a fade time or, with none, stops the one that is playing.
+    pub fn act(&mut self, action: Option<(ClipSource, f32)>) -> bool {
+        let (Some((source, fade_time)), Some(host)) = (action, self.host()) else {
+            self.overlay.stop_action();
+            return false;
+        };
+        let played = self.overlay.play_action(host, &source, fade_time);
+        let failure = played
+            .as_ref()
+            .err()
+            .map(|problem| format!("play_action()'s animation {problem}."));
+        self.warnings.extend(failure);
+        played.is_ok() && self.overlay.action().is_some()
+    }
+
+    /// Runs one frame. Returns an action that has finished.
+    pub fn pose(&mut self, host: NodeRef<Node>, delta: f64, aim: Aim) -> Option<Gd<Animation>> {
+        if let (Mode::Custom(_, custom), Some(fitting)) = (&self.mode, &self.fitting) {
+            custom.pose(&fitting.body.skeleton.get()?);
+        }
+        let was_running = self.overlay.is_running();
+        let finished = self.overlay.pose(host, delta, aim);
+        if was_running && !self.overlay.is_running() {
+            request_update(&mut *self.skeleton()?);
+            if self.item.is_none() {
+                self.poser = None;
+            }
+        }
+        finished
+    }
+
+    pub fn outcome(&self) -> Outcome {
+        self.overlay.outcome().unwrap_or_else(|| {
+            let fitting = self.fitting.as_ref().filter(|_| self.item.is_some());
+            let holder = fitting.and_then(|fitting| fitting.rig.arm_side_of(fitting.socket.bone));
+            Outcome {
+                use_of_hands: Side::BOTH.map(|side| f32::from(Some(side) == holder)),
+                ..Outcome::default()
+            }
+        })
+    }
+
+    pub fn shown(&self) -> Shown {
+        let [blend_time, transition_time] = self.times();
+        Shown {
+            fitting: self.fitting.clone(),
+            first_person: self.first_person.nodes,
+            world: self.world.nodes,
+            models: self.models,
+            lens: self.item.as_ref().map(|(_, look)| look.lens()),
+            layer: self
+                .layer
+                .as_ref()
+                .and_then(|(_, layer)| layer.node())
+                .into(),
+            clip: self.overlay.clip(),
+            action: self.overlay.action(),
+            blend_time,
+            transition_time,
+        }
+    }
+
+    /// The blend time and the transition time.
+    fn times(&self) -> [f64; 2] {
+        match &self.mode {
+            Mode::Automatic(overlay) => [overlay.blend_time, overlay.transition_time],
+            _ => [0.0; 2],
+        }
+    }
+
+    fn skeleton(&self) -> Option<Gd<Skeleton3D>> {
+        self.fitting.as_ref()?.body.skeleton.get()
+    }
+
+    fn host(&self) -> Option<NodeRef<Node>> {
+        Some(NodeRef::to(&self.poser.as_ref()?.node()?))
+    }
+
+    fn warn_about(&mut self, item: &Gd<Config>, problems: &[String]) {
+        if !problems.is_empty() {
+            self.warnings.push(format!(
+                "In {}: {}",
+                item.bind().label(),
+                problems.join(" ")
+            ));
+        }
+    }
+}

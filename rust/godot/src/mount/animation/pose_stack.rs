@@ -1,0 +1,189 @@
+//! Crossfades a rider's clips and postures over the game's own animation.
+
+use std::cell::{Cell, RefCell};
+use std::rc::Rc;
+
+use godot::classes::Skeleton3D;
+use godot::prelude::*;
+use ride_and_wield_core::mount::clip::SolvedPosture;
+use ride_and_wield_core::pose::Crossfade;
+
+use super::drawn_clock::DrawnClock;
+use super::reading::{Reading, Span};
+use crate::engine::fast::Step;
+use crate::engine::node_ref::NodeRef;
+use crate::pose::body::Body;
+use crate::pose::bone_channel::Value;
+use crate::pose::clip_fitting::{ClipProblem, Playback};
+use crate::pose::clip_player::ClipPlayer;
+use crate::pose::clip_pool::ClipPool;
+use crate::pose::order::Stage;
+use crate::pose::poser::Poser;
+
+/// A skeleton that is not being processed takes no changes, so only the latest few wait for it.
+const MAX_WAITING: usize = 4;
+
+pub enum StackLayer {
+    Clip {
+        player: Box<ClipPlayer>,
+        span: Span,
+        /// Seconds since it started.
+        elapsed: f64,
+        /// With none, the clip keeps its own time.
+        clock: Option<Rc<DrawnClock>>,
+    },
+    Posture(Rc<SolvedPosture>),
+}
+
+struct Change {
+    to: Option<StackLayer>,
+    seconds: f32,
+    /// How much of the fade has already gone by.
+    head_start: f32,
+}
+
+/// It runs only while it has something to show.
+#[derive(Default)]
+pub struct PoseStack {
+    /// Holds the private trees, so that they outlast the poser from one ride to the next.
+    component: Cell<NodeRef<Node>>,
+    skeleton: Cell<NodeRef<Skeleton3D>>,
+    /// How many bones it had then. The poses are no use to it once it has fewer.
+    bone_count: Cell<u32>,
+    poser: RefCell<Poser>,
+    /// A clip's tracks can run user code that changes the ride, so changes wait for the next frame.
+    waiting: RefCell<Vec<Change>>,
+    layers: RefCell<Crossfade<StackLayer>>,
+    /// The layers were made for another skeleton.
+    is_outdated: Cell<bool>,
+    pool: Cell<ClipPool>,
+}
+
+impl PoseStack {
+    pub fn load(
+        &self,
+        body: &Body,
+        reading: &Reading,
+        playback: &Playback,
+        clock: Option<Rc<DrawnClock>>,
+    ) -> Result<StackLayer, ClipProblem> {
+        // Not borrowed meanwhile: reading a clip's properties may run the game's getters.
+        let mut pool = self.pool.take();
+        let player = pool.load(body, &reading.clip, playback);
+        self.pool.set(pool);
+        Ok(StackLayer::Clip {
+            player: Box::new(player?),
+            span: reading.span,
+            elapsed: 0.0,
+            clock,
+        })
+    }
+
+    /// Makes sure that the stack runs on this body. Call it before fading a pose in.
+    pub fn attach(self: &Rc<Self>, component: &Gd<Node>, body: &Body) {
+        self.component.set(NodeRef::to(component));
+        let is_same_skeleton = self.skeleton.replace(body.skeleton) == body.skeleton;
+        self.bone_count.set(body.skeleton.bone_count() as u32);
+        if !is_same_skeleton {
+            self.waiting.take();
+            self.is_outdated.set(true);
+        }
+        if is_same_skeleton && self.poser.borrow().node().is_some() {
+            return;
+        }
+        self.poser.replace(match body.skeleton.get() {
+            Some(skeleton) => Poser::on_skeleton(&skeleton, Stage::MountClip, self.clone()),
+            None => Poser::under(component, self.clone()),
+        });
+    }
+
+    /// With no pose, fades back to the game's own animation.
+    pub fn fade_to(&self, to: Option<StackLayer>, seconds: f32, head_start: f32) {
+        if self.poser.borrow().is_unset() {
+            return;
+        }
+        let mut waiting = self.waiting.borrow_mut();
+        if waiting.len() == MAX_WAITING {
+            waiting.remove(0);
+        }
+        waiting.push(Change {
+            to,
+            seconds,
+            head_start,
+        });
+    }
+
+    /// Stops at once. Node properties are restored when the poser is freed.
+    pub fn detach(&self) {
+        self.poser.take();
+    }
+
+    /// Keeps a clip's tree for the next clip. May run user code.
+    pub fn recycle(&self, pose: StackLayer) {
+        if let StackLayer::Clip { player, .. } = pose {
+            let mut pool = self.pool.take();
+            pool.recycle(*player);
+            self.pool.set(pool);
+        }
+    }
+}
+
+impl Step for PoseStack {
+    fn run(&self, _: NodeRef<Node>, delta: f64) {
+        let component = self.component.get();
+        let (Ok(mut layers), true) = (self.layers.try_borrow_mut(), component.is_alive()) else {
+            return;
+        };
+        let skeleton = self.skeleton.get();
+        if skeleton.bone_count() < self.bone_count.get() as usize {
+            self.waiting.take();
+            self.is_outdated.set(true);
+        }
+        if self.is_outdated.take() {
+            *layers = Crossfade::default();
+        }
+        for (pose, _) in layers.layers_mut().rev() {
+            if let StackLayer::Clip { player, .. } = pose {
+                player.lift();
+            }
+        }
+        // Taken whole, so that a seated rider keeps no room for changes.
+        for change in self.waiting.take() {
+            match change.to {
+                Some(pose) => layers.push(pose, change.seconds),
+                None => layers.release(change.seconds),
+            }
+            layers.advance(change.head_start, |pose| self.recycle(pose));
+        }
+        layers.advance(delta as f32, |pose| self.recycle(pose));
+
+        for (pose, weight) in layers.layers_mut() {
+            match pose {
+                StackLayer::Clip {
+                    player,
+                    span,
+                    elapsed,
+                    clock,
+                } => {
+                    let drawn =
+                        |clock: &Rc<DrawnClock>| Some(clock.drawn(&*component.get()?).into());
+                    *elapsed = clock.as_ref().and_then(drawn).unwrap_or(*elapsed + delta);
+                    player.apply(component, span.clip_time_at(*elapsed), weight);
+                }
+                StackLayer::Posture(posture) => blend_posture(posture, skeleton, weight),
+            }
+        }
+        if layers.is_empty() && self.waiting.borrow().is_empty() {
+            self.detach();
+        }
+    }
+}
+
+pub fn blend_posture(posture: &SolvedPosture, skeleton: NodeRef<Skeleton3D>, weight: f32) {
+    skeleton.with_bones(|bones| {
+        for (bone, pose) in &posture.bones {
+            Value::Rotation(pose.rotation).blend_onto(bones, *bone, weight);
+            Value::Position(pose.position).blend_onto(bones, *bone, weight);
+        }
+    });
+}

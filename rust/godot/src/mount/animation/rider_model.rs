@@ -1,0 +1,219 @@
+//! What a rider is made of for the length of a ride, and the clips and postures that fit it.
+
+use std::rc::Rc;
+
+use glam::{Affine3A, Vec3};
+use godot::prelude::*;
+use ride_and_wield_core::mount::clip::{Posture, RootMotion, Situation};
+use ride_and_wield_core::mount::{RiderId, SeatId};
+use ride_and_wield_core::pose::Rig;
+use ride_and_wield_core::tag::TagSet;
+
+use super::drawn_clock::DrawnClock;
+use super::pose_stack::{PoseStack, StackLayer};
+use super::reading::{self, Reading};
+use super::root_motion;
+use super::set_chain::{Chosen, SetChain};
+use crate::engine::convert::ToCore;
+use crate::engine::node_ref::NodeRef;
+use crate::engine::tags;
+use crate::mount::state::{registry, with};
+use crate::mount::{MountSeat3D, MountableComponent, RiderComponent};
+use crate::pose::body::Body;
+use crate::pose::clip_fitting::Playback;
+use crate::pose::rig;
+
+#[derive(Clone)]
+pub struct RiderModel {
+    pub component: NodeRef<Node>,
+    pub body: Body,
+    pub rig: Option<Rc<Rig>>,
+    /// False when the game plays the clips itself.
+    pub is_automatic: bool,
+    /// It has lost its skeleton during this ride, so clips that it lacks are no mistake.
+    pub is_between_models: bool,
+}
+
+/// An entry whose clip has been found and read.
+pub struct Clip {
+    pub chosen: Chosen,
+    pub reading: Reading,
+}
+
+/// How a rider is posed in one seat: by the clip if that plays, and else by the posture.
+pub struct Resting {
+    pub clip: Option<Clip>,
+    pub posture: Option<Posture>,
+}
+
+impl RiderModel {
+    pub fn find(rider: RiderId) -> Option<Self> {
+        Some(Self::of(
+            &registry::rider_component(rider)?,
+            &registry::rider_actor(rider)?,
+        ))
+    }
+
+    pub fn of(component: &Gd<RiderComponent>, actor: &Gd<Node3D>) -> Self {
+        let (skeleton, mixer, mode) = {
+            let settings = component.bind();
+            (
+                settings.skeleton.get(),
+                settings.animation_mixer.get(),
+                settings.playback_mode,
+            )
+        };
+        let body = Body::find(&actor.clone().upcast(), skeleton, mixer);
+        let rig = body.skeleton.get().as_ref().map(rig::read);
+        Self {
+            component: NodeRef::to(&component.clone().upcast()),
+            is_automatic: mode != RiderComponent::PLAYBACK_MANUAL,
+            is_between_models: false,
+            body,
+            rig,
+        }
+    }
+
+    /// How a mount's clip plays on it. Clips that are prepared ahead are found again by this.
+    pub fn playback(&self, looping: bool) -> Playback {
+        Playback {
+            looping,
+            bones: None,
+            root_track: self.root_track(),
+        }
+    }
+
+    fn root_track(&self) -> Option<NodePath> {
+        root_motion::root_track(&self.body, self.rig.as_deref())
+    }
+
+    /// Whether its skeleton and its mixer, if it had them, are still there.
+    pub fn is_whole(&self) -> bool {
+        let Body {
+            skeleton, mixer, ..
+        } = self.body;
+        (skeleton.id().is_none() || skeleton.is_alive())
+            && (mixer.id().is_none() || mixer.is_alive())
+    }
+
+    /// Warns of whatever is wrong with the entry.
+    pub fn read(&self, chosen: Chosen) -> Option<Clip> {
+        let mut problems = Vec::new();
+        let reading = match reading::find_clip(&chosen.entry, &self.body) {
+            Ok(clip) => Some(Reading::new(&chosen.entry.bind(), clip, &mut problems)),
+            Err(_) if self.is_between_models => None,
+            Err(problem) => {
+                problems.push(problem);
+                None
+            }
+        };
+        for problem in &problems {
+            chosen.warn(&self.component.get()?, problem);
+        }
+        reading.map(|reading| Clip { chosen, reading })
+    }
+
+    pub fn resting(&self, rider: RiderId, seat: SeatId) -> Resting {
+        let posture = registry::seat_node(seat).and_then(|seat| seat.bind().chosen_posture());
+        Resting {
+            clip: seated_entry(rider, seat).and_then(|chosen| self.read(chosen)),
+            posture: posture.filter(|_| self.is_automatic && self.rig.is_some()),
+        }
+    }
+
+    /// With no clock, the clip loops. `None`, with a warning, if it would have no effect.
+    pub fn load(
+        &self,
+        stack: &PoseStack,
+        clip: &Clip,
+        clock: Option<Rc<DrawnClock>>,
+    ) -> Option<StackLayer> {
+        let (body, reading) = (&self.body, &clip.reading);
+        let playback = self.playback(clock.is_none());
+        let problem = match stack.load(body, reading, &playback, clock) {
+            Ok(pose) => return Some(pose),
+            Err(problem) => problem,
+        };
+        // A dedicated server strips the model on purpose, and may keep the mixer for its clips.
+        let is_foreign = |mixer: Gd<godot::classes::AnimationMixer>| {
+            mixer.find_animation(&reading.clip).is_empty()
+        };
+        if self.is_automatic && (self.rig.is_some() || body.mixer.get().is_some_and(is_foreign)) {
+            clip.chosen
+                .warn(&self.component.get()?, &format!("the clip {problem}."));
+        }
+        None
+    }
+
+    pub fn root_motion(&self, reading: &Reading, world_from_feet: Affine3A) -> RootMotion {
+        let (rig, feet_from_world) = (self.rig.as_deref(), world_from_feet.inverse());
+        let read =
+            |track: &NodePath| root_motion::read(reading, track, &self.body, rig, feet_from_world);
+        self.root_track()
+            .as_ref()
+            .and_then(read)
+            .unwrap_or_default()
+    }
+
+    /// Where the hips would be in the world if the rider took that pose where it is now.
+    pub fn resting_hips(&self, stack: &PoseStack, resting: &Resting) -> Option<Vec3> {
+        let (skeleton, rig) = (self.body.skeleton.in_tree()?, self.rig.as_deref()?);
+        let plays = |clip: &&Clip| {
+            self.load(stack, clip, None)
+                .map(|pose| stack.recycle(pose))
+                .is_some()
+        };
+        let hips = match resting.clip.as_ref().filter(plays) {
+            Some(Clip { reading, .. }) => {
+                let (time, root) = (reading.span.start.into(), self.root_track());
+                root_motion::hips_at(&reading.clip, time, root.as_ref(), &skeleton, rig)?
+            }
+            None => match resting.posture.and_then(|posture| posture.solve(rig)) {
+                Some(solved) => solved.hips,
+                None => rig.bones.global_rest(rig.hips?).position,
+            },
+        };
+        Some(
+            skeleton
+                .get_global_transform()
+                .to_core()
+                .transform_point3(hips),
+        )
+    }
+}
+
+/// The sets that apply to a rider in a seat, and the rider's and the mount's tags together.
+pub fn sets_and_tags(rider: RiderId, seat: SeatId) -> Option<(SetChain, TagSet)> {
+    let (component, node) = (
+        registry::rider_component(rider)?,
+        registry::seat_node(seat)?,
+    );
+    let mountable = registry::mountable(registry::mount_of(seat)?)?;
+    Some(sets_and_tags_of(&component, &mountable, &node))
+}
+
+pub fn sets_and_tags_of(
+    component: &Gd<RiderComponent>,
+    mountable: &Gd<MountableComponent>,
+    seat: &Gd<MountSeat3D>,
+) -> (SetChain, TagSet) {
+    let (own, mount, seat) = (component.bind(), mountable.bind(), seat.bind());
+    let mut context = tags::set(&own.tags);
+    context.extend(tags::set(&mount.tags).iter().cloned());
+    let chain = SetChain {
+        assigned: [
+            &seat.animation_set,
+            &mount.animation_set,
+            &own.animation_set,
+        ]
+        .map(Clone::clone),
+        rider: component.clone().upcast(),
+    };
+    (chain, context)
+}
+
+pub fn seated_entry(rider: RiderId, seat: SeatId) -> Option<Chosen> {
+    let (chain, context) = sets_and_tags(rider, seat)?;
+    let role = with(|runtime| runtime.world.role(seat).cloned());
+    chain.choose(&Situation::seated(role, context))
+}

@@ -1,0 +1,307 @@
+//! Holds a rider's hands and feet on a seat's targets, in the frame in which they move.
+
+use std::cell::{Cell, RefCell};
+use std::rc::Rc;
+
+use glam::{Affine3A, Quat};
+use godot::classes::notify::Skeleton3DNotification;
+use godot::classes::{BoneAttachment3D, Skeleton3D};
+use godot::prelude::*;
+use ride_and_wield_core::mount::clip::{Extremity, LimbTargets};
+use ride_and_wield_core::mount::{RiderId, SeatId};
+use ride_and_wield_core::pose::{BonePose, Pose, Rig};
+use ride_and_wield_core::rigid::{Rigid, smoothstep};
+
+use super::drawn_clock::{DrawnClock, is_interpolating};
+use super::rider_model::RiderModel;
+use crate::engine::convert::{ToCore, ToEngine, rigid};
+use crate::engine::fast::{Bones, Step};
+use crate::engine::interpolation::drawn_transform;
+use crate::engine::node_ref::{NodeRef, ancestors};
+use crate::engine::report;
+use crate::mount::ride::rides::with_ride;
+use crate::mount::state::registry;
+use crate::pose::order::Stage;
+use crate::pose::poser::Poser;
+
+/// How long a limb takes to let go or take hold outside a transition, in seconds.
+const CHANGE_TIME: f32 = 0.15;
+
+/// How strongly a seat's targets pull, from 0 to 1.
+#[derive(Clone)]
+pub enum Ramp {
+    On,
+    Off,
+    /// Over the first so many seconds of a transition.
+    Falling(Rc<DrawnClock>, f32),
+    /// After so many seconds of a transition, and over as many again.
+    Rising(Rc<DrawnClock>, f32),
+}
+
+impl Ramp {
+    fn strength(&self, node: &Node) -> f32 {
+        let spans = |clock: &DrawnClock, span: f32| {
+            if span > 0.0 {
+                clock.drawn(node) / span
+            } else {
+                2.0
+            }
+        };
+        match self {
+            Self::On => 1.0,
+            Self::Off => 0.0,
+            Self::Falling(clock, span) => 1.0 - spans(clock, *span),
+            Self::Rising(clock, span) => spans(clock, *span) - 1.0,
+        }
+        .clamp(0.0, 1.0)
+    }
+
+    fn most_change_per_second(&self) -> f32 {
+        match self {
+            Self::Falling(_, span) | Self::Rising(_, span) => {
+                2.0 / span.clamp(1e-3, 2.0 * CHANGE_TIME)
+            }
+            _ => 1.0 / CHANGE_TIME,
+        }
+    }
+}
+
+/// One seat's targets. A shuffle has two.
+struct Hold {
+    seat: SeatId,
+    targets: [NodeRef<Node3D>; 4],
+    ramp: Ramp,
+    /// They follow the ramp with no jump. `None` starts them on it.
+    weights: [Option<f32>; 4],
+}
+
+struct Running {
+    rider: RiderId,
+    rig: Rc<Rig>,
+    skeleton: NodeRef<Skeleton3D>,
+    holds: Vec<Hold>,
+    read_bones: Vec<Cell<Option<BonePose>>>,
+    _solver: Poser,
+    mount_bones: Option<Poser>,
+}
+
+/// Tells how far the left and the right hand are taken up with something else, from 0 to 1.
+pub type HandsInUse = Box<dyn Fn() -> [f32; 2]>;
+
+#[derive(Default)]
+pub struct SeatIk {
+    running: RefCell<Option<Box<Running>>>,
+    pub hands_in_use: RefCell<Option<HandsInUse>>,
+}
+
+impl SeatIk {
+    /// `is_sudden` skips the fade, for a rider who is first seen in the seat.
+    pub fn hold(
+        self: &Rc<Self>,
+        rider: RiderId,
+        rider_model: &RiderModel,
+        seat: SeatId,
+        ramp: Ramp,
+        is_sudden: bool,
+    ) {
+        let (Some(node), Some(rig), Some(skeleton)) = (
+            registry::seat_node(seat),
+            rider_model.rig.clone(),
+            rider_model.body.skeleton.get(),
+        ) else {
+            return;
+        };
+        let named = node.bind().limb_targets();
+        let targets = named.map(|(_, target)| target);
+        let known = self.running.take().filter(|known| {
+            known.skeleton == rider_model.body.skeleton && Rc::ptr_eq(&known.rig, &rig)
+        });
+        let mut running = known.unwrap_or_else(|| {
+            Box::new(Running {
+                rider,
+                rig: rig.clone(),
+                skeleton: rider_model.body.skeleton,
+                holds: Vec::new(),
+                read_bones: vec![Cell::new(None); rig.bones.len()],
+                _solver: Poser::on_skeleton(&skeleton, Stage::SeatIk, self.clone()),
+                mount_bones: None,
+            })
+        });
+        let old = running
+            .holds
+            .extract_if(.., |hold| hold.seat == seat)
+            .next();
+        let mut weights = [(!is_sudden).then_some(0.0); 4];
+        if let Some(old) = old {
+            weights = old.weights;
+        }
+        running.holds.push(Hold {
+            seat,
+            targets,
+            ramp,
+            weights,
+        });
+        let parts = targets
+            .iter()
+            .filter_map(NodeRef::get)
+            .chain([node.clone().upcast()]);
+        running.mount_bones = MountBones::carrying(parts)
+            .zip(rider_model.component.get())
+            .map(|(bones, component)| Poser::under(&component, Rc::new(bones)));
+        self.running.replace(Some(running));
+
+        for (extremity, (property, target)) in Extremity::ALL.into_iter().zip(named) {
+            if target.get().is_some() && extremity.limb(&rig).is_none() && rig.hips.is_some() {
+                let rider = report::name_of(&skeleton);
+                let fix =
+                    "Use a rig with an upper and a lower bone for that limb, or clear the target";
+                report::warn_once(
+                    &node,
+                    format!("{property} is ignored: {rider} has no such limb. {fix}."),
+                );
+            }
+        }
+    }
+
+    /// Starts letting go of whatever is held.
+    pub fn release(&self, ramp: Ramp) {
+        for hold in self
+            .running
+            .borrow_mut()
+            .iter_mut()
+            .flat_map(|running| &mut running.holds)
+        {
+            hold.ramp = ramp.clone();
+        }
+    }
+
+    pub fn let_go(&self) {
+        self.running.take();
+    }
+}
+
+impl Step for SeatIk {
+    fn run(&self, _: NodeRef<Node>, delta: f64) {
+        let mut slot = self.running.borrow_mut();
+        let Some(running) = &mut *slot else { return };
+        let has_bones = |skeleton: &Gd<Skeleton3D>| {
+            skeleton.get_bone_count() as usize >= running.rig.bones.len()
+        };
+        let Some(skeleton) = running.skeleton.in_tree().filter(has_bones) else {
+            return;
+        };
+        let place_of = if is_interpolating(&skeleton) {
+            drawn_transform
+        } else {
+            |node: &Gd<Node3D>| node.get_global_transform()
+        };
+        let Some(skeleton_from_world) = skeleton_from_world(running.rider, &skeleton, place_of)
+        else {
+            return;
+        };
+        let in_use = self
+            .hands_in_use
+            .borrow()
+            .as_ref()
+            .map_or([0.0; 2], |ask| ask());
+        running.read_bones.fill(Cell::new(None));
+        for hold in &mut running.holds {
+            let strength = hold.ramp.strength(&skeleton);
+            let step = delta as f32 * hold.ramp.most_change_per_second();
+            let targets = std::array::from_fn(|limb| {
+                let target = hold.targets[limb].in_tree();
+                let wanted = if target.is_some() { strength } else { 0.0 };
+                let weight = hold.weights[limb].get_or_insert(wanted);
+                *weight += (wanted - *weight).max(-step).min(step);
+                let place =
+                    Rigid::from_affine(&(skeleton_from_world * place_of(&target?).to_core()))?;
+                Some((
+                    place,
+                    smoothstep(*weight) * (1.0 - in_use.get(limb).unwrap_or(&0.0)),
+                ))
+            });
+            let may_lean = in_use == [0.0; 2];
+            running.skeleton.with_bones(|live| {
+                let read = &running.read_bones;
+                LimbTargets { targets, may_lean }.apply(&running.rig, &mut ReadOnce { live, read });
+            });
+        }
+        running.holds.retain(|hold| {
+            !matches!(hold.ramp, Ramp::Off)
+                || hold.weights.iter().flatten().any(|weight| *weight > 0.0)
+        });
+        slot.take_if(|running| running.holds.is_empty());
+    }
+}
+
+/// The solver walks the same few bones many times, and each read is three engine calls.
+struct ReadOnce<'a> {
+    live: &'a mut Bones,
+    read: &'a [Cell<Option<BonePose>>],
+}
+
+impl Pose for ReadOnce<'_> {
+    fn local(&self, bone: usize) -> BonePose {
+        let Some(known) = self.read.get(bone) else {
+            return BonePose::IDENTITY;
+        };
+        let pose = known.get().unwrap_or_else(|| self.live.local(bone));
+        known.set(Some(pose));
+        pose
+    }
+
+    fn set_rotation(&mut self, bone: usize, rotation: Quat) {
+        if let Some(known) = self.read.get(bone) {
+            known.update(|pose| pose.map(|pose| BonePose { rotation, ..pose }));
+            self.live.set_rotation(bone, rotation);
+        }
+    }
+}
+
+/// For where the rider is about to be put: skeletons are updated before the frame's last placing.
+fn skeleton_from_world(
+    rider: RiderId,
+    skeleton: &Skeleton3D,
+    place_of: fn(&Gd<Node3D>) -> Transform3D,
+) -> Option<Affine3A> {
+    let (placed, now) = with_ride(rider, |ride| {
+        let seat = ride.follower.seat.in_tree()?;
+        Some((
+            rigid(place_of(&seat))? * ride.follower.seat_from_feet,
+            ride.rider_shape.present_feet()?,
+        ))
+    })??;
+    let feet_from_skeleton = now.inverse() * skeleton.get_global_transform().to_core();
+    Some((placed.to_engine().to_core() * feet_from_skeleton).inverse())
+}
+
+/// The mount's skeletons, where they move the targets against the seat.
+///
+/// Skeletons are updated in the order in which they changed, so a rider's may come before its
+/// horse's and find the stirrups a frame old. Updating the horse's early makes its own turn a no-op.
+struct MountBones(Vec<NodeRef<Skeleton3D>>);
+
+impl MountBones {
+    fn carrying(parts: impl Iterator<Item = Gd<Node3D>>) -> Option<Self> {
+        let attachment = |part: Gd<Node3D>| {
+            ancestors(part.upcast()).find_map(|node| node.try_cast::<BoneAttachment3D>().ok())
+        };
+        let mut attachments: Vec<_> = parts.map(attachment).collect();
+        attachments.dedup();
+        if attachments.len() < 2 {
+            return None;
+        }
+        let skeleton = |attachment: Gd<BoneAttachment3D>| attachment.get_skeleton().into();
+        let mut skeletons: Vec<_> = attachments.into_iter().flatten().map(skeleton).collect();
+        skeletons.dedup();
+        Some(Self(skeletons))
+    }
+}
+
+impl Step for MountBones {
+    fn run(&self, _: NodeRef<Node>, _: f64) {
+        for mut skeleton in self.0.iter().filter_map(NodeRef::in_tree) {
+            skeleton.notify(Skeleton3DNotification::UPDATE_SKELETON);
+        }
+    }
+}

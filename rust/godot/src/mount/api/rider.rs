@@ -1,0 +1,434 @@
+//! The rider's component: settings, and a façade over the commands.
+
+use godot::classes::notify::NodeNotification;
+use godot::classes::{AnimationMixer, Curve, Skeleton3D};
+use godot::prelude::*;
+use ride_and_wield_core::mount::{Cause, Phase, World};
+
+use super::request;
+use crate::engine::node_ref::{NodeRef, object_in};
+use crate::engine::{report, tags};
+use crate::mount::animation::soft_load::Preloaded;
+use crate::mount::control::commands::{self, Intent};
+use crate::mount::control::lifecycle::{self, defer_signals};
+use crate::mount::control::{driver_input, transition};
+use crate::mount::data::animation_entry::MountAnimationEntry;
+use crate::mount::data::animation_set::MountAnimationSet;
+use crate::mount::query::{nearest, seat_search, setup};
+use crate::mount::state::{lookup, registry};
+use crate::mount::{MountResult, MountSeat3D, MountableComponent};
+
+/// Lets its actor get into mounts.
+///
+/// Add it as a child of any [Node3D] and call [method request_mount]. While [method is_mounted] the addon moves the actor, so a controller needs only `if rider.is_mounted(): return`. The actor is never reparented.
+#[derive(GodotClass)]
+#[class(init, tool, base = Node)]
+pub struct RiderComponent {
+    /// The node that this component serves. Unset: its parent.
+    #[export]
+    #[var(set)]
+    pub actor: NodeRef<Node3D>,
+    /// Tags that the choice of clips sees, such as `State.Injured`. The server's reach every peer.
+    #[export]
+    #[var(set)]
+    pub tags: PackedStringArray,
+    /// How far the feet may be from an entry point to get in, in metres. Default: the project setting `ride_and_wield/mounts/default_reach`.
+    #[export(range = (0.0, 10.0, 0.05, or_greater, suffix = "m"))]
+    #[init(val = crate::engine::settings::REACH.get())]
+    pub reach: f64,
+    /// The seat that the rider takes, locked or not, right after its actor's `_ready`.
+    #[export]
+    pub starting_seat: NodeRef<MountSeat3D>,
+
+    /// The axis along which the actor, or its [member model], faces.
+    #[export_group(name = "Body")]
+    #[export(enum = (MinusZ = 0, PlusZ = 1))]
+    pub facing: i32,
+    /// For controllers that turn a child and not the body: that child. It then turns with the seat, and the actor keeps its rotation.
+    #[export]
+    pub model: NodeRef<Node3D>,
+    /// The collision layer of the rider's body during a ride, so that it can still be shot or sensed. It never pushes its own mount.
+    #[export(flags_3d_physics)]
+    pub seated_collision_layer: u32,
+    /// Whether the rider leaves with the velocity of that point of the mount.
+    #[export]
+    #[init(val = true)]
+    pub inherit_velocity: bool,
+
+    /// Seconds that a transition takes when there is no clip for it. Default: the project setting `ride_and_wield/mounts/default_slide_duration`.
+    #[export_group(name = "Slide", prefix = "slide_")]
+    #[export(range = (0.01, 3.0, 0.01, or_greater, suffix = "s"))]
+    #[init(val = crate::engine::settings::SLIDE_DURATION.get())]
+    pub slide_duration: f64,
+    /// How far the slide rises half-way, in metres along the seat's up. 0 is a straight line. Default: the project setting `ride_and_wield/mounts/default_slide_arc_height`.
+    #[export(range = (0.0, 1.0, 0.01, or_greater, or_less, suffix = "m"))]
+    #[init(val = crate::engine::settings::SLIDE_ARC_HEIGHT.get())]
+    pub slide_arc_height: f64,
+    /// Maps the slide's time, 0 to 1, to the way covered. Unset: a smoothstep.
+    #[export]
+    pub slide_easing: Option<Gd<Curve>>,
+    /// Whether the rider turns during the slide. Off, it turns at the end.
+    #[export]
+    #[init(val = true)]
+    pub slide_interpolate_rotation: bool,
+
+    /// The rider's clips. A mount's or a seat's set overrides it. Unset: the project setting `ride_and_wield/mounts/default_animation_set`. With no clip, the rider slides and takes the seat's posture.
+    #[export_group(name = "Animation")]
+    #[export]
+    #[var(set)]
+    pub animation_set: Option<Gd<MountAnimationSet>>,
+    /// The character's [AnimationTree] or [AnimationPlayer], for clip names and root motion. It is never changed. Unset: found under the actor.
+    #[export]
+    #[var(set)]
+    pub animation_mixer: NodeRef<AnimationMixer>,
+    /// The skeleton to pose. Unset: the one under the actor with the most bones.
+    #[export]
+    #[var(set)]
+    pub skeleton: NodeRef<Skeleton3D>,
+    /// Who plays the clips: [constant PLAYBACK_AUTOMATIC], the default, or [constant PLAYBACK_MANUAL].
+    #[export(enum = (Automatic = 0, Manual = 1))]
+    #[var(set)]
+    pub playback_mode: i32,
+
+    pub preloaded: Preloaded,
+    /// The peer that may ask for this rider, beside the server. 0: the actor's multiplayer authority. Set it on every peer in a game whose server owns every body.
+    #[export_group(name = "Multiplayer")]
+    #[export(range = (0.0, 2147483647.0, 1.0))]
+    pub controlling_peer: i32,
+
+    base: Base<Node>,
+}
+
+#[godot_api]
+impl RiderComponent {
+    /// On foot.
+    #[constant]
+    const PHASE_NONE: i32 = Phase::None as i32;
+    /// Getting in.
+    #[constant]
+    const PHASE_ENTERING: i32 = Phase::Entering as i32;
+    /// In a seat.
+    #[constant]
+    const PHASE_SEATED: i32 = Phase::Seated as i32;
+    /// Changing seats.
+    #[constant]
+    const PHASE_SHUFFLING: i32 = Phase::Shuffling as i32;
+    /// Getting out.
+    #[constant]
+    const PHASE_EXITING: i32 = Phase::Exiting as i32;
+
+    /// [method request_dismount] was called, with force or without.
+    #[constant]
+    const CAUSE_REQUESTED: i32 = Cause::Requested as i32;
+    /// The mount ejected the rider, or the rider left the scene tree or the game.
+    #[constant]
+    const CAUSE_EJECTED: i32 = Cause::Ejected as i32;
+    /// [method cancel_transition] was called.
+    #[constant]
+    const CAUSE_CANCELLED: i32 = Cause::Cancelled as i32;
+    /// The mount or the seat was freed or left the scene tree.
+    #[constant]
+    const CAUSE_MOUNT_REMOVED: i32 = Cause::MountRemoved as i32;
+    /// The server did not agree with what this peer had predicted.
+    #[constant]
+    const CAUSE_CORRECTED: i32 = Cause::Corrected as i32;
+
+    /// Faces -Z, as cameras and `look_at` do.
+    #[constant]
+    const FACING_MINUS_Z: i32 = 0;
+    /// Faces +Z, as imported glTF models do.
+    #[constant]
+    pub const FACING_PLUS_Z: i32 = 1;
+
+    /// The phase changed. Both are `PHASE_` constants.
+    #[signal]
+    fn phase_changed(phase: i32, previous: i32);
+    /// A get-in is complete.
+    #[signal]
+    fn mounted(seat: Option<Gd<MountSeat3D>>);
+    /// The rider is on foot again, for one of the `CAUSE_` constants. [param seat] is null if it was freed.
+    #[signal]
+    fn dismounted(seat: Option<Gd<MountSeat3D>>, cause: i32);
+    /// The rider went from one seat to another.
+    #[signal]
+    fn seat_changed(seat: Option<Gd<MountSeat3D>>, previous: Option<Gd<MountSeat3D>>);
+    /// A request was refused, here or by the server.
+    #[signal]
+    fn request_failed(result: Gd<MountResult>);
+    /// An event of a transition: a built-in one (see [MountTags]) or your own.
+    #[signal]
+    fn mount_event(tag: StringName);
+    /// A transition's clip or a seated pose began, in either [member playback_mode].
+    #[signal]
+    fn clip_started(entry: Gd<MountAnimationEntry>);
+    /// That clip ended or was cut short. It may still be fading out.
+    #[signal]
+    fn clip_stopped(entry: Gd<MountAnimationEntry>);
+
+    /// Sets [member actor]. A ride in progress ends.
+    #[func]
+    fn set_actor(&mut self, actor: Option<Gd<Node3D>>) {
+        self.actor = actor.into();
+        defer_signals(self, |this| {
+            if this.is_inside_tree() {
+                lifecycle::rider_entered(this);
+            }
+        });
+    }
+
+    /// Sets [member animation_set].
+    #[func]
+    fn set_animation_set(&mut self, animation_set: Option<Gd<MountAnimationSet>>) {
+        self.animation_set = animation_set;
+        self.preload_clips();
+        self.pose_again();
+    }
+
+    /// Sets [member animation_mixer].
+    #[func]
+    fn set_animation_mixer(&mut self, animation_mixer: Option<Gd<AnimationMixer>>) {
+        self.animation_mixer = animation_mixer.into();
+        self.find_model_again();
+    }
+
+    /// Sets [member skeleton].
+    #[func]
+    fn set_skeleton(&mut self, skeleton: Option<Gd<Skeleton3D>>) {
+        self.skeleton = skeleton.into();
+        self.find_model_again();
+    }
+
+    /// Sets [member playback_mode].
+    #[func]
+    fn set_playback_mode(&mut self, playback_mode: i32) {
+        self.playback_mode = playback_mode;
+        self.find_model_again();
+    }
+
+    /// Gets into the best free seat of [param mount], an actor or its [MountableComponent]: the highest priority, then the nearest entry point. When accepted, the phase has changed and the seat is reserved before this returns.
+    #[func(gd_self)]
+    fn request_mount(this: Gd<Self>, mount: Variant) -> Gd<MountResult> {
+        commands::mount(
+            &this,
+            request::for_mount(object_in(&mount)),
+            Intent::Request,
+        )
+    }
+
+    /// As [method request_mount], with the seat, role and other options of a [MountRequest].
+    #[func(gd_self)]
+    fn request_mount_with_options(this: Gd<Self>, request: Variant) -> Gd<MountResult> {
+        commands::mount(
+            &this,
+            request::with_options(object_in(&request)),
+            Intent::Request,
+        )
+    }
+
+    /// Gets out at the first exit that has room. With [param force] the rider is out at once, from any phase, at any speed and even with no room; that is server only.
+    #[func(gd_self)]
+    fn request_dismount(this: Gd<Self>, #[opt(default = false)] force: bool) -> Gd<MountResult> {
+        if force {
+            commands::force_dismount(&this)
+        } else {
+            commands::dismount(&this, Intent::Request)
+        }
+    }
+
+    /// Moves to a [MountSeat3D] that [member MountSeat3D.shuffle_targets] connects to the present one.
+    #[func(gd_self)]
+    fn request_shuffle(this: Gd<Self>, seat: Variant) -> Gd<MountResult> {
+        commands::shuffle(&this, request::seat_in(&seat), Intent::Request)
+    }
+
+    /// Returns to the last stable state: outside during a get-in or after Detach, and in the seat otherwise.
+    #[func(gd_self)]
+    fn cancel_transition(this: Gd<Self>) -> Gd<MountResult> {
+        commands::cancel(&this)
+    }
+
+    /// What [method request_mount] would answer. Changes nothing and emits nothing.
+    #[func(gd_self)]
+    fn check_mount(this: Gd<Self>, mount: Variant) -> Gd<MountResult> {
+        commands::mount(&this, request::for_mount(object_in(&mount)), Intent::Check)
+    }
+
+    /// What [method request_mount_with_options] would answer. Changes nothing and emits nothing.
+    #[func(gd_self)]
+    fn check_mount_with_options(this: Gd<Self>, request: Variant) -> Gd<MountResult> {
+        commands::mount(
+            &this,
+            request::with_options(object_in(&request)),
+            Intent::Check,
+        )
+    }
+
+    /// What [method request_shuffle] would answer. Changes nothing and emits nothing.
+    #[func(gd_self)]
+    fn check_shuffle(this: Gd<Self>, seat: Variant) -> Gd<MountResult> {
+        commands::shuffle(&this, request::seat_in(&seat), Intent::Check)
+    }
+
+    /// What [method request_dismount] would answer. Changes nothing and emits nothing.
+    #[func(gd_self)]
+    fn check_dismount(this: Gd<Self>) -> Gd<MountResult> {
+        commands::dismount(&this, Intent::Check)
+    }
+
+    /// Whether [method request_mount] would be accepted.
+    #[func(gd_self)]
+    fn can_mount(this: Gd<Self>, mount: Variant) -> bool {
+        Self::check_mount(this, mount).bind().ok
+    }
+
+    /// The mount with the nearest entry point within [member reach], or null. It may be full or locked: [method check_mount] tells.
+    #[func(gd_self)]
+    fn find_nearest_mountable(this: Gd<Self>) -> Option<Gd<MountableComponent>> {
+        let rider = registry::rider_id(&this)?;
+        registry::mountable(nearest::find(rider, seat_search::reach_of(rider))?)
+    }
+
+    /// The mount that the rider is on, getting into or getting out of, or null.
+    #[func(gd_self)]
+    fn get_mountable(this: Gd<Self>) -> Option<Gd<MountableComponent>> {
+        registry::mountable(lookup::read(Some(&this), |world, rider| {
+            world.mount_of(world.state(rider).seat()?)
+        })?)
+    }
+
+    /// One of the `PHASE_` constants.
+    #[func(gd_self)]
+    fn get_phase(this: Gd<Self>) -> i32 {
+        lookup::phase(Some(&this)) as i32
+    }
+
+    /// True in every phase but [constant PHASE_NONE].
+    #[func(gd_self)]
+    fn is_mounted(this: Gd<Self>) -> bool {
+        lookup::phase(Some(&this)) != Phase::None
+    }
+
+    /// True in [constant PHASE_SEATED] alone.
+    #[func(gd_self)]
+    fn is_seated(this: Gd<Self>) -> bool {
+        lookup::phase(Some(&this)) == Phase::Seated
+    }
+
+    /// Whether the rider is seated in a seat with the role `Mount.Role.Driver`, or one beneath it.
+    #[func(gd_self)]
+    fn is_driving(this: Gd<Self>) -> bool {
+        lookup::read(Some(&this), World::is_driving)
+    }
+
+    /// The role of the seat that the rider occupies or, failing that, is getting into or out of. Empty on foot.
+    #[func(gd_self)]
+    fn get_seat_role(this: Gd<Self>) -> StringName {
+        lookup::seat_role(Some(&this))
+    }
+
+    /// The seat that the rider occupies, from Attach to Detach, or null.
+    #[func(gd_self)]
+    fn get_occupied_seat(this: Gd<Self>) -> Option<Gd<MountSeat3D>> {
+        lookup::occupied_seat(Some(&this))
+    }
+
+    /// How far the transition has come, from 0 to 1. 0 when there is none.
+    #[func(gd_self)]
+    fn get_transition_progress(this: Gd<Self>) -> f64 {
+        lookup::read(Some(&this), |world, rider| {
+            world
+                .state(rider)
+                .transition()
+                .map_or(0.0, |transition| transition.progress().into())
+        })
+    }
+
+    /// Fires an event now, as a clip's notify would. Attach, Detach, Finished and the door events act on the transition in progress; any other tag is passed to [signal mount_event].
+    #[func(gd_self)]
+    fn notify_mount_event(this: Gd<Self>, tag: StringName) {
+        match (registry::rider_id(&this), tags::tag(&tag)) {
+            (Some(rider), Some(tag)) => transition::notify(rider, &tag),
+            (_, None) => report::warn_once(
+                &this,
+                "`notify_mount_event` was given an empty tag. Pass a name such as `Mount.Event.Attach`.",
+            ),
+            (None, _) => {}
+        }
+    }
+
+    /// Sets a named value, such as `throttle`, for [method MountableComponent.get_driver_input]. It holds until it is set again, and is dropped when the rider stops driving. Ignored unless [method is_driving]; NaN and infinities count as 0.
+    #[func(gd_self)]
+    fn set_driver_input(this: Gd<Self>, name: StringName, value: f64) {
+        if let Some(rider) = registry::rider_id(&this) {
+            driver_input::set(rider, name, value);
+        }
+    }
+
+    /// Keeps a look direction within the occupied seat's limits: yaw in x and pitch in y, in radians from the seat's forward. On foot it is returned as it is.
+    #[func(gd_self)]
+    fn clamp_look(this: Gd<Self>, yaw_pitch: Vector2) -> Vector2 {
+        let finite = |angle: f32| if angle.is_finite() { angle } else { 0.0 };
+        let look = Vector2::new(finite(yaw_pitch.x), finite(yaw_pitch.y));
+        lookup::occupied_seat(Some(&this)).map_or(look, |seat| seat.bind().clamp_look(look))
+    }
+
+    /// Sets [member tags].
+    #[func]
+    pub fn set_tags(&mut self, tags: PackedStringArray) {
+        if self.tags != tags {
+            self.tags = tags;
+            defer_signals(self, lifecycle::setting_changed);
+            self.pose_again();
+        }
+    }
+
+    /// Adds a tag to [member tags], unless it is there.
+    #[func]
+    fn add_tag(&mut self, tag: StringName) {
+        self.set_tags(tags::with(&self.tags, &tag));
+    }
+
+    /// Removes exactly this tag from [member tags].
+    #[func]
+    fn remove_tag(&mut self, tag: StringName) {
+        self.set_tags(tags::without(&self.tags, &tag));
+    }
+
+    /// Whether [member tags] holds this tag or one beneath it.
+    #[func]
+    fn has_tag(&self, tag: StringName) -> bool {
+        tags::has(&self.tags, &tag)
+    }
+}
+
+#[godot_api]
+impl INode for RiderComponent {
+    // Notifications, not virtual methods: a script that extends the class would hide those.
+    fn on_notification(&mut self, what: NodeNotification) {
+        if what == NodeNotification::ENTER_TREE {
+            self.preload_clips();
+        }
+        let work: fn(&Gd<Self>) = match what {
+            NodeNotification::ENTER_TREE => lifecycle::rider_entered,
+            NodeNotification::READY => lifecycle::rider_ready,
+            NodeNotification::PATH_RENAMED => lifecycle::path_changed,
+            NodeNotification::EXIT_TREE => |this| lifecycle::left_tree(this.instance_id()),
+            NodeNotification::PREDELETE => |this| lifecycle::remove(this.instance_id()),
+            _ => return,
+        };
+        defer_signals(self, work);
+    }
+
+    #[func(gd_self)]
+    fn get_configuration_warnings(this: Gd<Self>) -> PackedStringArray {
+        let mut warnings = setup::rider_warnings(&this);
+        warnings.extend(Self::clip_warnings(&this));
+        warnings
+    }
+}
+
+impl setup::Component for RiderComponent {
+    fn chosen_actor(&self) -> NodeRef<Node3D> {
+        self.actor
+    }
+}

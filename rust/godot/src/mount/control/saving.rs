@@ -1,0 +1,255 @@
+//! Writing the seats, links and locks under a node as text, and putting them back.
+
+use std::collections::HashSet;
+
+use godot::prelude::*;
+use ride_and_wield_core::mount::{Cause, MountId, RiderId, SeatId};
+use ride_and_wield_core::save::{SavedMount, SavedRider, SavedState};
+
+use super::{boarding, flush, leaving};
+use crate::engine::{frame_hooks, report};
+use crate::mount::state::{registry, signals, with};
+use crate::net;
+
+/// The node that paths start from.
+pub struct Root(Gd<Node>);
+
+impl Root {
+    pub fn new(node: Option<Gd<Node>>) -> Result<Self, &'static str> {
+        node.filter(|node| node.is_inside_tree())
+            .map(Self)
+            .ok_or("`root` is null, freed or outside the scene tree. Pass the level's root node.")
+    }
+
+    fn path_to<T: Inherits<Node>>(&self, node: Option<Gd<T>>) -> Option<String> {
+        let node = node?.upcast();
+        (node == self.0 || self.0.is_ancestor_of(&node))
+            .then(|| self.0.get_path_to(&node).to_string())
+    }
+
+    /// `what` completes "is no longer a".
+    fn find<Id>(
+        &self,
+        path: &str,
+        what: &str,
+        id: fn(&Gd<Node>) -> Option<Id>,
+    ) -> Result<Id, String> {
+        let is_path = !path.is_empty() && !path.contains([':', '\0']);
+        let node = (is_path && self.0.is_instance_valid())
+            .then(|| self.0.get_node_or_null(path))
+            .flatten();
+        let node = node.filter(|node| *node == self.0 || self.0.is_ancestor_of(node));
+        let node = node.ok_or_else(|| format!("there is no node \"{path}\" under the root"))?;
+        id(&node).ok_or_else(|| format!("\"{path}\" is no longer a {what}"))
+    }
+
+    fn seat_path(&self, seat: SeatId) -> Option<String> {
+        self.path_to(registry::seat_node(seat))
+    }
+
+    fn mount_path(&self, mount: MountId) -> Option<String> {
+        self.path_to(registry::mount_actor(mount))
+    }
+
+    /// The riders under the root with the seat under it that `seat_of` gives each.
+    fn riders(
+        &self,
+        seat_of: fn(&ride_and_wield_core::mount::State) -> Option<SeatId>,
+    ) -> Vec<(RiderId, SavedRider)> {
+        let seated: Vec<_> = with(|runtime| {
+            runtime
+                .nodes
+                .riders
+                .ids()
+                .filter_map(|rider| Some((rider, seat_of(runtime.world.state(rider))?)))
+                .collect()
+        });
+        let saved = |(rider, seat)| {
+            Some((
+                rider,
+                SavedRider {
+                    path: self.path_to(registry::rider_actor(rider))?,
+                    seat: self.seat_path(seat)?,
+                },
+            ))
+        };
+        seated.into_iter().filter_map(saved).collect()
+    }
+}
+
+pub fn save(root: &Root) -> String {
+    let state = read(root);
+    let riders = state
+        .riders
+        .iter()
+        .flat_map(|rider| [&rider.path, &rider.seat]);
+    let has_more_than_defaults = |mount: &&SavedMount| {
+        mount.locked || mount.linked_parent.is_some() || !mount.locked_seats.is_empty()
+    };
+    let mounts = state
+        .mounts
+        .iter()
+        .filter(has_more_than_defaults)
+        .map(|mount| &mount.path);
+    if riders.chain(mounts).any(|path| path.contains('@')) {
+        report::warn_once(
+            &root.0,
+            "The saved text has paths with generated names, such as @Node3D@7, which are different in the next run. Name the riders, mounts and seats that you make in code.",
+        );
+    }
+    state.into_json()
+}
+
+fn read(root: &Root) -> SavedState {
+    let saved_mount = |mount: MountId| {
+        let locked_seats = registry::seats_of(mount)
+            .into_iter()
+            .filter(|(_, node)| node.bind().locked);
+        Some(SavedMount {
+            path: root.mount_path(mount)?,
+            locked: registry::mountable(mount)?.bind().locked,
+            locked_seats: locked_seats
+                .filter_map(|(seat, _)| root.seat_path(seat))
+                .collect(),
+            linked_parent: with(|runtime| runtime.world.parent(mount))
+                .and_then(|parent| root.mount_path(parent)),
+        })
+    };
+    let mounts: Vec<MountId> = with(|runtime| runtime.nodes.mounts.ids().collect());
+    let riders = root
+        .riders(|state| state.destination())
+        .into_iter()
+        .map(|(_, saved)| saved);
+    SavedState {
+        mounts: mounts.into_iter().filter_map(saved_mount).collect(),
+        riders: riders.collect(),
+    }
+}
+
+/// Returns the problems. Scripts hear nothing until everything is in place.
+pub fn load(root: &Root, json: &str) -> Vec<String> {
+    if net::is_node_on_client(&root.0) {
+        return vec![
+            "Nothing was loaded: only the server has the authority to load. Clients follow it."
+                .into(),
+        ];
+    }
+    let state = match SavedState::from_json(json) {
+        Ok(state) => state,
+        Err(error) => return vec![format!("Nothing was loaded. {error}.")],
+    };
+    let mut problems = Vec::new();
+    signals::hold(|| {
+        load_mounts(root, &state.mounts, &mut problems);
+        load_riders(root, &state.riders, &mut problems);
+    });
+    flush::settle();
+    problems
+}
+
+fn load_mounts(root: &Root, saved: &[SavedMount], problems: &mut Vec<String>) {
+    let mut links = Vec::new();
+    for entry in saved {
+        let mut note = |what: &str, problem: String| {
+            problems.push(format!(
+                "The {what} \"{}\" was not restored: {problem}.",
+                entry.path
+            ))
+        };
+        let Ok(mount) = root
+            .find(&entry.path, "mount", registry::mount_id)
+            .map_err(|problem| note("mount", problem))
+        else {
+            continue;
+        };
+        let find_seat = |path: &String| {
+            root.find(path, "seat", registry::seat_id)
+                .map_err(|problem| note("lock of a seat of", problem))
+                .ok()
+        };
+        let locked_seats: HashSet<SeatId> =
+            entry.locked_seats.iter().filter_map(find_seat).collect();
+        for (seat, mut node) in registry::seats_of(mount) {
+            node.bind_mut().set_locked(locked_seats.contains(&seat));
+        }
+        if let Some(mut component) = registry::mountable(mount) {
+            component.bind_mut().set_locked(entry.locked);
+        }
+        let parent = entry.linked_parent.as_ref().and_then(|path| {
+            root.find(path, "mount", registry::mount_id)
+                .map_err(|problem| note("link of", problem))
+                .ok()
+        });
+        links.push((mount, parent, &entry.path));
+    }
+    // Old links go first, or one that the save has the other way round would look like a loop.
+    for &(mount, parent, _) in &links {
+        let old = with(|runtime| runtime.world.parent(mount));
+        if old != parent && old.is_some_and(|old| root.mount_path(old).is_some()) {
+            _ = with(|runtime| runtime.world.set_parent(mount, None));
+        }
+    }
+    for (mount, parent, path) in links {
+        if parent.is_some() && with(|runtime| runtime.world.set_parent(mount, parent)).is_err() {
+            problems.push(format!(
+                "The link of \"{path}\" was not restored: it would make a loop."
+            ));
+        }
+    }
+    flush::settle();
+}
+
+fn load_riders(root: &Root, saved: &[SavedRider], problems: &mut Vec<String>) {
+    let mut note = |entry: &SavedRider, problem: String| {
+        problems.push(format!(
+            "The rider \"{}\" was not seated in \"{}\": {problem}.",
+            entry.path, entry.seat
+        ))
+    };
+    let find = |entry: &SavedRider| {
+        Ok((
+            root.find(&entry.path, "rider", registry::rider_id)?,
+            root.find(&entry.seat, "seat", registry::seat_id)?,
+        ))
+    };
+    let wanted: Vec<_> = saved
+        .iter()
+        .filter_map(|entry| {
+            Some((
+                find(entry).map_err(|problem| note(entry, problem)).ok()?,
+                entry,
+            ))
+        })
+        .collect();
+
+    let is_in_place = |(rider, seat): &(RiderId, SeatId)| {
+        with(|runtime| runtime.world.check_seated(*rider) == Ok(*seat))
+    };
+    let staying: HashSet<RiderId> = wanted
+        .iter()
+        .map(|(pair, _)| *pair)
+        .filter(is_in_place)
+        .map(|(rider, _)| rider)
+        .collect();
+    let aboard = root
+        .riders(|state| state.seat())
+        .into_iter()
+        .map(|(rider, _)| rider);
+    for rider in aboard
+        .chain(wanted.iter().map(|((rider, _), _)| *rider))
+        .filter(|rider| !staying.contains(rider))
+    {
+        if frame_hooks::can_query_physics() {
+            _ = leaving::force(rider, Cause::Ejected);
+        } else {
+            with(|runtime| runtime.world.evict(rider, Cause::Ejected));
+        }
+        flush::settle();
+    }
+    staying.into_iter().for_each(leaving::drop_postponed);
+    for ((rider, seat), entry) in wanted.into_iter().filter(|(pair, _)| !is_in_place(pair)) {
+        if let Err(refused) = boarding::seat_regardless(rider, seat) {
+            note(entry, refused.to_string());
+        }
+    }
+}

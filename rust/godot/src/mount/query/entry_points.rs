@@ -1,0 +1,143 @@
+//! The ways into and out of a seat, authored or assumed, and the seats that shuffles connect.
+
+use godot::prelude::*;
+use ride_and_wield_core::mount::{DoorId, SeatId, exits};
+use ride_and_wield_core::rigid::Rigid;
+use ride_and_wield_core::tag::Tag;
+
+use super::colliders;
+use crate::engine::convert::rigid;
+use crate::engine::node_ref::{NodeRef, filled_slots};
+use crate::engine::tags;
+use crate::mount::state::{registry, with};
+use crate::mount::{MountEntryPoint3D, MountSeat3D};
+
+#[derive(Clone)]
+pub struct EntryPoint {
+    /// Unset for an assumed entry.
+    pub node: NodeRef<MountEntryPoint3D>,
+    pub door: Option<DoorId>,
+    pub world_from_feet: Rigid,
+    pub tag: Tag,
+    pub can_enter: bool,
+    pub can_exit: bool,
+}
+
+/// The seat's place without its scale. `None` if it is out of the tree, flattened or not finite.
+pub fn seat_pose(seat: &Gd<MountSeat3D>) -> Option<Rigid> {
+    (seat.is_instance_valid() && seat.is_inside_tree())
+        .then(|| rigid(seat.get_global_transform()))?
+}
+
+/// The seat's `entry_points` or, with none, its entry point children.
+pub fn entry_points(seat: &Gd<MountSeat3D>) -> Vec<Gd<MountEntryPoint3D>> {
+    let listed: Vec<_> = filled_slots(&seat.bind().entry_points)
+        .map(|(_, entry)| entry)
+        .collect();
+    if !listed.is_empty() {
+        return listed;
+    }
+    seat.get_children()
+        .iter_shared()
+        .filter_map(|child| child.try_cast().ok())
+        .collect()
+}
+
+fn lists_as_target(seat: &Gd<MountSeat3D>, target: &Gd<MountSeat3D>) -> bool {
+    seat != target
+        && filled_slots(&seat.bind().shuffle_targets).any(|(_, listed)| listed == *target)
+}
+
+pub fn are_connected(a: &Gd<MountSeat3D>, b: &Gd<MountSeat3D>) -> bool {
+    lists_as_target(a, b) || lists_as_target(b, a)
+}
+
+/// Whether a seat with no entry points is reached only by shuffling from one of `seats`.
+pub fn is_reached_by_shuffle<'a>(
+    seat: &Gd<MountSeat3D>,
+    mut seats: impl Iterator<Item = &'a Gd<MountSeat3D>>,
+) -> bool {
+    // Two bare seats that list each other would otherwise leave no way in at all.
+    seats.any(|other| {
+        lists_as_target(other, seat)
+            && !(lists_as_target(seat, other) && entry_points(other).is_empty())
+    })
+}
+
+/// The seat's ways, in an order that is the same on every peer.
+pub fn of_seat(seat: SeatId, rider_radius: f32) -> Vec<EntryPoint> {
+    let Some((node, mount)) = registry::seat_node(seat).zip(registry::mount_of(seat)) else {
+        return Vec::new();
+    };
+    of_node(&node, rider_radius, || {
+        let seats = registry::seats_of(mount)
+            .into_iter()
+            .map(|(_, other)| other);
+        Some((registry::mount_actor(mount)?, seats.collect()))
+    })
+}
+
+/// The same without the runtime, so also in the editor. `mount` gives the mount's actor and seats.
+pub fn of_node(
+    node: &Gd<MountSeat3D>,
+    rider_radius: f32,
+    mount: impl FnOnce() -> Option<(Gd<Node3D>, Vec<Gd<MountSeat3D>>)>,
+) -> Vec<EntryPoint> {
+    let Some(world_from_seat) = seat_pose(node) else {
+        return Vec::new();
+    };
+    let side = |world_from_feet: Rigid| {
+        exits::side_of(world_from_seat.inverse() * world_from_feet.position).clone()
+    };
+
+    let entries = entry_points(node);
+    if !entries.is_empty() {
+        let way = |entry: &Gd<MountEntryPoint3D>| {
+            let world_from_feet = entry
+                .is_inside_tree()
+                .then(|| rigid(entry.get_global_transform()))??;
+            let settings = entry.bind();
+            Some(EntryPoint {
+                node: NodeRef::to(entry),
+                door: registry::door_id(entry),
+                world_from_feet,
+                tag: tags::tag(&settings.entry_tag).unwrap_or_else(|| side(world_from_feet)),
+                can_enter: settings.can_enter,
+                can_exit: settings.can_exit,
+            })
+        };
+        return entries.iter().filter_map(way).collect();
+    }
+
+    let Some((actor, _)) = mount().filter(|(_, seats)| !is_reached_by_shuffle(node, seats.iter()))
+    else {
+        return Vec::new();
+    };
+    let assumed = |seat_from_feet: Rigid| EntryPoint {
+        node: NodeRef::default(),
+        door: registry::seat_id(node).and_then(assumed_door),
+        world_from_feet: world_from_seat * seat_from_feet,
+        tag: side(world_from_seat * seat_from_feet),
+        can_enter: true,
+        can_exit: true,
+    };
+    exits::assumed_entries(colliders::bounds_in(world_from_seat, &actor), rider_radius)
+        .map(assumed)
+        .into()
+}
+
+fn assumed_door(seat: SeatId) -> Option<DoorId> {
+    with(|runtime| Some(runtime.nodes.seats.get(seat)?.assumed_door))
+}
+
+/// The door of the entry last used, or else the first.
+pub fn door_of(seat: SeatId) -> Option<DoorId> {
+    let first = || {
+        entry_points(&registry::seat_node(seat)?)
+            .iter()
+            .find_map(registry::door_id)
+    };
+    with(|runtime| runtime.world.last_door(seat))
+        .or_else(first)
+        .or_else(|| assumed_door(seat))
+}

@@ -1,0 +1,12 @@
+//! Reads the scene: entry points, colliders, free space and speed. Nothing here changes a ride.
+
+pub mod callbacks;
+pub mod colliders;
+pub mod entry_points;
+pub mod exit_search;
+pub mod nearest;
+pub mod rider_shape;
+pub mod seat_search;
+pub mod setup;
+pub mod space;
+pub mod velocity;

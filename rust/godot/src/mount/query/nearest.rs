@@ -1,0 +1,109 @@
+//! Finding the nearest mount without visiting distant ones.
+//!
+//! A seat or entry point asks for one transform notification each time that it is indexed, so a
+//! mount that keeps moving costs nothing until someone asks again.
+
+use glam::Vec3;
+use godot::prelude::*;
+use ride_and_wield_core::mount::exits::Bounds;
+use ride_and_wield_core::mount::{Grid, MountId, RiderId};
+use slotmap::SparseSecondaryMap;
+
+use super::entry_points;
+use super::rider_shape::RiderShape;
+use crate::mount::ride::rides;
+use crate::mount::state::{registry, with};
+
+/// Up to this many mounts are all measured on each query. The engine reports moves only once a
+/// frame, so this also finds one that was teleported a moment ago.
+const FEW_MOUNTS: usize = 32;
+
+#[derive(Default)]
+pub struct Nearby {
+    grid: Grid,
+    moved: SparseSecondaryMap<MountId, ()>,
+}
+
+impl Nearby {
+    pub fn forget(&mut self, mount: MountId) {
+        self.grid.remove(mount);
+        self.moved.remove(mount);
+    }
+}
+
+/// A seat or an entry point has moved or changed.
+pub fn mark_moved(node: Gd<Node>) {
+    if let Some(mount) = registry::mount_around(node) {
+        with(|runtime| runtime.nearby.moved.insert(mount, ()));
+    }
+}
+
+/// The one notification that a seat or an entry point had asked for has come.
+pub fn report_move(mut node: Gd<Node3D>) {
+    // A script on the node may want these notifications for itself.
+    if node.get_script().is_none() {
+        node.set_notify_transform(false);
+    }
+    mark_moved(node.upcast());
+}
+
+/// The mount with the nearest way in that is within reach, whether or not its seat is free.
+pub fn find(rider: RiderId, reach: f32) -> Option<MountId> {
+    let rider_shape = RiderShape::of(rider).ok()?;
+    let feet = rides::feet_of(rider)
+        .unwrap_or(rider_shape.world_from_feet)
+        .position;
+
+    let distance = |mount: MountId| {
+        registry::mount_actor(mount).filter(|actor| {
+            actor != rider_shape.actor() && crate::net::are_together(actor, rider_shape.actor())
+        })?;
+        let ways = registry::seats_of(mount)
+            .into_iter()
+            .flat_map(|(seat, _)| entry_points::of_seat(seat, rider_shape.radius));
+        let distances = ways
+            .filter(|way| way.can_enter)
+            .map(|way| way.world_from_feet.position.distance(feet));
+        distances
+            .filter(|distance| *distance <= reach)
+            .min_by(f32::total_cmp)
+    };
+    let measured = candidates(feet, reach + rider_shape.radius)
+        .into_iter()
+        .filter_map(|mount| Some((mount, distance(mount)?)));
+    measured
+        .min_by(|a, b| a.1.total_cmp(&b.1))
+        .map(|(mount, _)| mount)
+}
+
+fn candidates(point: Vec3, radius: f32) -> Vec<MountId> {
+    let stale: Vec<MountId> = with(|runtime| {
+        let moved = std::mem::take(&mut runtime.nearby.moved);
+        if runtime.nodes.mounts.count() <= FEW_MOUNTS {
+            runtime.nodes.mounts.ids().collect()
+        } else {
+            moved.keys().collect()
+        }
+    });
+    stale.into_iter().for_each(index);
+    with(|runtime| runtime.nearby.grid.near(point, radius))
+}
+
+fn index(mount: MountId) {
+    let mut points = Vec::new();
+    for (seat, mut node) in registry::seats_of(mount) {
+        points.extend(
+            entry_points::of_seat(seat, 0.0)
+                .into_iter()
+                .map(|way| way.world_from_feet.position),
+        );
+        node.set_notify_transform(true);
+        entry_points::entry_points(&node)
+            .iter_mut()
+            .for_each(|entry| entry.set_notify_transform(true));
+    }
+    with(|runtime| match Bounds::around(points) {
+        Some(bounds) => runtime.nearby.grid.place(mount, bounds),
+        None => runtime.nearby.grid.remove(mount),
+    });
+}

@@ -1,0 +1,250 @@
+//! How a rider stands: where its feet are, which way it faces, and how much room it needs.
+//!
+//! Everything else places the *feet frame*: its origin is between the soles and it faces -Z.
+
+use std::f32::consts::PI;
+use std::rc::Rc;
+
+use glam::{Affine3A, Quat, Vec3};
+use godot::classes::{CharacterBody3D, PhysicsBody3D, SeparationRayShape3D, Shape3D};
+use godot::prelude::*;
+use ride_and_wield_core::mount::exits::Bounds;
+use ride_and_wield_core::mount::{Refusal, RiderId};
+use ride_and_wield_core::rigid::Rigid;
+
+use super::colliders;
+use crate::engine::convert::{ToCore, ToEngine, rigid};
+use crate::engine::node_ref::NodeRef;
+use crate::engine::report;
+use crate::mount::state::{registry, with};
+use crate::mount::{Refused, RiderComponent};
+
+/// The size of a rider who has no collision shapes.
+const ASSUMED_RADIUS: f32 = 0.4;
+const ASSUMED_HEIGHT: f32 = 1.8;
+
+pub struct RiderShape {
+    actor: Gd<Node3D>,
+    /// Carries the actor's scale, which is why a ride never changes it.
+    feet_from_actor: Transform3D,
+    model: Option<Box<Model>>,
+    /// Where the feet were when this was measured.
+    pub world_from_feet: Rigid,
+    pub up: Vec3,
+    pub radius: f32,
+    pub height: f32,
+    /// The main body's shapes in the feet frame. Empty for a rider with no physics body.
+    pub shapes: Box<[(Gd<Shape3D>, Transform3D)]>,
+    /// What the rider bumps into on foot.
+    pub mask: u32,
+    pub steepest_floor: f32,
+    pub own_bodies: Box<[Rid]>,
+}
+
+/// For controllers that turn a child and not the body: the body keeps its rotation throughout.
+#[derive(Clone, Copy)]
+struct Model {
+    node: NodeRef<Node3D>,
+    feet_from_model: Transform3D,
+    actor_at_origin: Transform3D,
+}
+
+/// The global transforms that put a rider's feet somewhere.
+pub struct Placement {
+    actor: (NodeRef<Node3D>, Transform3D),
+    model: Option<(NodeRef<Node3D>, Transform3D)>,
+}
+
+impl RiderShape {
+    /// The stance that the rider had on boarding or, if it is not riding, has now.
+    pub fn of(rider: RiderId) -> Result<Rc<Self>, Refused> {
+        let actor = registry::rider_actor(rider).filter(|actor| actor.is_inside_tree());
+        let (Some(actor), Some(component)) = (actor, registry::rider_component(rider)) else {
+            return Err(Refused::invalid(
+                "The rider's actor is not inside the scene tree",
+            ));
+        };
+        let riding = with(|runtime| {
+            runtime
+                .rides
+                .by_rider
+                .get(rider)
+                .map(|ride| ride.rider_shape.clone())
+        });
+        riding
+            .or_else(|| Self::measure(&component, actor).map(Rc::new))
+            .ok_or(Refused::because(
+                Refusal::InvalidRequest,
+                "The rider's transform has zero scale or is not finite",
+            ))
+    }
+
+    pub fn measure(component: &Gd<RiderComponent>, actor: Gd<Node3D>) -> Option<Self> {
+        let (model, facing) = {
+            let settings = component.bind();
+            (
+                settings.model.in_tree().filter(|model| *model != actor),
+                settings.facing,
+            )
+        };
+        let model = model.filter(|model| {
+            let is_beneath = actor.is_ancestor_of(model);
+            if !is_beneath {
+                report::warn_once(component, super::setup::MODEL_ELSEWHERE);
+            }
+            is_beneath
+        });
+        // Measured around the actor's origin: far from the world's, rounding would leave an offset for the whole ride.
+        let origin = Some(actor.get_global_position()).filter(|origin| origin.is_finite())?;
+        let nearby = |node: &Node3D| node.get_global_transform().translated(-origin);
+        let nearby_from_actor = nearby(&actor);
+        let actor_frame = rigid(nearby_from_actor)?;
+        let bodies = colliders::bodies_of(&actor);
+        let main = bodies.iter().find(|body| {
+            body.is_inside_tree()
+                && body.get_class() != "PhysicalBone3D"
+                && !colliders::shapes_of(body).is_empty()
+        });
+        let placed_shapes = |body: &Gd<PhysicsBody3D>| {
+            let nearby_from_body = nearby(body);
+            colliders::shapes_of(body)
+                .into_iter()
+                .map(move |(shape, place)| (shape, nearby_from_body * place))
+        };
+        let shapes: Vec<_> = main.into_iter().flat_map(placed_shapes).collect();
+        let in_actor_frame = |(shape, place): &(Gd<Shape3D>, Transform3D)| {
+            colliders::shape_bounds(
+                shape,
+                &(actor_frame.inverse().to_engine() * *place).to_core(),
+            )
+        };
+        let bounds = shapes
+            .iter()
+            .filter_map(in_actor_frame)
+            .reduce(Bounds::union);
+
+        let turned = model
+            .as_ref()
+            .and_then(|model| rigid(model.get_global_transform()))
+            .unwrap_or(actor_frame);
+        let about_turn = Quat::from_rotation_y(if facing == RiderComponent::FACING_PLUS_Z {
+            PI
+        } else {
+            0.0
+        });
+        let soles = actor_frame * (Vec3::Y * bounds.map_or(0.0, |bounds| bounds.min.y));
+        let nearby_from_feet = Rigid::new(soles, turned.rotation * about_turn);
+        let feet_from_nearby = nearby_from_feet.inverse().to_engine();
+
+        let character = actor.clone().try_cast::<CharacterBody3D>().ok();
+        let size = bounds.map(|bounds| bounds.max - bounds.min);
+        let is_solid = |(shape, _): &(Gd<Shape3D>, Transform3D)| {
+            shape.clone().try_cast::<SeparationRayShape3D>().is_err()
+        };
+        Some(Self {
+            feet_from_actor: feet_from_nearby * nearby_from_actor,
+            model: model.map(|model| {
+                Box::new(Model {
+                    node: NodeRef::to(&model),
+                    feet_from_model: feet_from_nearby * nearby(&model),
+                    actor_at_origin: nearby_from_actor.translated(-soles.to_engine()),
+                })
+            }),
+            world_from_feet: Rigid::at(origin.to_core()) * nearby_from_feet,
+            up: character
+                .as_ref()
+                .and_then(|body| body.get_up_direction().to_core().try_normalize())
+                .unwrap_or(Vec3::Y),
+            radius: size.map_or(ASSUMED_RADIUS, |size| size.x.max(size.z) / 2.0),
+            height: size.map_or(ASSUMED_HEIGHT, |size| size.y),
+            shapes: shapes
+                .into_iter()
+                .filter(is_solid)
+                .map(|(shape, place)| (shape, feet_from_nearby * place))
+                .collect(),
+            mask: main.map_or(u32::MAX, |body| body.get_collision_mask()),
+            steepest_floor: character.map_or(PI / 4.0, |body| body.get_floor_max_angle()),
+            own_bodies: bodies.iter().map(|body| body.get_rid()).collect(),
+            actor,
+        })
+    }
+
+    /// May have been freed.
+    pub fn actor(&self) -> &Gd<Node3D> {
+        &self.actor
+    }
+
+    /// The feet frame, going by where the actor or its model is at this moment.
+    pub fn present_feet(&self) -> Option<Affine3A> {
+        let (node, feet_from_node) = match &self.model {
+            Some(model) => (model.node.in_tree()?, model.feet_from_model),
+            None => (NodeRef::to(&self.actor).in_tree()?, self.feet_from_actor),
+        };
+        Some(node.get_global_transform().to_core() * feet_from_node.to_core().inverse())
+    }
+
+    /// The actor's global transform with its feet at that place.
+    pub fn actor_transform(&self, world_from_feet: Rigid) -> Transform3D {
+        match &self.model {
+            Some(model) => model
+                .actor_at_origin
+                .translated(world_from_feet.position.to_engine()),
+            None => world_from_feet.to_engine() * self.feet_from_actor,
+        }
+    }
+
+    /// `None` if the rider's model turns apart from its actor.
+    pub fn feet_from_whole_actor(&self) -> Option<Affine3A> {
+        self.model.is_none().then(|| self.feet_from_actor.to_core())
+    }
+
+    pub fn placement(&self, world_from_feet: Rigid) -> Placement {
+        Placement {
+            actor: (
+                NodeRef::to(&self.actor),
+                self.actor_transform(world_from_feet),
+            ),
+            model: self.model.as_ref().map(|model| {
+                (
+                    model.node,
+                    world_from_feet.to_engine() * model.feet_from_model,
+                )
+            }),
+        }
+    }
+}
+
+impl Placement {
+    pub fn actor_transform(&self) -> Transform3D {
+        self.actor.1
+    }
+
+    pub fn carried(self, by: Transform3D) -> Self {
+        Self {
+            actor: (self.actor.0, by * self.actor.1),
+            model: self.model.map(|(node, place)| (node, by * place)),
+        }
+    }
+
+    /// The actor first, since moving it moves the model.
+    pub fn moves(self) -> impl Iterator<Item = (NodeRef<Node3D>, Transform3D)> {
+        let model = self.model.filter(|(model, _)| model.is_inside_tree());
+        std::iter::once(self.actor).chain(model)
+    }
+
+    pub fn apply(self) {
+        for (node, place) in self.moves() {
+            node.set_global_transform(&place);
+        }
+    }
+
+    /// For an actor that has left the tree, where only local transforms can be set.
+    pub fn apply_rotation_locally(self) {
+        let (actor, place) = self.actor;
+        if let Some(mut actor) = actor.get().filter(|_| self.model.is_none()) {
+            let scale = actor.get_scale();
+            actor.set_basis(place.basis);
+            actor.set_scale(scale);
+        }
+    }
+}

@@ -1,0 +1,252 @@
+//! Resolving a request to get in to one seat and one way in, from what the scene is like now.
+
+use glam::Vec3;
+use godot::prelude::*;
+use ride_and_wield_core::mount::{
+    MountId, Obstacles, Refusal, RiderId, SeatId, SeatOffer, Wish, choose_seat,
+};
+use ride_and_wield_core::tag::{Tag, TagSet};
+
+use super::entry_points::{self, EntryPoint};
+use super::rider_shape::RiderShape;
+use super::space::{Ground, Space};
+use super::{callbacks, colliders, velocity};
+use crate::engine::node_ref::NodeRef;
+use crate::engine::{frame_hooks, report};
+use crate::mount::control::boarding::Boarding;
+use crate::mount::ride::rides;
+use crate::mount::state::{registry, with};
+use crate::mount::{MountEntryPoint3D, MountSeat3D, Refused};
+
+/// What a script asked for.
+#[derive(Clone, Default)]
+pub struct SeatRequest {
+    pub mount: Option<MountId>,
+    pub seat: Option<SeatId>,
+    pub entry_point: NodeRef<MountEntryPoint3D>,
+    /// The way in that a client chose, by its index among the seat's.
+    pub way: Option<usize>,
+    pub role: Option<Tag>,
+    pub tags: TagSet,
+    pub allow_linked_mounts: bool,
+    pub allow_shuffle: bool,
+    pub instant: bool,
+}
+
+/// Tries the named mount, and then, if allowed, those linked to it. A refusal is the named mount's.
+pub fn resolve(rider: RiderId, request: &SeatRequest) -> Result<Boarding, Refused> {
+    with(|runtime| runtime.world.check_outside(rider))?;
+    let mount = request.mount.ok_or(Refusal::NotAMount)?;
+    let reach = (!request.instant).then(|| reach_of(rider));
+    resolve_on(rider, mount, request, reach).or_else(|refused| {
+        let linked = if request.allow_linked_mounts {
+            with(|runtime| runtime.world.linked_set(mount))
+        } else {
+            Vec::new()
+        };
+        linked
+            .into_iter()
+            .filter(|other| *other != mount)
+            .find_map(|other| resolve_on(rider, other, request, reach).ok())
+            .ok_or(refused)
+    })
+}
+
+pub fn reach_of(rider: RiderId) -> f32 {
+    let Some(component) = registry::rider_component(rider) else {
+        return 0.0;
+    };
+    let reach = component.bind().reach as f32;
+    if reach.is_nan() || reach < 0.0 {
+        report::warn_once(&component, super::setup::BAD_REACH);
+    }
+    reach.max(0.0)
+}
+
+/// `reach` is `None` for an instant request, which needs no way in.
+pub fn resolve_on(
+    rider: RiderId,
+    mount: MountId,
+    request: &SeatRequest,
+    reach: Option<f32>,
+) -> Result<Boarding, Refused> {
+    let mountable = registry::mountable(mount)
+        .filter(|mountable| mountable.is_inside_tree())
+        .ok_or(Refusal::NotAMount)?;
+    let (is_locked, max_speed) = (mountable.bind().locked, mountable.bind().max_entry_speed);
+    let first_seat = with(|runtime| runtime.world.seats(mount).first().copied());
+    if registry::rider_actor(rider) == registry::mount_actor(mount)
+        || first_seat.is_some_and(|seat| would_loop(rider, seat))
+    {
+        return Err(Refusal::Cycle.into());
+    }
+    if is_locked {
+        return Err(Refusal::Locked.into());
+    }
+    if reach.is_some() && !frame_hooks::can_query_physics() {
+        return Err(Refusal::WrongStep.into());
+    }
+    if reach.is_some() && velocity::exceeds(mount, max_speed) {
+        return Err(Refusal::TooFast.into());
+    }
+
+    let rider_shape = RiderShape::of(rider)?;
+    let seats: Vec<_> = registry::seats_of(mount)
+        .into_iter()
+        .filter(|(_, node)| entry_points::seat_pose(node).is_some())
+        .collect();
+    let ways: Vec<Vec<EntryPoint>> = seats
+        .iter()
+        .map(|(seat, _)| {
+            reach
+                .map(|_| entry_points::of_seat(*seat, rider_shape.radius))
+                .unwrap_or_default()
+        })
+        .collect();
+    let offers: Vec<SeatOffer> = (0..seats.len())
+        .map(|index| {
+            offer(
+                &seats,
+                index,
+                &ways[index],
+                request,
+                rider_shape.world_from_feet.position,
+            )
+        })
+        .collect();
+    if !offers.iter().any(|offer| offer.is_wanted) {
+        return Err(no_such_seat(mount, request));
+    }
+    let mut scene = Scene {
+        rider,
+        mount,
+        rider_shape: &rider_shape,
+        seats: &seats,
+        ways: &ways,
+    };
+    let wish = Wish {
+        reach,
+        names_seat: request.seat.is_some(),
+        allow_shuffle: request.allow_shuffle,
+    };
+    let choice = choose_seat(&offers, wish, &mut scene)?;
+    Ok(Boarding {
+        seat: seats[choice.seat].0,
+        way: choice
+            .entry
+            .map(|entry| (entry, ways[choice.seat][entry].clone())),
+        onward_seat: choice.then_shuffle_to.map(|onward| seats[onward].0),
+        tags: request.tags.clone(),
+    })
+}
+
+/// Whether the rider carries the seat, itself or through other riders.
+pub fn would_loop(rider: RiderId, seat: SeatId) -> bool {
+    rides::carriers_of(seat).any(|carrier| carrier == rider)
+}
+
+fn no_such_seat(mount: MountId, request: &SeatRequest) -> Refused {
+    match (request.seat, &request.role) {
+        (Some(seat), _) if registry::mount_of(seat) != Some(mount) => {
+            Refused::invalid("The request's `seat` belongs to another mount")
+        }
+        (_, Some(role)) => Refused::because(
+            Refusal::Full,
+            format!(
+                "No seat has the role {role}. The built-in ones are Mount.Role.Driver and Mount.Role.Passenger"
+            ),
+        ),
+        _ => Refused::because(
+            Refusal::Full,
+            "There is no usable seat. Add a MountSeat3D under the mount's actor, with a scale above zero",
+        ),
+    }
+}
+
+fn offer(
+    seats: &[(SeatId, Gd<MountSeat3D>)],
+    index: usize,
+    ways: &[EntryPoint],
+    request: &SeatRequest,
+    feet: Vec3,
+) -> SeatOffer {
+    let (seat, node) = &seats[index];
+    let (is_available, has_role) = with(|runtime| {
+        let has_role = |wanted| {
+            runtime
+                .world
+                .role(*seat)
+                .is_some_and(|role| role.satisfies(wanted))
+        };
+        (
+            runtime.world.is_available(*seat),
+            request.role.as_ref().is_none_or(has_role),
+        )
+    });
+    let is_usable = |way: &EntryPoint| {
+        way.can_enter && (request.entry_point.id().is_none() || way.node == request.entry_point)
+    };
+    let usable = ways
+        .iter()
+        .enumerate()
+        .filter(|(index, way)| is_usable(way) && request.way.is_none_or(|named| named == *index));
+    // Seats side by side share their assumed entries, and the nearer seat should win that tie.
+    let detour = |way: &EntryPoint| {
+        let seat = entry_points::seat_pose(node).filter(|_| way.node.id().is_none());
+        seat.map_or(0.0, |seat| {
+            0.005 * seat.position.distance(way.world_from_feet.position)
+        })
+    };
+    let is_neighbour = |other: &usize| {
+        request.allow_shuffle && entry_points::are_connected(node, &seats[*other].1)
+    };
+    let (is_locked, priority) = (node.bind().locked, node.bind().priority);
+    SeatOffer {
+        is_wanted: has_role && request.seat.is_none_or(|named| named == *seat),
+        is_available,
+        is_locked,
+        priority,
+        entries: usable
+            .map(|(index, way)| {
+                (
+                    index,
+                    way.world_from_feet.position.distance(feet) + detour(way),
+                )
+            })
+            .collect(),
+        neighbours: (0..seats.len()).filter(is_neighbour).collect(),
+    }
+}
+
+/// The game's filter may free anything between one question and the next.
+struct Scene<'a> {
+    rider: RiderId,
+    mount: MountId,
+    rider_shape: &'a RiderShape,
+    seats: &'a [(SeatId, Gd<MountSeat3D>)],
+    ways: &'a [Vec<EntryPoint>],
+}
+
+impl Obstacles for Scene<'_> {
+    fn is_blocked(&mut self, seat: usize, entry: usize) -> bool {
+        let space = Space::around(self.rider_shape, &colliders::vehicle_bodies(self.mount));
+        let Some((mut space, world_from_seat)) =
+            space.zip(entry_points::seat_pose(&self.seats[seat].1))
+        else {
+            return true;
+        };
+        let mut standing = self.ways[seat][entry]
+            .world_from_feet
+            .upright(self.rider_shape.up);
+        if let Ground::At(ground) = space.ground(standing.position) {
+            standing.position = ground;
+        }
+        !space.is_path_clear(self.rider_shape.world_from_feet.position, standing.position)
+            || !space.is_path_clear(standing.position, world_from_seat.position)
+            || space.is_obstructed(standing)
+    }
+
+    fn is_vetoed(&mut self, seat: usize) -> bool {
+        callbacks::is_vetoed(self.rider, self.seats[seat].0)
+    }
+}

@@ -1,0 +1,173 @@
+//! One rider's place on its seat, and where it was last put.
+
+use std::hash::BuildHasher;
+
+use foldhash::fast::FixedState;
+use glam::{Affine3, Affine3A};
+use godot::prelude::*;
+use ride_and_wield_core::mount::MountId;
+use ride_and_wield_core::rigid::{Rigid, without_scale};
+
+use super::anchor::Anchor;
+use crate::engine::convert::{ToCore, ToEngine};
+use crate::engine::fast::{bits_of, has_same_bits};
+use crate::engine::interpolation::Interpolation;
+use crate::engine::node_ref::NodeRef;
+use crate::mount::query::rider_shape::RiderShape;
+
+/// In the order in which a pass reads it, so that a rider who has not moved costs few cache lines.
+#[repr(C)]
+pub struct Follower {
+    /// How many riding actors carry the seat.
+    pub depth: u16,
+    /// The actor is not above its component, so it can leave the tree without our hearing of it.
+    pub is_actor_apart: bool,
+    /// The rider has jumped, so its last tick's pose is no good to interpolate from.
+    pub(super) has_jumped: bool,
+    pub(super) is_character: bool,
+    /// Its model turns apart from its actor.
+    has_model: bool,
+    /// Whether the rider was last placed by `world_from_anchor`. False forces a write.
+    pub(super) is_placed: bool,
+    /// While we draw the rider ourselves: the interpolation mode to give back.
+    pub borrowed_mode: Option<Interpolation>,
+    pub(super) anchor: Anchor,
+    /// When it was last read in a tick and was usable.
+    world_from_anchor: Transform3D,
+    pub(super) actor: NodeRef<Node3D>,
+    /// The fingerprint of the actor's transform when it was last known to be in its place.
+    in_place: u64,
+    anchor_from_seat: Affine3,
+    /// The stance's, which would be another wait for memory.
+    feet_from_actor: Affine3,
+    pub seat: NodeRef<Node3D>,
+    pub seat_from_feet: Rigid,
+}
+
+impl Follower {
+    /// It has no seat until `change_seat`.
+    pub fn new(rider_shape: &RiderShape, is_actor_apart: bool) -> Self {
+        let (actor, whole) = (rider_shape.actor(), rider_shape.feet_from_whole_actor());
+        Self {
+            has_model: whole.is_none(),
+            feet_from_actor: whole.unwrap_or_default().into(),
+            depth: 0,
+            is_actor_apart,
+            has_jumped: false,
+            is_character: actor.is_class("CharacterBody3D"),
+            is_placed: false,
+            borrowed_mode: None,
+            anchor: Anchor::default(),
+            world_from_anchor: Transform3D::IDENTITY,
+            actor: NodeRef::to(actor),
+            in_place: 0,
+            anchor_from_seat: Affine3::IDENTITY,
+            seat: NodeRef::default(),
+            seat_from_feet: Rigid::IDENTITY,
+        }
+    }
+
+    /// The seat's pose when it was last read in a tick.
+    pub fn world_from_seat(&self) -> Rigid {
+        Rigid::from_affine(&self.seat_by(&self.world_from_anchor)).unwrap_or_default()
+    }
+
+    /// Changes the seat that carries the rider, who stays where it is.
+    pub fn change_seat(
+        &mut self,
+        (seat, mount): (&Gd<Node3D>, MountId),
+        world_from_seat: Rigid,
+        world_from_feet: Rigid,
+    ) {
+        let (anchor, anchor_from_seat) = Anchor::of(seat, mount);
+        self.seat = NodeRef::to(seat);
+        (self.anchor, self.anchor_from_seat) = (anchor, anchor_from_seat.into());
+        self.world_from_anchor =
+            (world_from_seat.to_affine() * anchor_from_seat.inverse()).to_engine();
+        self.move_to(world_from_seat.inverse() * world_from_feet);
+    }
+
+    pub fn watch_seat_itself(&mut self, mount: MountId) {
+        self.world_from_anchor = self.world_from_seat().to_engine();
+        self.anchor = Anchor::at(self.seat, mount);
+        (self.anchor_from_seat, self.is_placed) = (Affine3::IDENTITY, false);
+    }
+
+    #[inline]
+    pub fn move_to(&mut self, seat_from_feet: Rigid) {
+        if seat_from_feet.is_finite() {
+            self.seat_from_feet = seat_from_feet;
+        }
+        self.is_placed = false;
+    }
+
+    #[inline(always)]
+    pub(super) fn is_placed_by(&self, world_from_anchor: &Transform3D) -> bool {
+        self.is_placed && has_same_bits(&self.world_from_anchor, world_from_anchor)
+    }
+
+    /// A controller that forgot to stop, or a MultiplayerSynchronizer, may have moved the rider.
+    #[inline(always)]
+    pub(super) fn has_strayed(&mut self, rider_shape: &RiderShape) -> bool {
+        let mut place = Transform3D::IDENTITY;
+        self.actor.read_global_transform(&mut place).is_some()
+            && fingerprint(&place) != self.in_place
+            && !self.accept_if_near(&place, rider_shape)
+    }
+
+    /// The engine rounds a transform on its way through the actor's parent.
+    #[inline(never)]
+    fn accept_if_near(&mut self, place: &Transform3D, rider_shape: &RiderShape) -> bool {
+        let wanted = match without_scale(&self.seat_by(&self.world_from_anchor)) {
+            Some(world_from_seat) if !self.has_model => self.whole_actor_on(world_from_seat),
+            _ => rider_shape.actor_transform(self.world_from_seat() * self.seat_from_feet),
+        };
+        let is_near = place.to_core().abs_diff_eq(wanted.to_core(), 1e-4);
+        if is_near {
+            self.in_place = fingerprint(place);
+        }
+        is_near
+    }
+
+    /// Hands `place` each node to move, the actor first. A seat with no scale or no finite place
+    /// leaves the rider where it last was.
+    #[inline(always)]
+    pub(super) fn put_on(
+        &mut self,
+        anchor: &Transform3D,
+        rider_shape: &RiderShape,
+        mut place: impl FnMut(NodeRef<Node3D>, Transform3D),
+    ) {
+        let Some(world_from_seat) = without_scale(&self.seat_by(anchor)) else {
+            return;
+        };
+        (self.world_from_anchor, self.is_placed) = (*anchor, true);
+        if self.has_model {
+            let placement = rider_shape.placement(self.world_from_seat() * self.seat_from_feet);
+            self.in_place = fingerprint(&placement.actor_transform());
+            return placement.moves().for_each(|(node, to)| place(node, to));
+        }
+        let world_from_actor = self.whole_actor_on(world_from_seat);
+        self.in_place = fingerprint(&world_from_actor);
+        place(self.actor, world_from_actor);
+    }
+
+    #[inline(always)]
+    fn whole_actor_on(&self, world_from_seat: Affine3A) -> Transform3D {
+        let seat_from_actor =
+            self.seat_from_feet.to_affine() * Affine3A::from(self.feet_from_actor);
+        (world_from_seat * seat_from_actor).to_engine()
+    }
+
+    #[inline]
+    fn seat_by(&self, world_from_anchor: &Transform3D) -> Affine3A {
+        world_from_anchor.to_core() * Affine3A::from(self.anchor_from_seat)
+    }
+}
+
+/// A sixth of a transform's size, which is a cache line less for a parked rider.
+#[inline(always)]
+fn fingerprint(place: &Transform3D) -> u64 {
+    let [a, b, c] = bits_of(place);
+    FixedState::default().hash_one((a, b, c))
+}

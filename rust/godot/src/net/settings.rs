@@ -1,0 +1,94 @@
+//! Reading and writing the settings that replicate: tags, locks, roles, links, authority and items.
+
+use godot::prelude::*;
+use ride_and_wield_core::mount::MountId;
+use ride_and_wield_core::net::{Handle, MAX_TAG_BYTES, MAX_TAGS, Settings};
+use ride_and_wield_core::tag::Tag;
+
+use super::{authority, items};
+use crate::engine::report;
+use crate::mount::control::{flush, links, roles};
+use crate::mount::state::{registry, with};
+
+pub fn read(handle: Handle) -> Option<Settings<MountId>> {
+    Some(match handle {
+        Handle::Rider(rider) => {
+            let component = registry::rider_component(rider)?;
+            let tags = component.bind().tags.clone();
+            Settings::Rider {
+                tags: sendable_tags(&component, tags.as_slice()),
+            }
+        }
+        Handle::Mount(mount) => {
+            let component = registry::mountable(mount)?;
+            let (locked, tags) = (component.bind().locked, component.bind().tags.clone());
+            // A driver may have sat down before this peer became the server.
+            authority::follow_driver(mount);
+            Settings::Mount {
+                parent: with(|runtime| runtime.world.parent(mount)),
+                locked,
+                tags: sendable_tags(&component, tags.as_slice()),
+                authority: authority::borrower(mount),
+            }
+        }
+        Handle::Seat(seat) => Settings::Seat {
+            locked: registry::seat_node(seat)?.bind().locked,
+            role: with(|runtime| runtime.world.role(seat).map(Tag::to_string))
+                .filter(|role| role.len() <= MAX_TAG_BYTES)
+                .unwrap_or_default(),
+        },
+        Handle::Item(holder) => Settings::Item {
+            item: items::held_name(holder)?,
+        },
+    })
+}
+
+pub fn write(handle: Handle, fact: Settings<MountId>) -> Option<()> {
+    let listed = |tags: Vec<String>| tags.iter().map(GString::from).collect();
+    match (handle, fact) {
+        (Handle::Rider(rider), Settings::Rider { tags }) => registry::rider_component(rider)?
+            .bind_mut()
+            .set_tags(listed(tags)),
+        (
+            Handle::Mount(mount),
+            Settings::Mount {
+                locked,
+                tags,
+                authority,
+                ..
+            },
+        ) => {
+            let mut component = registry::mountable(mount)?;
+            component.bind_mut().locked = locked;
+            component.bind_mut().set_tags(listed(tags));
+            links::mirror_parent(mount);
+            authority::lend(mount, authority);
+            flush::settle();
+        }
+        (Handle::Seat(seat), Settings::Seat { locked, role }) => {
+            registry::seat_node(seat)?.bind_mut().locked = locked;
+            roles::impose(seat, Tag::parse(&role)?);
+        }
+        (Handle::Item(holder), Settings::Item { item }) => items::show(holder, &item)?,
+        _ => {}
+    }
+    Some(())
+}
+
+/// The tags that fit in a message, with a warning if any does not.
+pub fn sendable_tags<T: Inherits<Node>>(owner: &Gd<T>, tags: &[impl ToString]) -> Vec<String> {
+    let short = tags
+        .iter()
+        .map(ToString::to_string)
+        .filter(|tag| tag.len() <= MAX_TAG_BYTES);
+    let sendable: Vec<String> = short.take(MAX_TAGS).collect();
+    if sendable.len() < tags.len() {
+        report::warn_once(
+            owner,
+            format!(
+                "Some `tags` do not reach other peers. Keep to {MAX_TAGS} tags of at most {MAX_TAG_BYTES} bytes each."
+            ),
+        );
+    }
+    sendable
+}

@@ -1,0 +1,81 @@
+//! Riding with items: the one place where mounts and held items know of each other.
+
+use std::rc::Rc;
+
+use godot::prelude::*;
+use ride_and_wield_core::mount::{Phase, RiderId};
+use ride_and_wield_core::pose::Side;
+use ride_and_wield_core::tag::TagSet;
+
+use crate::item::control::held_item::HeldItem;
+use crate::mount::MountSeat3D;
+use crate::mount::animation::presentation;
+use crate::mount::state::{registry, signals, with};
+
+/// Stows or restores the rider's item, and gives its held poses the ride's tags.
+pub fn sync(rider: RiderId) {
+    let Some(actor) = registry::rider_actor(rider) else {
+        return;
+    };
+    let actor: Gd<Node> = actor.upcast();
+    let Some(component) = HeldItem::of(&actor).and_then(|holding| holding.component()) else {
+        return;
+    };
+    let is_outside = with(|runtime| runtime.world.state(rider).phase() == Phase::None);
+    // Bringing an item back runs its scripts, which must not get control while a mount is being freed.
+    if is_outside && signals::are_held() {
+        crate::engine::node_ref::defer(&component, |component| {
+            let actor = component.bind().actor();
+            actor.iter().for_each(sync_actor);
+        });
+    } else {
+        sync_actor(&actor);
+    }
+}
+
+/// As [`sync`], for an actor that may be no rider, or that has only now got a held-item component.
+pub fn sync_actor(actor: &Gd<Node>) {
+    let Some(holding) = HeldItem::of(actor) else {
+        return;
+    };
+    let rider = registry::rider_id(actor);
+    if let Some(animation) = rider.and_then(presentation::animation_of) {
+        let holding = Rc::downgrade(&holding);
+        let in_use = move || {
+            let holding = holding.upgrade();
+            Side::BOTH.map(|side| holding.as_ref().map_or(0.0, |held| held.use_of_hand(side)))
+        };
+        animation
+            .limbs()
+            .hands_in_use
+            .replace(Some(Box::new(in_use)));
+    }
+    // Each step can run a script that moves the rider on, so each reads the state afresh.
+    holding.set_extra_tags(rider.map(ride_tags).unwrap_or_default());
+    holding.set_stowed(rider.is_some_and(must_stow));
+}
+
+fn ride_tags(rider: RiderId) -> TagSet {
+    with(|runtime| {
+        let state = runtime.world.state(rider);
+        let seat = state.occupied().or(state.seat());
+        let role = seat.and_then(|seat| runtime.world.role(seat));
+        role.into_iter()
+            .chain(state.phase().tag())
+            .cloned()
+            .collect()
+    })
+}
+
+fn must_stow(rider: RiderId) -> bool {
+    let (phase, seat) = with(|runtime| {
+        let state = runtime.world.state(rider);
+        (state.phase(), state.seat())
+    });
+    let allows_items = |seat: Gd<MountSeat3D>| seat.bind().item_policy == MountSeat3D::ITEMS_ALLOW;
+    match phase {
+        Phase::None => false,
+        Phase::Seated => !seat.and_then(registry::seat_node).is_some_and(allows_items),
+        Phase::Entering | Phase::Shuffling | Phase::Exiting => true,
+    }
+}

@@ -1,0 +1,422 @@
+//! `FirstPersonCameraComponent`: the node that gives an actor a first-person view. A façade over `View`.
+
+use std::rc::Rc;
+
+use godot::classes::node::ProcessMode;
+use godot::classes::notify::NodeNotification;
+use godot::classes::{Camera3D, Engine, MeshInstance3D};
+use godot::prelude::*;
+use ride_and_wield_core::pose::Rig;
+use ride_and_wield_core::view::lens::LensOverride;
+
+use super::body_meshes::BodyMeshes;
+use super::cull_mask::Layers;
+use super::node_overrides::{all_under, skeleton_of};
+use super::profile::{FirstPersonCameraProfile, Numbers};
+use super::space::focal_length;
+use super::state::{NO_CAMERA, Subject, View, ViewStep, facing_problem};
+use crate::engine::convert::{ToCore, ToEngine, rigid};
+use crate::engine::node_ref::{NodeRef, ancestors, filled_slots, object_in};
+use crate::engine::object_array::ObjectArray;
+use crate::item::control::held_item::HeldItem;
+use crate::net::is_controlled_here;
+use crate::pose::body::Body;
+use crate::pose::poser::Poser;
+use crate::pose::rig;
+
+/// Shows a character's own arms, legs and item to its camera, while everyone else sees its body.
+///
+/// Add it beside a [HeldItemComponent]. The arms and the item get their own field of view, never
+/// clip into walls and cast no shadow; the whole body casts one unseen. The game still turns the
+/// camera, and the character aims where it points.
+#[derive(GodotClass)]
+#[class(tool, init, base = Node)]
+pub struct FirstPersonCameraComponent {
+    base: Base<Node>,
+    /// The camera to show the first-person view to. Empty: the first one under the actor.
+    #[export]
+    #[var(set)]
+    camera: NodeRef<Camera3D>,
+    /// The field of view, the depth scale and the framing. Empty: a new profile's values.
+    #[export]
+    #[var(set)]
+    profile: Option<Gd<FirstPersonCameraProfile>>,
+    /// When the actor is seen in first person. Default [constant VIEW_AUTOMATIC].
+    #[export(enum = (Automatic = 0, FirstPerson = 1, ThirdPerson = 2))]
+    #[var(set)]
+    view: i32,
+    /// A bone, such as `Head`, whose position the camera takes in first person. Framing is then off.
+    /// The game still sets the camera's rotation.
+    #[export]
+    #[var(set)]
+    camera_socket_bone: StringName,
+    /// Where the camera sits from [member camera_socket_bone], in metres, with +Y up and -Z ahead
+    /// when the character is at rest.
+    #[export]
+    #[var(set)]
+    camera_socket_offset: Vector3,
+
+    /// The meshes that everyone else sees. Empty: all that are under the skeleton or skinned to it.
+    #[export_group(name = "Body")]
+    #[export]
+    #[var(set)]
+    full_body_meshes: ObjectArray<MeshInstance3D>,
+    /// First-person arms of your own, skinned to the same skeleton. These nodes are kept hidden, and
+    /// the view shows copies of them. Empty: the arms are cut from the full body.
+    #[export]
+    #[var(set)]
+    upper_body_meshes: ObjectArray<MeshInstance3D>,
+    /// First-person legs of your own, skinned to the same skeleton, and shown only in first person.
+    /// Empty: the legs and the trunk are cut from the full body.
+    #[export]
+    #[var(set)]
+    lower_body_meshes: ObjectArray<MeshInstance3D>,
+
+    /// The render layer of what only the owner sees. Take it out of the `cull_mask` of mirrors and
+    /// other cameras. Each split-screen player needs a pair of layers of their own. Default 19.
+    #[export_group(name = "Render layers")]
+    #[export(range = (1.0, 20.0, 1.0))]
+    #[var(set)]
+    #[init(val = Layers::DEFAULT_NUMBERS[0])]
+    owner_layer: i32,
+    /// The render layer that the body and the world item move to in first person. Default 20.
+    #[export(range = (1.0, 20.0, 1.0))]
+    #[var(set)]
+    #[init(val = Layers::DEFAULT_NUMBERS[1])]
+    others_layer: i32,
+
+    state: Rc<View>,
+    step: Option<Poser>,
+}
+
+/// The settings that are read when the actor is dressed for first person.
+pub struct Outfit {
+    pub meshes: BodyMeshes,
+    pub layers: Layers,
+    socket_bone: String,
+    pub socket_offset: Vector3,
+}
+
+impl Outfit {
+    pub fn camera_bone(&self, rig: &Rig, problems: &mut Vec<String>) -> Option<usize> {
+        let name = Some(self.socket_bone.trim()).filter(|name| !name.is_empty())?;
+        let found = rig.find("camera_socket_bone", name);
+        found.map_err(|problem| problems.push(problem)).ok()
+    }
+}
+
+#[godot_api]
+impl FirstPersonCameraComponent {
+    /// First person while this peer controls the actor and the camera is current.
+    #[constant]
+    const VIEW_AUTOMATIC: i32 = 0;
+    /// Always first person, for example to spectate another player.
+    #[constant]
+    const VIEW_FIRST_PERSON: i32 = 1;
+    /// Never first person.
+    #[constant]
+    const VIEW_THIRD_PERSON: i32 = 2;
+
+    /// Whether the actor is seen in first person.
+    #[func]
+    pub fn is_first_person(&self) -> bool {
+        let camera = self.state.subject().camera.in_tree();
+        camera.is_some_and(|camera| self.view == Self::VIEW_FIRST_PERSON || camera.is_current())
+            && self.could_be_first_person()
+    }
+
+    /// The vertical field of view of the arms, in degrees: the profile's, or the held item's if that
+    /// overrides it for the whole set. Empty hands are drawn with the camera's own.
+    #[func]
+    fn get_first_person_fov(&self) -> f64 {
+        self.numbers(&mut Vec::new())
+            .lens
+            .for_arms(&self.wanted_lens())
+            .fov
+    }
+
+    /// The depth scale of the arms: the profile's, or the held item's if that overrides it for the
+    /// whole set.
+    #[func]
+    fn get_first_person_scale(&self) -> f64 {
+        self.numbers(&mut Vec::new())
+            .lens
+            .for_arms(&self.wanted_lens())
+            .scale
+    }
+
+    /// How far framing has moved the arms and the item, in metres in the camera's space.
+    #[func]
+    fn get_framing_offset(&self) -> Vector3 {
+        self.state.offset.get().to_engine()
+    }
+
+    /// Where a point of the first-person item appears to be, given its global position. Start
+    /// tracers and muzzle flashes there. In third person, returns `point`.
+    #[func]
+    fn first_person_to_world(&self, point: Vector3) -> Vector3 {
+        let apparent = || {
+            let camera = self
+                .state
+                .subject()
+                .camera
+                .in_tree()
+                .filter(|_| self.is_first_person())?;
+            let (eye, lens) = (
+                rigid(camera.get_global_transform())?,
+                self.numbers(&mut Vec::new()).lens,
+            );
+            let in_camera = lens
+                .for_item(&self.wanted_lens())
+                .apparent(eye.inverse() * point.to_core(), focal_length(&camera)?);
+            Some((eye * in_camera).to_engine())
+        };
+        apparent().unwrap_or(point)
+    }
+
+    /// Dresses the body and the item afresh. Call it after adding a mesh to either, or changing one
+    /// of their materials, since the view draws copies.
+    #[func]
+    fn refresh(&mut self) {
+        self.state.forget();
+        self.update();
+    }
+
+    /// Sets [member camera].
+    #[func]
+    fn set_camera(&mut self, camera: Option<Gd<Camera3D>>) {
+        self.camera = camera.into();
+        self.refresh();
+    }
+
+    /// Sets [member profile].
+    #[func]
+    fn set_profile(&mut self, profile: Option<Gd<FirstPersonCameraProfile>>) {
+        self.profile = profile;
+        self.refresh();
+    }
+
+    /// Sets [member view].
+    #[func]
+    fn set_view(&mut self, view: i32) {
+        self.view = view;
+        self.update();
+    }
+
+    /// Sets [member camera_socket_bone].
+    #[func]
+    fn set_camera_socket_bone(&mut self, bone: StringName) {
+        self.camera_socket_bone = bone;
+        self.refresh();
+    }
+
+    /// Sets [member camera_socket_offset].
+    #[func]
+    fn set_camera_socket_offset(&mut self, offset: Vector3) {
+        self.camera_socket_offset = offset;
+        self.refresh();
+    }
+
+    /// Sets [member full_body_meshes].
+    #[func]
+    fn set_full_body_meshes(&mut self, meshes: AnyArray) {
+        self.full_body_meshes = meshes.into();
+        self.refresh();
+    }
+
+    /// Sets [member upper_body_meshes].
+    #[func]
+    fn set_upper_body_meshes(&mut self, meshes: AnyArray) {
+        self.upper_body_meshes = meshes.into();
+        self.refresh();
+    }
+
+    /// Sets [member lower_body_meshes].
+    #[func]
+    fn set_lower_body_meshes(&mut self, meshes: AnyArray) {
+        self.lower_body_meshes = meshes.into();
+        self.refresh();
+    }
+
+    /// Sets [member owner_layer].
+    #[func]
+    fn set_owner_layer(&mut self, layer: i32) {
+        self.owner_layer = layer;
+        self.refresh();
+    }
+
+    /// Sets [member others_layer].
+    #[func]
+    fn set_others_layer(&mut self, layer: i32) {
+        self.others_layer = layer;
+        self.refresh();
+    }
+}
+
+#[godot_api]
+impl INode for FirstPersonCameraComponent {
+    // Notifications, not virtual methods: a script that extends the class would hide those.
+    fn on_notification(&mut self, what: NodeNotification) {
+        match what {
+            NodeNotification::ENTER_TREE => self.entering_tree(),
+            NodeNotification::EXIT_TREE => {
+                let state = self.state.clone();
+                let _reentrant = self.base_mut();
+                state.leave_tree();
+            }
+            _ => {}
+        }
+    }
+
+    fn get_configuration_warnings(&self) -> PackedStringArray {
+        let (subject, outfit, mut problems) = (self.find_subject(), self.outfit(), Vec::new());
+        self.layers(&mut problems);
+        self.numbers(&mut problems);
+        problems.extend(subject.camera.get().is_none().then(|| NO_CAMERA.into()));
+        if let Some(skeleton) = subject.skeleton.get() {
+            let rig = rig::read(&skeleton);
+            outfit.camera_bone(&rig, &mut problems);
+            problems.extend(facing_problem(subject.camera, subject.skeleton, &rig));
+            self.profile
+                .as_ref()
+                .map(|profile| profile.bind().anchors_on(&rig, &mut problems));
+            if subject
+                .camera
+                .get()
+                .is_some_and(|camera| skeleton.is_ancestor_of(&camera))
+            {
+                problems.push("camera is under the skeleton, so aim_pitch cannot follow it. Move it to the actor, and set camera_socket_bone.".into());
+            }
+            for mesh in outfit
+                .meshes
+                .authored()
+                .filter(|mesh| skeleton_of(mesh).as_ref() != Some(&skeleton))
+            {
+                problems.push(format!(
+                    "{}, in upper_body_meshes or lower_body_meshes, is not skinned to the body's skeleton. Set its skeleton property.",
+                    mesh.get_name()
+                ));
+            }
+        } else {
+            problems.push("The actor has no Skeleton3D, so there are no arms to show. Add the character's model.".into());
+        }
+        problems.iter().map(GString::from).collect()
+    }
+}
+
+impl FirstPersonCameraComponent {
+    fn entering_tree(&mut self) {
+        let this = self.to_gd();
+        self.state.component.set(NodeRef::to(&this));
+        if self.step.is_none() && !Engine::singleton().is_editor_hint() {
+            let step = Rc::new(ViewStep(Rc::downgrade(&self.state)));
+            let step = {
+                let _reentrant = self.base_mut();
+                Poser::under(&this.upcast(), step)
+            };
+            // A pause menu may switch cameras.
+            step.node()
+                .iter_mut()
+                .for_each(|node| node.set_process_mode(ProcessMode::ALWAYS));
+            self.step = Some(step);
+        }
+    }
+
+    /// The actor is the nearest ancestor that holds items, or else the parent.
+    pub fn find_subject(&self) -> Subject {
+        let Some(parent) = self.base().get_parent() else {
+            return Subject::default();
+        };
+        // In the editor, and while the actor enters the tree, no component is listed.
+        let held_component = |node: &Gd<Node>| {
+            let among_children = || {
+                node.get_children()
+                    .iter_shared()
+                    .find(|child| child.is_class("HeldItemComponent"))
+            };
+            let listed = HeldItem::of(node).and_then(|holding| holding.component());
+            listed.map(Gd::upcast).or_else(among_children)
+        };
+        let (actor, held) = ancestors(parent.clone())
+            .find_map(|node| held_component(&node).map(|held| (node, Some(held))))
+            .unwrap_or((parent, None));
+        // While the game runs, the view asks the held item itself.
+        let chosen = held
+            .filter(|_| Engine::singleton().is_editor_hint())
+            .and_then(|held| object_in(&held.get("skeleton")));
+        Subject {
+            actor: NodeRef::to(&actor),
+            camera: self
+                .camera
+                .get()
+                .or_else(|| all_under(actor.clone()).into_iter().next())
+                .into(),
+            skeleton: Body::find(&actor, chosen, None).skeleton,
+        }
+    }
+
+    /// Whether only the camera stands in the way of first person.
+    pub fn could_be_first_person(&self) -> bool {
+        match self.view {
+            Self::VIEW_FIRST_PERSON => true,
+            Self::VIEW_THIRD_PERSON => false,
+            _ => match self.state.holding().and_then(|holding| holding.component()) {
+                Some(held) => held.bind().is_controlled_here(),
+                None => self
+                    .state
+                    .subject()
+                    .actor
+                    .get()
+                    .is_some_and(|actor| is_controlled_here(&actor, 0)),
+            },
+        }
+    }
+
+    pub fn profile(&self) -> Option<Gd<FirstPersonCameraProfile>> {
+        self.profile.clone()
+    }
+
+    pub fn numbers(&self, problems: &mut Vec<String>) -> Numbers {
+        self.profile
+            .as_ref()
+            .map(|profile| profile.bind().numbers(problems))
+            .unwrap_or_default()
+    }
+
+    pub fn layers(&self, problems: &mut Vec<String>) -> Layers {
+        Layers::numbered([self.owner_layer, self.others_layer], problems)
+    }
+
+    pub fn outfit(&self) -> Outfit {
+        let [full, upper, lower] = [
+            &self.full_body_meshes,
+            &self.upper_body_meshes,
+            &self.lower_body_meshes,
+        ]
+        .map(|meshes| {
+            filled_slots(meshes)
+                .map(|(_, mesh)| NodeRef::to(&mesh))
+                .collect()
+        });
+        Outfit {
+            meshes: BodyMeshes { full, upper, lower },
+            layers: self.layers(&mut Vec::new()),
+            socket_bone: self.camera_socket_bone.to_string(),
+            socket_offset: self.camera_socket_offset,
+        }
+    }
+
+    fn wanted_lens(&self) -> LensOverride {
+        self.state
+            .holding()
+            .and_then(|holding| holding.shown.borrow().lens)
+            .unwrap_or_default()
+    }
+
+    fn update(&mut self) {
+        let state = self.state.clone();
+        let mut reentrant = self.base_mut();
+        reentrant.update_configuration_warnings();
+        state.update_if_ready();
+    }
+}
