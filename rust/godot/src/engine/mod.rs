@@ -7,6 +7,8 @@ pub mod interpolation;
 pub mod node_ref;
 pub mod object_array;
 pub mod packed_map;
+pub mod peer;
 pub mod report;
 pub mod settings;
+pub mod signal_queue;
 pub mod tags;
