@@ -10,6 +10,8 @@ pub struct Class {
     pub brief: String,
     pub description: String,
     pub members: Vec<Member>,
+    /// Lines on hints, usage flags and the inspector's order, which the XML does not have.
+    pub property_lines: Vec<String>,
 }
 
 pub struct Member {
@@ -50,6 +52,7 @@ impl Class {
             brief: text(child(class, "brief_description")),
             description: text(child(class, "description")),
             members,
+            property_lines: Vec::new(),
         })
     }
 }

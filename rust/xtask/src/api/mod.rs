@@ -75,17 +75,20 @@ fn exposed_classes(godot: &Godot) -> Result<Vec<Class>> {
     // All that an import would add, and much quicker.
     let extension = format!("res://{}/ride_and_wield.gdextension\n", addon::FOLDER);
     workspace::write(&project.join(".godot/extension_list.cfg"), extension)?;
-    workspace::copy(
-        &root().join("tests/api/write_help.gd"),
-        &project.join("write_help.gd"),
-    )?;
 
-    let help = capture(
-        godot
-            .headless(project)
-            .args(["--script", "res://write_help.gd"]),
-        PATIENCE,
-    )?;
+    let mut problems = Vec::new();
+    for (script, closing_line) in [
+        ("write_help.gd", "HELP WRITTEN"),
+        ("write_properties.gd", "PROPERTIES WRITTEN"),
+    ] {
+        workspace::copy(
+            &root().join("tests/api").join(script),
+            &project.join(script),
+        )?;
+        let mut command = godot.headless(project);
+        command.args(["--script", &format!("res://{script}")]);
+        problems.extend(capture(&mut command, PATIENCE)?.problems_before(closing_line));
+    }
     let mut doctool = godot.on(project);
     doctool
         .args(["--headless", "--doctool"])
@@ -93,21 +96,26 @@ fn exposed_classes(godot: &Godot) -> Result<Vec<Class>> {
         .arg("--gdextension-docs");
     // It would delete the user's cache of the engine's help.
     doctool.env("XDG_CACHE_HOME", project);
-    let problems = [
-        help.problems_before("HELP WRITTEN"),
-        capture(&mut doctool, PATIENCE)?.problems(),
-    ]
-    .concat();
+    problems.extend(capture(&mut doctool, PATIENCE)?.problems());
     ensure!(
         problems.is_empty(),
         "cannot read the API:\n{}",
         problems.join("\n")
     );
 
+    let properties = workspace::read(&project.join("properties.txt"))?;
     let folder = project.join("doc_classes");
     files_in(&folder)?
         .iter()
-        .map(|file| Class::parse(&workspace::read(&folder.join(file))?))
+        .map(|file| {
+            let mut class = Class::parse(&workspace::read(&folder.join(file))?)?;
+            let prefix = format!("{}: ", class.name);
+            let lines = properties
+                .lines()
+                .filter_map(|line| line.strip_prefix(&prefix));
+            class.property_lines = lines.map(Into::into).collect();
+            Ok(class)
+        })
         .collect()
 }
 
@@ -121,6 +129,9 @@ fn snapshot(classes: &[Class]) -> String {
                 "{}: {}{}\n",
                 class.name, member.declaration, member.accessors
             );
+        }
+        for line in &class.property_lines {
+            text += &format!("{}: {line}\n", class.name);
         }
     }
     text
