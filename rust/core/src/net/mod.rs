@@ -12,6 +12,8 @@ mod stage;
 mod uplink;
 
 #[cfg(test)]
+mod packet_bytes;
+#[cfg(test)]
 mod simulation;
 
 pub use client::{Client, ClientHost};

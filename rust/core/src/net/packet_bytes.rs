@@ -1,0 +1,201 @@
+//! The exact bytes of every kind of packet. Peers that run different builds of one protocol version
+//! must understand each other, so a change to these bytes needs a new `PROTOCOL`.
+
+use glam::{Quat, Vec3};
+
+use super::message::{Name, NetId, ToClient, ToServer, encode};
+use super::{
+    Ask, Fact, ItemName, Kind, Leg, Move, Spot, Stage, decode_to_client, decode_to_server,
+};
+use crate::mount::{Cause, ClipKey, Refusal};
+use crate::rigid::Rigid;
+
+const ID: NetId = NetId(300);
+const SEAT: NetId = NetId(7);
+const OTHER_SEAT: NetId = NetId(8);
+
+fn hex(packet: &[u8]) -> String {
+    packet.iter().map(|byte| format!("{byte:02x}")).collect()
+}
+
+#[track_caller]
+fn check_to_server(message: ToServer, bytes: &str) {
+    let packet = encode(&message);
+    assert_eq!(hex(&packet), bytes, "{message:?}");
+    assert_eq!(decode_to_server(&packet), Ok(message));
+}
+
+#[track_caller]
+fn check_to_client(messages: &[ToClient], bytes: &str) {
+    let packet = encode(&messages);
+    assert_eq!(hex(&packet), bytes, "{messages:?}");
+    assert_eq!(decode_to_client(&packet).as_deref(), Ok(messages));
+}
+
+fn tags() -> Vec<String> {
+    vec!["A.B".into(), "C".into()]
+}
+
+#[test]
+fn greetings_and_inputs() {
+    check_to_server(ToServer::Hello, "0100");
+    check_to_server(ToServer::Ping { number: 200 }, "0103c801");
+    let input = ToServer::Input {
+        number: 5,
+        rider: ID,
+        serial: 200,
+        values: vec![("go".into(), -0.5)],
+    };
+    check_to_server(input, "010205ac02c80102676f000000bf");
+}
+
+#[test]
+fn requests() {
+    let request = |ask| ToServer::Request {
+        number: 5,
+        subject: Name::Known(ID),
+        ask,
+    };
+    let enter = Ask::Enter {
+        seat: Name::Path("a/b".into()),
+        way: 258,
+        tags: tags(),
+    };
+    check_to_server(request(enter), "01010500ac02000103612f6282020203412e420143");
+    let seat = Name::Known(SEAT);
+    check_to_server(request(Ask::Shuffle { seat }), "01010500ac02010007");
+    check_to_server(request(Ask::Exit), "01010500ac0202");
+    check_to_server(request(Ask::Cancel), "01010500ac0203");
+    for (item, bytes) in [
+        (ItemName::Nothing, "01010500ac020400"),
+        (ItemName::Path("a".into()), "01010500ac0204010161"),
+        (ItemName::Listed(258), "01010500ac0204028202"),
+    ] {
+        check_to_server(request(Ask::Equip(item)), bytes);
+    }
+}
+
+#[test]
+fn names_and_notices() {
+    for (kind, bytes) in [
+        (Kind::Rider, "010100ac020003612f62"),
+        (Kind::Mount, "010100ac020103612f62"),
+        (Kind::Seat, "010100ac020203612f62"),
+        (Kind::Holder, "010100ac020303612f62"),
+    ] {
+        let path = "a/b".into();
+        check_to_client(&[ToClient::Name { id: ID, kind, path }], bytes);
+    }
+    check_to_client(&[ToClient::ExitBlocked { id: ID }], "010104ac02");
+    let batch = [ToClient::Forget { id: ID }, ToClient::Welcome];
+    check_to_client(&batch, "010201ac0205");
+}
+
+#[test]
+fn settings() {
+    let mount = Fact::Mount {
+        parent: Some(NetId(9)),
+        locked: false,
+        tags: tags(),
+        authority: Some(1000),
+    };
+    let seat = Fact::Seat {
+        locked: true,
+        role: "R".into(),
+    };
+    let item = ItemName::Listed(1);
+    for (fact, bytes) in [
+        (Fact::Rider { tags: tags() }, "010102ac02000203412e420143"),
+        (mount, "010102ac02010109000203412e42014301d00f"),
+        (seat, "010102ac0202010152"),
+        (Fact::Holder { item }, "010102ac02030201"),
+    ] {
+        check_to_client(&[ToClient::Fact { id: ID, fact }], bytes);
+    }
+}
+
+#[test]
+fn rides() {
+    let ride = |stage| {
+        [ToClient::Ride {
+            id: ID,
+            serial: 200,
+            stage,
+        }]
+    };
+    let place = Rigid::new(Vec3::new(1.0, -0.002, 0.003), Quat::from_rotation_y(0.5));
+    let spot = Spot::new(place, Vec3::new(0.04, 0.0, -30.0));
+    check_to_client(&ride(Stage::Seated(SEAT)), "010103ac02c80107");
+    for (cause, spot, bytes) in [
+        (Cause::Requested, None, "010103ac02c8000000"),
+        (Cause::Cancelled, None, "010103ac02c8000200"),
+        (Cause::MountRemoved, None, "010103ac02c8000300"),
+        (Cause::Corrected, None, "010103ac02c8000400"),
+        (
+            Cause::Ejected,
+            Some(spot),
+            "010103ac02c8000101d00f030600e807000800ef2e",
+        ),
+    ] {
+        check_to_client(&ride(Stage::Outside { cause, spot }), bytes);
+    }
+
+    let enter = Leg::Enter {
+        seat: SEAT,
+        way: 258,
+    };
+    let shuffle = Leg::Shuffle {
+        from: SEAT,
+        to: OTHER_SEAT,
+    };
+    let exit = Leg::Exit {
+        seat: SEAT,
+        way: Some((OTHER_SEAT, 3)),
+        spot,
+    };
+    let clip = ClipKey { set: 2, entry: 258 };
+    for (leg, clip, bytes) in [
+        (
+            enter,
+            Some(clip),
+            "010103ac02c8020007820201028202a0c21e90a10f",
+        ),
+        (shuffle, None, "010103ac02c80201070800a0c21e90a10f"),
+        (
+            exit,
+            None,
+            "010103ac02c8020207010803d00f030600e807000800ef2e00a0c21e90a10f",
+        ),
+    ] {
+        check_to_client(&ride(Stage::Moving(Move::new(leg, clip, 0.5, 0.25))), bytes);
+    }
+}
+
+#[test]
+fn verdicts() {
+    let verdict = |refusal| [ToClient::Verdict { number: 5, refusal }];
+    check_to_client(&verdict(None), "0101060500");
+    let in_wire_order = [
+        Refusal::InvalidRequest,
+        Refusal::NotAMount,
+        Refusal::AlreadyMounted,
+        Refusal::NotMounted,
+        Refusal::Busy,
+        Refusal::Full,
+        Refusal::SeatTaken,
+        Refusal::Locked,
+        Refusal::TooFar,
+        Refusal::TooFast,
+        Refusal::EntryBlocked,
+        Refusal::NoRoute,
+        Refusal::ExitBlocked,
+        Refusal::Vetoed,
+        Refusal::Cycle,
+        Refusal::NotAuthority,
+        Refusal::TimedOut,
+        Refusal::WrongStep,
+    ];
+    for (byte, refusal) in in_wire_order.into_iter().enumerate() {
+        check_to_client(&verdict(Some(refusal)), &format!("0101060501{byte:02x}"));
+    }
+}
