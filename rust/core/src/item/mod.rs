@@ -1,13 +1,11 @@
-//! Held items: checking a config, choosing and solving the held pose, and the first-person view.
+//! Held items: their state, checking a config, and choosing and solving the held pose.
 
+pub mod action;
 pub mod aim;
 pub mod choice;
 pub mod config;
-
 pub mod fade;
-
 pub mod grip;
-
 pub mod plan;
 pub mod replay;
 pub mod settings;

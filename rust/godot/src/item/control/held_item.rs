@@ -10,6 +10,7 @@ use std::rc::{Rc, Weak};
 
 use godot::classes::{Animation, SkeletonModifier3D};
 use godot::prelude::*;
+use ride_and_wield_core::item::action::ActionClock;
 use ride_and_wield_core::item::aim::Aim;
 use ride_and_wield_core::pose::Side;
 use ride_and_wield_core::tag::TagSet;
@@ -99,6 +100,7 @@ pub struct HeldItem {
     /// The item as it was last shown.
     reading: RefCell<Option<Reading>>,
     has_action_started: Cell<bool>,
+    action_clock: Cell<Option<ActionClock>>,
     signals: RefCell<VecDeque<(&'static str, Vec<Variant>)>>,
     is_emitting: Cell<bool>,
     /// While the component is bound, a handler that freed it would crash the engine.
@@ -313,7 +315,9 @@ impl HeldItem {
         drop(wish);
         presentation.choose_pose(&tags);
         if let Some(action) = action {
-            self.has_action_started.set(presentation.act(action));
+            let clock = presentation.act(action);
+            self.has_action_started.set(clock.is_some());
+            self.action_clock.update(|before| clock.or(before));
         }
         self.shown.replace(presentation.shown());
         self.outcome.set(presentation.outcome());
@@ -324,7 +328,10 @@ impl HeldItem {
         let Ok(mut presentation) = self.presentation.try_borrow_mut() else {
             return;
         };
-        let finished = presentation.pose(host, delta, self.aim.get());
+        let mut clock = self.action_clock.get();
+        clock.iter_mut().for_each(|clock| clock.advance(delta));
+        self.action_clock.set(clock);
+        let finished = presentation.pose(host, delta, self.aim.get(), clock);
         self.outcome.set(presentation.outcome());
         if presentation.has_outgrown_fit() {
             self.stale.set(Stale::Body);

@@ -3,6 +3,7 @@
 use godot::classes::Animation;
 use godot::classes::animation::LoopMode;
 use godot::prelude::*;
+use ride_and_wield_core::item::action::ActionClock;
 use ride_and_wield_core::item::grip::Grip;
 use ride_and_wield_core::item::plan::SolvePlan;
 use ride_and_wield_core::pose::{BonePose, Crossfade};
@@ -52,8 +53,6 @@ impl Layer {
 
 pub struct Action {
     pub clip: Gd<Animation>,
-    /// `None` for a looping clip.
-    ends_at: Option<f64>,
     fade_time: f32,
 }
 
@@ -136,21 +135,17 @@ impl HeldClips {
         Ok(())
     }
 
+    /// Starts an action, and returns the clock that the caller must run for it.
     pub fn act(
         &mut self,
         target: PlayTarget,
         clip: &Gd<Animation>,
         fade_time: f32,
-    ) -> Result<(), ClipProblem> {
+    ) -> Result<ActionClock, ClipProblem> {
         let looping = clip.get_loop_mode() != LoopMode::NONE;
         let layer = self.load(target, clip, looping)?;
-        let length = layer.player.length();
-        // A shot's recoil would be over before an ordinary fade let it show.
-        let fade_in = if looping {
-            fade_time
-        } else {
-            fade_time.min(length as f32 / 4.0)
-        };
+        let clock = ActionClock::start(layer.player.length(), looping);
+        let fade_in = clock.fade_in(fade_time);
         if self.actions.layers_mut().count() >= MAX_LAYERS {
             self.top_down(ClipPlayer::lift);
             self.actions = Crossfade::default();
@@ -160,10 +155,9 @@ impl HeldClips {
         }
         self.action = Some(Action {
             clip: clip.clone(),
-            ends_at: (!looping).then_some(length),
             fade_time,
         });
-        Ok(())
+        Ok(clock)
     }
 
     pub fn stop_action(&mut self) -> Option<Gd<Animation>> {
@@ -178,6 +172,7 @@ impl HeldClips {
         target: PlayTarget,
         delta: f64,
         weight: f32,
+        clock: Option<ActionClock>,
     ) -> Option<Gd<Animation>> {
         if self.is_settled {
             return None;
@@ -189,7 +184,7 @@ impl HeldClips {
         for (layer, _) in self.poses.layers_mut() {
             layer.time += delta;
         }
-        let has_ended = self.advance_action(target, delta);
+        let has_ended = clock.is_some_and(|clock| self.seek_action(target, clock));
         self.blend_poses(Some((target, weight)));
         for (layer, share) in self.actions.layers_mut() {
             // Bones that an action does not key stay in the held pose.
@@ -204,10 +199,10 @@ impl HeldClips {
         has_ended.then(|| self.stop_action())?
     }
 
-    /// True at its end. A stopped or replaced action stands still while it fades, so that its
+    /// Returns true at the action's end. A stopped or replaced action stands still while it fades, so that its
     /// later keys never fire.
-    fn advance_action(&mut self, target: PlayTarget, delta: f64) -> bool {
-        let (Some(layer), Some(action)) = (self.actions.playing_mut(), &self.action) else {
+    fn seek_action(&mut self, target: PlayTarget, clock: ActionClock) -> bool {
+        let (Some(layer), Some(_)) = (self.actions.playing_mut(), &self.action) else {
             return false;
         };
         if layer.time == 0.0 {
@@ -216,11 +211,8 @@ impl HeldClips {
             layer.sample(target, 0.0);
             layer.player.lift();
         }
-        layer.time += delta;
-        // Sixty steps of a sixtieth add up to a hair under one.
-        let end = action.ends_at.filter(|end| layer.time + 1e-6 >= *end);
-        layer.time = end.unwrap_or(layer.time);
-        end.is_some()
+        layer.time = clock.time();
+        clock.has_ended()
     }
 
     fn blend_poses(&mut self, sampling: Option<(PlayTarget, f32)>) {

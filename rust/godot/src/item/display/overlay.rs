@@ -4,6 +4,7 @@ use std::cell::RefCell;
 
 use godot::classes::Animation;
 use godot::prelude::*;
+use ride_and_wield_core::item::action::ActionClock;
 use ride_and_wield_core::item::aim::Aim;
 use ride_and_wield_core::item::choice::choose;
 use ride_and_wield_core::item::config::AutomaticOverlay;
@@ -50,7 +51,7 @@ struct Output {
 #[derive(Default)]
 pub struct Overlay {
     output: Option<Output>,
-    playing: HeldClips,
+    clips: HeldClips,
     fade: Fade,
     replay: Replay,
     aiming: Rigid,
@@ -109,7 +110,7 @@ impl Overlay {
                 host,
             };
             let started =
-                self.playing
+                self.clips
                     .hold(target, &clip, kept.map(|_| overlay.transition_time as f32));
             started
                 .map_err(|problem| warnings.push(failure(problem.to_string())))
@@ -132,7 +133,7 @@ impl Overlay {
 
     /// Fades the last valid pose out over its own blend time.
     pub fn release(&mut self) {
-        self.playing.stop_action();
+        self.clips.stop_action();
         self.fade.head_for(
             false,
             self.output.as_ref().map_or(0.0, |output| output.blend_time),
@@ -158,17 +159,18 @@ impl Overlay {
     }
 
     pub fn action(&self) -> Option<Gd<Animation>> {
-        Some(self.playing.action.as_ref()?.clip.clone())
+        Some(self.clips.action.as_ref()?.clip.clone())
     }
 
+    /// Returns the action's clock, or `None` if there is no held pose to play it over.
     pub fn play_action(
         &mut self,
         host: NodeRef<Node>,
         source: &ClipSource,
         fade_time: f32,
-    ) -> Result<(), String> {
+    ) -> Result<Option<ActionClock>, String> {
         let Some(output) = self.output.as_ref().filter(|_| self.fade.is_rising()) else {
-            return Ok(());
+            return Ok(None);
         };
         let target = PlayTarget {
             body: &output.body,
@@ -176,17 +178,24 @@ impl Overlay {
             host,
         };
         let clip = source.find(&output.body)?;
-        self.playing
+        self.clips
             .act(target, &clip, fade_time)
+            .map(Some)
             .map_err(|problem| problem.to_string())
     }
 
     pub fn stop_action(&mut self) {
-        self.playing.stop_action();
+        self.clips.stop_action();
     }
 
     /// Runs one frame. The clips' tracks may run user code. Returns an action that has finished.
-    pub fn pose(&mut self, host: NodeRef<Node>, delta: f64, aim: Aim) -> Option<Gd<Animation>> {
+    pub fn pose(
+        &mut self,
+        host: NodeRef<Node>,
+        delta: f64,
+        aim: Aim,
+        clock: Option<ActionClock>,
+    ) -> Option<Gd<Animation>> {
         self.fade.advance(delta as f32);
         if self.fade.is_gone() {
             *self = Self::default();
@@ -198,15 +207,15 @@ impl Overlay {
             plan: &output.plan,
             host,
         };
-        if !self.playing.is_settled() {
+        if !self.clips.is_settled() {
             self.replay.forget();
         }
-        let finished = self.playing.advance(target, delta, weight * fade);
+        let finished = self.clips.advance(target, delta, weight * fade, clock);
         let skeleton = output.body.skeleton;
-        if skeleton.bone_count() == self.playing.pose.len() {
+        if skeleton.bone_count() == self.clips.pose.len() {
             let frame = Frame {
-                held: &self.playing.pose,
-                grip: self.playing.grip,
+                held: &self.clips.pose,
+                grip: self.clips.grip,
                 weight,
                 fade,
                 aim,
@@ -224,7 +233,7 @@ impl Overlay {
         Some(Outcome {
             weight: output.weight * f64::from(fade),
             use_of_hands: Side::BOTH
-                .map(|side| output.plan.use_of_hand(side, &self.playing.grip) * fade),
+                .map(|side| output.plan.use_of_hand(side, &self.clips.grip) * fade),
             aiming: self.aiming,
         })
     }

@@ -7,6 +7,7 @@ use std::rc::{Rc, Weak};
 use godot::classes::node::ProcessMode;
 use godot::classes::{Animation, PackedScene, Skeleton3D};
 use godot::prelude::*;
+use ride_and_wield_core::item::action::ActionClock;
 use ride_and_wield_core::item::aim::Aim;
 use ride_and_wield_core::item::config::AutomaticOverlay;
 use ride_and_wield_core::pose::Side;
@@ -322,10 +323,10 @@ impl Presentation {
     }
 
     /// Plays a clip with a fade time or, with none, stops the one that is playing.
-    pub fn act(&mut self, action: Option<(ClipSource, f32)>) -> bool {
+    pub fn act(&mut self, action: Option<(ClipSource, f32)>) -> Option<ActionClock> {
         let (Some((source, fade_time)), Some(host)) = (action, self.host()) else {
             self.overlay.stop_action();
-            return false;
+            return None;
         };
         let played = self.overlay.play_action(host, &source, fade_time);
         let failure = played
@@ -333,16 +334,22 @@ impl Presentation {
             .err()
             .map(|problem| format!("play_action()'s animation {problem}."));
         self.warnings.extend(failure);
-        played.is_ok() && self.overlay.action().is_some()
+        played.ok().flatten()
     }
 
     /// Runs one frame. Returns an action that has finished.
-    pub fn pose(&mut self, host: NodeRef<Node>, delta: f64, aim: Aim) -> Option<Gd<Animation>> {
+    pub fn pose(
+        &mut self,
+        host: NodeRef<Node>,
+        delta: f64,
+        aim: Aim,
+        clock: Option<ActionClock>,
+    ) -> Option<Gd<Animation>> {
         if let (Mode::Custom(_, custom), Some(fitting)) = (&self.mode, &self.fitting) {
             custom.pose(&fitting.body.skeleton.get()?);
         }
         let was_running = self.overlay.is_running();
-        let finished = self.overlay.pose(host, delta, aim);
+        let finished = self.overlay.pose(host, delta, aim, clock);
         if was_running && !self.overlay.is_running() {
             request_update(&mut *self.skeleton()?);
             if self.item.is_none() {
