@@ -5,6 +5,7 @@ mod api;
 mod bench;
 mod demo;
 mod godot;
+mod imports;
 mod release;
 mod test;
 mod typed_scripts;
@@ -33,6 +34,8 @@ enum Task {
     Stage,
     /// Rewrite the API snapshot and the class reference
     Docs,
+    /// Check that the Rust code imports only what its folder may
+    CheckImports,
     /// Compile the GDScript outside tests/, with untyped declarations as errors
     CheckScripts,
     /// Write the release zip
@@ -67,6 +70,7 @@ fn run(task: Task) -> Result<bool> {
         Task::Soak(options) => bench::soak(&options),
         Task::Stage => addon::stage().map(|()| true),
         Task::Docs => api::update(),
+        Task::CheckImports => imports::run(),
         Task::CheckScripts => typed_scripts::run(),
         Task::Dist(options) => release::dist::run(&options).map(|_| true),
         Task::DropIn(options) => release::drop_in::run(&options),
