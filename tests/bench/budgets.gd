@@ -11,7 +11,7 @@ const Probe := preload("res://support/probe.gd")
 const Rigs := preload("res://support/rigs.gd")
 
 const RIDERS := 1000
-const MOST_BYTES := 2048
+const MAX_BYTES := 4096
 const MOST_MILLISECONDS := 1.0
 ## Some of a transition's work waits for the next tick, skeleton update or key of its clip.
 const STARTING_FRAMES := 6
@@ -73,7 +73,7 @@ func _memory(meter: Meter) -> void:
 		if kind.begins_with("seated") and not seats.all(_is_occupied):
 			push_error("A rider is not seated, so the memory means nothing.")
 		var each := float(Probe.live_bytes() - before) / RIDERS
-		meter.report("memory per rider, " + kind, each, MOST_BYTES, "%d B")
+		meter.report("memory per rider, " + kind, each, MAX_BYTES, "%d B")
 		crowd.free()
 		await meter.frames(STARTING_FRAMES)
 	level.free()

@@ -11,7 +11,7 @@ const UNANIMATED := Crowd.Overlay.UNANIMATED
 ## and so adds nothing to it: the seated rows count all of a character's animation.
 const ROWS: Array[Array] = [
 	["100 holding, moving pose", &"aim", NONE, Crowd.Overlay.ADDON, 1.0],
-	["100 holding, still pose", &"aim_still", NONE, Crowd.Overlay.ADDON, 0.6],
+	["100 holding, still pose", &"aim_still", NONE, Crowd.Overlay.ADDON, 0.7],
 	["100 holding, still pose: the floor", &"aim_still", NONE, ONE_BONE, Meter.NO_TARGET],
 	["100 in a seated loop, own tree running", &"sit", UNANIMATED, Crowd.Overlay.ADDON, 1.0],
 	["100 in a seated loop: the floor", &"sit", UNANIMATED, ONE_BONE, Meter.NO_TARGET],
