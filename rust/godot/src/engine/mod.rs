@@ -1,5 +1,6 @@
 //! What every other folder needs from Godot: node references, conversions, warnings and frame hooks.
 
+pub mod actor;
 pub mod convert;
 pub mod fast;
 pub mod frame_hooks;

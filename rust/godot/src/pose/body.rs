@@ -3,10 +3,8 @@
 use godot::classes::{Animation, AnimationMixer, AnimationTree, Skeleton3D};
 use godot::prelude::*;
 
-use crate::engine::node_ref::{NodeRef, ancestors, object_in};
-
-/// The components whose parent is an actor in its own right.
-const COMPONENTS: [&str; 3] = ["RiderComponent", "MountableComponent", "HeldItemComponent"];
+use crate::engine::actor::{components_of, is_actor};
+use crate::engine::node_ref::{NodeRef, ancestors};
 
 /// The animated parts of an actor. Either may be missing, or be freed later.
 #[derive(Clone, Copy, Default, PartialEq)]
@@ -96,17 +94,21 @@ fn own_nodes(actor: &Gd<Node>) -> Vec<Gd<Node>> {
     let mut nodes = vec![actor.clone()];
     let mut next = 0;
     while let Some(children) = nodes.get(next).map(|node| node.get_children()) {
-        nodes.extend(children.iter_shared().filter(|child| !is_actor(child)));
+        nodes.extend(
+            children
+                .iter_shared()
+                .filter(|child| !is_other_actor(child, actor)),
+        );
         next += 1;
     }
     nodes
 }
 
-fn is_actor(node: &Gd<Node>) -> bool {
-    node.get_children().iter_shared().any(|child| {
-        COMPONENTS.contains(&child.get_class().to_string().as_str())
-            && object_in::<Node>(&child.get("actor")).is_none_or(|actor| actor == *node)
-    })
+/// A node stays a part of `actor` if only `actor`'s own components name it: a character's item
+/// component may have the character's model as its actor.
+fn is_other_actor(node: &Gd<Node>, actor: &Gd<Node>) -> bool {
+    is_actor(node)
+        && components_of(node).any(|(_, component)| component.get_parent().as_ref() != Some(actor))
 }
 
 fn of_class<T: Inherits<Node>>(nodes: &[Gd<Node>]) -> impl Iterator<Item = Gd<T>> {

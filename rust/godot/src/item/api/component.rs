@@ -316,6 +316,7 @@ impl HeldItemComponent {
     #[func]
     fn set_actor(&mut self, actor: Option<Gd<Node>>) {
         self.actor = actor.into();
+        crate::engine::actor::record_choice(self.base().instance_id(), self.actor.id());
         self.changed(Stale::Body);
     }
 

@@ -101,6 +101,7 @@ impl MountableComponent {
     #[func]
     fn set_actor(&mut self, actor: Option<Gd<Node3D>>) {
         self.actor = actor.into();
+        crate::engine::actor::record_choice(self.base().instance_id(), self.actor.id());
         defer_signals(self, |this| {
             if this.is_inside_tree() {
                 lifecycle::mount_entered(this);

@@ -169,6 +169,7 @@ impl RiderComponent {
     #[func]
     fn set_actor(&mut self, actor: Option<Gd<Node3D>>) {
         self.actor = actor.into();
+        crate::engine::actor::record_choice(self.base().instance_id(), self.actor.id());
         defer_signals(self, |this| {
             if this.is_inside_tree() {
                 lifecycle::rider_entered(this);
