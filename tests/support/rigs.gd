@@ -49,7 +49,8 @@ static func humanoid(options := {}) -> Node3D:
 	bones.name = "Skeleton3D"
 	armature.add_child(bones)
 	_add_bones(model, options.get("without", []))
-	_add_body(model)
+	var root := bone(model, "Root")
+	add_boxes(bones, range(bones.get_bone_count()).filter(func(it): return it != root), "Body")
 	var mixer := AnimationPlayer.new()
 	mixer.name = "AnimationPlayer"
 	mixer.add_animation_library("", _library(model))
@@ -166,9 +167,8 @@ static func _add_bones(model: Node3D, without: Array) -> void:
 	bones.reset_bone_poses()
 
 
-## One box for each bone, reaching to its first child.
-static func _add_body(model: Node3D) -> void:
-	var bones := skeleton(model)
+## A skinned mesh with one box for each of the bones in `boxed`, reaching to its first child.
+static func add_boxes(bones: Skeleton3D, boxed: Array, mesh_name: String) -> void:
 	var metre: float = 1.0 / bones.get_parent().scale.x
 	var cube := BoxMesh.new().get_mesh_arrays()
 	var surface := SurfaceTool.new()
@@ -177,7 +177,7 @@ static func _add_body(model: Node3D) -> void:
 	for index in bones.get_bone_count():
 		var rest := _global_rest(bones, index)
 		skin.add_named_bind(bones.get_bone_name(index), rest.affine_inverse())
-		if index == bone(model, "Root"):
+		if index not in boxed:
 			continue
 		var box := Transform3D(Basis.from_scale(Vector3.ONE * 0.1 * metre), rest.origin)
 		for child in range(index + 1, bones.get_bone_count()):
@@ -193,7 +193,7 @@ static func _add_body(model: Node3D) -> void:
 			surface.add_vertex(box * cube[Mesh.ARRAY_VERTEX][corner])
 	surface.index()
 	var body := MeshInstance3D.new()
-	body.name = "Body"
+	body.name = mesh_name
 	body.mesh = surface.commit()
 	body.skin = skin
 	body.skeleton = ^".."

@@ -1,8 +1,9 @@
 extends TestCase
-## Pitch, hand IK and the branch blend, on procedural rigs and on real models.
+## Pitch, hand IK and the branch blend, on procedural rigs, on real models and on their stand-ins.
 
 const Wielder := preload("res://support/wielder.gd")
 const Rigs := preload("res://support/rigs.gd")
+const StandIns := preload("res://support/stand_ins.gd")
 
 
 func test_every_kind_of_rig_aims_exactly_with_no_bone_names() -> void:
@@ -34,6 +35,21 @@ func test_the_kaykit_knight_aims_exactly() -> void:
 func test_the_unreal_named_human_aims_exactly() -> void:
 	var bones := ["hand_r", "hand_l", "foot_l"]
 	await _check_model("m2m_human/human-addon-animations.glb", "Run Anime", "Bow", bones)
+
+
+func test_a_generated_rigify_mannequin_aims_exactly() -> void:
+	var bones := ["DEF-hand.R", "DEF-hand.L", "DEF-foot.L"]
+	await _check_character(StandIns.rigify_mannequin(), "Run Forward", "Aim", bones, "mannequin")
+
+
+func test_a_generated_stocky_knight_aims_exactly() -> void:
+	var bones := ["handslot.r", "hand.l", "foot.l"]
+	await _check_character(StandIns.stocky_knight(), "Run Forward", "Aim", bones, "knight")
+
+
+func test_a_generated_unreal_named_human_aims_exactly() -> void:
+	var bones := ["hand_r", "hand_l", "foot_l"]
+	await _check_character(StandIns.unreal_human(), "Run Forward", "Aim", bones, "human")
 
 
 func test_swaying_hips_swing_the_aim_only_in_local_space() -> void:
@@ -139,20 +155,26 @@ func test_facing_decides_the_pitch_axis_of_a_rig_with_no_limbs() -> void:
 func _check_model(path: String, run: String, hold: String, bones: Array) -> void:
 	var model := load_shared_model(path)
 	if model:
-		var actor := Wielder.new(self, model)
-		# One frame of the clip, so that any change of the aim is the solve's.
-		var still: Animation = actor.player.get_animation(hold).duplicate()
-		for track in still.get_track_count():
-			while still.track_get_key_count(track) > 1:
-				still.track_remove_key(track, 0)
-		actor.player.get_animation_library("").add_animation("still", still)
-		actor.player.get_animation(run).loop_mode = Animation.LOOP_LINEAR
-		note("aim %.4f°, off hand %.4f mm" % await _check_aim(actor, run, "still", bones, path))
-		# A weight on one arm pulls the hands apart, so only the IK can keep the grip.
-		var weights := [Wielder.weight("Chest", 19), Wielder.weight("RightUpperArm", 1)]
-		actor.held.unequip()
-		await seconds(0.3)
-		await _check_aim(actor, run, "still", bones, path, Wielder.solve({bone_weights = weights}))
+		await _check_character(model, run, hold, bones, path)
+
+
+func _check_character(
+	model: Node3D, run: String, hold: String, bones: Array, label: String
+) -> void:
+	var actor := Wielder.new(self, model)
+	# One frame of the clip, so that any change of the aim is the solve's.
+	var still: Animation = actor.player.get_animation(hold).duplicate()
+	for track in still.get_track_count():
+		while still.track_get_key_count(track) > 1:
+			still.track_remove_key(track, 0)
+	actor.player.get_animation_library("").add_animation("still", still)
+	actor.player.get_animation(run).loop_mode = Animation.LOOP_LINEAR
+	note("aim %.4f°, off hand %.4f mm" % await _check_aim(actor, run, "still", bones, label))
+	# A weight on one arm pulls the hands apart, so only the IK can keep the grip.
+	var weights := [Wielder.weight("Chest", 19), Wielder.weight("RightUpperArm", 1)]
+	actor.held.unequip()
+	await seconds(0.3)
+	await _check_aim(actor, run, "still", bones, label, Wielder.solve({bone_weights = weights}))
 
 
 ## `bones` names the socket, the off hand and a foot. Returns the worst errors.
