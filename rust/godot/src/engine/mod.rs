@@ -13,3 +13,6 @@ pub mod report;
 pub mod settings;
 pub mod signal_queue;
 pub mod tags;
+mod weak_cache;
+
+pub use weak_cache::WeakCache;

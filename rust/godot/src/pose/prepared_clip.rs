@@ -3,9 +3,8 @@
 //! Bones that the clip holds still are read once. The other tracks go into a copy for the tree to
 //! play, so the game's resource is never changed.
 
-use std::cell::{Cell, OnceCell, RefCell};
-use std::collections::HashMap;
-use std::rc::{Rc, Weak};
+use std::cell::{Cell, OnceCell};
+use std::rc::Rc;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
@@ -16,12 +15,14 @@ use godot::prelude::*;
 use super::bone_channel::{Part, Value};
 use super::track_keys::Keys;
 use super::tracks::{Binding, is_notify};
+use crate::engine::WeakCache;
 
 /// Key times closer than this, in seconds, are one time.
 const SAME_TIME: f32 = 1e-4;
 
 thread_local! {
-    static PREPARED: RefCell<HashMap<InstanceId, Vec<Weak<PreparedClip>>>> = RefCell::default();
+    /// By the source clip and the bits of the motion scale, which may differ for each character.
+    static PREPARED: WeakCache<(InstanceId, u32), PreparedClip> = WeakCache::default();
 }
 
 /// Everything about a body that decides how a clip plays on it.
@@ -63,21 +64,11 @@ impl PreparedClip {
         fit: ClipFit,
         skeleton: Option<&Gd<Skeleton3D>>,
     ) -> Rc<Self> {
-        let id = clip.instance_id();
-        let known = PREPARED.with_borrow(|prepared| {
-            let mut alive = prepared.get(&id)?.iter().filter_map(Weak::upgrade);
-            alive.find(|known| known.fit == fit && !known.is_stale.load(Ordering::Relaxed))
-        });
-        known.unwrap_or_else(|| {
-            let made = Rc::new(Self::new(clip, fit, skeleton));
-            PREPARED.with_borrow_mut(|prepared| {
-                prepared.retain(|_, clips| {
-                    clips.retain(|clip| clip.strong_count() > 0);
-                    !clips.is_empty()
-                });
-                prepared.entry(id).or_default().push(Rc::downgrade(&made));
-            });
-            made
+        let key = (clip.instance_id(), fit.motion_scale.to_bits());
+        PREPARED.with(|prepared| {
+            let fits = |known: &Self| known.fit == fit && !known.is_stale.load(Ordering::Relaxed);
+            let known = prepared.find(&key, fits);
+            known.unwrap_or_else(|| prepared.insert(key, Self::new(clip, fit, skeleton)))
         })
     }
 

@@ -5,17 +5,17 @@
 //! property, and they may let go of it in any order.
 
 use std::cell::{Cell, RefCell};
-use std::collections::HashMap;
-use std::rc::{Rc, Weak};
+use std::rc::Rc;
 
 use godot::builtin::math::ApproxEq;
 use godot::global::lerp;
 use godot::prelude::*;
 
+use crate::engine::WeakCache;
 use crate::engine::node_ref::NodeRef;
 
 thread_local! {
-    static IN_USE: RefCell<HashMap<(InstanceId, String), Weak<Property>>> = RefCell::default();
+    static IN_USE: WeakCache<(InstanceId, String), Property> = WeakCache::default();
 }
 
 /// One property of one node. Getters and setters may be user code, so no borrow spans them.
@@ -114,23 +114,18 @@ impl PropertyChannel {
 
 impl Property {
     fn shared(node: &Gd<Node>, path: NodePath) -> Rc<Self> {
-        IN_USE.with_borrow_mut(|in_use| {
-            if in_use.len() == in_use.capacity() {
-                in_use.retain(|_, property| property.strong_count() > 0);
-            }
-            let key = (node.instance_id_unchecked(), path.to_string());
-            let known = in_use.entry(key).or_default();
-            known.upgrade().unwrap_or_else(|| {
-                let property = Rc::new(Self {
+        let key = (node.instance_id_unchecked(), path.to_string());
+        IN_USE.with(|properties| {
+            properties.get(&key).unwrap_or_else(|| {
+                let property = Self {
                     node: NodeRef::to(node),
                     path,
                     original: RefCell::default(),
                     written: RefCell::default(),
                     covers: RefCell::default(),
                     next_user: Cell::default(),
-                });
-                *known = Rc::downgrade(&property);
-                property
+                };
+                properties.insert(key, property)
             })
         })
     }

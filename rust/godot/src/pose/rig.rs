@@ -1,16 +1,18 @@
 //! Reads a Skeleton3D into the core's rig.
 
-use std::cell::RefCell;
-use std::rc::{Rc, Weak};
+use std::hash::{DefaultHasher, Hash, Hasher};
+use std::rc::Rc;
 
 use godot::classes::Skeleton3D;
 use godot::prelude::*;
 use ride_and_wield_core::pose::{BonePose, BoneTree, Rig};
 
+use crate::engine::WeakCache;
 use crate::engine::convert::ToCore;
 
 thread_local! {
-    static IN_USE: RefCell<Vec<Weak<Rig>>> = RefCell::default();
+    /// By the hash of the bones.
+    static IN_USE: WeakCache<u64, Rig> = WeakCache::default();
 }
 
 /// The skeleton's rig. Equal skeletons share one, so `Rc::ptr_eq` tells that two are alike. It reads
@@ -25,21 +27,31 @@ pub fn read(skeleton: &Gd<Skeleton3D>) -> Rc<Rig> {
         )
     };
     let bones: Vec<Bone> = (0..skeleton.get_bone_count()).map(read_bone).collect();
-    IN_USE.with_borrow_mut(|rigs| {
-        rigs.retain(|rig| rig.strong_count() > 0);
-        let mut alive = rigs.iter().filter_map(Weak::upgrade);
-        let known = alive.find(|rig| are_same(&bones, &rig.bones));
+    let key = hash_of(&bones);
+    IN_USE.with(|rigs| {
+        let known = rigs.find(&key, |rig| are_same(&bones, &rig.bones));
         known.unwrap_or_else(|| {
             let bones = (bones.into_iter()).map(|(name, parent, rest)| (name.into(), parent, rest));
-            let rig = Rc::new(Rig::detect(BoneTree::new(bones)));
-            rigs.push(Rc::downgrade(&rig));
-            rig
+            rigs.insert(key, Rig::detect(BoneTree::new(bones)))
         })
     })
 }
 
 /// A name, a parent and a rest pose.
 type Bone = (GString, Option<usize>, BonePose);
+
+fn hash_of(bones: &[Bone]) -> u64 {
+    // Adding zero turns -0.0 into 0.0, since rigs that differ only in that are equal.
+    let bits = |number: f32| (number + 0.0).to_bits();
+    let mut hasher = DefaultHasher::new();
+    for (name, parent, rest) in bones {
+        (name, parent).hash(&mut hasher);
+        rest.position.to_array().map(bits).hash(&mut hasher);
+        rest.rotation.to_array().map(bits).hash(&mut hasher);
+        rest.scale.to_array().map(bits).hash(&mut hasher);
+    }
+    hasher.finish()
+}
 
 fn are_same(bones: &[Bone], known: &BoneTree) -> bool {
     bones.len() == known.len()

@@ -1,7 +1,6 @@
 //! Makes first-person arms and legs from a full-body mesh, once for all who wear it.
 
-use std::cell::RefCell;
-use std::rc::{Rc, Weak};
+use std::rc::Rc;
 
 use glam::Vec3;
 use godot::classes::mesh::{ArrayFormat, ArrayType, PrimitiveType};
@@ -12,10 +11,12 @@ use ride_and_wield_core::pose::Rig;
 use ride_and_wield_core::view::cut::{CutSurface, Region, Surface, cut, lean};
 
 use super::space::inverse;
+use crate::engine::WeakCache;
 use crate::engine::convert::{ToCore, ToEngine};
 
 thread_local! {
-    static IN_USE: RefCell<Vec<Weak<BodyCut>>> = RefCell::default();
+    /// By the source mesh.
+    static IN_USE: WeakCache<InstanceId, BodyCut> = WeakCache::default();
 }
 
 pub struct Piece {
@@ -25,7 +26,6 @@ pub struct Piece {
 }
 
 pub struct BodyCut {
-    source: InstanceId,
     /// By the skin's bind index.
     regions: Vec<Option<Region>>,
     pub upper: Option<Piece>,
@@ -48,26 +48,19 @@ impl BodyCut {
             .collect();
         let regions: Vec<_> = bones.iter().map(|&bone| Region::of(rig, bone?)).collect();
         let source = mesh.instance_id();
-        let known = IN_USE.with_borrow_mut(|cuts| {
-            cuts.retain(|cut| cut.strong_count() > 0);
-            cuts.iter()
-                .filter_map(Weak::upgrade)
-                .find(|cut| cut.source == source && cut.regions == regions)
-        });
+        let known = IN_USE.with(|cuts| cuts.find(&source, |cut| cut.regions == regions));
         known.or_else(|| {
             let surfaces: Vec<_> = (0..mesh.get_surface_count())
                 .filter_map(|index| read(&mesh, index))
                 .collect();
             let [upper, lower] = [Region::Upper, Region::Lower]
                 .map(|region| piece(&mesh, &surfaces, &regions, region));
-            let made = Rc::new(Self {
-                source,
+            let made = Self {
                 regions,
                 upper,
                 lower,
-            });
-            IN_USE.with_borrow_mut(|cuts| cuts.push(Rc::downgrade(&made)));
-            Some(made)
+            };
+            Some(IN_USE.with(|cuts| cuts.insert(source, made)))
         })
     }
 }

@@ -1,10 +1,10 @@
 //! Prepares the clips of every animation set in the game for every kind of rider, one in each frame.
 //!
-//! Reading a clip's tracks is the dearest part of starting a transition, and grows with the clip.
+//! Reading a clip's tracks is the slowest part of starting a transition, and grows with the clip.
 //! A clip that is played before its turn comes is prepared then, with the same result.
 
 use std::cell::RefCell;
-use std::collections::{HashMap, VecDeque};
+use std::collections::VecDeque;
 use std::rc::{Rc, Weak};
 
 use godot::prelude::*;
@@ -12,6 +12,7 @@ use ride_and_wield_core::pose::Rig;
 
 use super::rider_model::RiderModel;
 use super::{reading, soft_load};
+use crate::engine::WeakCache;
 use crate::mount::data::animation_entry::MountAnimationEntry;
 use crate::mount::data::animation_set::MountAnimationSet;
 use crate::mount::state::with;
@@ -28,7 +29,7 @@ thread_local! {
 
 #[derive(Default)]
 struct Preparation {
-    prepared_sets: HashMap<InstanceId, Weak<PreparedSet>>,
+    prepared_sets: WeakCache<InstanceId, PreparedSet>,
     rigs: Vec<Weak<Rig>>,
     jobs: VecDeque<Job>,
 }
@@ -57,7 +58,7 @@ struct Job {
     next_entry: usize,
 }
 
-/// Each is done for all of a set's clips before the next.
+/// A task is done for all of a set's clips before the next.
 #[derive(Clone, Copy, PartialEq)]
 enum Task {
     Tracks,
@@ -66,9 +67,9 @@ enum Task {
 }
 
 impl Job {
-    fn new(prepared_set: &Weak<PreparedSet>, rig: &Weak<Rig>) -> Self {
+    fn new(prepared_set: &Rc<PreparedSet>, rig: &Weak<Rig>) -> Self {
         Self {
-            prepared_set: prepared_set.clone(),
+            prepared_set: Rc::downgrade(prepared_set),
             rig: rig.clone(),
             task: Task::Tracks,
             next_entry: 0,
@@ -97,45 +98,36 @@ impl Job {
 
 pub fn prepared_set_of(set: &Gd<MountAnimationSet>) -> Rc<PreparedSet> {
     let set = set.instance_id();
-    PREPARATION.with_borrow_mut(|stock| {
-        let known = stock.prepared_sets.get(&set).and_then(Weak::upgrade);
-        known.unwrap_or_else(|| {
+    PREPARATION.with_borrow_mut(|preparation| {
+        preparation.prepared_sets.get(&set).unwrap_or_else(|| {
             let clips = RefCell::default();
-            let prepared_set = Rc::new(PreparedSet { set, clips });
-            let weak = Rc::downgrade(&prepared_set);
-            (stock.jobs).extend(stock.rigs.iter().map(|rig| Job::new(&weak, rig)));
-            if stock.prepared_sets.len() == stock.prepared_sets.capacity() {
-                stock
-                    .prepared_sets
-                    .retain(|_, prepared_set| prepared_set.strong_count() > 0);
-            }
-            stock.prepared_sets.insert(set, weak);
+            let prepared_set = (preparation.prepared_sets).insert(set, PreparedSet { set, clips });
+            let jobs = (preparation.rigs.iter()).map(|rig| Job::new(&prepared_set, rig));
+            preparation.jobs.extend(jobs);
             prepared_set
         })
     })
 }
 
-/// A rider with this rig is ready.
+/// Queues every set's clips for the rig of a rider who has become ready.
 pub fn add_rig(rig: &Rc<Rig>) {
     let rig = Rc::downgrade(rig);
-    PREPARATION.with_borrow_mut(|stock| {
-        stock.rigs.retain(|known| known.strong_count() > 0);
-        if stock.rigs.len() < MAX_RIGS && !stock.rigs.iter().any(|known| known.ptr_eq(&rig)) {
-            (stock.jobs).extend(
-                stock
-                    .prepared_sets
-                    .values()
-                    .map(|prepared_set| Job::new(prepared_set, &rig)),
-            );
-            stock.rigs.push(rig);
+    PREPARATION.with_borrow_mut(|preparation| {
+        let rigs = &mut preparation.rigs;
+        rigs.retain(|known| known.strong_count() > 0);
+        if rigs.len() < MAX_RIGS && !rigs.iter().any(|known| known.ptr_eq(&rig)) {
+            let sets = preparation.prepared_sets.values();
+            (preparation.jobs).extend(sets.iter().map(|set| Job::new(set, &rig)));
+            rigs.push(rig);
         }
     });
 }
 
+/// Prepares the next clip that is waiting.
 pub fn end_frame() {
-    while let Some(job) = PREPARATION.with_borrow_mut(|stock| stock.jobs.pop_front()) {
+    while let Some(job) = PREPARATION.with_borrow_mut(|preparation| preparation.jobs.pop_front()) {
         if let Some(job) = job.advance() {
-            return PREPARATION.with_borrow_mut(|stock| stock.jobs.push_back(job));
+            return PREPARATION.with_borrow_mut(|preparation| preparation.jobs.push_back(job));
         }
     }
 }
@@ -149,7 +141,7 @@ fn model_with(rig: &Rc<Rig>) -> Option<RiderModel> {
     RiderModel::find(rider?)
 }
 
-/// Silent, since a mount's clips need not fit every rider. Problems are told when a clip is played.
+/// Gives no warning, since a mount's clips need not fit every rider. Playing a clip reports its problems.
 fn prepare(
     entry: &Gd<MountAnimationEntry>,
     rider_model: &RiderModel,

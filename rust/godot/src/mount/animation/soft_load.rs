@@ -1,9 +1,8 @@
 //! Loads clips that are named by path, in the background, and keeps them while a node needs them.
 
 use std::any::Any;
-use std::cell::{OnceCell, RefCell};
-use std::collections::HashMap;
-use std::rc::{Rc, Weak};
+use std::cell::OnceCell;
+use std::rc::Rc;
 
 use godot::classes::resource_loader::ThreadLoadStatus;
 use godot::classes::{Engine, ResourceLoader};
@@ -11,10 +10,11 @@ use godot::global::Error;
 use godot::prelude::*;
 
 use super::{default_set, prepare};
+use crate::engine::WeakCache;
 use crate::mount::data::animation_set::MountAnimationSet;
 
 thread_local! {
-    static REQUESTED: RefCell<HashMap<String, Weak<Request>>> = RefCell::default();
+    static REQUESTED: WeakCache<String, Request> = WeakCache::default();
 }
 
 /// One threaded load, shared by every node that wants the file.
@@ -30,21 +30,17 @@ impl Request {
         }
         let is_started =
             exists(path) && ResourceLoader::singleton().load_threaded_request(path) == Error::OK;
-        let request = is_started.then(|| {
-            Rc::new(Self {
+        is_started.then(|| {
+            let request = Self {
                 path: path.clone(),
                 result: OnceCell::new(),
-            })
-        })?;
-        REQUESTED.with_borrow_mut(|requested| {
-            requested.retain(|_, request| request.strong_count() > 0);
-            requested.insert(path.to_string(), Rc::downgrade(&request));
-        });
-        Some(request)
+            };
+            REQUESTED.with(|requested| requested.insert(path.to_string(), request))
+        })
     }
 
     fn known(path: &GString) -> Option<Rc<Self>> {
-        REQUESTED.with_borrow(|requested| requested.get(&path.to_string())?.upgrade())
+        REQUESTED.with(|requested| requested.get(&path.to_string()))
     }
 
     /// Waits for the file if it is still loading: a transition's timing cannot do without it.
