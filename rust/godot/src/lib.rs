@@ -21,9 +21,9 @@ struct RideAndWield;
 unsafe impl ExtensionLibrary for RideAndWield {
     fn on_stage_init(stage: InitStage) {
         if stage == InitStage::Scene {
+            engine::fast::look_up_methods();
             mount::animation::default_set::register_project_setting();
             engine::settings::register();
-            pose::poser::register_classes();
             #[cfg(feature = "probe")]
             debug::probe::install();
         } else if stage == InitStage::MainLoop {
@@ -40,7 +40,6 @@ unsafe impl ExtensionLibrary for RideAndWield {
         if stage == InitStage::Scene {
             net::shut_down();
             mount::state::shut_down();
-            pose::poser::unregister_classes();
             #[cfg(feature = "probe")]
             debug::probe::remove();
         } else if stage == InitStage::MainLoop {

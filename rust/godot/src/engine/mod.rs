@@ -1,6 +1,7 @@
 //! What every other folder needs from Godot: node references, conversions, warnings and frame hooks.
 
 pub mod actor;
+pub mod bone_channel;
 pub mod convert;
 pub mod fast;
 pub mod frame_hooks;

@@ -8,12 +8,12 @@ use godot::prelude::*;
 use ride_and_wield_core::pose::BonePose;
 
 use super::body::Body;
-use super::bone_channel::Value;
 use super::clip_fitting::{ClipProblem, Playback, prepare};
 use super::prepared_clip::PreparedClip;
 use super::private_tree::ClipTree;
 use super::property_channel::PropertyChannel;
 use super::tracks::{self, Binding};
+use crate::engine::bone_channel::{ClipValues, Moving, Value};
 use crate::engine::node_ref::NodeRef;
 
 thread_local! {
@@ -126,9 +126,7 @@ impl ClipPlayer {
         let weight = weight.clamp(0.0, 1.0);
         self.evaluate(host, time, weight, |loaded, moving| {
             if weight > 0.0 {
-                loaded.skeleton.with_bones(|bones| {
-                    loaded.each_value(moving, |bone, value| value.blend_onto(bones, bone, weight));
-                });
+                loaded.skeleton.blend_clip(loaded.values(moving), weight);
             }
         });
     }
@@ -137,7 +135,7 @@ impl ClipPlayer {
     /// stay as they were. Node properties are written at `weight`.
     pub fn sample(&mut self, host: NodeRef<Node>, time: f64, weight: f32, pose: &mut [BonePose]) {
         self.evaluate(host, time, weight.clamp(0.0, 1.0), |loaded, moving| {
-            loaded.each_value(moving, |bone, value| {
+            loaded.values(moving).each(|bone, value| {
                 if let Some(local) = pose.get_mut(bone) {
                     value.write_to(local);
                 }
@@ -193,24 +191,14 @@ impl Drop for ClipPlayer {
     }
 }
 
-/// The values of a clip's moving bones, in the clip's order. Empty if they could not be had.
-#[derive(Clone, Copy)]
-enum Moving<'a> {
-    At(&'a [Value]),
-    Between(&'a [Value], &'a [Value], f32),
-}
-
 impl Loaded {
     #[inline]
-    fn each_value(&self, moving: Moving, mut take: impl FnMut(usize, Value)) {
-        for (bone, value) in self.clip.still.iter().chain(&self.root_at_rest) {
-            take(*bone, *value);
-        }
-        let bones = self.clip.moving.iter().map(|(bone, _)| *bone);
-        match moving {
-            Moving::At(values) => bones.zip(values).for_each(|(bone, at)| take(bone, *at)),
-            Moving::Between(from, to, fraction) => (bones.zip(from).zip(to))
-                .for_each(|((bone, from), to)| take(bone, from.towards(*to, fraction))),
+    fn values<'a>(&'a self, moving: Moving<'a>) -> ClipValues<'a> {
+        ClipValues {
+            still: &self.clip.still,
+            root_at_rest: &self.root_at_rest,
+            moving_channels: &self.clip.moving,
+            moving,
         }
     }
 
@@ -232,18 +220,11 @@ impl Loaded {
         };
         let moving = &self.clip.moving;
         values.clear();
-        self.skeleton.with_bones(|bones| {
-            values.extend((moving.iter()).map(|(bone, part)| Value::read(bones, *bone, *part)));
-        });
+        self.skeleton.read_channels(moving, values);
         if !tree.play(played, self.root, time) || self.skeleton.bone_count() == 0 {
             return false;
         }
-        self.skeleton.with_bones(|bones| {
-            for (&(bone, part), value) in moving.iter().zip(values) {
-                let played = Value::read(bones, bone, part);
-                std::mem::replace(value, played).blend_onto(bones, bone, 1.0);
-            }
-        });
+        self.skeleton.swap_channels(moving, values);
         true
     }
 }

@@ -1,7 +1,6 @@
 //! Skeleton modifiers and clip playback that mounts and held items share.
 
 pub mod body;
-pub mod bone_channel;
 pub mod clip_fitting;
 pub mod clip_player;
 pub mod clip_pool;
@@ -10,9 +9,12 @@ mod layer_playback;
 pub mod order;
 mod pose_layer;
 pub mod poser;
+mod poser_nodes;
 pub mod prepared_clip;
 mod private_tree;
 mod property_channel;
 pub mod rig;
 mod track_keys;
 pub mod tracks;
+
+pub use poser_nodes::Step;

@@ -1,41 +1,17 @@
-//! The internal nodes that run a step of the pose once per frame, after the game's own animation.
+//! Runs a step of the pose once per frame, after the game's own animation.
 
 use std::rc::Rc;
-use std::sync::atomic::{AtomicBool, Ordering};
 
 use godot::classes::node::InternalMode;
 use godot::classes::{Skeleton3D, SkeletonModifier3D};
 use godot::prelude::*;
 
 use super::order::{self, Stage};
-use crate::engine::fast::{Step, StepperClass};
+use super::poser_nodes::{self, Step};
 use crate::engine::node_ref::NodeRef;
-use crate::engine::report::warn;
 
-/// After every mixer and script that keeps a usual priority.
+/// A process priority that comes after every mixer and script that keeps a usual priority.
 const LATE: i32 = i32::MAX - 16;
-
-// SAFETY: the method is `(delta: float) -> void`.
-static BONE_POSER: StepperClass<SkeletonModifier3D> = unsafe {
-    StepperClass::new(
-        "RideAndWieldBonePoser",
-        "_process_modification_with_delta",
-        warn_of_thread,
-    )
-};
-// SAFETY: as above.
-static NODE_POSER: StepperClass<Node> =
-    unsafe { StepperClass::new("RideAndWieldNodePoser", "_process", warn_of_thread) };
-
-pub fn register_classes() {
-    BONE_POSER.register();
-    NODE_POSER.register();
-}
-
-pub fn unregister_classes() {
-    NODE_POSER.unregister();
-    BONE_POSER.unregister();
-}
 
 /// Keeps a step running until it is dropped.
 #[derive(Default)]
@@ -43,7 +19,7 @@ pub struct Poser(NodeRef<Node>);
 
 impl Poser {
     pub fn on_skeleton(skeleton: &Gd<Skeleton3D>, stage: Stage, step: Rc<dyn Step>) -> Self {
-        let modifier = BONE_POSER.instantiate(Some(step));
+        let modifier = poser_nodes::new_modifier(step);
         let poser = Self(NodeRef::to(&modifier).upcast());
         order::insert(skeleton, &modifier, stage);
         poser
@@ -51,7 +27,7 @@ impl Poser {
 
     /// Runs late in `_process`, before any skeleton is updated.
     pub fn under(parent: &Gd<Node>, step: Rc<dyn Step>) -> Self {
-        let mut node = NODE_POSER.instantiate(Some(step));
+        let mut node = poser_nodes::new_node(step);
         let poser = Self(NodeRef::to(&node));
         node.set_process_priority(LATE);
         let mut parent = parent.clone();
@@ -83,16 +59,6 @@ impl Drop for Poser {
                 }
             }
         }
-    }
-}
-
-fn warn_of_thread(host: NodeRef<Node>) {
-    /// `warn_once` would remember it for each thread apart.
-    static HAS_WARNED: AtomicBool = AtomicBool::new(false);
-    const OTHER_THREAD: &str = "It is processed on another thread, where the addon cannot pose it. Set its process_thread_group to Main Thread.";
-    if !HAS_WARNED.swap(true, Ordering::Relaxed) {
-        let posed = host.get().and_then(|host| host.get_parent());
-        posed.inspect(|posed| warn(posed, OTHER_THREAD));
     }
 }
 

@@ -12,10 +12,10 @@ use godot::classes::animation::{LoopMode, TrackType};
 use godot::classes::{Animation, Skeleton3D};
 use godot::prelude::*;
 
-use super::bone_channel::{Part, Value};
 use super::track_keys::Keys;
 use super::tracks::{Binding, is_notify};
 use crate::engine::WeakCache;
+use crate::engine::bone_channel::{Part, Value};
 
 /// Key times closer than this, in seconds, are one time.
 const SAME_TIME: f32 = 1e-4;

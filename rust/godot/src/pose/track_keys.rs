@@ -5,7 +5,7 @@ use godot::classes::Animation;
 use godot::classes::animation::InterpolationType;
 use godot::prelude::*;
 
-use super::bone_channel::{Part, Value};
+use crate::engine::bone_channel::{Part, Value};
 
 /// Exporters leave this much noise on tracks that do not move.
 const STILL: f32 = 1e-6;

@@ -5,9 +5,9 @@ use godot::classes::{Animation, Skeleton3D};
 use godot::prelude::*;
 
 use super::body::node_part;
-use super::bone_channel::Part;
 use super::clip_fitting::Playback;
 use super::property_channel::PropertyChannel;
+use crate::engine::bone_channel::Part;
 
 /// The method whose keys are notifies. They fire on the addon's clock, never from a tree.
 pub const NOTIFY_METHOD: &str = "notify_mount_event";

@@ -18,13 +18,13 @@ use super::first_person::{FirstPerson, Skinned};
 use super::node_overrides::NodeOverrides;
 use super::space::relative_to;
 use crate::engine::convert::rigid;
-use crate::engine::fast::Step;
 use crate::engine::node_ref::NodeRef;
 use crate::engine::report::warn_once;
 use crate::item::control::held_item::{HeldItem, Stale};
 use crate::item::data::edits;
 use crate::item::display::item_model::{move_under, per_frame_node};
 use crate::item::display::pose_watch::PoseWatch;
+use crate::pose::Step;
 use crate::pose::body::Body;
 use crate::pose::rig;
 

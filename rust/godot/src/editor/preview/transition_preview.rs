@@ -16,7 +16,7 @@ use crate::editor::scene::{self, Mount};
 use crate::engine::convert::{ToCore, ToEngine};
 use crate::engine::node_ref::NodeRef;
 use crate::mount::MountSeat3D;
-use crate::mount::animation::pose_stack::{PoseStack, blend_posture};
+use crate::mount::animation::pose_stack::PoseStack;
 use crate::mount::animation::presentation::{self, Motion, TransitionSpec};
 use crate::mount::animation::reading::{self, Reading, Span};
 use crate::mount::animation::rider_model::{self, Clip, Resting};
@@ -274,7 +274,7 @@ impl TransitionPreview {
                     player.apply(host, span.clip_time_at(time.into()), fade.weight(time));
                 }
                 (Shown::Posture(posture), Some(skeleton)) => {
-                    blend_posture(posture, NodeRef::to(skeleton), fade.weight(time))
+                    NodeRef::to(skeleton).blend_posture(posture, fade.weight(time))
                 }
                 (Shown::Posture(_), None) => {}
             }
@@ -290,7 +290,8 @@ impl TransitionPreview {
                     targets,
                     may_lean: true,
                 };
-                NodeRef::to(&skeleton).with_bones(|bones| limbs.apply(rig, bones));
+                let known = vec![Default::default(); rig.bones.len()];
+                NodeRef::to(&skeleton).reach_targets(&limbs, rig, &known);
             }
         }
         if let Some(door) = &self.door {

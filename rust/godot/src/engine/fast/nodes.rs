@@ -1,9 +1,10 @@
-//! Direct calls on nodes. On a freed one, a question gives false or `None` and a write does nothing.
+//! Fast calls on nodes. On a freed one, a question gives false or `None` and a write does nothing.
 
 use godot::classes::CharacterBody3D;
 use godot::prelude::*;
 
-use super::{Address, Method, argument};
+use super::address::{Address, argument};
+use super::methods::{self, Method};
 use crate::engine::node_ref::NodeRef;
 
 impl<T: Inherits<Node>> NodeRef<T> {
@@ -14,23 +15,28 @@ impl<T: Inherits<Node>> NodeRef<T> {
 
     #[inline]
     pub fn is_inside_tree(&self) -> bool {
-        self.asks(method!(Node::is_inside_tree, 36873697))
+        // SAFETY: `() -> bool`.
+        unsafe { self.ask(&methods::IS_INSIDE_TREE) }
     }
 
     /// Outside the tree, the engine logs an error.
     #[inline]
     pub fn can_process(&self) -> bool {
-        self.asks(method!(Node::can_process, 36873697))
+        // SAFETY: `() -> bool`.
+        unsafe { self.ask(&methods::CAN_PROCESS) }
     }
 
     #[inline]
     pub fn is_physics_interpolated(&self) -> bool {
-        self.asks(method!(Node::is_physics_interpolated, 36873697))
+        // SAFETY: `() -> bool`.
+        unsafe { self.ask(&methods::IS_PHYSICS_INTERPOLATED) }
     }
 
+    /// # Safety
+    /// `question` is a method of `Node`, and is `() -> bool`.
     #[inline]
-    fn asks(&self, question: &Method) -> bool {
-        // SAFETY: the three questions above are methods of `Node`: `() -> bool`.
+    unsafe fn ask(&self, question: &Method) -> bool {
+        // SAFETY: the node has just been looked up, and the caller vouches for the method.
         Address::of(self).is_some_and(|node| unsafe { node.call::<u8>(question, &[]) } != 0)
     }
 }
@@ -44,10 +50,10 @@ impl NodeRef<Node3D> {
         Some(transform)
     }
 
-    /// The same with no copy, which would stall on what the engine has just written.
+    /// Reads in place, since copying what the engine has just written stalls the processor.
     #[inline]
     pub fn read_global_transform(&self, into: &mut Transform3D) -> Option<()> {
-        let method = method!(Node3D::get_global_transform, 3229777777);
+        let method = &methods::GET_GLOBAL_TRANSFORM;
         // SAFETY: `() -> Transform3D`.
         Address::of(self).map(|node| unsafe { node.call_into(method, &[], into) })
     }
@@ -55,19 +61,23 @@ impl NodeRef<Node3D> {
     /// May notify the node's script.
     #[inline]
     pub fn set_global_transform(&self, transform: &Transform3D) {
-        self.places(method!(Node3D::set_global_transform, 2952846383), transform);
+        // SAFETY: `(Transform3D) -> void`.
+        unsafe { self.place(&methods::SET_GLOBAL_TRANSFORM, transform) };
     }
 
     /// May notify the node's script.
     #[inline]
     pub fn set_transform(&self, transform: &Transform3D) {
-        self.places(method!(Node3D::set_transform, 2952846383), transform);
+        // SAFETY: `(Transform3D) -> void`.
+        unsafe { self.place(&methods::SET_TRANSFORM, transform) };
     }
 
+    /// # Safety
+    /// `setter` is a method of `Node3D`, and is `(Transform3D) -> void`.
     #[inline]
-    fn places(&self, setter: &Method, transform: &Transform3D) {
+    unsafe fn place(&self, setter: &Method, transform: &Transform3D) {
         if let Some(node) = Address::of(self) {
-            // SAFETY: the two setters above are `(Transform3D) -> void`.
+            // SAFETY: the node has just been looked up, and the caller vouches for the method.
             unsafe { node.call::<()>(setter, &[argument(transform)]) };
         }
     }
@@ -76,7 +86,7 @@ impl NodeRef<Node3D> {
 impl NodeRef<CharacterBody3D> {
     #[inline]
     pub fn set_velocity(&self, velocity: Vector3) {
-        let method = method!(CharacterBody3D::set_velocity, 3460891852);
+        let method = &methods::SET_VELOCITY;
         if let Some(body) = Address::of(self) {
             // SAFETY: `(Vector3) -> void`.
             unsafe { body.call::<()>(method, &[argument(&velocity)]) };

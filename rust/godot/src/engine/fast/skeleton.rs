@@ -1,138 +1,132 @@
-//! Direct calls on a skeleton. For a bone that does not exist, the engine logs an error.
+//! Fast calls on a skeleton. On a freed one, a question gives `None` and a write does nothing.
+//!
+//! The calls that work on many bones take only plain data. A closure, an iterator or a trait
+//! object would let the caller's code run, and free the skeleton, while its address is held.
 
-use glam::{Quat, Vec3};
+use std::cell::Cell;
+
+use glam::Quat;
 use godot::classes::Skeleton3D;
 use godot::prelude::*;
-use ride_and_wield_core::item::solve::HostPose;
-use ride_and_wield_core::pose::{BonePose, Pose};
+use ride_and_wield_core::item::plan::SolvePlan;
+use ride_and_wield_core::item::replay::Replay;
+use ride_and_wield_core::item::solve::{Frame, Solver};
+use ride_and_wield_core::mount::clip::{LimbTargets, SolvedPosture};
+use ride_and_wield_core::pose::{BonePose, Pose, Rig};
+use ride_and_wield_core::rigid::Rigid;
 
-use super::{Address, Method, argument};
-use crate::engine::convert::{ToCore, ToEngine};
+use super::address::{Address, argument};
+use super::bones::{Bones, with_bones};
+use super::methods;
+use crate::engine::bone_channel::{ClipValues, Part, Value};
 use crate::engine::node_ref::NodeRef;
 
 impl NodeRef<Skeleton3D> {
-    /// `None` for a freed skeleton. It is looked up once for all that `work` does, so `work` must
-    /// not reach user code, which could free it. Reading and writing local poses reaches none.
-    #[inline]
-    pub fn with_bones<R>(&self, work: impl FnOnce(&mut Bones) -> R) -> Option<R> {
-        Address::of(self).map(|skeleton| work(&mut Bones(skeleton)))
-    }
-
     /// 0 for a freed skeleton.
     #[inline]
     pub fn bone_count(&self) -> usize {
-        let count = self.number(method!(Skeleton3D::get_bone_count, 3905245786));
-        count.unwrap_or(0) as usize
+        // SAFETY: `() -> int`.
+        let count = |it: Address| unsafe { it.call::<u64>(&methods::GET_BONE_COUNT, &[]) };
+        Address::of(self).map_or(0, count) as usize
     }
 
     #[inline]
     pub fn version(&self) -> Option<u64> {
-        self.number(method!(Skeleton3D::get_version, 3905245786))
+        // SAFETY: `() -> int`.
+        Address::of(self).map(|it| unsafe { it.call(&methods::GET_VERSION, &[]) })
     }
 
-    /// In skeleton space. May emit `bone_list_changed`.
+    /// In skeleton space. May emit `bone_list_changed`, or log an error if there is no such bone.
     #[inline]
     pub fn bone_global_pose(&self, bone: usize) -> Option<Transform3D> {
-        let method = method!(Skeleton3D::get_bone_global_pose, 1965739696);
-        let bone = bone as i64;
+        let (method, bone) = (&methods::GET_BONE_GLOBAL_POSE, bone as i64);
         // SAFETY: `(int) -> Transform3D`.
         Address::of(self).map(|it| unsafe { it.call(method, &[argument(&bone)]) })
     }
 
+    /// Appends the present value of each channel to `values`.
+    pub fn read_channels(&self, channels: &[(usize, Part)], values: &mut Vec<Value>) {
+        let read = |bones: &mut Bones| {
+            values.extend(channels.iter().map(|&(bone, part)| bones.value(bone, part)));
+        };
+        // SAFETY: `read` only reads bones.
+        unsafe { with_bones(self, read) };
+    }
+
+    /// Exchanges the present value of each channel with the one in `values`.
+    pub fn swap_channels(&self, channels: &[(usize, Part)], values: &mut [Value]) {
+        let swap = |bones: &mut Bones| {
+            for (&(bone, part), value) in channels.iter().zip(values) {
+                let present = bones.value(bone, part);
+                bones.blend(bone, std::mem::replace(value, present), 1.0);
+            }
+        };
+        // SAFETY: `swap` only reads and writes bones.
+        unsafe { with_bones(self, swap) };
+    }
+
+    /// Blends one moment of a clip over the present pose.
     #[inline]
-    fn number(&self, getter: &Method) -> Option<u64> {
-        // SAFETY: the two getters above are `() -> int`.
-        Address::of(self).map(|skeleton| unsafe { skeleton.call(getter, &[]) })
+    pub fn blend_clip(&self, values: ClipValues, weight: f32) {
+        let blend = |bones: &mut Bones| values.each(|bone, value| bones.blend(bone, value, weight));
+        // SAFETY: `blend` only reads slices, and reads and writes bones.
+        unsafe { with_bones(self, blend) };
+    }
+
+    /// Blends a posture's rotations and positions over the present pose.
+    pub fn blend_posture(&self, posture: &SolvedPosture, weight: f32) {
+        let blend = |bones: &mut Bones| {
+            for (bone, pose) in &posture.bones {
+                bones.blend(*bone, Value::Rotation(pose.rotation), weight);
+                bones.blend(*bone, Value::Position(pose.position), weight);
+            }
+        };
+        // SAFETY: `blend` only reads and writes bones.
+        unsafe { with_bones(self, blend) };
+    }
+
+    /// Turns the limbs to their targets. `known` has a slot for each bone of the rig, and keeps
+    /// the poses that have been read: empty the slots once anything else may have moved a bone.
+    pub fn reach_targets(&self, limbs: &LimbTargets, rig: &Rig, known: &[Cell<Option<BonePose>>]) {
+        let reach = |bones: &mut Bones| limbs.apply(rig, &mut ReadOnce { bones, known });
+        // SAFETY: the solver is in the core, which cannot call the engine.
+        unsafe { with_bones(self, reach) };
+    }
+
+    /// Lays a held pose over the present one, and gives what `Replay::run` does.
+    #[inline]
+    pub fn solve_held_pose(
+        &self,
+        replay: &mut Replay,
+        solver: &mut Solver,
+        plan: &SolvePlan,
+        frame: &Frame,
+    ) -> Option<Rigid> {
+        // SAFETY: the solver is in the core, which cannot call the engine.
+        unsafe { with_bones(self, |bones| replay.run(solver, plan, frame, bones)) }
     }
 }
 
-/// A skeleton's local poses. It takes only writes that are finite, so that one bad key spoils no other bone.
-pub struct Bones(Address);
-
-impl Bones {
-    #[inline]
-    pub fn position(&self, bone: usize) -> Vec3 {
-        let getter = method!(Skeleton3D::get_bone_pose_position, 711720468);
-        // SAFETY: `(int) -> Vector3`.
-        unsafe { self.read::<Vector3>(getter, bone) }.to_core()
-    }
-
-    #[inline]
-    pub fn rotation(&self, bone: usize) -> Quat {
-        let getter = method!(Skeleton3D::get_bone_pose_rotation, 476865136);
-        // SAFETY: `(int) -> Quaternion`.
-        unsafe { self.read::<Quaternion>(getter, bone) }.to_core()
-    }
-
-    #[inline]
-    pub fn scale(&self, bone: usize) -> Vec3 {
-        let getter = method!(Skeleton3D::get_bone_pose_scale, 711720468);
-        // SAFETY: `(int) -> Vector3`.
-        unsafe { self.read::<Vector3>(getter, bone) }.to_core()
-    }
-
-    #[inline]
-    pub fn set_position(&mut self, bone: usize, position: Vec3) {
-        let setter = method!(Skeleton3D::set_bone_pose_position, 1530502735);
-        if position.is_finite() {
-            // SAFETY: `(int, Vector3) -> void`.
-            unsafe { self.write(setter, bone, position.to_engine()) };
-        }
-    }
-
-    #[inline]
-    pub fn set_scale(&mut self, bone: usize, scale: Vec3) {
-        let setter = method!(Skeleton3D::set_bone_pose_scale, 1530502735);
-        if scale.is_finite() {
-            // SAFETY: `(int, Vector3) -> void`.
-            unsafe { self.write(setter, bone, scale.to_engine()) };
-        }
-    }
-
-    /// # Safety
-    /// `getter` is the skeleton's, and is `(int) -> T`.
-    #[inline]
-    unsafe fn read<T: Default>(&self, getter: &Method, bone: usize) -> T {
-        // SAFETY: the skeleton lives for as long as `with_bones` runs.
-        unsafe { self.0.call(getter, &[argument(&(bone as i64))]) }
-    }
-
-    /// # Safety
-    /// `setter` is the skeleton's, and is `(int, T) -> void`.
-    #[inline]
-    unsafe fn write<T>(&mut self, setter: &Method, bone: usize, value: T) {
-        // SAFETY: the skeleton lives for as long as `with_bones` runs.
-        unsafe {
-            self.0
-                .call(setter, &[argument(&(bone as i64)), argument(&value)])
-        }
-    }
+/// The limb solver walks the same few bones many times, and each read is three engine calls.
+struct ReadOnce<'a> {
+    bones: &'a mut Bones,
+    known: &'a [Cell<Option<BonePose>>],
 }
 
-impl Pose for Bones {
-    #[inline]
+impl Pose for ReadOnce<'_> {
     fn local(&self, bone: usize) -> BonePose {
-        BonePose {
-            position: self.position(bone),
-            rotation: self.rotation(bone),
-            scale: self.scale(bone),
-        }
+        let Some(known) = self.known.get(bone) else {
+            return BonePose::IDENTITY;
+        };
+        let pose = known.get().unwrap_or_else(|| self.bones.local(bone));
+        known.set(Some(pose));
+        pose
     }
 
-    #[inline]
     fn set_rotation(&mut self, bone: usize, rotation: Quat) {
-        let setter = method!(Skeleton3D::set_bone_pose_rotation, 2823819782);
-        if rotation.is_finite() {
-            // SAFETY: `(int, Quaternion) -> void`.
-            unsafe { self.write(setter, bone, rotation.to_engine()) };
+        if let Some(known) = self.known.get(bone) {
+            known.update(|pose| pose.map(|pose| BonePose { rotation, ..pose }));
+            self.bones.set_rotation(bone, rotation);
         }
-    }
-}
-
-impl HostPose for Bones {
-    #[inline(always)]
-    fn set_position_and_scale(&mut self, bone: usize, position: Vec3, scale: Vec3) {
-        self.set_position(bone, position);
-        self.set_scale(bone, scale);
     }
 }

@@ -221,7 +221,7 @@ impl Overlay {
                 aim,
             };
             let solve = |solver: &mut Solver| {
-                skeleton.with_bones(|bones| self.replay.run(solver, &output.plan, &frame, bones))
+                skeleton.solve_held_pose(&mut self.replay, solver, &output.plan, &frame)
             };
             self.aiming = SOLVER.with_borrow_mut(solve).unwrap_or_default();
         }

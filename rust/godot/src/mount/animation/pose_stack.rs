@@ -10,10 +10,9 @@ use ride_and_wield_core::pose::Crossfade;
 
 use super::drawn_clock::DrawnClock;
 use super::reading::{Reading, Span};
-use crate::engine::fast::Step;
 use crate::engine::node_ref::NodeRef;
+use crate::pose::Step;
 use crate::pose::body::Body;
-use crate::pose::bone_channel::Value;
 use crate::pose::clip_fitting::{ClipProblem, Playback};
 use crate::pose::clip_player::ClipPlayer;
 use crate::pose::clip_pool::ClipPool;
@@ -170,20 +169,11 @@ impl Step for PoseStack {
                     *elapsed = clock.as_ref().and_then(drawn).unwrap_or(*elapsed + delta);
                     player.apply(component, span.clip_time_at(*elapsed), weight);
                 }
-                StackLayer::Posture(posture) => blend_posture(posture, skeleton, weight),
+                StackLayer::Posture(posture) => skeleton.blend_posture(posture, weight),
             }
         }
         if layers.is_empty() && self.waiting.borrow().is_empty() {
             self.detach();
         }
     }
-}
-
-pub fn blend_posture(posture: &SolvedPosture, skeleton: NodeRef<Skeleton3D>, weight: f32) {
-    skeleton.with_bones(|bones| {
-        for (bone, pose) in &posture.bones {
-            Value::Rotation(pose.rotation).blend_onto(bones, *bone, weight);
-            Value::Position(pose.position).blend_onto(bones, *bone, weight);
-        }
-    });
 }

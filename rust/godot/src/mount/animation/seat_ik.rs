@@ -3,24 +3,24 @@
 use std::cell::{Cell, RefCell};
 use std::rc::Rc;
 
-use glam::{Affine3A, Quat};
+use glam::Affine3A;
 use godot::classes::notify::Skeleton3DNotification;
 use godot::classes::{BoneAttachment3D, Skeleton3D};
 use godot::prelude::*;
 use ride_and_wield_core::mount::clip::{Extremity, LimbTargets};
 use ride_and_wield_core::mount::{RiderId, SeatId};
-use ride_and_wield_core::pose::{BonePose, Pose, Rig};
+use ride_and_wield_core::pose::{BonePose, Rig};
 use ride_and_wield_core::rigid::{Rigid, smoothstep};
 
 use super::drawn_clock::{DrawnClock, is_interpolating};
 use super::rider_model::RiderModel;
 use crate::engine::convert::{ToCore, ToEngine, rigid};
-use crate::engine::fast::{Bones, Step};
 use crate::engine::interpolation::drawn_transform;
 use crate::engine::node_ref::{NodeRef, ancestors};
 use crate::engine::report;
 use crate::mount::ride::rides::with_ride;
 use crate::mount::state::registry;
+use crate::pose::Step;
 use crate::pose::order::Stage;
 use crate::pose::poser::Poser;
 
@@ -221,40 +221,14 @@ impl Step for SeatIk {
                 ))
             });
             let may_lean = in_use == [0.0; 2];
-            running.skeleton.with_bones(|live| {
-                let read = &running.read_bones;
-                LimbTargets { targets, may_lean }.apply(&running.rig, &mut ReadOnce { live, read });
-            });
+            let limbs = LimbTargets { targets, may_lean };
+            (running.skeleton).reach_targets(&limbs, &running.rig, &running.read_bones);
         }
         running.holds.retain(|hold| {
             !matches!(hold.ramp, Ramp::Off)
                 || hold.weights.iter().flatten().any(|weight| *weight > 0.0)
         });
         slot.take_if(|running| running.holds.is_empty());
-    }
-}
-
-/// The solver walks the same few bones many times, and each read is three engine calls.
-struct ReadOnce<'a> {
-    live: &'a mut Bones,
-    read: &'a [Cell<Option<BonePose>>],
-}
-
-impl Pose for ReadOnce<'_> {
-    fn local(&self, bone: usize) -> BonePose {
-        let Some(known) = self.read.get(bone) else {
-            return BonePose::IDENTITY;
-        };
-        let pose = known.get().unwrap_or_else(|| self.live.local(bone));
-        known.set(Some(pose));
-        pose
-    }
-
-    fn set_rotation(&mut self, bone: usize, rotation: Quat) {
-        if let Some(known) = self.read.get(bone) {
-            known.update(|pose| pose.map(|pose| BonePose { rotation, ..pose }));
-            self.live.set_rotation(bone, rotation);
-        }
     }
 }
 

@@ -3,10 +3,9 @@
 use glam::{Quat, Vec3};
 use godot::classes::Skeleton3D;
 use godot::classes::animation::TrackType;
-use ride_and_wield_core::pose::{BonePose, Pose};
+use ride_and_wield_core::pose::BonePose;
 
 use crate::engine::convert::ToCore;
-use crate::engine::fast::Bones;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Part {
@@ -34,15 +33,6 @@ pub enum Value {
 }
 
 impl Value {
-    #[inline]
-    pub fn read(bones: &Bones, bone: usize, part: Part) -> Self {
-        match part {
-            Part::Position => Self::Position(bones.position(bone)),
-            Part::Rotation => Self::Rotation(bones.rotation(bone)),
-            Part::Scale => Self::Scale(bones.scale(bone)),
-        }
-    }
-
     pub fn at_rest(skeleton: &Skeleton3D, bone: usize, part: Part) -> Self {
         let rest = skeleton.get_bone_rest(bone as i32).to_core();
         match part {
@@ -88,19 +78,39 @@ impl Value {
             Self::Scale(scale) => pose.scale = scale,
         }
     }
+}
 
-    /// Writes this value over the bone's present one.
-    #[inline(always)]
-    pub fn blend_onto(self, bones: &mut Bones, bone: usize, weight: f32) {
-        let value = if weight < 1.0 {
-            Self::read(bones, bone, self.part()).towards(self, weight)
-        } else {
-            self
-        };
-        match value {
-            Self::Position(position) => bones.set_position(bone, position),
-            Self::Rotation(rotation) => bones.set_rotation(bone, rotation),
-            Self::Scale(scale) => bones.set_scale(bone, scale),
+/// The values that a clip gives its bones at one moment.
+#[derive(Clone, Copy)]
+pub struct ClipValues<'a> {
+    /// Bones that the clip holds still.
+    pub still: &'a [(usize, Value)],
+    /// The root bone's channels, which stay at rest while their motion moves the actor.
+    pub root_at_rest: &'a [(usize, Value)],
+    pub moving_channels: &'a [(usize, Part)],
+    pub moving: Moving<'a>,
+}
+
+/// The values of a clip's moving channels, in their order. Empty if the clip could not be played.
+#[derive(Clone, Copy)]
+pub enum Moving<'a> {
+    At(&'a [Value]),
+    /// Two key poses, and how far the moment is from the first to the second.
+    Between(&'a [Value], &'a [Value], f32),
+}
+
+impl ClipValues<'_> {
+    /// Hands each value to `take`, with its bone.
+    #[inline]
+    pub fn each(self, mut take: impl FnMut(usize, Value)) {
+        for (bone, value) in self.still.iter().chain(self.root_at_rest) {
+            take(*bone, *value);
+        }
+        let bones = self.moving_channels.iter().map(|(bone, _)| *bone);
+        match self.moving {
+            Moving::At(values) => bones.zip(values).for_each(|(bone, at)| take(bone, *at)),
+            Moving::Between(from, to, fraction) => (bones.zip(from).zip(to))
+                .for_each(|((bone, from), to)| take(bone, from.towards(*to, fraction))),
         }
     }
 }
