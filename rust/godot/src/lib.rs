@@ -24,6 +24,12 @@ unsafe impl ExtensionLibrary for RideAndWield {
             engine::fast::look_up_methods();
             mount::animation::default_set::register_project_setting();
             engine::settings::register();
+            item::control::set_listeners(&[
+                &net::items::ItemListener,
+                &seat_items::ItemListener,
+                &item::api::TuningListener,
+                &view::ItemListener,
+            ]);
             #[cfg(feature = "probe")]
             debug::probe::install();
         } else if stage == InitStage::MainLoop {

@@ -11,7 +11,7 @@ const RAISED: [f32; 2] = [0.8, 0.9];
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Grip {
-    pub holder_from_off_hand: BonePose,
+    pub main_from_off_hand: BonePose,
     /// 1 for a hand on the item, 0 for a free one.
     pub strength: f32,
 }
@@ -24,7 +24,7 @@ impl Default for Grip {
 
 impl Grip {
     pub const NONE: Self = Self {
-        holder_from_off_hand: BonePose::IDENTITY,
+        main_from_off_hand: BonePose::IDENTITY,
         strength: 0.0,
     };
 
@@ -37,9 +37,7 @@ impl Grip {
             weight
         };
         Self {
-            holder_from_off_hand: self
-                .holder_from_off_hand
-                .lerp(&to.holder_from_off_hand, share),
+            main_from_off_hand: self.main_from_off_hand.lerp(&to.main_from_off_hand, share),
             strength,
         }
     }
@@ -47,26 +45,27 @@ impl Grip {
 
 #[derive(Clone, Copy, Debug)]
 pub struct Hands {
-    pub holder: Limb,
+    /// The arm whose hand holds the item.
+    pub main: Limb,
     pub off: Limb,
-    /// For the holder and then the off hand, a bone and the point in its frame that takes hold.
+    /// For the main hand and then the off hand, a bone and the point in its frame that takes hold.
     palms: [(usize, Vec3); 2],
     /// From the off hand's shoulder to its palm.
     arm_length: f32,
-    /// Zero if it is not known.
+    /// The character's up axis, or zero if it is not known.
     up: Vec3,
 }
 
 impl Hands {
-    pub fn of(rig: &Rig, holder_side: Side) -> Option<Self> {
-        let (holder, off) = (rig.arm(holder_side)?, rig.arm(holder_side.other())?);
-        // The wrists of a character with big hands stay far apart on one item, so slots say more.
+    pub fn of(rig: &Rig, main_side: Side) -> Option<Self> {
+        let (main, off) = (rig.arm(main_side)?, rig.arm(main_side.other())?);
+        // The wrists of a character with big hands stay far apart on one item, so hand slots are a better measure.
         let palms = match rig
-            .hand_slot(holder_side)
-            .zip(rig.hand_slot(holder_side.other()))
+            .hand_slot(main_side)
+            .zip(rig.hand_slot(main_side.other()))
         {
-            Some((holder, off)) => [holder, off].map(|slot| (slot, Vec3::ZERO)),
-            None => [holder, off].map(|arm| (arm.last(), arm.tip)),
+            Some((main, off)) => [main, off].map(|slot| (slot, Vec3::ZERO)),
+            None => [main, off].map(|arm| (arm.last(), arm.tip)),
         };
         let joints = [
             (off.upper, Vec3::ZERO),
@@ -80,7 +79,7 @@ impl Hands {
             .map(|pair| pair[0].distance(pair[1]))
             .sum();
         Some(Self {
-            holder,
+            main,
             off,
             palms,
             arm_length,
@@ -97,13 +96,13 @@ impl Hands {
             ((far - length / self.arm_length) / (far - near)).clamp(0.0, 1.0)
         };
         let strength = within(one.distance(other), GRIPPING) * within(drop, RAISED);
-        let [holder, off] = [self.holder, self.off].map(|arm| bones.global(pose, arm.last()));
-        let holder_from_off_hand = holder.localize(&off);
-        if strength.is_nan() || !holder_from_off_hand.position.is_finite() {
+        let [main, off] = [self.main, self.off].map(|arm| bones.global(pose, arm.last()));
+        let main_from_off_hand = main.localize(&off);
+        if strength.is_nan() || !main_from_off_hand.position.is_finite() {
             return Grip::NONE;
         }
         Grip {
-            holder_from_off_hand,
+            main_from_off_hand,
             strength,
         }
     }

@@ -10,3 +10,5 @@ pub mod plan;
 pub mod replay;
 pub mod settings;
 pub mod solve;
+pub mod state;
+pub mod stowing;

@@ -17,7 +17,7 @@ pub(super) struct BranchBone {
     pub is_solved: bool,
 }
 
-/// The shares of the whole aim that its parent has taken, and that it has.
+/// A bone that aims. `from` is the share of the whole aim at its parent, and `to` the share at the bone.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct PitchBone {
     pub bone: usize,
@@ -30,13 +30,13 @@ pub struct SolvePlan {
     pub rig: Rc<Rig>,
     pub(super) axes: Axes,
     pub(super) socket: usize,
-    /// Parents first.
+    /// The bones that take the held pose, parents first.
     pub(super) branch: Vec<BranchBone>,
     /// The bones outside the branch that the solve depends on.
     pub(super) outside: Vec<usize>,
-    /// Those of them that it also turns.
+    /// The bones in `outside` that the solve also turns.
     pub(super) turned_outside: Vec<usize>,
-    /// Parents first.
+    /// The bones that take the aim, parents first.
     pub(super) pitch: Vec<PitchBone>,
     pub(super) pitch_alpha: f32,
     /// Each arm with its target bone. With none, the off hand keeps its grip.
@@ -90,7 +90,7 @@ impl SolvePlan {
         let mut is_solved = vec![false; bones.len()];
         let ends: Vec<_> = (turned.iter().copied())
             .chain(targets.iter().map(|(_, target)| *target))
-            .chain(hands.map(|hands| hands.holder.last()))
+            .chain(hands.map(|hands| hands.main.last()))
             .collect();
         for &end in ends.iter().chain(&[root, socket]) {
             bones
@@ -146,7 +146,7 @@ impl SolvePlan {
         })
     }
 
-    /// By bone index, whether a held pose's clip has a say in the bone: the branch, and the bones
+    /// By bone index, whether a held pose's clip affects the bone: the branch, and the bones
     /// above it, which turn it in skeleton space.
     pub fn clip_mask(&self) -> Vec<bool> {
         let mut mask = vec![false; self.rig.bones.len()];

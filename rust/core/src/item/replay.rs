@@ -1,7 +1,7 @@
 //! Skips the solve while the held pose and the aim stay as they are.
 //!
-//! At full weight, a branch whose root is set in skeleton space owes the host nothing but its
-//! place. So the last solve's writes hold for any host pose, apart from the root's own rotation.
+//! At full weight, a branch whose root is set in skeleton space takes only its position from the
+//! host. So the last solve's writes hold for any host pose, apart from the root's own rotation.
 
 use glam::{Quat, Vec3};
 
@@ -14,20 +14,20 @@ use crate::rigid::Rigid;
 /// One character's last solve. [`forget`](Self::forget) it when the plan or the held pose changes.
 #[derive(Default)]
 pub struct Replay {
-    /// That of the frame before. A solve is recorded only once the aim has come to rest.
+    /// The previous frame's aim. A solve is recorded only once the aim has come to rest.
     aim: Option<Aim>,
     recorded: Option<Recorded>,
     writes: Writes,
 }
 
-/// In skeleton space.
+/// The results of the recorded solve, in skeleton space.
 struct Recorded {
     scale_above_root: Vec3,
     root: BonePose,
     aiming: Rigid,
 }
 
-/// Packed, since a replay spends most of its time waiting for these to arrive from memory.
+/// The solve's writes to the skeleton. They are packed, since cache misses dominate a replay.
 #[derive(Default)]
 struct Writes {
     turns: Vec<(u32, [f32; 4])>,
@@ -40,7 +40,7 @@ impl Replay {
         (self.aim, self.recorded) = (None, None);
     }
 
-    /// Gives what `solver` would.
+    /// Gives the same pose and result as `solver.run`.
     pub fn run(
         &mut self,
         solver: &mut Solver,

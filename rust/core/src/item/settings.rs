@@ -41,7 +41,7 @@ impl Default for SolveSettings {
 }
 
 impl SolveSettings {
-    /// Each starts with the name of its field.
+    /// Each problem starts with the name of its field.
     pub fn problems(&self) -> Vec<String> {
         let mut problems = Vec::new();
         problems.extend(number_problem(

@@ -17,9 +17,9 @@ pub struct Frame<'a> {
     /// Every bone's local pose in the held clip, at rest where that has no track.
     pub held: &'a [BonePose],
     pub grip: Grip,
-    /// Of the held pose alone.
+    /// The weight of the held pose alone.
     pub weight: f32,
-    /// Of the held pose, the aim and the hands alike.
+    /// The weight of the whole overlay: the held pose, the aim and the hands.
     pub fade: f32,
     pub aim: Aim,
 }
@@ -141,8 +141,8 @@ impl Solver {
             .hands
             .filter(|_| plan.targets.is_empty() && weight > 0.0)
         {
-            let target = bones.global(&self.solved[..], hands.holder.last())
-                * frame.grip.holder_from_off_hand;
+            let target =
+                bones.global(&self.solved[..], hands.main.last()) * frame.grip.main_from_off_hand;
             reach(
                 &mut self.solved,
                 &hands.off,
@@ -226,8 +226,8 @@ pub(super) mod tests {
             let wanted = frame.aim.turn(&axes, 1.0) * bones.global(&held[..], right.last()).rotation;
             let miss = bones.global(&skeleton.0[..], right.last()).rotation * wanted.inverse();
             assert!(warnings.is_empty() && miss.xyz().length() < 1e-4);
-            let grip = plan.grip_in(&skeleton.0).holder_from_off_hand.position;
-            assert!(grip.distance(frame.grip.holder_from_off_hand.position) < 1e-4);
+            let grip = plan.grip_in(&skeleton.0).main_from_off_hand.position;
+            assert!(grip.distance(frame.grip.main_from_off_hand.position) < 1e-4);
             for bone in (0..bones.len()).filter(|&bone| !bones.is_within(bone, rig.spine[0])) {
                 assert_eq!(skeleton.0[bone], host[bone]);
             }

@@ -7,7 +7,7 @@ use glam::{Quat, Vec3};
 use crate::pose::Rig;
 use crate::rigid::Rigid;
 
-/// In radians.
+/// How far the first-person trunk leans back, in radians.
 const LEAN: f32 = 0.5;
 
 /// How far a cap bulges, as a share of its radius.

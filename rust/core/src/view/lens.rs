@@ -9,12 +9,12 @@ pub const SCALE_RANGE: RangeInclusive<f64> = 0.01..=1.0;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Lens {
-    /// Vertical, in degrees.
+    /// The vertical field of view, in degrees.
     pub fov: f64,
     pub scale: f64,
 }
 
-/// What an item asks for.
+/// The values with which an item overrides the profile's lens.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct LensOverride {
     pub fov: Option<f64>,

@@ -1,5 +1,6 @@
-//! The first-person view: framing, the lens and the cut of a body into arms and legs.
+//! The first-person view: framing, the lens, render layers and the cut of a body into arms and legs.
 
 pub mod cut;
 pub mod framing;
+pub mod layers;
 pub mod lens;

@@ -8,45 +8,45 @@ use ride_and_wield_core::mount::Refusal;
 use ride_and_wield_core::net::{Handle, ItemName, MAX_PATH_BYTES, Request};
 
 use super::{resource_class, with_net};
-use crate::engine::node_ref::filled_slots;
 use crate::engine::report;
-use crate::item::api::component::HeldItemComponent;
+use crate::item::control::{self, HeldItem, Origin};
+use crate::item::data::component::HeldItemComponent;
 use crate::item::data::item::NativeFirstPersonItemConfig as Config;
 
 /// The held-item components in the tree, by their actors.
 #[derive(Default)]
-pub struct Holders {
+pub struct Components {
     by_actor: HashMap<InstanceId, i64>,
     actors: HashMap<i64, InstanceId>,
 }
 
-impl Holders {
+impl Components {
     pub fn handles(&self) -> impl Iterator<Item = Handle> {
         self.actors.keys().copied().map(Handle::Item)
     }
 
-    fn remove(&mut self, holder: i64) {
+    fn remove(&mut self, id: i64) {
         if let Some(actor) = self
             .actors
-            .remove(&holder)
-            .filter(|actor| self.by_actor.get(actor) == Some(&holder))
+            .remove(&id)
+            .filter(|actor| self.by_actor.get(actor) == Some(&id))
         {
             self.by_actor.remove(&actor);
         }
     }
 }
 
-fn number(component: &Gd<HeldItemComponent>) -> i64 {
+fn id_of(component: &Gd<HeldItemComponent>) -> i64 {
     component.instance_id_unchecked().to_i64()
 }
 
-pub(super) fn component(holder: i64) -> Option<Gd<HeldItemComponent>> {
-    Gd::try_from_instance_id(InstanceId::try_from_i64(holder)?).ok()
+pub(super) fn component(id: i64) -> Option<Gd<HeldItemComponent>> {
+    Gd::try_from_instance_id(InstanceId::try_from_i64(id)?).ok()
 }
 
-pub(super) fn holder_at(actor: &Gd<Node>) -> Option<Handle> {
+pub(super) fn handle_at(actor: &Gd<Node>) -> Option<Handle> {
     with_net(|net| {
-        net.holders
+        net.items
             .by_actor
             .get(&actor.instance_id())
             .copied()
@@ -54,8 +54,8 @@ pub(super) fn holder_at(actor: &Gd<Node>) -> Option<Handle> {
     })
 }
 
-/// The component has entered the tree, or its actor or path has changed.
-pub fn appeared(component: &Gd<HeldItemComponent>) {
+/// Lists the component under its present actor.
+fn register(component: &Gd<HeldItemComponent>) {
     let Some(actor) = component
         .is_inside_tree()
         .then(|| component.bind().actor())
@@ -63,44 +63,37 @@ pub fn appeared(component: &Gd<HeldItemComponent>) {
     else {
         return;
     };
-    let holder = number(component);
+    let id = id_of(component);
     with_net(|net| {
-        net.holders.remove(holder);
-        net.holders.by_actor.insert(actor.instance_id(), holder);
-        net.holders.actors.insert(holder, actor.instance_id());
+        net.items.remove(id);
+        net.items.by_actor.insert(actor.instance_id(), id);
+        net.items.actors.insert(id, actor.instance_id());
     });
-    super::appeared(Handle::Item(holder));
+    super::appeared(Handle::Item(id));
 }
 
-pub fn left_tree(component: &Gd<HeldItemComponent>) {
-    with_net(|net| net.holders.remove(number(component)));
-    super::removed(Handle::Item(number(component)));
-}
+/// Tells the sessions of held-item components and of this peer's equips.
+pub struct ItemListener;
 
-/// Whether this peer may put that in the hands. If so, the other peers are told.
-pub fn request(component: &Gd<HeldItemComponent>, item: Option<&Gd<Config>>) -> bool {
-    let handle = Handle::Item(number(component));
-    let problem = if !super::is_client(handle) {
-        None
-    } else if super::require_control(handle).is_err() {
-        Some(
-            "This peer does not control the character, so it cannot change its item. Equip on the server, or check the multiplayer authority or `controlling_peer`.",
-        )
-    } else {
-        item.filter(|item| listed(component).all(|(_, other)| other != **item))
-            .map(|_| "A client may equip only what `equippable_items` lists. Add the item there on every peer, or equip it on the server.")
-    };
-    if let Some(problem) = problem {
-        report::warn_once(component, problem);
-        return false;
+impl control::Listener for ItemListener {
+    fn appeared(&self, component: &Gd<HeldItemComponent>) {
+        register(component);
     }
-    super::changed(handle);
-    super::requested(handle, || Request::Equip(name_of(component, item)));
-    true
-}
 
-fn listed(component: &Gd<HeldItemComponent>) -> impl Iterator<Item = (usize, Gd<Config>)> + use<> {
-    filled_slots(&component.bind().equippable_items)
+    fn removed(&self, component: &Gd<HeldItemComponent>) {
+        with_net(|net| net.items.remove(id_of(component)));
+        super::removed(Handle::Item(id_of(component)));
+    }
+
+    fn before_authority_check(&self, actor: &Gd<Node>) {
+        super::is_node_on_client(actor);
+    }
+
+    fn equipped(&self, component: &Gd<HeldItemComponent>, item: Option<&Gd<Config>>) {
+        let handle = Handle::Item(id_of(component));
+        super::changed(handle);
+        super::requested(handle, || Request::Equip(name_of(component, item)));
+    }
 }
 
 fn path_of(item: &Gd<Config>) -> Option<String> {
@@ -113,7 +106,9 @@ fn name_of(component: &Gd<HeldItemComponent>, item: Option<&Gd<Config>>) -> Item
         return ItemName::Nothing;
     };
     let by_place = || {
-        listed(component)
+        component
+            .bind()
+            .listed_items()
             .find(|(_, other)| other == item)
             .and_then(|(index, _)| index.try_into().ok())
     };
@@ -123,9 +118,9 @@ fn name_of(component: &Gd<HeldItemComponent>, item: Option<&Gd<Config>>) -> Item
     })
 }
 
-pub(super) fn held_name(holder: i64) -> Option<ItemName> {
-    let component = component(holder)?;
-    let item = component.bind().holding.item();
+pub(super) fn held_name(id: i64) -> Option<ItemName> {
+    let component = component(id)?;
+    let item = HeldItem::of(&component).item();
     Some(name_of(&component, item.as_ref()))
 }
 
@@ -135,23 +130,27 @@ fn find_listed(component: &Gd<HeldItemComponent>, name: &ItemName) -> Option<Gd<
         ItemName::Path(path) => path_of(item).as_ref() == Some(path),
         ItemName::Listed(place) => *index == usize::from(*place),
     };
-    listed(component).find(is_named).map(|(_, item)| item)
+    component
+        .bind()
+        .listed_items()
+        .find(is_named)
+        .map(|(_, item)| item)
 }
 
-/// The name is only compared with the server's own list.
-pub(super) fn equip_for_client(holder: i64, name: &ItemName) -> Result<(), Refusal> {
-    let component = component(holder).ok_or(Refusal::InvalidRequest)?;
+/// The name is never loaded. It is only compared with the server's own list.
+pub(super) fn equip_for_client(id: i64, name: &ItemName) -> Result<(), Refusal> {
+    let component = component(id).ok_or(Refusal::InvalidRequest)?;
     let item = find_listed(&component, name);
     if item.is_none() && *name != ItemName::Nothing {
         return Err(Refusal::NotAuthority);
     }
-    super::changed(Handle::Item(holder));
-    hold(&component, item).ok_or(Refusal::InvalidRequest)
+    super::changed(Handle::Item(id));
+    equip(&component, item).ok_or(Refusal::InvalidRequest)
 }
 
 /// Shows what the server says that the character holds.
-pub(super) fn show(holder: i64, name: &ItemName) -> Option<()> {
-    let component = component(holder)?;
+pub(super) fn show(id: i64, name: &ItemName) -> Option<()> {
+    let component = component(id)?;
     let item = find_listed(&component, name).or_else(|| {
         if let ItemName::Path(path) = name {
             load_config(path)
@@ -167,12 +166,11 @@ pub(super) fn show(holder: i64, name: &ItemName) -> Option<()> {
             ),
         );
     }
-    hold(&component, item)
+    equip(&component, item)
 }
 
-fn hold(component: &Gd<HeldItemComponent>, item: Option<Gd<Config>>) -> Option<()> {
-    let is_valid = HeldItemComponent::may_hold(component, item.as_ref());
-    is_valid.then(|| HeldItemComponent::holding(component).apply_item(item))
+fn equip(component: &Gd<HeldItemComponent>, item: Option<Gd<Config>>) -> Option<()> {
+    control::equip(component, item, Origin::Network).then_some(())
 }
 
 /// Loading a resource can run its scripts, so the file must say that it is an item config first.

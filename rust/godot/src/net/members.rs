@@ -27,7 +27,7 @@ pub fn at(kind: Kind, node: &Gd<Node>) -> Option<Handle> {
         Kind::Rider => registry::rider_id(node).map(Handle::Rider),
         Kind::Mount => registry::mount_id(node).map(Handle::Mount),
         Kind::Seat => registry::seat_id(node).map(Handle::Seat),
-        Kind::Item => items::holder_at(node),
+        Kind::Item => items::handle_at(node),
     }
 }
 
@@ -65,7 +65,7 @@ pub fn list_all(into: &mut Vec<Handle>) {
         into.extend(runtime.nodes.seats.ids().map(Handle::Seat));
         into.extend(runtime.nodes.riders.ids().map(Handle::Rider));
     });
-    with_net(|net| into.extend(net.holders.handles()));
+    with_net(|net| into.extend(net.items.handles()));
 }
 
 /// Goes round and round all of them.

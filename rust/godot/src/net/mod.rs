@@ -38,7 +38,7 @@ const PROBES_PER_FRAME: usize = 4;
 struct Net {
     sessions: Vec<Rc<Session>>,
     unprobed: Vec<Handle>,
-    holders: items::Holders,
+    items: items::Components,
     loans: authority::Loans,
     has_tick_hook: bool,
 }

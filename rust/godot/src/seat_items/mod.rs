@@ -3,14 +3,24 @@
 use std::rc::Rc;
 
 use godot::prelude::*;
+use ride_and_wield_core::item::stowing::Activity;
 use ride_and_wield_core::mount::{Phase, RiderId};
 use ride_and_wield_core::pose::Side;
 use ride_and_wield_core::tag::TagSet;
 
-use crate::item::control::held_item::HeldItem;
+use crate::item::control::{self, HeldItem};
 use crate::mount::MountSeat3D;
 use crate::mount::animation::presentation;
 use crate::mount::state::{registry, signals, with};
+
+/// Applies a ride to a component that is added while its actor is already riding.
+pub struct ItemListener;
+
+impl control::Listener for ItemListener {
+    fn actor_ready(&self, actor: &Gd<Node>) {
+        sync_actor(actor);
+    }
+}
 
 /// Stows or restores the rider's item, and gives its held poses the ride's tags.
 pub fn sync(rider: RiderId) {
@@ -18,7 +28,7 @@ pub fn sync(rider: RiderId) {
         return;
     };
     let actor: Gd<Node> = actor.upcast();
-    let Some(component) = HeldItem::of(&actor).and_then(|holding| holding.component()) else {
+    let Some(component) = HeldItem::of_actor(&actor).and_then(|held| held.component()) else {
         return;
     };
     let is_outside = with(|runtime| runtime.world.state(rider).phase() == Phase::None);
@@ -34,16 +44,16 @@ pub fn sync(rider: RiderId) {
 }
 
 /// As [`sync`], for an actor that may be no rider, or that has only now got a held-item component.
-pub fn sync_actor(actor: &Gd<Node>) {
-    let Some(holding) = HeldItem::of(actor) else {
+fn sync_actor(actor: &Gd<Node>) {
+    let Some(held) = HeldItem::of_actor(actor) else {
         return;
     };
     let rider = registry::rider_id(actor);
     if let Some(animation) = rider.and_then(presentation::animation_of) {
-        let holding = Rc::downgrade(&holding);
+        let held = Rc::downgrade(&held);
         let in_use = move || {
-            let holding = holding.upgrade();
-            Side::BOTH.map(|side| holding.as_ref().map_or(0.0, |held| held.use_of_hand(side)))
+            let held = held.upgrade();
+            Side::BOTH.map(|side| held.as_ref().map_or(0.0, |held| held.use_of_hand(side)))
         };
         animation
             .limbs()
@@ -51,8 +61,8 @@ pub fn sync_actor(actor: &Gd<Node>) {
             .replace(Some(Box::new(in_use)));
     }
     // Each step can run a script that moves the rider on, so each reads the state afresh.
-    holding.set_extra_tags(rider.map(ride_tags).unwrap_or_default());
-    holding.set_stowed(rider.is_some_and(must_stow));
+    held.set_ride_tags(rider.map(ride_tags).unwrap_or_default());
+    held.set_stowed(rider.map(activity).is_some_and(Activity::stows_item));
 }
 
 fn ride_tags(rider: RiderId) -> TagSet {
@@ -67,15 +77,17 @@ fn ride_tags(rider: RiderId) -> TagSet {
     })
 }
 
-fn must_stow(rider: RiderId) -> bool {
+fn activity(rider: RiderId) -> Activity {
     let (phase, seat) = with(|runtime| {
         let state = runtime.world.state(rider);
         (state.phase(), state.seat())
     });
     let allows_items = |seat: Gd<MountSeat3D>| seat.bind().item_policy == MountSeat3D::ITEMS_ALLOW;
     match phase {
-        Phase::None => false,
-        Phase::Seated => !seat.and_then(registry::seat_node).is_some_and(allows_items),
-        Phase::Entering | Phase::Shuffling | Phase::Exiting => true,
+        Phase::None => Activity::OnFoot,
+        Phase::Seated => Activity::Seated {
+            seat_allows_items: seat.and_then(registry::seat_node).is_some_and(allows_items),
+        },
+        Phase::Entering | Phase::Shuffling | Phase::Exiting => Activity::InTransition,
     }
 }

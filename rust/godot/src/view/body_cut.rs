@@ -1,4 +1,4 @@
-//! Makes first-person arms and legs from a full-body mesh, once for all who wear it.
+//! Makes first-person arms and legs from a full-body mesh, once for all characters that use it.
 
 use std::rc::Rc;
 

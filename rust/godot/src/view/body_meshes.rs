@@ -1,21 +1,21 @@
-//! Dresses a body and its item for first person: who sees which mesh, and which casts the shadow.
+//! Sets up a body and its item for first person: who sees which mesh, and which casts the shadow.
 
 use std::rc::Rc;
 
 use godot::classes::{MeshInstance3D, Skeleton3D, VisualInstance3D};
 use godot::prelude::*;
 use ride_and_wield_core::pose::Rig;
+use ride_and_wield_core::view::layers::Layers;
 
 use super::body_cut::{BodyCut, Piece, lower_skin};
-use super::cull_mask::Layers;
 use super::node_overrides::{NodeOverrides, all_under, every_surface, skeleton_of};
 use super::space::relative_to;
 use crate::engine::node_ref::NodeRef;
-use crate::item::control::held_item::Shown;
+use crate::item::display::snapshot::Snapshot;
 
 type Meshes = Vec<NodeRef<MeshInstance3D>>;
 
-/// The component's three lists. An empty one is worked out.
+/// The component's three lists of meshes. The contents of an empty list are found or cut automatically.
 #[derive(Default)]
 pub struct BodyMeshes {
     pub full: Meshes,
@@ -44,24 +44,40 @@ impl BodyMeshes {
     }
 }
 
-pub struct DressedBody {
-    pub dressing: NodeOverrides,
-    /// Keeping these is what spares the next switch of view from cutting again.
+/// The settings that are read when the actor enters first person.
+pub struct BodySettings {
+    pub meshes: BodyMeshes,
+    pub layers: Layers,
+    pub socket_bone: String,
+    pub socket_offset: Vector3,
+}
+
+impl BodySettings {
+    pub fn camera_bone(&self, rig: &Rig, problems: &mut Vec<String>) -> Option<usize> {
+        let name = Some(self.socket_bone.trim()).filter(|name| !name.is_empty())?;
+        let found = rig.find("camera_socket_bone", name);
+        found.map_err(|problem| problems.push(problem)).ok()
+    }
+}
+
+pub struct FirstPersonBody {
+    pub overrides: NodeOverrides,
+    /// The cuts are cached only while something holds them, so the view keeps these between switches.
     pub cuts: Vec<Rc<BodyCut>>,
     /// Whether the lower body was cut, and so leans back.
     pub has_leaning_trunk: bool,
     /// Each world mesh node with the mesh that it had.
-    worn: Vec<(NodeRef<MeshInstance3D>, Option<InstanceId>)>,
+    sources: Vec<(NodeRef<MeshInstance3D>, Option<InstanceId>)>,
     /// Each node of the arms with the one whose visibility it follows.
     arms: Vec<(NodeRef<MeshInstance3D>, NodeRef<Node3D>)>,
 }
 
-pub struct Wearer<'a> {
+pub struct Character<'a> {
     pub actor: Gd<Node>,
     pub skeleton: &'a Gd<Skeleton3D>,
     pub rig: &'a Rig,
     pub layers: Layers,
-    /// Stands for the skeleton's space in the view.
+    /// The node under the camera that stands for the skeleton's space in the view.
     pub arms_root: &'a Gd<Node3D>,
 }
 
@@ -81,85 +97,90 @@ fn metre_of(node: &Gd<Node3D>) -> f32 {
         .unwrap_or(1.0)
 }
 
-impl DressedBody {
-    pub fn new(wearer: &Wearer, meshes: &BodyMeshes) -> Self {
+impl FirstPersonBody {
+    pub fn new(character: &Character, meshes: &BodyMeshes) -> Self {
         let mut body = Self {
-            dressing: NodeOverrides::default(),
+            overrides: NodeOverrides::default(),
             cuts: Vec::new(),
             has_leaning_trunk: meshes.lower.is_empty(),
-            worn: Vec::new(),
+            sources: Vec::new(),
             arms: Vec::new(),
         };
-        for source in meshes.full_body(wearer.actor.clone(), wearer.skeleton) {
-            body.worn.push((NodeRef::to(&source), mesh_id(&source)));
-            body.dressing
-                .for_others(&source.clone().upcast(), wearer.layers);
+        for source in meshes.full_body(character.actor.clone(), character.skeleton) {
+            body.sources.push((NodeRef::to(&source), mesh_id(&source)));
+            body.overrides
+                .for_others(&source.clone().upcast(), character.layers);
             let is_needed = meshes.upper.is_empty() || meshes.lower.is_empty();
             if is_needed
-                && skeleton_of(&source).as_ref() == Some(wearer.skeleton)
-                && let Some(cut) = BodyCut::of(&source, wearer.skeleton, wearer.rig)
+                && skeleton_of(&source).as_ref() == Some(character.skeleton)
+                && let Some(cut) = BodyCut::of(&source, character.skeleton, character.rig)
             {
                 if let Some(arms) = cut.upper.as_ref().filter(|_| meshes.upper.is_empty()) {
-                    body.add_arms(wearer, &source, arms, &source.clone().upcast());
+                    body.add_arms(character, &source, arms, &source.clone().upcast());
                 }
                 if let Some(legs) = cut.lower.as_ref().filter(|_| meshes.lower.is_empty()) {
-                    let mut legs = body.dressing.add_likeness(
+                    let mut legs = body.overrides.add_copy(
                         "Legs",
                         &source,
                         (&legs.mesh, &legs.surfaces),
                         &source.clone().upcast(),
                     );
-                    lower_skin(&source, wearer.skeleton, wearer.rig)
+                    lower_skin(&source, character.skeleton, character.rig)
                         .inspect(|skin| legs.set_skin(skin));
-                    body.dressing.for_owner(&legs.upcast(), wearer.layers);
+                    body.overrides.for_owner(&legs.upcast(), character.layers);
                 }
                 body.cuts.push(cut);
             }
         }
-        // The arms must hang from the camera, and the game's node must keep its path: so a likeness.
+        // The arms must hang from the camera, and the game's node must keep its path, so the view uses a copy.
         for source in meshes.upper.iter().filter_map(NodeRef::in_tree) {
-            body.worn.push((NodeRef::to(&source), mesh_id(&source)));
+            body.sources.push((NodeRef::to(&source), mesh_id(&source)));
             if let Some(mesh) = source.get_mesh() {
                 let whole = Piece {
                     surfaces: every_surface(&mesh),
                     mesh,
                 };
-                body.add_arms(wearer, &source, &whole, &wearer.skeleton.clone().upcast());
+                body.add_arms(
+                    character,
+                    &source,
+                    &whole,
+                    &character.skeleton.clone().upcast(),
+                );
             }
         }
         for legs in meshes.lower.iter().filter_map(NodeRef::get) {
-            body.dressing
-                .for_owner(&legs.clone().upcast(), wearer.layers);
-            body.dressing.change(&legs, "visible", true);
+            body.overrides
+                .for_owner(&legs.clone().upcast(), character.layers);
+            body.overrides.change(&legs, "visible", true);
         }
         body
     }
 
     fn add_arms(
         &mut self,
-        wearer: &Wearer,
+        character: &Character,
         source: &Gd<MeshInstance3D>,
         piece: &Piece,
         leader: &Gd<Node3D>,
     ) {
-        let mut arms = self.dressing.add_likeness(
+        let mut arms = self.overrides.add_copy(
             "Arms",
             source,
             (&piece.mesh, &piece.surfaces),
-            wearer.arms_root,
+            character.arms_root,
         );
         let source = source.clone().upcast();
         arms.set_transform(
-            relative_to(&wearer.skeleton.clone().upcast(), &source).unwrap_or_default(),
+            relative_to(&character.skeleton.clone().upcast(), &source).unwrap_or_default(),
         );
-        self.dressing
-            .for_viewmodel(&arms.clone().upcast(), wearer.layers, metre_of(&source));
+        self.overrides
+            .for_viewmodel(&arms.clone().upcast(), character.layers, metre_of(&source));
         self.arms.push((NodeRef::to(&arms), NodeRef::to(leader)));
     }
 
     /// False once the game has freed a mesh node or given it another mesh.
     pub fn is_up_to_date(&self) -> bool {
-        self.worn
+        self.sources
             .iter()
             .all(|(node, mesh)| node.get().is_some_and(|node| mesh_id(&node) == *mesh))
     }
@@ -173,19 +194,18 @@ impl DressedBody {
     }
 }
 
-pub fn dress_item(shown: &Shown, layers: Layers) -> NodeOverrides {
-    let mut dressing = NodeOverrides::default();
-    let parts = |holder: NodeRef<Node3D>| {
-        holder
-            .get()
-            .map(|holder| all_under::<VisualInstance3D>(holder.upcast()))
+pub fn override_item(snapshot: &Snapshot, layers: Layers) -> NodeOverrides {
+    let mut overrides = NodeOverrides::default();
+    let parts = |root: NodeRef<Node3D>| {
+        root.get()
+            .map(|root| all_under::<VisualInstance3D>(root.upcast()))
             .unwrap_or_default()
     };
-    for part in parts(shown.world.holder) {
-        dressing.for_others(&part, layers);
+    for part in parts(snapshot.world.root) {
+        overrides.for_others(&part, layers);
     }
-    for part in parts(shown.first_person.holder) {
-        dressing.for_viewmodel(&part, layers, metre_of(&part.clone().upcast()));
+    for part in parts(snapshot.first_person.root) {
+        overrides.for_viewmodel(&part, layers, metre_of(&part.clone().upcast()));
     }
-    dressing
+    overrides
 }

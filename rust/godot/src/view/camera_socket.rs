@@ -9,11 +9,11 @@ use super::space::relative_to;
 use crate::engine::convert::ToEngine;
 use crate::engine::node_ref::NodeRef;
 
-/// Puts the camera back where it was when it is dropped.
+/// Dropping this puts the camera back where it was.
 pub struct CameraSocket {
     camera: NodeRef<Camera3D>,
     bone: i32,
-    /// In the bone's frame.
+    /// The camera's position in the bone's space.
     offset: Vector3,
     position_before: Vector3,
     interpolation_before: PhysicsInterpolationMode,
@@ -43,7 +43,7 @@ impl CameraSocket {
         camera_socket
     }
 
-    /// In skeleton space.
+    /// The camera's position in skeleton space.
     pub fn position_in(&self, skeleton: &Skeleton3D) -> Vector3 {
         skeleton.get_bone_global_pose(self.bone) * self.offset
     }

@@ -1,4 +1,4 @@
-//! `FirstPersonCameraComponent`: the node that gives an actor a first-person view. A façade over `View`.
+//! `FirstPersonCameraComponent`: the node that gives an actor a first-person view.
 
 use std::rc::Rc;
 
@@ -6,23 +6,22 @@ use godot::classes::node::ProcessMode;
 use godot::classes::notify::NodeNotification;
 use godot::classes::{Camera3D, Engine, MeshInstance3D};
 use godot::prelude::*;
-use ride_and_wield_core::pose::Rig;
+use ride_and_wield_core::view::layers::Layers;
 use ride_and_wield_core::view::lens::LensOverride;
 
-use super::body_meshes::BodyMeshes;
-use super::cull_mask::Layers;
-use super::node_overrides::{all_under, skeleton_of};
-use super::profile::{FirstPersonCameraProfile, Numbers};
+use super::body_meshes::{BodyMeshes, BodySettings};
+use super::node_overrides::all_under;
+use super::profile::{FirstPersonCameraProfile, ProfileValues};
+use super::setup_check;
 use super::space::focal_length;
-use super::state::{NO_CAMERA, Subject, View, ViewStep, facing_problem};
+use super::state::{Subject, View, ViewStep};
 use crate::engine::convert::{ToCore, ToEngine, rigid};
 use crate::engine::node_ref::{NodeRef, ancestors, filled_slots, object_in};
 use crate::engine::object_array::ObjectArray;
-use crate::item::control::held_item::HeldItem;
-use crate::net::is_controlled_here;
+use crate::engine::peer::is_controlled_here;
+use crate::item::control::HeldItem;
 use crate::pose::body::Body;
 use crate::pose::poser::Poser;
-use crate::pose::rig;
 
 /// Shows a character's own arms, legs and item to its camera, while everyone else sees its body.
 ///
@@ -89,22 +88,6 @@ pub struct FirstPersonCameraComponent {
     step: Option<Poser>,
 }
 
-/// The settings that are read when the actor is dressed for first person.
-pub struct Outfit {
-    pub meshes: BodyMeshes,
-    pub layers: Layers,
-    socket_bone: String,
-    pub socket_offset: Vector3,
-}
-
-impl Outfit {
-    pub fn camera_bone(&self, rig: &Rig, problems: &mut Vec<String>) -> Option<usize> {
-        let name = Some(self.socket_bone.trim()).filter(|name| !name.is_empty())?;
-        let found = rig.find("camera_socket_bone", name);
-        found.map_err(|problem| problems.push(problem)).ok()
-    }
-}
-
 #[godot_api]
 impl FirstPersonCameraComponent {
     /// First person while this peer controls the actor and the camera is current.
@@ -129,7 +112,7 @@ impl FirstPersonCameraComponent {
     /// overrides it for the whole set. Empty hands are drawn with the camera's own.
     #[func]
     fn get_first_person_fov(&self) -> f64 {
-        self.numbers(&mut Vec::new())
+        self.profile_values(&mut Vec::new())
             .lens
             .for_arms(&self.wanted_lens())
             .fov
@@ -139,7 +122,7 @@ impl FirstPersonCameraComponent {
     /// whole set.
     #[func]
     fn get_first_person_scale(&self) -> f64 {
-        self.numbers(&mut Vec::new())
+        self.profile_values(&mut Vec::new())
             .lens
             .for_arms(&self.wanted_lens())
             .scale
@@ -164,7 +147,7 @@ impl FirstPersonCameraComponent {
                 .filter(|_| self.is_first_person())?;
             let (eye, lens) = (
                 rigid(camera.get_global_transform())?,
-                self.numbers(&mut Vec::new()).lens,
+                self.profile_values(&mut Vec::new()).lens,
             );
             let in_camera = lens
                 .for_item(&self.wanted_lens())
@@ -255,7 +238,7 @@ impl FirstPersonCameraComponent {
 
 #[godot_api]
 impl INode for FirstPersonCameraComponent {
-    // Notifications, not virtual methods: a script that extends the class would hide those.
+    // A script that extends the class would hide virtual methods, so this uses notifications.
     fn on_notification(&mut self, what: NodeNotification) {
         match what {
             NodeNotification::ENTER_TREE => self.entering_tree(),
@@ -269,37 +252,7 @@ impl INode for FirstPersonCameraComponent {
     }
 
     fn get_configuration_warnings(&self) -> PackedStringArray {
-        let (subject, outfit, mut problems) = (self.find_subject(), self.outfit(), Vec::new());
-        self.layers(&mut problems);
-        self.numbers(&mut problems);
-        problems.extend(subject.camera.get().is_none().then(|| NO_CAMERA.into()));
-        if let Some(skeleton) = subject.skeleton.get() {
-            let rig = rig::read(&skeleton);
-            outfit.camera_bone(&rig, &mut problems);
-            problems.extend(facing_problem(subject.camera, subject.skeleton, &rig));
-            self.profile
-                .as_ref()
-                .map(|profile| profile.bind().anchors_on(&rig, &mut problems));
-            if subject
-                .camera
-                .get()
-                .is_some_and(|camera| skeleton.is_ancestor_of(&camera))
-            {
-                problems.push("camera is under the skeleton, so aim_pitch cannot follow it. Move it to the actor, and set camera_socket_bone.".into());
-            }
-            for mesh in outfit
-                .meshes
-                .authored()
-                .filter(|mesh| skeleton_of(mesh).as_ref() != Some(&skeleton))
-            {
-                problems.push(format!(
-                    "{}, in upper_body_meshes or lower_body_meshes, is not skinned to the body's skeleton. Set its skeleton property.",
-                    mesh.get_name()
-                ));
-            }
-        } else {
-            problems.push("The actor has no Skeleton3D, so there are no arms to show. Add the character's model.".into());
-        }
+        let problems = setup_check::problems(self);
         problems.iter().map(GString::from).collect()
     }
 }
@@ -334,7 +287,7 @@ impl FirstPersonCameraComponent {
                     .iter_shared()
                     .find(|child| child.is_class("HeldItemComponent"))
             };
-            let listed = HeldItem::of(node).and_then(|holding| holding.component());
+            let listed = HeldItem::of_actor(node).and_then(|held| held.component());
             listed.map(Gd::upcast).or_else(among_children)
         };
         let (actor, held) = ancestors(parent.clone())
@@ -355,12 +308,12 @@ impl FirstPersonCameraComponent {
         }
     }
 
-    /// Whether only the camera stands in the way of first person.
+    /// Whether the actor would be seen in first person if its camera were current.
     pub fn could_be_first_person(&self) -> bool {
         match self.view {
             Self::VIEW_FIRST_PERSON => true,
             Self::VIEW_THIRD_PERSON => false,
-            _ => match self.state.holding().and_then(|holding| holding.component()) {
+            _ => match self.state.held_item().and_then(|held| held.component()) {
                 Some(held) => held.bind().is_controlled_here(),
                 None => self
                     .state
@@ -376,10 +329,10 @@ impl FirstPersonCameraComponent {
         self.profile.clone()
     }
 
-    pub fn numbers(&self, problems: &mut Vec<String>) -> Numbers {
+    pub fn profile_values(&self, problems: &mut Vec<String>) -> ProfileValues {
         self.profile
             .as_ref()
-            .map(|profile| profile.bind().numbers(problems))
+            .map(|profile| profile.bind().profile_values(problems))
             .unwrap_or_default()
     }
 
@@ -387,7 +340,7 @@ impl FirstPersonCameraComponent {
         Layers::numbered([self.owner_layer, self.others_layer], problems)
     }
 
-    pub fn outfit(&self) -> Outfit {
+    pub fn body_settings(&self) -> BodySettings {
         let [full, upper, lower] = [
             &self.full_body_meshes,
             &self.upper_body_meshes,
@@ -398,7 +351,7 @@ impl FirstPersonCameraComponent {
                 .map(|(_, mesh)| NodeRef::to(&mesh))
                 .collect()
         });
-        Outfit {
+        BodySettings {
             meshes: BodyMeshes { full, upper, lower },
             layers: self.layers(&mut Vec::new()),
             socket_bone: self.camera_socket_bone.to_string(),
@@ -408,8 +361,8 @@ impl FirstPersonCameraComponent {
 
     fn wanted_lens(&self) -> LensOverride {
         self.state
-            .holding()
-            .and_then(|holding| holding.shown.borrow().lens)
+            .held_item()
+            .and_then(|held| held.snapshot().lens)
             .unwrap_or_default()
     }
 

@@ -4,47 +4,29 @@ use std::cell::RefCell;
 
 use godot::classes::Camera3D;
 use godot::prelude::*;
+use ride_and_wield_core::view::layers::{LayerClaims, Layers, MaskChange};
 
 use crate::engine::node_ref::NodeRef;
 
-/// As bit masks.
-#[derive(Clone, Copy, Default, PartialEq)]
-pub struct Layers {
-    pub owner: u32,
-    pub others: u32,
+/// A view in the list of claims. Two are equal if they are of the same component.
+#[derive(Clone, Copy)]
+struct Claimant {
+    component: InstanceId,
+    /// The view's camera, if that was current when the claim was made.
+    current_camera: Option<NodeRef<Camera3D>>,
 }
 
-impl Layers {
-    pub const DEFAULT_NUMBERS: [i32; 2] = [19, 20];
-
-    pub fn numbered(numbers: [i32; 2], problems: &mut Vec<String>) -> Self {
-        let is_valid =
-            numbers[0] != numbers[1] && numbers.iter().all(|number| (1..=20).contains(number));
-        if !is_valid {
-            problems.push("owner_layer and others_layer must be two different layers from 1 to 20. Until they are, 19 and 20 are used.".into());
-        }
-        let [owner, others] = if is_valid {
-            numbers
-        } else {
-            Self::DEFAULT_NUMBERS
-        }
-        .map(|number| 1 << (number - 1));
-        Self { owner, others }
+impl PartialEq for Claimant {
+    fn eq(&self, other: &Self) -> bool {
+        self.component == other.component
     }
 }
 
-struct Claim {
-    component: InstanceId,
-    world: Option<InstanceId>,
-    layers: Layers,
-    /// Set if the camera was current when the claim was made.
-    while_current: Option<NodeRef<Camera3D>>,
-}
-
-impl Claim {
-    /// The game has switched to another camera, and this view has yet to notice.
-    fn is_lapsing(&self) -> bool {
-        self.while_current.is_some_and(|camera| !is_current(camera))
+impl Claimant {
+    /// Whether the game has switched to another camera, and this view has yet to notice.
+    fn is_about_to_release(&self) -> bool {
+        self.current_camera
+            .is_some_and(|camera| !is_current(camera))
     }
 }
 
@@ -53,89 +35,69 @@ fn is_current(camera: NodeRef<Camera3D>) -> bool {
 }
 
 thread_local! {
-    /// One for each actor that is seen in first person.
-    static CLAIMS: RefCell<Vec<Claim>> = RefCell::default();
+    /// A world is known by the id of its `World3D`.
+    static CLAIMS: RefCell<LayerClaims<Claimant, Option<InstanceId>>> = RefCell::default();
 }
 
-/// Gives the camera's own bits back when it is dropped.
+/// Dropping this restores the camera's own cull mask.
 pub struct CullMask {
-    component: InstanceId,
+    claimant: Claimant,
     camera: NodeRef<Camera3D>,
-    turned_on: u32,
-    turned_off: u32,
+    applied: MaskChange,
 }
 
 impl CullMask {
     pub fn new(component: InstanceId, camera: NodeRef<Camera3D>) -> Self {
         Self {
-            component,
+            claimant: Claimant {
+                component,
+                current_camera: None,
+            },
             camera,
-            turned_on: 0,
-            turned_off: 0,
+            applied: MaskChange::default(),
         }
     }
 
-    /// `own` is set while the actor is seen in first person. False if another actor in the same
-    /// world had one of those layers first.
+    /// `own` is set while the actor is seen in first person. Returns false if another actor in the
+    /// same world had one of those layers first.
     pub fn update(&mut self, own: Option<Layers>) -> bool {
-        let (mut on, mut off, mut is_free) = (0, 0, true);
-        CLAIMS.with_borrow_mut(|claims| {
+        let (change, is_free) = CLAIMS.with_borrow_mut(|claims| {
             if own.is_none() {
-                claims.retain(|claim| claim.component != self.component);
+                claims.release(&self.claimant);
                 if claims.is_empty() {
-                    return;
+                    return (MaskChange::default(), true);
                 }
             }
             let world = self
                 .camera
                 .in_tree()
-                .and_then(|camera| camera.get_world_3d())
-                .map(|world| world.instance_id());
-            let place = claims
-                .iter()
-                .position(|claim| claim.component == self.component);
-            let claim = own.map(|layers| Claim {
-                component: self.component,
-                world,
-                layers,
-                while_current: Some(self.camera).filter(|camera| is_current(*camera)),
-            });
-            match (place, claim) {
-                (Some(place), Some(claim)) => claims[place] = claim,
-                (_, claim) => claims.extend(claim),
+                .and_then(|camera| camera.get_world_3d());
+            let world = world.map(|world| world.instance_id());
+            if let Some(layers) = own {
+                self.claimant.current_camera =
+                    Some(self.camera).filter(|camera| is_current(*camera));
+                claims.claim(self.claimant, world, layers);
             }
-            let mine = own.map_or(0, |own| own.owner | own.others);
-            for (index, claim) in claims.iter().enumerate() {
-                if claim.component != self.component && claim.world == world {
-                    (on, off) = (
-                        on | claim.layers.others & !mine,
-                        off | claim.layers.owner & !mine,
-                    );
-                    is_free &= place.is_some_and(|place| place < index)
-                        || mine & (claim.layers.owner | claim.layers.others) == 0
-                        || claim.is_lapsing();
-                }
-            }
+            let is_free = claims
+                .conflicts(&self.claimant, &world)
+                .all(Claimant::is_about_to_release);
+            (claims.mask_for(&self.claimant, &world), is_free)
         });
-        let own = own.unwrap_or_default();
-        self.edit(on | own.owner, off | own.others);
+        self.apply(change);
         is_free
     }
 
-    /// Other bits are left as the game sets them, also in the meantime.
-    fn edit(&mut self, on: u32, off: u32) {
-        if on | off | self.turned_on | self.turned_off == 0 {
+    fn apply(&mut self, change: MaskChange) {
+        if change == MaskChange::default() && self.applied == change {
             return;
         }
         let Some(mut camera) = self.camera.get() else {
             return;
         };
-        let present = camera.get_cull_mask();
-        let games = present & !self.turned_on | self.turned_off;
-        let wanted = (games | on) & !off;
-        (self.turned_on, self.turned_off) = (wanted & !games, games & !wanted);
-        if wanted != present {
-            camera.set_cull_mask(wanted);
+        let before = camera.get_cull_mask();
+        let after = self.applied.replace(before, change);
+        if after != before {
+            camera.set_cull_mask(after);
         }
     }
 }
@@ -143,11 +105,7 @@ impl CullMask {
 impl Drop for CullMask {
     fn drop(&mut self) {
         // The list may already be gone if the thread is ending.
-        let _ = CLAIMS.try_with(|claims| {
-            claims
-                .borrow_mut()
-                .retain(|claim| claim.component != self.component)
-        });
-        self.edit(0, 0);
+        let _ = CLAIMS.try_with(|claims| claims.borrow_mut().release(&self.claimant));
+        self.apply(MaskChange::default());
     }
 }

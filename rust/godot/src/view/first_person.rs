@@ -14,25 +14,26 @@ use ride_and_wield_core::pose::{Rig, Side};
 use ride_and_wield_core::rigid::Rigid;
 use ride_and_wield_core::view::cut::lean;
 use ride_and_wield_core::view::framing::{Framing, Shoulders, centre_of};
+use ride_and_wield_core::view::layers::Layers;
 
-use super::body_meshes::{DressedBody, dress_item};
+use super::body_meshes::{FirstPersonBody, override_item};
 use super::camera_socket::CameraSocket;
-use super::cull_mask::Layers;
 use super::node_overrides::NodeOverrides;
-use super::profile::{Anchor, Numbers};
+use super::profile::{Anchor, ProfileValues};
 use super::space::{focal_length, inverse, relative_to};
 use crate::engine::convert::{ToCore, ToEngine, rigid};
 use crate::engine::node_ref::NodeRef;
-use crate::item::control::held_item::{HeldItem, Shown};
+use crate::item::control::HeldItem;
 use crate::item::display::item_model::move_under;
 use crate::item::display::pose_watch::PoseWatch;
+use crate::item::display::snapshot::Snapshot;
 
 /// The parts that only an actor with a skeleton has.
 pub struct Skinned {
     pub skeleton: NodeRef<Skeleton3D>,
     pub version: u64,
     pub rig: Rc<Rig>,
-    pub body: DressedBody,
+    pub body: FirstPersonBody,
     pub arms_root: NodeRef<Node3D>,
     pub camera_socket: Option<CameraSocket>,
     pub _watch: PoseWatch,
@@ -55,16 +56,16 @@ pub struct FirstPerson {
     layers: Layers,
     pub skinned: Option<Skinned>,
     pub anchors: Vec<Anchor>,
-    pub numbers: Numbers,
+    pub values: ProfileValues,
     item: Option<NodeOverrides>,
     item_socket: NodeRef<Node3D>,
-    /// The `Shown::models` that `item` is for.
-    models: Option<u64>,
+    /// The `Snapshot::model_version` that `item` is for.
+    model_version: Option<u64>,
     posed: Posed,
     framing: Framing,
-    /// In degrees.
+    /// The arms' vertical field of view, in degrees.
     arms_fov: f32,
-    /// In camera space.
+    /// How far framing has moved the arms and the item, in camera space.
     pub offset: Vec3,
 }
 
@@ -87,19 +88,24 @@ impl FirstPerson {
             })
     }
 
-    /// Takes up a change of item. Moving the holder may run the item's scripts.
-    pub fn follow_item(&mut self, shown: &Shown) {
-        if self.models == Some(shown.models) && self.item_socket == shown.first_person.socket {
+    /// Moves a new item under the camera. Moving the model may run the item's scripts.
+    pub fn follow_item(&mut self, snapshot: &Snapshot) {
+        if self.model_version == Some(snapshot.model_version)
+            && self.item_socket == snapshot.first_person.socket
+        {
             return;
         }
-        (self.item, self.models, self.item_socket) =
-            (None, Some(shown.models), shown.first_person.socket);
+        (self.item, self.model_version, self.item_socket) = (
+            None,
+            Some(snapshot.model_version),
+            snapshot.first_person.socket,
+        );
         if let (Some(mut socket), Some(camera)) = (self.item_socket.get(), self.camera.get()) {
             socket.set_process_mode(ProcessMode::INHERIT);
             move_under(&socket, &camera.upcast());
         }
-        self.item = Some(dress_item(shown, self.layers));
-        if shown.lens.is_some() {
+        self.item = Some(override_item(snapshot, self.layers));
+        if snapshot.lens.is_some() {
             // A new item starts in its place, as its pose does.
             self.framing = Framing::default();
         }
@@ -109,37 +115,34 @@ impl FirstPerson {
         self.framing.begin_frame(delta);
     }
 
-    pub fn set_lenses(&mut self, holding: Option<&HeldItem>, problems: &mut Vec<String>) {
-        let wanted = holding
-            .and_then(|holding| holding.shown.borrow().lens)
+    pub fn set_lenses(&mut self, held: Option<&HeldItem>, problems: &mut Vec<String>) {
+        let wanted = held
+            .and_then(|held| held.snapshot().lens)
             .unwrap_or_default();
-        let mut arms = self.numbers.lens.for_arms(&wanted);
+        let mut arms = self.values.lens.for_arms(&wanted);
         // Empty hands must line up with the body and a steering wheel, so they are drawn as those are.
         if let Some(length) = self.camera.get().as_ref().and_then(focal_length) {
-            let worlds = 2.0 * f64::from(length).recip().atan().to_degrees();
-            arms.fov += (worlds - arms.fov) * emptiness(holding);
+            let world_fov = 2.0 * f64::from(length).recip().atan().to_degrees();
+            arms.fov += (world_fov - arms.fov) * emptiness(held);
         }
         self.arms_fov = arms.fov as f32;
         let body = self
             .skinned
             .as_mut()
-            .map(|skinned| (&mut skinned.body.dressing, arms));
+            .map(|skinned| (&mut skinned.body.overrides, arms));
         let item = self
             .item
             .as_mut()
-            .map(|item| (item, self.numbers.lens.for_item(&wanted)));
-        for (dressing, lens) in body.into_iter().chain(item) {
-            dressing.materials.set_lens(lens);
-            problems.append(&mut dressing.materials.problems);
+            .map(|item| (item, self.values.lens.for_item(&wanted)));
+        for (overrides, lens) in body.into_iter().chain(item) {
+            overrides.materials.set_lens(lens);
+            problems.append(&mut overrides.materials.problems);
         }
     }
 
     /// `None` for a camera that the skeleton itself turns, which would chase its own aim.
-    pub fn camera_aim(&self, holding: &HeldItem) -> Option<Aim> {
-        let (camera, fitting) = (
-            self.camera.in_tree()?,
-            holding.shown.borrow().fitting.clone()?,
-        );
+    pub fn camera_aim(&self, held: &HeldItem) -> Option<Aim> {
+        let (camera, fitting) = (self.camera.in_tree()?, held.snapshot().fitting.clone()?);
         let skeleton = fitting
             .body
             .skeleton
@@ -149,8 +152,8 @@ impl FirstPerson {
         Some(Aim::of_camera(skeleton_from_camera.rotation, &fitting.axes))
     }
 
-    /// Only right inside `skeleton_updated`, or before there has been one.
-    pub fn read_pose(&mut self, skeleton: &Skeleton3D, holding: Option<&HeldItem>) {
+    /// The skeleton gives its final pose only inside `skeleton_updated`, so call this from there.
+    pub fn read_pose(&mut self, skeleton: &Skeleton3D, held: Option<&HeldItem>) {
         let Some(skinned) = self
             .skinned
             .as_ref()
@@ -172,10 +175,10 @@ impl FirstPerson {
             self.posed.waist_shift = skeleton.get_bone_global_pose(waist as i32).origin.to_core()
                 - skinned.rig.bones.global_rest(waist).position;
         }
-        let Some(shown) = holding.map(|holding| holding.shown.borrow()) else {
+        let Some(snapshot) = held.map(|held| held.snapshot()) else {
             return;
         };
-        let Some(socket) = shown
+        let Some(socket) = snapshot
             .fitting
             .as_ref()
             .and_then(|fitting| fitting.socket.pose(skinned.skeleton))
@@ -183,15 +186,15 @@ impl FirstPerson {
             return;
         };
         self.posed.socket = socket;
-        if let Some(holder) = shown
+        if let Some(root) = snapshot
             .first_person
-            .holder
+            .root
             .get()
-            .filter(|_| shown.lens.is_some())
+            .filter(|_| snapshot.lens.is_some())
         {
             let place = |bone: Option<usize>| match bone {
                 Some(bone) => skeleton.get_bone_global_pose(bone as i32).origin,
-                None => socket * holder.get_position(),
+                None => socket * root.get_position(),
             };
             self.posed.anchors = centre_of(
                 self.anchors
@@ -201,7 +204,7 @@ impl FirstPerson {
         }
     }
 
-    pub fn place(&mut self, holding: Option<&HeldItem>) -> Option<()> {
+    pub fn place(&mut self, held: Option<&HeldItem>) -> Option<()> {
         let (skinned, camera) = (self.skinned.as_ref()?, self.camera.in_tree()?.upcast());
         let skeleton = skinned.skeleton.in_tree()?.upcast();
         if let (Some(camera_socket), Some(place)) = (&skinned.camera_socket, self.posed.camera) {
@@ -211,37 +214,27 @@ impl FirstPerson {
         if skinned.camera_socket.is_none() {
             let to_camera = camera_from_skeleton.to_core();
             let eye = inverse(camera_from_skeleton)?.origin.to_core();
-            let aiming = holding
-                .map(|holding| holding.outcome.get().aiming)
-                .unwrap_or_default();
-            let steadying =
-                to_camera.transform_vector3(eye - aiming * eye) * self.numbers.steadying;
+            let aiming = held.map(|held| held.outcome().aiming).unwrap_or_default();
+            let steadying = to_camera.transform_vector3(eye - aiming * eye) * self.values.steadying;
             let centre = self
                 .posed
                 .anchors
                 .map(|centre| to_camera.transform_point3(centre));
-            let joints = self
-                .posed
-                .shoulders
-                .filter(|_| self.numbers.hides_shoulders);
+            let joints = self.posed.shoulders.filter(|_| self.values.hides_shoulders);
             let shoulders = joints.map(|joints| Shoulders {
                 joints: joints.map(|joint| to_camera.transform_point3(joint)),
                 fov: self.arms_fov.to_radians(),
             });
             self.offset = self
                 .framing
-                .offset(&self.numbers.safe_box, centre, steadying, shoulders);
+                .offset(&self.values.safe_box, centre, steadying, shoulders);
         }
         let framed = camera_from_skeleton.translated(self.offset.to_engine());
         // Empty arms lean back with the trunk that they hang from, unless a seat has a place for them.
-        let is_free = skinned.body.has_leaning_trunk && !holding.is_some_and(HeldItem::is_stowed);
+        let is_free = skinned.body.has_leaning_trunk && !held.is_some_and(HeldItem::is_stowed);
         let leaning = lean(
             &skinned.rig,
-            if is_free {
-                emptiness(holding) as f32
-            } else {
-                0.0
-            },
+            if is_free { emptiness(held) as f32 } else { 0.0 },
         );
         let waist = Rigid::at(self.posed.waist_shift);
         skinned
@@ -269,11 +262,11 @@ impl FirstPerson {
     }
 }
 
-/// 0 with an item, rising to 1 as its pose fades after it has gone.
-fn emptiness(holding: Option<&HeldItem>) -> f64 {
-    holding.map_or(1.0, |holding| match holding.shown.borrow().lens {
+/// How empty the hands are: 0 with an item, rising to 1 as the last item's pose fades.
+fn emptiness(held: Option<&HeldItem>) -> f64 {
+    held.map_or(1.0, |held| match held.snapshot().lens {
         Some(_) => 0.0,
-        None => 1.0 - holding.outcome.get().weight,
+        None => 1.0 - held.outcome().weight,
     })
 }
 

@@ -19,7 +19,7 @@ pub struct LensMaterials {
 }
 
 impl LensMaterials {
-    /// Its further passes are copied too.
+    /// Copies the material's further passes too.
     pub fn copy_of(&mut self, source: Option<Gd<Material>>) -> Gd<Material> {
         if let Some((_, copy)) = self.copies.iter().find(|(known, _)| *known == source) {
             return copy.clone();
@@ -58,7 +58,7 @@ impl LensMaterials {
     }
 }
 
-/// Looks as a surface with no material does.
+/// A material that looks like the engine's default for a surface with none.
 fn default_material() -> Gd<Material> {
     let mut material = StandardMaterial3D::new_gd();
     material.set_albedo(Color::from_rgb(0.8, 0.8, 0.8));

@@ -7,12 +7,14 @@ mod camera_socket;
 mod component;
 mod cull_mask;
 mod first_person;
+mod item_link;
 mod materials;
 mod node_overrides;
 mod profile;
+mod setup_check;
 mod space;
 mod state;
 
 #[cfg(feature = "editor")]
 pub use component::FirstPersonCameraComponent;
-pub use state::View;
+pub use item_link::ItemListener;

@@ -1,4 +1,4 @@
-//! Changes to the game's nodes, and nodes added to them, that last only while it is seen in first person.
+//! Changes to the game's nodes, and nodes added to them, that last only during first person.
 
 use godot::classes::geometry_instance_3d::{GiMode, ShadowCastingSetting};
 use godot::classes::node::InternalMode;
@@ -6,8 +6,8 @@ use godot::classes::{
     GeometryInstance3D, Material, Mesh, MeshInstance3D, Skeleton3D, VisualInstance3D,
 };
 use godot::prelude::*;
+use ride_and_wield_core::view::layers::Layers;
 
-use super::cull_mask::Layers;
 use super::materials::LensMaterials;
 use crate::engine::node_ref::NodeRef;
 
@@ -21,7 +21,7 @@ struct Change {
     after: Variant,
 }
 
-/// Undoes everything when it is dropped, except what the game has changed again since.
+/// Dropping this undoes every change, except what the game has changed again since.
 #[derive(Default)]
 pub struct NodeOverrides {
     changes: Vec<Change>,
@@ -62,50 +62,51 @@ impl NodeOverrides {
         });
     }
 
-    pub fn keep(&mut self, node: &Gd<Node3D>) {
+    /// Frees the node when these overrides are dropped.
+    pub fn free_on_drop(&mut self, node: &Gd<Node3D>) {
         self.added.push(NodeRef::to(node));
     }
 
     /// Adds a node that is skinned and painted as `source` is. `surfaces` gives, for each surface
     /// of `mesh`, the one of the source that it came from.
-    pub fn add_likeness(
+    pub fn add_copy(
         &mut self,
         name: &str,
         source: &Gd<MeshInstance3D>,
         (mesh, surfaces): (&Gd<Mesh>, &[i32]),
         parent: &Gd<Node3D>,
     ) -> Gd<MeshInstance3D> {
-        let mut likeness = MeshInstance3D::new_alloc();
-        likeness.set_name(&format!("{}{name}", source.get_name()));
-        likeness.set_mesh(mesh);
-        likeness.set_skin(source.get_skin().as_ref());
-        likeness.set_gi_mode(GiMode::DYNAMIC);
-        likeness.set_transparency(source.get_transparency());
-        likeness.set_material_override(source.get_material_override().as_ref());
-        likeness.set_material_overlay(source.get_material_overlay().as_ref());
+        let mut copy = MeshInstance3D::new_alloc();
+        copy.set_name(&format!("{}{name}", source.get_name()));
+        copy.set_mesh(mesh);
+        copy.set_skin(source.get_skin().as_ref());
+        copy.set_gi_mode(GiMode::DYNAMIC);
+        copy.set_transparency(source.get_transparency());
+        copy.set_material_override(source.get_material_override().as_ref());
+        copy.set_material_overlay(source.get_material_overlay().as_ref());
         // A cut is shared and outlives changes of material, so it has none of its own.
         let uncut = source.get_mesh().filter(|uncut| uncut != mesh);
         for (index, &from) in (0..).zip(surfaces) {
             let material = source
                 .get_surface_override_material(from)
                 .or_else(|| uncut.as_ref()?.surface_get_material(from));
-            likeness.set_surface_override_material(index, material.as_ref());
+            copy.set_surface_override_material(index, material.as_ref());
         }
-        self.keep(&likeness.clone().upcast());
+        self.free_on_drop(&copy.clone().upcast());
         parent
             .clone()
-            .add_child_ex(&likeness)
+            .add_child_ex(&copy)
             .force_readable_name(true)
             .internal(InternalMode::BACK)
             .done();
-        if let Some(skeleton) = skeleton_of(source).filter(|_| likeness.is_inside_tree()) {
-            let path = likeness.get_path_to(&skeleton);
-            likeness.set_skeleton_path(&path);
+        if let Some(skeleton) = skeleton_of(source).filter(|_| copy.is_inside_tree()) {
+            let path = copy.get_path_to(&skeleton);
+            copy.set_skeleton_path(&path);
         }
-        likeness
+        copy
     }
 
-    /// Everyone but the owner sees it. A mesh that a camera culls casts no shadow for that camera,
+    /// Shows the node to everyone but the owner. A mesh that a camera culls casts no shadow for that camera,
     /// so the owner gets a twin that is only a shadow.
     pub fn for_others(&mut self, node: &Gd<VisualInstance3D>, layers: Layers) {
         self.change(node, "layers", layers.others);
@@ -113,7 +114,7 @@ impl NodeOverrides {
             && let Some(mesh) = source.get_mesh()
             && source.get_cast_shadows_setting() != ShadowCastingSetting::OFF
         {
-            let mut twin = self.add_likeness(
+            let mut twin = self.add_copy(
                 "Shadow",
                 &source,
                 (&mesh, &every_surface(&mesh)),
@@ -124,7 +125,7 @@ impl NodeOverrides {
         }
     }
 
-    /// Only the owner sees it, and it casts no shadow.
+    /// Shows the node to the owner alone, with no shadow.
     pub fn for_owner(&mut self, node: &Gd<VisualInstance3D>, layers: Layers) {
         self.change(node, "layers", layers.owner);
         if node.is_class("GeometryInstance3D") {

@@ -12,7 +12,7 @@ use crate::engine::node_ref::filled_slots;
 use crate::engine::object_array::ObjectArray;
 use crate::item::data::edits;
 
-/// All of it is in sight at the default field of view.
+/// The whole default box is in sight at the default field of view.
 const SAFE_BOX: Aabb = Aabb::new(
     Vector3::new(-0.25, -0.2, -0.65),
     Vector3::new(0.5, 0.15, 0.33),
@@ -80,9 +80,9 @@ impl IResource for FirstPersonCameraProfile {
     }
 }
 
-/// A profile's numbers, with the default in place of each that is invalid.
+/// A profile's values, with the default in place of each that is invalid.
 #[derive(Clone, Copy)]
-pub struct Numbers {
+pub struct ProfileValues {
     pub lens: Lens,
     pub safe_box: SafeBox,
     pub steadying: f32,
@@ -90,7 +90,7 @@ pub struct Numbers {
     pub anchor_count: usize,
 }
 
-impl Default for Numbers {
+impl Default for ProfileValues {
     fn default() -> Self {
         let (min, max) = (SAFE_BOX.position.to_core(), SAFE_BOX.end().to_core());
         let safe_box = SafeBox {
@@ -113,7 +113,7 @@ impl Default for Numbers {
 pub type Anchor = (Option<usize>, f32);
 
 impl FirstPersonCameraProfile {
-    pub fn numbers(&self, problems: &mut Vec<String>) -> Numbers {
+    pub fn profile_values(&self, problems: &mut Vec<String>) -> ProfileValues {
         let mut checked = |field, value, range, default| {
             let problem = number_problem(field, value, range);
             problem
@@ -148,7 +148,7 @@ impl FirstPersonCameraProfile {
                 NOT_NEGATIVE,
                 SMOOTHING_TIME,
             ) as f32,
-            ..Numbers::default().safe_box
+            ..ProfileValues::default().safe_box
         };
         let (start, end) = (
             self.safe_box.position.to_core(),
@@ -160,7 +160,7 @@ impl FirstPersonCameraProfile {
             problems
                 .push("profile.safe_box is not finite. Give it a finite position and size.".into());
         }
-        Numbers {
+        ProfileValues {
             lens,
             safe_box,
             steadying,

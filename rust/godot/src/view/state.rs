@@ -7,20 +7,19 @@ use glam::Vec3;
 use godot::classes::{Camera3D, Skeleton3D};
 use godot::prelude::*;
 use ride_and_wield_core::item::aim::Aim;
-use ride_and_wield_core::pose::Rig;
 
 use super::body_cut::BodyCut;
-use super::body_meshes::{DressedBody, Wearer};
+use super::body_meshes::{BodySettings, Character, FirstPersonBody};
 use super::camera_socket::CameraSocket;
-use super::component::{FirstPersonCameraComponent, Outfit};
+use super::component::FirstPersonCameraComponent;
 use super::cull_mask::CullMask;
 use super::first_person::{FirstPerson, Skinned};
+use super::item_link::ItemLink;
 use super::node_overrides::NodeOverrides;
-use super::space::relative_to;
-use crate::engine::convert::rigid;
+use super::setup_check::{NO_CAMERA, facing_problem};
 use crate::engine::node_ref::NodeRef;
 use crate::engine::report::warn_once;
-use crate::item::control::held_item::{HeldItem, Stale};
+use crate::item::control::{HeldItem, Stale};
 use crate::item::data::edits;
 use crate::item::display::item_model::{move_under, per_frame_node};
 use crate::item::display::pose_watch::PoseWatch;
@@ -28,26 +27,9 @@ use crate::pose::Step;
 use crate::pose::body::Body;
 use crate::pose::rig;
 
-pub const NO_CAMERA: &str =
-    "camera is not set and the actor has no Camera3D. Add one, or set camera.";
 const SHARED_LAYERS: &str = "owner_layer or others_layer is also used by another first-person view, so each player sees the other's arms. Give each split-screen player a pair of their own.";
 
-const FACES_AWAY: &str = "The model faces away from camera, so its arms are seen from the front. Turn the model by 180° about Y: most imported models face +Z, and a camera looks along -Z.";
-/// The cosine of the angle between the camera and the body beyond which they are back to back.
-const OPPOSED: f32 = -0.95;
-
-pub fn facing_problem(
-    camera: NodeRef<Camera3D>,
-    skeleton: NodeRef<Skeleton3D>,
-    rig: &Rig,
-) -> Option<String> {
-    let in_skeleton = relative_to(&skeleton.in_tree()?.upcast(), &camera.in_tree()?.upcast())?;
-    // The right axes are compared, since pitch does not change them.
-    let right = rigid(in_skeleton)?.rotation * Vec3::X;
-    (right.dot(rig.axes?.right) < OPPOSED).then(|| FACES_AWAY.into())
-}
-
-/// The nodes that a view is of.
+/// The actor that a view shows, with its camera and its skeleton.
 #[derive(Clone, Default)]
 pub struct Subject {
     pub actor: NodeRef<Node>,
@@ -62,9 +44,9 @@ struct Running {
     first_person: Option<FirstPerson>,
     /// Keeps the game's own first-person meshes hidden. It lies beneath `first_person`'s changes.
     hiding: NodeOverrides,
-    /// Whether the first-person holder may still be under the camera.
-    has_holder: bool,
-    /// Later on, a player may well be looking back from a seat.
+    /// Whether the first-person model may still be under the camera.
+    has_item_model: bool,
+    /// The facing is checked only once, since later a player may be looking back from a seat.
     has_checked_facing: bool,
     cuts: Vec<Rc<BodyCut>>,
     /// The edit count and the number of anchors when those were last looked up.
@@ -81,6 +63,7 @@ pub struct View {
     /// Whether a frame has run since the component entered the tree.
     has_run: Cell<bool>,
     running: RefCell<Running>,
+    item_link: ItemLink,
 }
 
 pub struct ViewStep(pub Weak<View>);
@@ -117,11 +100,11 @@ impl View {
         })
     }
 
-    pub fn holding(&self) -> Option<Rc<HeldItem>> {
-        HeldItem::of(&self.subject().actor.get()?)
+    pub fn held_item(&self) -> Option<Rc<HeldItem>> {
+        HeldItem::of_actor(&self.subject().actor.get()?)
     }
 
-    /// Has the next update look for its nodes and dress them afresh.
+    /// Makes the next update find the nodes and set them up again.
     pub fn forget(&self) {
         self.subject.take();
         self.is_stale.set(true);
@@ -133,14 +116,14 @@ impl View {
             self.leave_first_person(&mut running);
             (running.mask, running.hiding) = Default::default();
             // The camera or the skeleton may be busy leaving the tree too.
-            if let Some(holding) = self.holding().filter(|_| running.has_holder) {
-                holding.later(HeldItem::park_first_person);
+            if let Some(held) = self.held_item().filter(|_| running.has_item_model) {
+                held.later(HeldItem::park_first_person);
             }
         }
         self.forget();
     }
 
-    /// Before the first frame, the nodes that get children may still be readying their own.
+    /// Does nothing before the first frame, when the nodes that get children may still be readying their own.
     pub fn update_if_ready(self: &Rc<Self>) {
         if self.has_run.get() {
             self.update(None);
@@ -169,14 +152,14 @@ impl View {
         problems: &mut Vec<String>,
     ) -> Option<()> {
         let component = self.component.get().in_tree()?;
-        let (subject, holding) = (self.subject(), self.holding());
+        let (subject, held) = (self.subject(), self.held_item());
         if self.is_stale.take() {
             self.leave_first_person(running);
             running.mask = Some(CullMask::new(component.instance_id(), subject.camera));
-            if let Some(holding) = &holding {
-                holding.view.replace(Rc::downgrade(self));
+            if let Some(held) = &held {
+                self.item_link.connect(self, held);
             }
-            let meshes = component.bind().outfit().meshes;
+            let meshes = component.bind().body_settings().meshes;
             running.hiding = NodeOverrides::default();
             for mesh in meshes.authored() {
                 running.hiding.change(&mesh, "visible", false);
@@ -195,18 +178,18 @@ impl View {
         }
         let Some(layers) = layers else {
             self.leave_first_person(running);
-            if std::mem::take(&mut running.has_holder) {
-                holding?.park_first_person();
+            if std::mem::take(&mut running.has_item_model) {
+                held?.park_first_person();
             }
             return None;
         };
-        let (numbers, profile) = (
-            component.bind().numbers(problems),
+        let (values, profile) = (
+            component.bind().profile_values(problems),
             component.bind().profile(),
         );
-        let fitted = holding
+        let fitted = held
             .as_ref()
-            .and_then(|holding| Some(holding.shown.borrow().fitting.as_ref()?.body.skeleton));
+            .and_then(|held| Some(held.snapshot().fitting.as_ref()?.body.skeleton));
         let skeleton = [fitted, Some(subject.skeleton)]
             .into_iter()
             .flatten()
@@ -217,9 +200,9 @@ impl View {
             .as_ref()
             .is_some_and(|view| view.is_up_to_date(skeleton))
         {
-            let outfit = component.bind().outfit();
+            let settings = component.bind().body_settings();
             running.first_person = None;
-            let skinned = self.dress(&subject, skeleton, &outfit, problems);
+            let skinned = self.set_up_body(&subject, skeleton, &settings, problems);
             if let Some(skinned) = &skinned
                 && !std::mem::replace(&mut running.has_checked_facing, true)
             {
@@ -233,8 +216,8 @@ impl View {
             running.anchors_read = None;
         }
         let view = running.first_person.as_mut()?;
-        view.numbers = numbers;
-        let anchors_now = (edits::count(), numbers.anchor_count);
+        view.values = values;
+        let anchors_now = (edits::count(), values.anchor_count);
         let read_before = running.anchors_read.replace(anchors_now);
         if let Some(skinned) = view
             .skinned
@@ -245,50 +228,48 @@ impl View {
                 profile.bind().anchors_on(&skinned.rig, problems)
             });
         }
-        if let Some(holding) = &holding {
-            holding.view.replace(Rc::downgrade(self));
-            let socket = holding.shown.borrow().first_person.socket;
+        if let Some(held) = &held {
+            self.item_link.connect(self, held);
+            let socket = held.snapshot().first_person.socket;
             if socket.get().is_none() {
-                // It went with a camera that the game freed.
-                holding.refresh(Stale::Item);
+                // The socket was freed along with a camera, so the item must make it again.
+                held.refresh(Stale::Item);
             }
-            let shown = holding.shown.borrow().clone();
-            view.follow_item(&shown);
-            running.has_holder = true;
-            holding
-                .aim
-                .set(view.camera_aim(holding).unwrap_or(holding.aim.get()));
+            let snapshot = held.snapshot().clone();
+            view.follow_item(&snapshot);
+            running.has_item_model = true;
+            held.set_aim(view.camera_aim(held).unwrap_or(held.aim()));
         }
-        let holding = holding.as_deref();
+        let held = held.as_deref();
         if let Some(skeleton) = skeleton.get().filter(|_| read_before.is_none()) {
-            view.read_pose(&skeleton, holding);
+            view.read_pose(&skeleton, held);
         }
         delta.inspect(|&delta| view.begin_frame(delta));
-        view.set_lenses(holding, problems);
-        view.place(holding);
+        view.set_lenses(held, problems);
+        view.place(held);
         view.follow_visibility();
         self.offset.set(view.offset);
         Some(())
     }
 
-    /// For an actor whose model has gone, and may have been replaced.
+    /// Searches the actor again after its model has gone, since it may have been replaced.
     fn find_new_skeleton(&self, subject: &Subject) -> NodeRef<Skeleton3D> {
         let find = |actor| Body::find(&actor, None, None).skeleton;
         let skeleton = subject.actor.get().map(find).unwrap_or_default();
         if let Some(known) = &mut *self.subject.borrow_mut() {
             known.skeleton = skeleton;
         }
-        if let Some(holding) = self.holding().filter(|_| skeleton != subject.skeleton) {
-            holding.refresh(Stale::Body);
+        if let Some(held) = self.held_item().filter(|_| skeleton != subject.skeleton) {
+            held.refresh(Stale::Body);
         }
         skeleton
     }
 
-    fn dress(
+    fn set_up_body(
         self: &Rc<Self>,
         subject: &Subject,
         skeleton: NodeRef<Skeleton3D>,
-        outfit: &Outfit,
+        settings: &BodySettings,
         problems: &mut Vec<String>,
     ) -> Option<Skinned> {
         let (bones, camera, actor) = (
@@ -298,18 +279,18 @@ impl View {
         );
         let (rig, arms_root) = (rig::read(&bones), per_frame_node("FirstPersonArms"));
         move_under(&arms_root, &camera.clone().upcast());
-        let wearer = Wearer {
+        let character = Character {
             actor,
             skeleton: &bones,
             rig: &rig,
-            layers: outfit.layers,
+            layers: settings.layers,
             arms_root: &arms_root,
         };
-        let mut body = DressedBody::new(&wearer, &outfit.meshes);
-        body.dressing.keep(&arms_root);
-        let camera_socket = outfit
+        let mut body = FirstPersonBody::new(&character, &settings.meshes);
+        body.overrides.free_on_drop(&arms_root);
+        let camera_socket = settings
             .camera_bone(&rig, problems)
-            .map(|bone| CameraSocket::new(camera, &bones, &rig, bone, outfit.socket_offset));
+            .map(|bone| CameraSocket::new(camera, &bones, &rig, bone, settings.socket_offset));
         let view = Rc::downgrade(self);
         let on_pose = move || {
             if let Some((view, skeleton)) = view.upgrade().zip(skeleton.get()) {
@@ -331,9 +312,9 @@ impl View {
         if let Ok(mut running) = self.running.try_borrow_mut()
             && let Some(view) = &mut running.first_person
         {
-            let holding = self.holding();
-            view.read_pose(skeleton, holding.as_deref());
-            view.place(holding.as_deref());
+            let held = self.held_item();
+            view.read_pose(skeleton, held.as_deref());
+            view.place(held.as_deref());
             self.offset.set(view.offset);
         }
     }
@@ -342,8 +323,11 @@ impl View {
         if running.first_person.take().is_some() {
             self.offset.take();
             // The game may never set the yaw itself, and the body must not stay twisted.
-            if let Some(holding) = self.holding() {
-                holding.aim.update(|aim| Aim { yaw: 0.0, ..aim });
+            if let Some(held) = self.held_item() {
+                held.set_aim(Aim {
+                    yaw: 0.0,
+                    ..held.aim()
+                });
             }
         }
     }

@@ -1,5 +1,7 @@
 //! The methods and signals of `HeldItemComponent`, and the tuning node.
 
-pub mod component;
-pub mod setup_check;
-pub mod tuning;
+mod component;
+mod setup_check;
+mod tuning;
+
+pub use tuning::TuningListener;

@@ -2,20 +2,32 @@
 
 use godot::prelude::*;
 
-use super::component::HeldItemComponent;
 use crate::engine::node_ref::descendants;
-use crate::item::control::held_item::SECOND_COMPONENT;
+use crate::item::control::HeldItem;
+use crate::item::data::component::{HeldItemComponent, SECOND_COMPONENT};
 use crate::item::data::item::{NativeFirstPersonItemConfig as Config, OverlayMode};
-use crate::item::display::fitting::{Fitting, Setup};
+use crate::item::display::fitting::Fitting;
 
-/// `items` are configs with the names of the properties that hold them.
-pub fn problems(
-    component: &Gd<HeldItemComponent>,
-    setup: &Setup,
-    items: Vec<(String, Gd<Config>)>,
-) -> Vec<String> {
+/// The component's configs, each with the name of the property that holds it.
+fn configs(component: &HeldItemComponent) -> Vec<(String, Gd<Config>)> {
+    let single = [
+        ("item", HeldItem::of_bound(component).item()),
+        ("default_debug_item", component.default_debug_item.clone()),
+    ];
+    let listed = component
+        .listed_items()
+        .map(|(index, item)| (format!("equippable_items[{index}]"), item));
+    single
+        .into_iter()
+        .filter_map(|(property, item)| Some((property.to_owned(), item?)))
+        .chain(listed)
+        .collect()
+}
+
+pub fn problems(component: &Gd<HeldItemComponent>) -> Vec<String> {
+    let (items, setup) = (configs(&component.bind()), component.bind().setup());
     let mut problems = Vec::new();
-    let fitting = Fitting::new(setup, &mut problems);
+    let fitting = Fitting::new(&setup, &mut problems);
     let first = setup.body.actor.get().and_then(|actor| {
         descendants::<HeldItemComponent>(&actor)
             .find(|other| other.bind().actor().as_ref() == Some(&actor))

@@ -7,9 +7,8 @@ use godot::global::Error;
 use godot::prelude::*;
 use ride_and_wield_core::view::lens::Lens;
 
-use crate::engine::node_ref::NodeRef;
 use crate::engine::report::warn;
-use crate::item::control::held_item::{HeldItem, Stale};
+use crate::item::control::{HeldItem, Listener};
 use crate::item::data::item::NativeFirstPersonItemConfig as Config;
 use crate::item::data::look::Look;
 use crate::item::data::saving::save;
@@ -69,7 +68,7 @@ pub struct NativeFirstPersonItemTuning {
     #[export(enum = (WholeFirstPersonSet = 0, ItemOnly = 1))]
     preview_override_scope: i32,
 
-    holding: Weak<HeldItem>,
+    held: Weak<HeldItem>,
     item: Option<Gd<Config>>,
     /// The item's own values when they were last read.
     config_look: Look,
@@ -81,12 +80,12 @@ impl NativeFirstPersonItemTuning {
     /// moved [method HeldItemComponent.get_first_person_item] itself.
     #[func]
     fn pull_current_presentation_to_preview(&mut self) {
-        let Some((holding, _)) = self.subject() else {
+        let Some((held, _)) = self.subject() else {
             return;
         };
-        let shown = holding.shown.borrow();
+        let snapshot = held.snapshot();
         if let (Some(first_person), Some(world)) =
-            (shown.first_person.holder.get(), shown.world.holder.get())
+            (snapshot.first_person.root.get(), snapshot.world.root.get())
         {
             self.preview_first_person_transform = first_person.get_transform();
             self.preview_world_transform = world.get_transform();
@@ -97,21 +96,21 @@ impl NativeFirstPersonItemTuning {
     #[func(gd_self)]
     fn apply_preview_to_presentation(this: Gd<Self>) {
         let subject = this.bind().subject();
-        if let Some(((holding, _), look)) =
+        if let Some(((held, _), look)) =
             subject.and_then(|subject| Some((subject, Self::valid_preview(&this)?)))
         {
-            show(&holding, Some(look));
+            held.set_preview(Some(look));
         }
     }
 
     /// Puts the config's own values back, in the previews and on the held item.
     #[func(gd_self)]
     fn reset_to_config(mut this: Gd<Self>) {
-        let Some((holding, item)) = this.bind().subject() else {
+        let Some((held, item)) = this.bind().subject() else {
             return;
         };
-        this.bind_mut().take_from(item);
-        show(&holding, None);
+        this.bind_mut().read_config(item);
+        held.set_preview(None);
     }
 
     /// Writes the previews to the config and its file. If that fails, both stay as they were. A
@@ -119,7 +118,7 @@ impl NativeFirstPersonItemTuning {
     /// [constant ERR_INVALID_DATA], and no held item [constant ERR_UNCONFIGURED].
     #[func(gd_self)]
     fn save_to_config(this: Gd<Self>) -> Error {
-        let Some((holding, mut item)) = this.bind().subject() else {
+        let Some((held, mut item)) = this.bind().subject() else {
             return Error::ERR_UNCONFIGURED;
         };
         let Some(look) = Self::valid_preview(&this) else {
@@ -129,7 +128,7 @@ impl NativeFirstPersonItemTuning {
             return error;
         }
         item.bind_mut().store_look(look);
-        show(&holding, None);
+        held.set_preview(None);
         Error::OK
     }
 
@@ -173,13 +172,13 @@ impl INode for NativeFirstPersonItemTuning {
 }
 
 impl NativeFirstPersonItemTuning {
-    /// `None` once its item is no longer held.
+    /// The held item and the config being tuned. `None` once that config is no longer held.
     fn subject(&self) -> Option<(Rc<HeldItem>, Gd<Config>)> {
-        let holding = self.holding.upgrade()?;
-        let item = holding
+        let held = self.held.upgrade()?;
+        let item = held
             .item()
             .filter(|item| Some(item) == self.item.as_ref())?;
-        Some((holding, item))
+        Some((held, item))
     }
 
     fn act_if(&mut self, is_ticked: bool, action: impl FnOnce(Gd<Self>)) {
@@ -190,13 +189,13 @@ impl NativeFirstPersonItemTuning {
         }
     }
 
-    fn take_from(&mut self, item: Gd<Config>) {
+    fn read_config(&mut self, item: Gd<Config>) {
         self.config_look = item.bind().look();
         self.set_preview(self.config_look.clone());
         self.item = Some(item);
     }
 
-    /// Takes up what was edited in the config, so that a save does not write old values over it.
+    /// Copies edits of the config to the previews, so that a save does not write old values over it.
     fn follow_config(&mut self) {
         if let Some(now) = self.item.as_ref().map(|item| item.bind().look()) {
             let mut preview = self.preview();
@@ -232,7 +231,7 @@ impl NativeFirstPersonItemTuning {
         }
     }
 
-    /// Warns if it is not valid.
+    /// Returns the preview, or warns and returns `None` if it is invalid.
     fn valid_preview(this: &Gd<Self>) -> Option<Look> {
         this.clone().bind_mut().follow_config();
         let look = this.bind().preview();
@@ -244,40 +243,41 @@ impl NativeFirstPersonItemTuning {
     }
 }
 
-/// Shows a preview or, with none, the config's own look.
-fn show(holding: &Rc<HeldItem>, preview: Option<Look>) {
-    let mut wish = holding.wish.borrow_mut();
-    (wish.preview, wish.must_place) = (preview, true);
-    drop(wish);
-    holding.refresh(Stale::Item);
+/// Keeps the tuning node up to date with the held item.
+pub struct TuningListener;
+
+impl Listener for TuningListener {
+    fn before_signals(&self, held: &Rc<HeldItem>) {
+        update_node(held);
+    }
+}
+
+pub fn node_of(held: &HeldItem) -> Option<Gd<NativeFirstPersonItemTuning>> {
+    held.tuning_node()?.try_cast().ok()
 }
 
 /// Adds, updates or removes the component's tuning node, as its item and its controller require.
-pub fn keep_in_step(holding: &Rc<HeldItem>) {
-    let component = holding.component.get().in_tree();
+pub fn update_node(held: &Rc<HeldItem>) {
+    let component = held.component_in_tree();
     let is_tunable = Os::singleton().has_feature("editor_runtime")
         && component
             .as_ref()
             .is_some_and(|component| component.bind().is_controlled_here());
-    match (
-        holding.item().filter(|_| is_tunable),
-        holding.tuning.get().get(),
-        component,
-    ) {
+    match (held.item().filter(|_| is_tunable), node_of(held), component) {
         (Some(item), Some(mut tuning), _) if tuning.bind().item.as_ref() != Some(&item) => {
-            tuning.bind_mut().take_from(item);
+            tuning.bind_mut().read_config(item);
         }
         (Some(_), Some(mut tuning), _) => tuning.bind_mut().follow_config(),
         (Some(item), None, Some(mut component)) => {
             let mut tuning = NativeFirstPersonItemTuning::new_alloc();
             tuning.set_name("NativeFirstPersonItemTuning");
-            tuning.bind_mut().holding = Rc::downgrade(holding);
-            tuning.bind_mut().take_from(item);
-            holding.tuning.set(NodeRef::to(&tuning));
+            tuning.bind_mut().held = Rc::downgrade(held);
+            tuning.bind_mut().read_config(item);
+            held.set_tuning_node(Some(tuning.clone().upcast()));
             component.add_child(&tuning);
         }
         (None, Some(mut tuning), _) => {
-            holding.tuning.take();
+            held.set_tuning_node(None);
             tuning.queue_free();
             if let Some(mut parent) = tuning.get_parent() {
                 parent.remove_child(&tuning);

@@ -1,79 +1,55 @@
-//! When a `HeldItemComponent` starts and stops presenting, and who may change its item.
+//! Starts and stops showing an item as its component enters and leaves the tree.
 
-use godot::classes::Engine;
+use std::rc::Rc;
+
 use godot::prelude::*;
 
-use crate::engine::report::warn;
-use crate::item::api::component::HeldItemComponent;
-use crate::item::data::item::NativeFirstPersonItemConfig as Config;
-use crate::net;
+use super::commands::check_config;
+use super::held_item::HeldItem;
+use super::listener::notify;
+use super::refresh::Stale;
+use crate::item::data::component::HeldItemComponent;
 
-impl HeldItemComponent {
-    /// Every change of the item that a script asks for comes through here.
-    pub fn request_item(this: &Gd<Self>, item: Option<Gd<Config>>) -> bool {
-        let is_allowed =
-            Self::may_hold(this, item.as_ref()) && net::items::request(this, item.as_ref());
-        if is_allowed {
-            Self::holding(this).apply_item(item);
-        }
-        is_allowed
-    }
+pub fn entering_tree(component: &Gd<HeldItemComponent>) {
+    let actor = component.bind().actor();
+    HeldItem::of(component).list_under(actor.as_ref());
+    notify(|listener| listener.appeared(component));
+}
 
-    /// Warns if not.
-    pub fn may_hold(this: &Gd<Self>, item: Option<&Gd<Config>>) -> bool {
-        let Some(item) = item else { return true };
-        let (problems, label) = (item.bind().mesh_problems(), item.bind().label());
-        if !problems.is_empty() {
-            warn(
-                this,
-                format!("Cannot equip {label}: {}", problems.join(" ")),
-            );
-        }
-        problems.is_empty()
+pub fn entered_tree(component: &Gd<HeldItemComponent>) {
+    let held = HeldItem::of(component);
+    if !check_config(component, held.item().as_ref()) {
+        held.store_item(None);
     }
+    // A warning can run game code, which may have freed the component.
+    let Some(component) = held.component() else {
+        return;
+    };
+    let body = component.bind().setup().body;
+    if let Some(actor) = body.actor.get() {
+        notify(|listener| listener.actor_ready(&actor));
+    }
+    let host = body.skeleton.get().map(Gd::upcast).or(body.actor.get());
+    // A node that is still readying its children refuses new ones.
+    if host.is_some_and(|host| host.is_ancestor_of(&component)) {
+        held.later(|held| set_live(held, held.component_in_tree().is_some()));
+    } else {
+        set_live(&held, true);
+    }
+}
 
-    /// A scene's own value is only stored; it is checked when the node is ready.
-    pub fn assign_item(this: &Gd<Self>, item: Option<Gd<Config>>) {
-        if this.is_node_ready() && !Engine::singleton().is_editor_hint() {
-            Self::request_item(this, item);
-        } else {
-            Self::holding(this).wish.borrow_mut().item = item;
-            this.clone().update_configuration_warnings();
-        }
-    }
+pub fn path_changed(component: &Gd<HeldItemComponent>) {
+    notify(|listener| listener.appeared(component));
+}
 
-    pub fn entering_tree(this: &Gd<Self>) {
-        let actor = this.bind().actor();
-        Self::holding(this).list_under(actor.as_ref());
-        net::items::appeared(this);
-    }
+pub fn leaving_tree(component: &Gd<HeldItemComponent>) {
+    let held = HeldItem::of(component);
+    notify(|listener| listener.removed(component));
+    held.list_under(None);
+    set_live(&held, false);
+}
 
-    pub fn leaving_tree(this: &Gd<Self>) {
-        let holding = Self::holding(this);
-        net::items::left_tree(this);
-        holding.list_under(None);
-        holding.set_live(false);
-    }
-
-    pub fn entered_tree(this: &Gd<Self>) {
-        let holding = Self::holding(this);
-        if !Self::may_hold(this, holding.item().as_ref()) {
-            holding.wish.borrow_mut().item = None;
-        }
-        let Some(this) = holding.component() else {
-            return;
-        };
-        let body = this.bind().setup().body;
-        body.actor
-            .get()
-            .iter()
-            .for_each(crate::seat_items::sync_actor);
-        let host = body.skeleton.get().map(Gd::upcast).or(body.actor.get());
-        // A node that is still readying its children refuses new ones.
-        if host.is_some_and(|host| host.is_ancestor_of(&this)) {
-            holding.later(|holding| holding.set_live(holding.component.get().in_tree().is_some()));
-        } else {
-            holding.set_live(true);
-        }
-    }
+fn set_live(held: &Rc<HeldItem>, is_live: bool) {
+    held.is_live.set(is_live);
+    held.refresh(Stale::Body);
 }

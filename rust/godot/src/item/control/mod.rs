@@ -1,4 +1,13 @@
-//! Equips items, stows them and plays their actions.
+//! Equips items, stows them and plays their actions. Only this folder changes an `ItemState`.
 
-pub mod held_item;
+mod actors;
+mod commands;
+mod held_item;
 pub mod lifecycle;
+mod listener;
+mod refresh;
+
+pub use commands::{Origin, assign_item, equip, set_tags};
+pub use held_item::HeldItem;
+pub use listener::{Listener, set_listeners};
+pub use refresh::Stale;

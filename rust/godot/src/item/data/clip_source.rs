@@ -24,7 +24,7 @@ impl ClipSource {
         Self::of(&object_in(argument), &name)
     }
 
-    /// The error reads on from the name of the field.
+    /// The error is the rest of a sentence that starts with the field's name.
     pub fn find(&self, body: &Body) -> Result<Gd<Animation>, String> {
         match self {
             Self::Resource(animation) => Ok(animation.clone()),
@@ -34,7 +34,7 @@ impl ClipSource {
         }
     }
 
-    /// The field that gave this clip, where `resource_field` is the one for a resource.
+    /// The name of the property that gave this clip: `resource_field`, or its `_name` twin.
     pub fn field(&self, resource_field: &str) -> String {
         match self {
             Self::Resource(_) => resource_field.to_owned(),

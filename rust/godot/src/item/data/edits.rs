@@ -1,4 +1,4 @@
-//! Counts edits to item resources, so that a holder notices one without reading them every frame.
+//! Counts edits to item resources, so that a held item notices one without reading them every frame.
 
 use std::sync::atomic::{AtomicU64, Ordering};
 

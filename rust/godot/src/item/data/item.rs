@@ -8,6 +8,7 @@ use ride_and_wield_core::item::config::{AutomaticOverlay, pair_problems};
 use ride_and_wield_core::view::lens::Lens;
 
 use super::clip_source::ClipSource;
+use super::custom_graph::CustomGraph;
 use super::edits;
 use super::look::Look;
 use super::pose_entry::HeldPoseEntry;
@@ -15,8 +16,6 @@ use super::solve_settings::UpperBodySolveSettings;
 use crate::engine::node_ref::{filled_slots, object_in};
 use crate::engine::object_array::ObjectArray;
 use crate::engine::tags;
-use crate::item::display::custom_overlay::CustomGraph;
-use crate::item::display::item_model::Content;
 use crate::pose::layer;
 
 /// One item: its first-person model, its world model and the poses in which it is held.
@@ -111,7 +110,14 @@ pub struct NativeFirstPersonItemConfig {
     override_scope: i32,
 }
 
-/// All that a holder takes from a config. Comparing two tells whether an edit was to this one.
+/// What one of an item's two models is made from.
+#[derive(Clone, PartialEq)]
+pub enum Content {
+    Mesh(Gd<Mesh>),
+    Scene(Gd<PackedScene>),
+}
+
+/// All the values that the display reads from a config. Comparing two readings reveals an edit.
 #[derive(PartialEq)]
 pub struct Reading {
     models: [Option<Content>; 2],
@@ -189,21 +195,21 @@ impl NativeFirstPersonItemConfig {
     #[func]
     fn set_overlay_mode(&mut self, mode: i32) {
         self.overlay_mode = mode;
-        self.show_other_fields();
+        self.update_inspector();
     }
 
     /// Sets [member override_fov].
     #[func]
     fn set_override_fov(&mut self, enabled: bool) {
         self.override_fov = enabled;
-        self.show_other_fields();
+        self.update_inspector();
     }
 
     /// Sets [member override_scale].
     #[func]
     fn set_override_scale(&mut self, enabled: bool) {
         self.override_scale = enabled;
-        self.show_other_fields();
+        self.update_inspector();
     }
 }
 
@@ -238,7 +244,7 @@ impl IResource for NativeFirstPersonItemConfig {
 }
 
 impl NativeFirstPersonItemConfig {
-    fn show_other_fields(&mut self) {
+    fn update_inspector(&mut self) {
         edits::note();
         self.base_mut().notify_property_list_changed();
     }

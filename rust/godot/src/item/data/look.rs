@@ -29,7 +29,7 @@ impl Look {
         }
     }
 
-    /// Takes over each value that differs between `before` and `after`, and keeps its own others.
+    /// Copies each value that changed from `before` to `after`, and leaves the others as they are.
     pub fn follow(&mut self, before: &Self, after: &Self) {
         macro_rules! follow {
             ($($field:ident),*) => {$(

@@ -1,6 +1,10 @@
-//! The resources that describe an item. They are plain data, since loader threads fill them in.
+//! The resources that describe an item, and the component's properties.
+//!
+//! The resources are plain data, since loader threads fill them in.
 
 pub mod clip_source;
+pub mod component;
+pub mod custom_graph;
 pub mod edits;
 pub mod item;
 pub mod look;

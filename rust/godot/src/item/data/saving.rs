@@ -27,7 +27,8 @@ pub fn save(item: &Gd<Config>, look: Look) -> Result<(), Error> {
                 .to_string(),
         )
     });
-    let is_read_only = std::fs::metadata(&file).is_ok_and(|facts| facts.permissions().readonly());
+    let is_read_only =
+        std::fs::metadata(&file).is_ok_and(|metadata| metadata.permissions().readonly());
     if is_read_only || std::fs::File::create(&draft_file).is_err() {
         return Err(Error::ERR_FILE_CANT_WRITE);
     }
@@ -35,7 +36,7 @@ pub fn save(item: &Gd<Config>, look: Look) -> Result<(), Error> {
     copy.bind_mut().store_look(look);
     let mut saver = ResourceSaver::singleton();
     let mut error = saver.save_ex(&copy).path(&draft).done();
-    // A running game does not write UIDs, and scenes may refer to the file by its own.
+    // A running game does not write UIDs, and scenes may refer to the file by its UID.
     let uid = ResourceLoader::singleton().get_resource_uid(&path);
     if error == Error::OK && uid >= 0 && path.begins_with("res://") {
         error = saver.set_uid(&draft, uid);

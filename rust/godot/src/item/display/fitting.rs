@@ -11,19 +11,12 @@ use ride_and_wield_core::pose::{Axes, Rig};
 
 use crate::engine::convert::{ToCore, rigid};
 use crate::engine::node_ref::NodeRef;
+use crate::engine::peer::Role;
+use crate::item::data::component::{DEFAULT_SOCKET, Setup};
 use crate::pose::body::Body;
 use crate::pose::rig;
 
-pub const DEFAULT_SOCKET: &str = "weapon_r";
-pub const NO_SKELETON: &str = "skeleton is not set and the actor has no Skeleton3D, so the item follows no hand. Add the character's model, or set skeleton.";
-
-/// The component's settings that say where to look.
-#[derive(Clone, PartialEq)]
-pub struct Setup {
-    pub body: Body,
-    pub socket_bone: String,
-    pub faces_plus_z: bool,
-}
+const NO_SKELETON: &str = "skeleton is not set and the actor has no Skeleton3D, so the item follows no hand. Add the character's model, or set skeleton.";
 
 #[derive(Clone, Copy)]
 pub struct Socket {
@@ -33,7 +26,7 @@ pub struct Socket {
 }
 
 impl Socket {
-    /// In skeleton space.
+    /// The socket's transform in skeleton space.
     pub fn pose(&self, skeleton: NodeRef<Skeleton3D>) -> Option<Transform3D> {
         let bone = Some(self.bone).filter(|&bone| bone < skeleton.bone_count())?;
         let pose = (skeleton.bone_global_pose(bone)?).scaled_local(Vector3::splat(self.scale));
@@ -58,12 +51,12 @@ impl Fitting {
             .get()
             .filter(|skeleton| skeleton.get_bone_count() > 0)
         else {
-            // A server may well leave the models out.
+            // A server often runs without models, so it gives no warning.
             if !setup
                 .body
                 .actor
                 .get()
-                .is_some_and(|actor| crate::net::is_node_on_server(&actor))
+                .is_some_and(|actor| Role::at(&actor) == Role::Server)
             {
                 warnings.push(NO_SKELETON.into());
             }

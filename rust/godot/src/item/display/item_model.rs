@@ -1,32 +1,27 @@
 //! The nodes that show one of an item's two models: a socket that follows the hand, under it the
-//! holder that scripts see, and under that the model. They are made once and reused.
+//! root that scripts see, and under that the model. They are made once and reused.
 
+use godot::classes::MeshInstance3D;
 use godot::classes::node::{InternalMode, PhysicsInterpolationMode, ProcessMode};
-use godot::classes::{Mesh, MeshInstance3D, PackedScene};
 use godot::prelude::*;
 
 use crate::engine::node_ref::NodeRef;
-
-#[derive(Clone, PartialEq)]
-pub enum Content {
-    Mesh(Gd<Mesh>),
-    Scene(Gd<PackedScene>),
-}
+use crate::item::data::item::Content;
 
 #[derive(Clone, Copy, Default, PartialEq)]
-pub struct HolderNodes {
+pub struct ModelNodes {
     pub socket: NodeRef<Node3D>,
-    pub holder: NodeRef<Node3D>,
+    pub root: NodeRef<Node3D>,
 }
 
 #[derive(Default)]
 pub struct ItemModel {
-    pub nodes: HolderNodes,
+    pub(super) nodes: ModelNodes,
     mesh: NodeRef<MeshInstance3D>,
     instance: NodeRef<Node>,
     content: Option<Content>,
-    /// Where it was last put. The game may have moved it since, to sway it for example.
-    pub placed: Option<Transform3D>,
+    /// The transform that the root was last given. The game may have moved it since, to sway it for example.
+    pub(super) placed: Option<Transform3D>,
 }
 
 /// A node that is placed once per drawn frame. Interpolating it would leave it a tick behind the
@@ -54,7 +49,7 @@ pub fn move_under(node: &Gd<Node3D>, parent: &Gd<Node>) {
     }
 }
 
-impl HolderNodes {
+impl ModelNodes {
     /// Puts a first-person socket beside the world one, unless a view is showing it. Left under a
     /// camera, it would be freed with that.
     pub fn park_beside(&self, world: &Self) {
@@ -68,21 +63,20 @@ impl HolderNodes {
 }
 
 impl ItemModel {
-    /// Makes the nodes, outside the tree, if the game has freed them or they never were. Returns
-    /// the new socket.
+    /// Makes the nodes outside the tree, unless they exist already. Returns the new socket.
     pub fn build(&mut self, name: &str) -> Option<Gd<Node3D>> {
-        if self.nodes.holder.get().is_some() {
+        if self.nodes.root.get().is_some() {
             return None;
         }
         let mut socket = per_frame_node(&format!("{name}Socket"));
-        let mut holder = Node3D::new_alloc();
-        holder.set_name(name);
-        holder.set_visible(false);
-        socket.add_child(&holder);
+        let mut root = Node3D::new_alloc();
+        root.set_name(name);
+        root.set_visible(false);
+        socket.add_child(&root);
         *self = Self {
-            nodes: HolderNodes {
+            nodes: ModelNodes {
                 socket: NodeRef::to(&socket),
-                holder: NodeRef::to(&holder),
+                root: NodeRef::to(&root),
             },
             mesh: NodeRef::default(),
             instance: NodeRef::default(),
@@ -93,18 +87,18 @@ impl ItemModel {
         Some(socket)
     }
 
-    /// Made again if the game has cleared the holder.
+    /// Makes the mesh node again if the game has freed the root's children.
     fn mesh_node(&mut self) -> Option<Gd<MeshInstance3D>> {
-        if let (None, Some(mut holder)) = (self.mesh.get(), self.nodes.holder.get()) {
+        if let (None, Some(mut root)) = (self.mesh.get(), self.nodes.root.get()) {
             let mut mesh = MeshInstance3D::new_alloc();
             mesh.set_name("Mesh");
             self.mesh = NodeRef::to(&mesh);
-            holder.add_child(&mesh);
+            root.add_child(&mesh);
         }
         self.mesh.get()
     }
 
-    /// Runs the scripts of a scene that comes or goes. True if the model changed.
+    /// Runs the scripts of a scene that is added or removed. Returns true if the model changed.
     pub fn show(&mut self, content: Option<Content>) -> bool {
         if content == self.content {
             return false;
@@ -116,7 +110,7 @@ impl ItemModel {
             }
         }
         if let Some(mut node) = self.mesh_node() {
-            // They would outlast the mesh, and paint the next item.
+            // Override materials outlast the mesh, and would paint the next item.
             for surface in 0..node.get_mesh().map_or(0, |mesh| mesh.get_surface_count()) {
                 node.set_surface_override_material(surface, Gd::null_arg());
             }
@@ -129,13 +123,13 @@ impl ItemModel {
             && let Some(mut instance) = scene.instantiate()
         {
             self.instance = NodeRef::to(&instance);
-            match self.nodes.holder.get() {
-                Some(mut holder) => holder.add_child(&instance),
+            match self.nodes.root.get() {
+                Some(mut root) => root.add_child(&instance),
                 None => instance.queue_free(),
             }
         }
-        if let Some(mut holder) = self.nodes.holder.get() {
-            holder.set_visible(content.is_some());
+        if let Some(mut root) = self.nodes.root.get() {
+            root.set_visible(content.is_some());
         }
         self.content = content;
         true
@@ -143,9 +137,9 @@ impl ItemModel {
 
     pub fn place(&mut self, socket_from_item: Transform3D) {
         if self.placed.replace(socket_from_item) != Some(socket_from_item)
-            && let Some(mut holder) = self.nodes.holder.get()
+            && let Some(mut root) = self.nodes.root.get()
         {
-            holder.set_transform(socket_from_item);
+            root.set_transform(socket_from_item);
         }
     }
 }

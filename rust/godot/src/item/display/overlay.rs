@@ -24,15 +24,15 @@ use crate::item::data::clip_source::ClipSource;
 use crate::pose::body::Body;
 
 thread_local! {
-    /// One for all characters, so that its working space stays in the processor's cache.
+    /// All characters share one solver, so that its working space stays in the processor's cache.
     static SOLVER: RefCell<Solver> = RefCell::default();
 }
 
-/// What the last frame made of the overlay.
+/// The overlay's results in the last frame.
 #[derive(Clone, Copy, Default)]
 pub struct Outcome {
     pub weight: f64,
-    /// By `Side`.
+    /// How far each hand is taken up by the item, from 0 to 1, indexed by `Side`.
     pub use_of_hands: [f32; 2],
     /// How the aim moved the socket, in skeleton space.
     pub aiming: Rigid,
@@ -60,7 +60,7 @@ pub struct Overlay {
 pub struct Request<'a> {
     pub fitting: &'a Fitting,
     pub host: NodeRef<Node>,
-    /// Its poses must be valid.
+    /// The overlay's `pose_problems` must be empty.
     pub overlay: &'a AutomaticOverlay<ClipSource>,
     pub tags: &'a TagSet,
     pub is_new_item: bool,

@@ -2,7 +2,7 @@
 //!
 //! Nearly every step here can run the game's scripts, so nodes are looked up afresh after each.
 
-use std::rc::{Rc, Weak};
+use std::rc::Rc;
 
 use godot::classes::node::ProcessMode;
 use godot::classes::{Animation, PackedScene, Skeleton3D};
@@ -13,26 +13,33 @@ use ride_and_wield_core::item::config::AutomaticOverlay;
 use ride_and_wield_core::pose::Side;
 use ride_and_wield_core::tag::TagSet;
 
-use super::custom_overlay::{CustomGraph, CustomOverlay};
-use super::fitting::{Fitting, Setup};
-use super::item_model::{Content, ItemModel, move_under};
+use super::custom_overlay::CustomOverlay;
+use super::fitting::Fitting;
+use super::item_model::{ItemModel, move_under};
 use super::model_watch::ModelWatch;
 use super::overlay::{Outcome, Overlay, Request};
 use super::pose_watch::PoseWatch;
+use super::snapshot::Snapshot;
 use crate::engine::node_ref::NodeRef;
-use crate::item::control::held_item::{HeldItem, Shown, Stale};
 use crate::item::data::clip_source::ClipSource;
-use crate::item::data::item::{NativeFirstPersonItemConfig as Config, OverlayMode};
+use crate::item::data::component::Setup;
+use crate::item::data::custom_graph::CustomGraph;
+use crate::item::data::item::{Content, NativeFirstPersonItemConfig as Config, OverlayMode};
 use crate::item::data::look::Look;
 use crate::pose::Step;
 use crate::pose::layer::LinkedLayer;
 use crate::pose::order::Stage;
 use crate::pose::poser::{Poser, request_update};
 
-/// The item that should be seen, which is not the component's while that is stowed.
-pub struct Wanted {
+/// An item to show, with any trial values from the tuning node.
+pub struct VisibleItem {
     pub item: Gd<Config>,
     pub preview: Option<Look>,
+}
+
+pub enum ActionRequest {
+    Play { source: ClipSource, fade_time: f32 },
+    Stop,
 }
 
 #[derive(Default)]
@@ -45,45 +52,42 @@ enum Mode {
 
 #[derive(Default)]
 pub struct Presentation {
-    pub holding: Weak<HeldItem>,
-    /// For the component to give once it holds no borrow.
-    pub warnings: Vec<String>,
+    /// A warning can run game code, so these wait until nothing is borrowed.
+    warnings: Vec<String>,
     /// What `fitting` was made from. `None` while it is off the skeleton.
     setup: Option<Setup>,
     fitting: Option<Rc<Fitting>>,
     model_watch: ModelWatch,
-    /// Kept back until there is an item, since an empty-handed character gives no warning.
+    /// These wait until there is an item, since an empty-handed character gives no warning.
     fitting_warnings: Vec<String>,
     first_person: ItemModel,
     world: ItemModel,
     /// Counts changes of the models.
-    models: u64,
+    model_version: u64,
     item: Option<(Gd<Config>, Look)>,
     mode: Mode,
     overlay: Overlay,
-    /// Until the overlay has been asked for this item's first pose.
+    /// True until the overlay has been asked for this item's first pose.
     is_new_item: bool,
     layer: Option<(Gd<PackedScene>, LinkedLayer)>,
     poser: Option<Poser>,
     watch: Option<PoseWatch>,
 }
 
-struct HeldStep(Weak<HeldItem>);
-
-impl Step for HeldStep {
-    fn run(&self, host: NodeRef<Node>, delta: f64) {
-        if let Some(holding) = self.0.upgrade() {
-            holding.pose(host, delta);
-        }
-    }
-}
-
 impl Presentation {
+    pub fn warn(&mut self, message: &str) {
+        self.warnings.push(message.into());
+    }
+
+    pub fn take_warnings(&mut self) -> Vec<String> {
+        std::mem::take(&mut self.warnings)
+    }
+
     pub fn needs_fitting(&self) -> bool {
-        let has_holders = [&self.world, &self.first_person]
+        let has_nodes = [&self.world, &self.first_person]
             .iter()
-            .all(|holder| holder.nodes.holder.get().is_some());
-        !has_holders
+            .all(|model| model.nodes.root.get().is_some());
+        !has_nodes
             || !self
                 .fitting
                 .as_ref()
@@ -91,23 +95,19 @@ impl Presentation {
     }
 
     /// Whether the skeleton has been freed, or has gained or lost bones.
-    pub fn has_outgrown_fit(&self) -> bool {
+    pub fn has_skeleton_changed(&self) -> bool {
         self.fitting
             .as_ref()
             .is_some_and(|fitting| !fitting.is_current())
     }
 
     /// Starts again on the character that `setup` describes, unless it is on that one already.
-    pub fn fit_to(&mut self, setup: &Setup) {
+    /// `on_model_change` runs while the tree is busy, so it must defer its work.
+    pub fn fit_to(&mut self, setup: &Setup, on_model_change: impl Fn() + 'static) {
         if self.setup.as_ref() != Some(setup) || self.needs_fitting() {
             self.refit(setup);
         }
-        let holding = self.holding.clone();
-        self.model_watch.watch(&setup.body, move || {
-            if let Some(holding) = holding.upgrade() {
-                holding.later(|holding| holding.refresh(Stale::Body));
-            }
-        });
+        self.model_watch.watch(&setup.body, on_model_change);
     }
 
     fn refit(&mut self, setup: &Setup) {
@@ -124,7 +124,7 @@ impl Presentation {
                 .or(setup.body.actor.get())
         };
         if let Some(mut socket) = self.first_person.build("FirstPersonItem") {
-            // A first-person view shows it, and takes it under its camera.
+            // The socket stays off until a first-person view moves it under its camera.
             socket.set_visible(false);
             socket.set_process_mode(ProcessMode::DISABLED);
         }
@@ -155,23 +155,23 @@ impl Presentation {
         }
     }
 
-    /// The item was equipped, so its first pose shows at once.
+    /// Makes the next pose show at once, as it should for an item that has just been equipped.
     pub fn mark_new_item(&mut self) {
         self.is_new_item = true;
     }
 
-    /// Has the next `show` place the holders even if their transforms in the look are the same.
+    /// Makes the next `show` place the models even if their transforms have not changed.
     pub fn forget_places(&mut self) {
         (self.first_person.placed, self.world.placed) = (None, None);
     }
 
-    pub fn show(&mut self, wanted: Option<Wanted>, component: NodeRef<Node>) {
+    pub fn show(&mut self, wanted: Option<VisibleItem>, component: NodeRef<Node>) {
         let wanted = wanted.filter(|wanted| {
             let problems = wanted.item.bind().mesh_problems();
             self.warn_about(&wanted.item, &problems);
             problems.is_empty()
         });
-        let Some(Wanted { item, preview }) = wanted else {
+        let Some(VisibleItem { item, preview }) = wanted else {
             return self.put_away();
         };
         let (models, look, overlay) = {
@@ -214,7 +214,7 @@ impl Presentation {
 
     fn show_models(&mut self, [first_person, world]: [Option<Content>; 2]) {
         let has_changed = self.first_person.show(first_person) | self.world.show(world);
-        self.models += u64::from(has_changed);
+        self.model_version += u64::from(has_changed);
     }
 
     fn follow_socket(&mut self) {
@@ -288,15 +288,11 @@ impl Presentation {
         Ok(())
     }
 
-    /// Follows `show`, and any change of the tags.
-    pub fn choose_pose(&mut self, tags: &TagSet) {
+    /// Call this after `show` and after any change of the tags. `step` makes the per-frame callback.
+    pub fn choose_pose(&mut self, tags: &TagSet, step: impl FnOnce() -> Rc<dyn Step>) {
         // Even an item with no overlay keeps its step, which notices when its config is edited.
         if let (Some(_), None, Some(skeleton)) = (&self.item, self.host(), self.skeleton()) {
-            self.poser = Some(Poser::on_skeleton(
-                &skeleton,
-                Stage::HeldPose,
-                Rc::new(HeldStep(self.holding.clone())),
-            ));
+            self.poser = Some(Poser::on_skeleton(&skeleton, Stage::HeldPose, step()));
         }
         let is_new_item = std::mem::take(&mut self.is_new_item);
         let mut problems = Vec::new();
@@ -322,9 +318,9 @@ impl Presentation {
         }
     }
 
-    /// Plays a clip with a fade time or, with none, stops the one that is playing.
-    pub fn act(&mut self, action: Option<(ClipSource, f32)>) -> Option<ActionClock> {
-        let (Some((source, fade_time)), Some(host)) = (action, self.host()) else {
+    /// Returns the clock of the action, if one has started.
+    pub fn act(&mut self, request: ActionRequest) -> Option<ActionClock> {
+        let (ActionRequest::Play { source, fade_time }, Some(host)) = (request, self.host()) else {
             self.overlay.stop_action();
             return None;
         };
@@ -362,21 +358,22 @@ impl Presentation {
     pub fn outcome(&self) -> Outcome {
         self.overlay.outcome().unwrap_or_else(|| {
             let fitting = self.fitting.as_ref().filter(|_| self.item.is_some());
-            let holder = fitting.and_then(|fitting| fitting.rig.arm_side_of(fitting.socket.bone));
+            let item_side =
+                fitting.and_then(|fitting| fitting.rig.arm_side_of(fitting.socket.bone));
             Outcome {
-                use_of_hands: Side::BOTH.map(|side| f32::from(Some(side) == holder)),
+                use_of_hands: Side::BOTH.map(|side| f32::from(Some(side) == item_side)),
                 ..Outcome::default()
             }
         })
     }
 
-    pub fn shown(&self) -> Shown {
+    pub fn snapshot(&self) -> Snapshot {
         let [blend_time, transition_time] = self.times();
-        Shown {
+        Snapshot {
             fitting: self.fitting.clone(),
             first_person: self.first_person.nodes,
             world: self.world.nodes,
-            models: self.models,
+            model_version: self.model_version,
             lens: self.item.as_ref().map(|(_, look)| look.lens()),
             layer: self
                 .layer

@@ -1,0 +1,162 @@
+//! The commands that change a character's item, tags, stowing and action. Each can run game code.
+
+use std::rc::Rc;
+
+use godot::classes::Engine;
+use godot::prelude::*;
+use ride_and_wield_core::tag::TagSet;
+
+use super::held_item::HeldItem;
+use super::listener::notify;
+use super::refresh::Stale;
+use crate::engine::peer::{self, Role};
+use crate::engine::report::{warn, warn_once};
+use crate::engine::signal_queue::value;
+use crate::engine::tags;
+use crate::item::data::component::HeldItemComponent;
+use crate::item::data::item::NativeFirstPersonItemConfig as Config;
+use crate::item::data::look::Look;
+use crate::item::display::presentation::ActionRequest;
+
+const NOT_CONTROLLED: &str = "This peer does not control the character, so it cannot change its item. Equip on the server, or check the multiplayer authority or `controlling_peer`.";
+const NOT_LISTED: &str = "A client may equip only what `equippable_items` lists. Add the item there on every peer, or equip it on the server.";
+
+/// Who asks for an equip.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Origin {
+    /// A script on this peer, which must have the authority.
+    Script,
+    /// Another peer, whose authority the network code has already checked.
+    Network,
+}
+
+/// Equips `item`, or with `None` empties the hands. A refusal warns and returns false.
+pub fn equip(component: &Gd<HeldItemComponent>, item: Option<Gd<Config>>, origin: Origin) -> bool {
+    let held = HeldItem::of(component);
+    if !check_config(component, item.as_ref()) {
+        return false;
+    }
+    if origin == Origin::Script
+        && let Err(problem) = check_authority(component, item.as_ref())
+    {
+        warn_once(component, problem);
+        return false;
+    }
+
+    let previous = held.state.borrow_mut().set_item(item.clone());
+    if previous != item {
+        held.preview.take();
+        let mut pending = held.pending.borrow_mut();
+        (pending.is_new_item, pending.action) = (true, None);
+        let arguments = [value(item.clone()), value(previous)];
+        held.signals
+            .push(held.component_id(), "item_changed", arguments);
+    }
+    if origin == Origin::Script {
+        notify(|listener| listener.equipped(component, item.as_ref()));
+    }
+
+    // The display catches up, the signals go out, and the view hears last.
+    held.refresh(Stale::Item);
+    true
+}
+
+/// Warns and returns false if the item's meshes are invalid.
+pub(super) fn check_config(component: &Gd<HeldItemComponent>, item: Option<&Gd<Config>>) -> bool {
+    let Some(item) = item else { return true };
+    let (problems, label) = (item.bind().mesh_problems(), item.bind().label());
+    if !problems.is_empty() {
+        warn(
+            component,
+            format!("Cannot equip {label}: {}", problems.join(" ")),
+        );
+    }
+    problems.is_empty()
+}
+
+/// A client may equip only a listed item, and only on an actor that it controls.
+fn check_authority(
+    component: &Gd<HeldItemComponent>,
+    item: Option<&Gd<Config>>,
+) -> Result<(), &'static str> {
+    let Some(actor) = component.bind().actor() else {
+        return Ok(());
+    };
+    notify(|listener| listener.before_authority_check(&actor));
+    // Catching up can emit signals, whose handlers may free either node.
+    if !actor.is_instance_valid() || !component.is_instance_valid() || !Role::at(&actor).is_client()
+    {
+        return Ok(());
+    }
+    let component = component.bind();
+    if !peer::may_request(&actor, component.controlling_peer) {
+        Err(NOT_CONTROLLED)
+    } else if item.is_some_and(|item| component.listed_items().all(|(_, listed)| listed != *item)) {
+        Err(NOT_LISTED)
+    } else {
+        Ok(())
+    }
+}
+
+/// Sets the `item` property. A scene's own value is only stored, and is checked on entering the tree.
+pub fn assign_item(component: &Gd<HeldItemComponent>, item: Option<Gd<Config>>) {
+    if component.is_node_ready() && !Engine::singleton().is_editor_hint() {
+        equip(component, item, Origin::Script);
+    } else {
+        HeldItem::of(component).store_item(item);
+        component.clone().update_configuration_warnings();
+    }
+}
+
+pub fn set_tags(mut component: Gd<HeldItemComponent>, list: PackedStringArray) {
+    if component.bind().tags != list {
+        let held = HeldItem::of(&component);
+        held.state.borrow_mut().set_tags(tags::set(&list));
+        component.bind_mut().tags = list;
+        held.refresh(Stale::Tags);
+    }
+}
+
+impl HeldItem {
+    /// Changes the item with no checks, signals or refresh.
+    pub(super) fn store_item(&self, item: Option<Gd<Config>>) {
+        let _previous = self.state.borrow_mut().set_item(item);
+    }
+
+    /// Puts the item and its overlay away, or brings them back. The `item` property stays as it is.
+    pub fn set_stowed(self: &Rc<Self>, is_stowed: bool) {
+        if self.state.borrow_mut().set_stowed(is_stowed) {
+            self.refresh(Stale::Item);
+        }
+    }
+
+    /// Sets the tags of a ride, which count for the held pose beside the game's own.
+    pub fn set_ride_tags(self: &Rc<Self>, tags: TagSet) {
+        if self.state.borrow_mut().set_ride_tags(tags) {
+            self.refresh(Stale::Tags);
+        }
+    }
+
+    /// Returns false only if the clip is known not to play.
+    pub fn request_action(self: &Rc<Self>, request: ActionRequest) -> bool {
+        self.has_action_started.set(self.is_live.get());
+        self.pending.borrow_mut().action = self.is_live.get().then_some(request);
+        self.refresh(Stale::Tags);
+        self.has_action_started.get()
+    }
+
+    /// Shows the tuning node's trial values or, with `None`, the config's own.
+    pub fn set_preview(self: &Rc<Self>, preview: Option<Look>) {
+        self.preview.replace(preview);
+        self.pending.borrow_mut().must_place = true;
+        self.refresh(Stale::Item);
+    }
+
+    /// Takes the first-person model back from a view that no longer shows it.
+    pub fn park_first_person(self: &Rc<Self>) {
+        let snapshot = self.snapshot();
+        let (first_person, world) = (snapshot.first_person, snapshot.world);
+        drop(snapshot);
+        first_person.park_beside(&world);
+    }
+}

@@ -1,0 +1,47 @@
+//! How the code above `item::control` hears of changes to held items.
+
+use std::rc::Rc;
+use std::sync::OnceLock;
+
+use godot::prelude::*;
+
+use super::held_item::HeldItem;
+use crate::item::data::component::HeldItemComponent;
+use crate::item::data::item::NativeFirstPersonItemConfig as Config;
+
+/// Nothing is borrowed during a call, so a listener may run game code and call `control` again.
+pub trait Listener: Sync {
+    /// The component has entered the tree, or its path has changed.
+    fn appeared(&self, _component: &Gd<HeldItemComponent>) {}
+
+    /// The whole character is in the tree, and its item is about to be shown.
+    fn actor_ready(&self, _actor: &Gd<Node>) {}
+
+    /// The component is leaving the tree.
+    fn removed(&self, _component: &Gd<HeldItemComponent>) {}
+
+    /// This peer's authority over the actor is about to be checked.
+    fn before_authority_check(&self, _actor: &Gd<Node>) {}
+
+    /// A script on this peer has equipped `item`. The display has yet to catch up.
+    fn equipped(&self, _component: &Gd<HeldItemComponent>, _item: Option<&Gd<Config>>) {}
+
+    /// The display has caught up with a change of item or body. The signals have yet to go out.
+    fn before_signals(&self, _held: &Rc<HeldItem>) {}
+
+    /// Follows `before_signals`, once the signals' handlers have run.
+    fn after_signals(&self, _held: &Rc<HeldItem>) {}
+}
+
+static LISTENERS: OnceLock<&[&dyn Listener]> = OnceLock::new();
+
+/// Listeners are called in this order. Only the first call has an effect.
+pub fn set_listeners(listeners: &'static [&'static dyn Listener]) {
+    LISTENERS.get_or_init(|| listeners);
+}
+
+pub(super) fn notify(call: impl Fn(&dyn Listener)) {
+    for listener in LISTENERS.get().copied().unwrap_or_default() {
+        call(*listener);
+    }
+}

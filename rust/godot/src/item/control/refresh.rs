@@ -1,0 +1,215 @@
+//! Brings the display up to date with the item's state, and then emits the signals.
+//!
+//! Showing an item runs the game's scripts, which may call straight back in. Such a call changes
+//! the state at once and marks the display stale, and the outer call then goes round again.
+
+use std::rc::{Rc, Weak};
+
+use godot::prelude::*;
+
+use super::held_item::HeldItem;
+use super::listener::notify;
+use crate::engine::node_ref::NodeRef;
+use crate::engine::report::warn_once;
+use crate::engine::signal_queue::{LoopLimit, value};
+use crate::item::data::component::{HeldItemComponent, SECOND_COMPONENT};
+use crate::item::data::edits;
+use crate::item::data::item::Reading;
+use crate::item::display::presentation::{Presentation, VisibleItem};
+use crate::pose::Step;
+
+/// How often scripts or handlers may set one another off in one call before the rest is dropped.
+const MAX_ROUNDS: u32 = 64;
+const SIGNAL_LIMIT: LoopLimit = LoopLimit {
+    from_depth: 0,
+    max_signals: MAX_ROUNDS,
+};
+
+/// How much of the display is out of date. Each value includes those before it.
+#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Stale {
+    #[default]
+    Nothing,
+    Tags,
+    Item,
+    Body,
+}
+
+struct HeldStep(Weak<HeldItem>);
+
+impl Step for HeldStep {
+    fn run(&self, host: NodeRef<Node>, delta: f64) {
+        if let Some(held) = self.0.upgrade() {
+            held.pose(host, delta);
+        }
+    }
+}
+
+impl HeldItem {
+    /// Updates the display, then gives the warnings and the signals. Runs game code.
+    pub fn refresh(self: &Rc<Self>, stale: Stale) {
+        self.mark_stale(stale);
+        let Ok(mut presentation) = self.presentation.try_borrow_mut() else {
+            return;
+        };
+        let clip_before = self.snapshot().clip.clone();
+        let mut most_stale = Stale::Nothing;
+        for _ in 0..MAX_ROUNDS {
+            let stale = match self.stale.take() {
+                Stale::Nothing => break,
+                // Changing an array in place is not counted as an edit, so compare the config now.
+                Stale::Tags if self.is_item_edited() => Stale::Item,
+                stale => stale,
+            };
+            most_stale = most_stale.max(stale);
+            self.update_display(&mut presentation, stale);
+        }
+        let mut warnings = presentation.take_warnings();
+        drop(presentation);
+        if self.stale.take() != Stale::Nothing {
+            warnings.push(format!("An item's scripts changed the item {MAX_ROUNDS} times in a row, so the last change is not shown. Do not equip from an item's _ready()."));
+        }
+        let clip = self.snapshot().clip.clone();
+        if clip != clip_before && self.is_live.get() {
+            self.signals
+                .push(self.component_id(), "held_pose_changed", [value(clip)]);
+        }
+
+        let has_shown_item = || most_stale >= Stale::Item && self.is_live.get();
+        if has_shown_item() {
+            notify(|listener| listener.before_signals(self));
+        }
+        for warning in warnings {
+            self.component()
+                .inspect(|component| warn_once(component, warning));
+        }
+        self.emit_signals();
+        if has_shown_item() {
+            notify(|listener| listener.after_signals(self));
+        }
+    }
+
+    fn mark_stale(&self, stale: Stale) {
+        self.stale.update(|before| before.max(stale));
+    }
+
+    fn read_item(&self) -> Option<Reading> {
+        self.item().map(|item| item.bind().reading())
+    }
+
+    fn is_item_edited(&self) -> bool {
+        *self.reading.borrow() != self.read_item()
+    }
+
+    fn update_display(self: &Rc<Self>, presentation: &mut Presentation, stale: Stale) {
+        match self.component_in_tree().filter(|_| self.is_live.get()) {
+            None => {
+                presentation.show(None, NodeRef::default());
+                presentation.take_off_skeleton();
+            }
+            Some(component) if stale >= Stale::Item => {
+                self.edits_seen.set(edits::count());
+                let node = NodeRef::to(&component).upcast();
+                if stale == Stale::Body || presentation.needs_fitting() {
+                    self.fit_to_body(presentation, &component);
+                }
+                self.show_item(presentation, node);
+            }
+            Some(_) => {}
+        }
+        let tags = self.state.borrow().active_tags();
+        let action = self.pending.borrow_mut().action.take();
+        presentation.choose_pose(&tags, || Rc::new(HeldStep(Rc::downgrade(self))));
+        if let Some(request) = action {
+            let clock = presentation.act(request);
+            self.has_action_started.set(clock.is_some());
+            if let Some(clock) = clock {
+                self.state.borrow_mut().start_action(clock);
+            }
+        }
+        self.snapshot.replace(presentation.snapshot());
+        self.outcome.set(presentation.outcome());
+        // An action also ends when the held pose beneath it goes.
+        if self.snapshot().action.is_none() {
+            self.state.borrow_mut().stop_action();
+        }
+    }
+
+    fn fit_to_body(
+        self: &Rc<Self>,
+        presentation: &mut Presentation,
+        component: &Gd<HeldItemComponent>,
+    ) {
+        let setup = component.bind().setup();
+        let actor = setup.body.actor.get();
+        self.list_under(actor.as_ref());
+        if actor.is_some_and(|actor| self.is_second_on(&actor)) {
+            presentation.warn(SECOND_COMPONENT);
+        }
+        let held = Rc::downgrade(self);
+        presentation.fit_to(&setup, move || {
+            if let Some(held) = held.upgrade() {
+                held.later(|held| held.refresh(Stale::Body));
+            }
+        });
+        self.snapshot.replace(presentation.snapshot());
+    }
+
+    fn show_item(&self, presentation: &mut Presentation, component: NodeRef<Node>) {
+        let before = self.reading.replace(self.read_item());
+        if let (Some(preview), Some(before), Some(after)) = (
+            &mut *self.preview.borrow_mut(),
+            before,
+            &*self.reading.borrow(),
+        ) {
+            preview.follow(&before.look, &after.look);
+        }
+        let mut pending = self.pending.borrow_mut();
+        if std::mem::take(&mut pending.must_place) || pending.is_new_item {
+            presentation.forget_places();
+        }
+        if std::mem::take(&mut pending.is_new_item) {
+            presentation.mark_new_item();
+        }
+        drop(pending);
+        let item = self.state.borrow().visible_item().cloned();
+        let preview = self.preview.borrow().clone();
+        presentation.show(item.map(|item| VisibleItem { item, preview }), component);
+    }
+
+    /// Runs one frame. The skeleton's modifier calls it.
+    fn pose(self: &Rc<Self>, host: NodeRef<Node>, delta: f64) {
+        let Ok(mut presentation) = self.presentation.try_borrow_mut() else {
+            return;
+        };
+        let clock = self.state.borrow_mut().advance_action(delta);
+        let finished = presentation.pose(host, delta, self.aim(), clock);
+        self.outcome.set(presentation.outcome());
+        if presentation.has_skeleton_changed() {
+            self.mark_stale(Stale::Body);
+        }
+        drop(presentation);
+        if let Some(clip) = finished {
+            self.snapshot.borrow_mut().action = None;
+            self.signals
+                .push(self.component_id(), "action_finished", [value(clip)]);
+            self.mark_stale(Stale::Tags);
+        }
+        if self.edits_seen.replace(edits::count()) != edits::count() && self.is_item_edited() {
+            self.mark_stale(Stale::Item);
+        }
+        // Handlers may add or free modifiers, which the skeleton is still going through.
+        if self.stale.get() != Stale::Nothing {
+            self.later(|held| held.refresh(Stale::Nothing));
+        }
+    }
+
+    fn emit_signals(self: &Rc<Self>) {
+        if self.signals.is_held() && !self.signals.is_empty() {
+            return self.later(Self::emit_signals);
+        }
+        self.signals.emit_all(SIGNAL_LIMIT, |component, _| {
+            warn_once(component, format!("Its signals' handlers set each other off {MAX_ROUNDS} times, so the rest were dropped. Do not change the item or the tags on every signal."));
+        });
+    }
+}

@@ -1,0 +1,134 @@
+//! The properties of `HeldItemComponent`. Its methods and signals are in `item::api`.
+
+use std::any::Any;
+use std::cell::OnceCell;
+use std::rc::Rc;
+
+use godot::classes::{AnimationMixer, Skeleton3D};
+use godot::prelude::*;
+
+use super::item::NativeFirstPersonItemConfig as Config;
+use crate::engine::node_ref::{NodeRef, filled_slots};
+use crate::engine::object_array::ObjectArray;
+use crate::engine::peer;
+use crate::pose::body::Body;
+
+pub const DEFAULT_SOCKET: &str = "weapon_r";
+/// The value of `facing` for an actor that faces +Z.
+pub const PLUS_Z: i32 = 1;
+pub const SECOND_COMPONENT: &str = "The actor already has a HeldItemComponent, and seats and the first-person view use only that one. Remove this one, or set its actor to another node.";
+
+/// Puts an item in a character's hand, and poses the upper body to hold and aim it.
+///
+/// Add it under a character that has a [Skeleton3D] and call [method equip]. The character's own
+/// animation needs no change. For the owner's view, add a [FirstPersonCameraComponent] too.
+/// Inventory, ammunition and firing stay the game's.
+#[derive(GodotClass)]
+#[class(tool, init, base = Node)]
+pub struct HeldItemComponent {
+    base: Base<Node>,
+    /// The item being held, or null. Assigning one is the same as [method equip], and assigning null
+    /// the same as [method unequip].
+    #[export]
+    #[var(get, set)]
+    item: PhantomVar<Option<Gd<Config>>>,
+    /// The item that [method toggle_debug_item] equips.
+    #[export]
+    pub(in crate::item) default_debug_item: Option<Gd<Config>>,
+    /// The active tags, such as `State.Sprinting`. They choose among the item's held poses.
+    #[export]
+    #[var(set)]
+    pub(in crate::item) tags: PackedStringArray,
+    /// How far the character aims above the horizon, in radians. While the character is seen in
+    /// first person it follows the camera, and afterwards it keeps its last value. Synchronize it for other players.
+    #[export(range = (-90.0, 90.0, 0.1, radians_as_degrees))]
+    #[var(get, set)]
+    aim_pitch: PhantomVar<f32>,
+    /// How far the character aims to the left of where its body faces, in radians: for looking
+    /// around from a seat. It follows the camera in first person, and returns to 0 afterwards.
+    #[export(range = (-110.0, 110.0, 0.1, radians_as_degrees))]
+    #[var(get, set)]
+    aim_yaw: PhantomVar<f32>,
+    /// How long a clip from [method play_action] takes to fade in and out, in seconds. Default 0.1.
+    #[export(range = (0.0, 1.0, 0.01, or_greater, suffix = "s"))]
+    #[init(val = 0.1)]
+    pub(in crate::item) action_blend_time: f64,
+
+    /// The character. Empty: this node's parent.
+    #[export_group(name = "Character")]
+    #[export]
+    #[var(set)]
+    pub(in crate::item) actor: NodeRef<Node>,
+    /// The skeleton to pose. Empty: the one under the actor that has the most bones.
+    #[export]
+    #[var(set)]
+    pub(in crate::item) skeleton: NodeRef<Skeleton3D>,
+    /// The player or tree in which clips are looked up by name. Empty: found under the actor.
+    #[export]
+    #[var(set)]
+    pub(in crate::item) animation_mixer: NodeRef<AnimationMixer>,
+    /// Which way the actor faces. Only used for a skeleton with no pair of limbs to tell by.
+    #[export(enum = (MinusZ = 0, PlusZ = 1))]
+    #[var(set)]
+    pub(in crate::item) facing: i32,
+    /// The bone that items follow. Default `weapon_r`; a rig without it uses its own hand slot, or
+    /// its right hand.
+    #[export]
+    #[var(set)]
+    #[init(val = DEFAULT_SOCKET.into())]
+    pub(in crate::item) socket_bone: StringName,
+
+    /// The peer that controls this character. Default 0: the actor's multiplayer authority.
+    #[export_group(name = "Multiplayer")]
+    #[export(range = (0.0, 2147483647.0, 1.0))]
+    #[var(set)]
+    pub controlling_peer: i32,
+    /// The items that the controlling peer may equip by itself. The server may equip any.
+    #[export]
+    equippable_items: ObjectArray<Config>,
+
+    // `control` keeps its state here. The type is erased because `data` cannot import it.
+    control_state: OnceCell<Rc<dyn Any>>,
+}
+
+/// The character's nodes, its socket and its facing, as the component's properties give them.
+#[derive(Clone, PartialEq)]
+pub struct Setup {
+    pub body: Body,
+    pub socket_bone: String,
+    pub faces_plus_z: bool,
+}
+
+impl HeldItemComponent {
+    pub fn actor(&self) -> Option<Gd<Node>> {
+        self.actor.get().or_else(|| self.base().get_parent())
+    }
+
+    /// Whether this peer controls the actor. With no connection, it controls every actor.
+    pub fn is_controlled_here(&self) -> bool {
+        self.actor()
+            .is_some_and(|actor| peer::is_controlled_here(&actor, self.controlling_peer))
+    }
+
+    pub fn setup(&self) -> Setup {
+        let find = |actor| Body::find(&actor, self.skeleton.get(), self.animation_mixer.get());
+        Setup {
+            body: self.actor().map(find).unwrap_or_default(),
+            socket_bone: self.socket_bone.to_string(),
+            faces_plus_z: self.facing == PLUS_Z,
+        }
+    }
+
+    /// The entries of `equippable_items`, with their indices.
+    pub fn listed_items(&self) -> impl Iterator<Item = (usize, Gd<Config>)> + use<> {
+        filled_slots(&self.equippable_items)
+    }
+
+    /// The state that `control` keeps for as long as this node lives. `make` runs on first use.
+    pub(in crate::item) fn control_state<T: Any>(&self, make: impl FnOnce() -> T) -> Rc<T> {
+        let state = self.control_state.get_or_init(|| Rc::new(make())).clone();
+        state
+            .downcast()
+            .expect("control always stores the same type")
+    }
+}

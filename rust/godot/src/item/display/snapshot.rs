@@ -1,0 +1,28 @@
+//! A copy of what the display shows, which scripts can read while the display is being updated.
+
+use std::rc::Rc;
+
+use godot::classes::{Animation, SkeletonModifier3D};
+use godot::prelude::*;
+use ride_and_wield_core::view::lens::LensOverride;
+
+use super::fitting::Fitting;
+use super::item_model::ModelNodes;
+use crate::engine::node_ref::NodeRef;
+
+#[derive(Clone, Default)]
+pub struct Snapshot {
+    pub fitting: Option<Rc<Fitting>>,
+    pub first_person: ModelNodes,
+    pub world: ModelNodes,
+    /// This number changes whenever either model does.
+    pub model_version: u64,
+    /// `None` while no item is visible.
+    pub lens: Option<LensOverride>,
+    pub layer: NodeRef<SkeletonModifier3D>,
+    /// The clip of the chosen held pose.
+    pub clip: Option<Gd<Animation>>,
+    pub action: Option<Gd<Animation>>,
+    pub blend_time: f64,
+    pub transition_time: f64,
+}

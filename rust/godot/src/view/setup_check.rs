@@ -1,0 +1,73 @@
+//! Finds mistakes in how a first-person view is set up.
+
+use glam::Vec3;
+use godot::classes::{Camera3D, Skeleton3D};
+use ride_and_wield_core::pose::Rig;
+
+use super::component::FirstPersonCameraComponent;
+use super::node_overrides::skeleton_of;
+use super::space::relative_to;
+use crate::engine::convert::rigid;
+use crate::engine::node_ref::NodeRef;
+use crate::pose::rig;
+
+pub const NO_CAMERA: &str =
+    "camera is not set and the actor has no Camera3D. Add one, or set camera.";
+const FACES_AWAY: &str = "The model faces away from camera, so its arms are seen from the front. Turn the model by 180° about Y: most imported models face +Z, and a camera looks along -Z.";
+/// The cosine of the angle between the camera and the body beyond which they are back to back.
+const OPPOSED: f32 = -0.95;
+
+pub fn facing_problem(
+    camera: NodeRef<Camera3D>,
+    skeleton: NodeRef<Skeleton3D>,
+    rig: &Rig,
+) -> Option<String> {
+    let in_skeleton = relative_to(&skeleton.in_tree()?.upcast(), &camera.in_tree()?.upcast())?;
+    // The right axes are compared, since pitch does not change them.
+    let right = rigid(in_skeleton)?.rotation * Vec3::X;
+    (right.dot(rig.axes?.right) < OPPOSED).then(|| FACES_AWAY.into())
+}
+
+/// The component's configuration warnings.
+pub fn problems(component: &FirstPersonCameraComponent) -> Vec<String> {
+    let (subject, settings, mut problems) = (
+        component.find_subject(),
+        component.body_settings(),
+        Vec::new(),
+    );
+    component.layers(&mut problems);
+    component.profile_values(&mut problems);
+    problems.extend(subject.camera.get().is_none().then(|| NO_CAMERA.into()));
+    if let Some(skeleton) = subject.skeleton.get() {
+        let rig = rig::read(&skeleton);
+        settings.camera_bone(&rig, &mut problems);
+        problems.extend(facing_problem(subject.camera, subject.skeleton, &rig));
+        component
+            .profile()
+            .as_ref()
+            .map(|profile| profile.bind().anchors_on(&rig, &mut problems));
+        if subject
+            .camera
+            .get()
+            .is_some_and(|camera| skeleton.is_ancestor_of(&camera))
+        {
+            problems.push("camera is under the skeleton, so aim_pitch cannot follow it. Move it to the actor, and set camera_socket_bone.".into());
+        }
+        for mesh in settings
+            .meshes
+            .authored()
+            .filter(|mesh| skeleton_of(mesh).as_ref() != Some(&skeleton))
+        {
+            problems.push(format!(
+                    "{}, in upper_body_meshes or lower_body_meshes, is not skinned to the body's skeleton. Set its skeleton property.",
+                    mesh.get_name()
+                ));
+        }
+    } else {
+        problems.push(
+            "The actor has no Skeleton3D, so there are no arms to show. Add the character's model."
+                .into(),
+        );
+    }
+    problems
+}
