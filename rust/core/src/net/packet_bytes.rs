@@ -5,7 +5,7 @@ use glam::{Quat, Vec3};
 
 use super::message::{Name, NetId, ToClient, ToServer, encode};
 use super::{
-    Ask, Fact, ItemName, Kind, Leg, Move, Spot, Stage, decode_to_client, decode_to_server,
+    ItemName, Kind, Leg, Move, Request, Settings, Spot, Stage, decode_to_client, decode_to_server,
 };
 use crate::mount::{Cause, ClipKey, Refusal};
 use crate::rigid::Rigid;
@@ -56,22 +56,22 @@ fn requests() {
         subject: Name::Known(ID),
         ask,
     };
-    let enter = Ask::Enter {
+    let enter = Request::Enter {
         seat: Name::Path("a/b".into()),
         way: 258,
         tags: tags(),
     };
     check_to_server(request(enter), "01010500ac02000103612f6282020203412e420143");
     let seat = Name::Known(SEAT);
-    check_to_server(request(Ask::Shuffle { seat }), "01010500ac02010007");
-    check_to_server(request(Ask::Exit), "01010500ac0202");
-    check_to_server(request(Ask::Cancel), "01010500ac0203");
+    check_to_server(request(Request::Shuffle { seat }), "01010500ac02010007");
+    check_to_server(request(Request::Exit), "01010500ac0202");
+    check_to_server(request(Request::Cancel), "01010500ac0203");
     for (item, bytes) in [
         (ItemName::Nothing, "01010500ac020400"),
         (ItemName::Path("a".into()), "01010500ac0204010161"),
         (ItemName::Listed(258), "01010500ac0204028202"),
     ] {
-        check_to_server(request(Ask::Equip(item)), bytes);
+        check_to_server(request(Request::Equip(item)), bytes);
     }
 }
 
@@ -81,7 +81,7 @@ fn names_and_notices() {
         (Kind::Rider, "010100ac020003612f62"),
         (Kind::Mount, "010100ac020103612f62"),
         (Kind::Seat, "010100ac020203612f62"),
-        (Kind::Holder, "010100ac020303612f62"),
+        (Kind::Item, "010100ac020303612f62"),
     ] {
         let path = "a/b".into();
         check_to_client(&[ToClient::Name { id: ID, kind, path }], bytes);
@@ -93,24 +93,27 @@ fn names_and_notices() {
 
 #[test]
 fn settings() {
-    let mount = Fact::Mount {
+    let mount = Settings::Mount {
         parent: Some(NetId(9)),
         locked: false,
         tags: tags(),
         authority: Some(1000),
     };
-    let seat = Fact::Seat {
+    let seat = Settings::Seat {
         locked: true,
         role: "R".into(),
     };
     let item = ItemName::Listed(1);
     for (fact, bytes) in [
-        (Fact::Rider { tags: tags() }, "010102ac02000203412e420143"),
+        (
+            Settings::Rider { tags: tags() },
+            "010102ac02000203412e420143",
+        ),
         (mount, "010102ac02010109000203412e42014301d00f"),
         (seat, "010102ac0202010152"),
-        (Fact::Holder { item }, "010102ac02030201"),
+        (Settings::Item { item }, "010102ac02030201"),
     ] {
-        check_to_client(&[ToClient::Fact { id: ID, fact }], bytes);
+        check_to_client(&[ToClient::Settings { id: ID, fact }], bytes);
     }
 }
 
