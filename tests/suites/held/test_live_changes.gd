@@ -59,6 +59,71 @@ func test_a_model_that_comes_frames_later_is_taken_up() -> void:
 	_check_is_holding()
 
 
+func test_a_model_that_comes_under_a_node_that_never_had_one_is_taken_up() -> void:
+	var pivot := Node3D.new()
+	actor.add_child(pivot)
+	var listeners := get_tree().node_added.get_connections().size()
+	actor.model.free()
+	await frames(3)
+	_add_model(pivot)
+	await frames(3)
+	_check_is_holding()
+	check_eq(get_tree().node_added.get_connections().size(), listeners)
+
+
+func test_actors_that_wait_for_a_model_share_one_listener() -> void:
+	var listeners := get_tree().node_added.get_connections().size()
+	var others := [Wielder.new(self), Wielder.new(self)]
+	await frames(2)
+	for wielder: Wielder in others + [actor]:
+		wielder.model.free()
+	await frames(3)
+	check_eq(get_tree().node_added.get_connections().size(), listeners + 1)
+	others[0].free()
+	_add_model(actor)
+	await frames(3)
+	_check_is_holding()
+	others[1].free()
+	check_eq(get_tree().node_added.get_connections().size(), listeners)
+
+
+func test_an_items_own_skeleton_is_not_taken_for_a_new_model() -> void:
+	actor.model.free()
+	await frames(3)
+	expect_warning("Skeleton3D")
+	held.equip(Wielder.item({world_mesh = null, world_scene = Wielder.scene(Skeleton3D.new())}))
+	var shown := held.get_world_item().get_children()
+	await frames(3)
+	check(shown.any(func(node: Node) -> bool: return node is Skeleton3D))
+	check_eq(held.get_world_item().get_children(), shown)
+
+
+func test_the_skeleton_of_an_actor_named_from_elsewhere_is_not_taken() -> void:
+	var passenger := Rigs.humanoid()
+	actor.add_child(passenger)
+	var component := RiderComponent.new()
+	component.actor = passenger
+	add_child(component)
+	actor.model.free()
+	await frames(3)
+	check_eq(held.get_overlay_weight(), 0.0)
+	component.free()
+	_add_model(actor)
+	passenger.free()
+	await frames(3)
+	_check_is_holding()
+
+
+func test_a_model_that_a_sibling_component_names_is_still_the_actors_own() -> void:
+	actor.model.free()
+	_add_model(actor)
+	var component := RiderComponent.new()
+	component.actor = actor.model
+	actor.add_child(component)
+	await frames(3)
+	_check_is_holding()
+
+
 func test_a_new_bone_keeps_the_pose_and_the_aim() -> void:
 	held.aim_pitch = 0.6
 	await frames(2)

@@ -6,6 +6,7 @@ pub mod clip_player;
 pub mod clip_pool;
 pub mod layer;
 mod layer_playback;
+mod model_watch;
 pub mod order;
 mod pose_layer;
 pub mod poser;
@@ -17,4 +18,5 @@ pub mod rig;
 mod track_keys;
 pub mod tracks;
 
+pub use model_watch::ModelWatch;
 pub use poser_nodes::Step;

@@ -148,8 +148,8 @@ impl HeldItem {
         }
         let held = Rc::downgrade(self);
         presentation.fit_to(&setup, move || {
-            if let Some(held) = held.upgrade() {
-                held.later(|held| held.refresh(Stale::Body));
+            if let Some(held) = held.upgrade().filter(|held| held.component().is_some()) {
+                held.refresh(Stale::Body);
             }
         });
         self.snapshot.replace(presentation.snapshot());

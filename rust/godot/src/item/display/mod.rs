@@ -4,7 +4,6 @@ mod custom_overlay;
 pub mod fitting;
 mod held_clips;
 pub mod item_model;
-pub mod model_watch;
 pub mod overlay;
 pub mod pose_watch;
 pub mod presentation;

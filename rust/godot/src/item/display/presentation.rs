@@ -16,7 +16,6 @@ use ride_and_wield_core::tag::TagSet;
 use super::custom_overlay::CustomOverlay;
 use super::fitting::Fitting;
 use super::item_model::{ItemModel, move_under};
-use super::model_watch::ModelWatch;
 use super::overlay::{Outcome, Overlay, Request};
 use super::pose_watch::PoseWatch;
 use super::snapshot::Snapshot;
@@ -26,6 +25,7 @@ use crate::item::data::component::Setup;
 use crate::item::data::custom_graph::CustomGraph;
 use crate::item::data::item::{Content, NativeFirstPersonItemConfig as Config, OverlayMode};
 use crate::item::data::look::Look;
+use crate::pose::ModelWatch;
 use crate::pose::Step;
 use crate::pose::layer::LinkedLayer;
 use crate::pose::order::Stage;
@@ -57,7 +57,7 @@ pub struct Presentation {
     /// What `fitting` was made from. `None` while it is off the skeleton.
     setup: Option<Setup>,
     fitting: Option<Rc<Fitting>>,
-    model_watch: ModelWatch,
+    model_watch: Option<ModelWatch>,
     /// These wait until there is an item, since an empty-handed character gives no warning.
     fitting_warnings: Vec<String>,
     first_person: ItemModel,
@@ -102,12 +102,13 @@ impl Presentation {
     }
 
     /// Starts again on the character that `setup` describes, unless it is on that one already.
-    /// `on_model_change` runs while the tree is busy, so it must defer its work.
+    /// `on_model_change` is called deferred, when the character may have another skeleton.
     pub fn fit_to(&mut self, setup: &Setup, on_model_change: impl Fn() + 'static) {
         if self.setup.as_ref() != Some(setup) || self.needs_fitting() {
             self.refit(setup);
         }
-        self.model_watch.watch(&setup.body, on_model_change);
+        let on_change = Callable::from_fn("follow_model", move |_| on_model_change());
+        self.model_watch = Some(ModelWatch::new(&setup.body, on_change));
     }
 
     fn refit(&mut self, setup: &Setup) {
@@ -140,7 +141,7 @@ impl Presentation {
     pub fn take_off_skeleton(&mut self) {
         (self.mode, self.overlay, self.layer, self.watch) = Default::default();
         self.setup = None;
-        self.model_watch.stop();
+        self.model_watch = None;
         self.stop_posing();
     }
 

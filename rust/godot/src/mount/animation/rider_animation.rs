@@ -12,7 +12,7 @@ use ride_and_wield_core::mount::clip::SolvedPosture;
 use ride_and_wield_core::mount::{Phase, RiderId, Route, SeatId};
 
 use super::drawn_clock::DrawnClock;
-use super::model_watch::ModelWatch;
+use super::model_watch;
 use super::pose_stack::{PoseStack, StackLayer};
 use super::rider_model::{Clip, Resting, RiderModel};
 use super::seat_ik::{Ramp, SeatIk};
@@ -22,6 +22,7 @@ use crate::engine::report;
 use crate::mount::data::animation_entry::{DEFAULT_BLEND, MountAnimationEntry};
 use crate::mount::state::signals::value;
 use crate::mount::state::{registry, with};
+use crate::pose::ModelWatch;
 use crate::pose::layer::LinkedLayer;
 use crate::pose::order::Stage;
 
@@ -148,7 +149,7 @@ impl RiderAnimation {
         self.model_watch.set(
             riding
                 .as_ref()
-                .and_then(|(_, rider_model)| ModelWatch::follow(rider_model, watch)),
+                .and_then(|(_, rider_model)| model_watch::follow(rider_model, watch)),
         );
         let mut fade = None;
         match (riding, moving) {
