@@ -2,7 +2,7 @@
 
 use crate::rigid::smoothstep;
 
-/// A game that changes the pose in every frame never lets one fade in, and must not pile them up.
+/// Without a limit, layers would pile up in a game that changes the pose in every frame.
 const MAX_LAYERS: usize = 6;
 
 /// Layers are applied bottom first, each over the result so far.
@@ -93,6 +93,10 @@ impl<T> Crossfade<T> {
         Some(&mut top.content)
     }
 
+    pub fn len(&self) -> usize {
+        self.layers.len()
+    }
+
     pub fn is_empty(&self) -> bool {
         self.layers.is_empty()
     }
@@ -117,7 +121,7 @@ mod tests {
             stack.advance(0.01, drop);
             assert_eq!(shown(&mut stack), 1.0);
         }
-        assert_eq!(stack.layers_mut().count(), 1);
+        assert_eq!(stack.len(), 1);
     }
 
     #[test]
@@ -127,7 +131,7 @@ mod tests {
         for _ in 0..100 {
             stack.push(1.0, 0.2);
             stack.advance(0.01, drop);
-            assert!(stack.layers_mut().count() <= MAX_LAYERS);
+            assert!(stack.len() <= MAX_LAYERS);
             assert_eq!(shown(&mut stack), 1.0);
         }
     }

@@ -12,7 +12,7 @@ use super::tracks::{self, Binding};
 
 #[derive(Clone, Default)]
 pub struct Playback {
-    /// Whatever the clip's own loop mode. A clip that does not loop holds its last frame.
+    /// Overrides the clip's own loop mode. A clip that does not loop holds its last frame.
     pub looping: bool,
     /// The bones that the clip may move, by index. `None` is all of them.
     pub bones: Option<Vec<bool>>,
@@ -20,7 +20,7 @@ pub struct Playback {
     pub root_track: Option<NodePath>,
 }
 
-/// Why a clip has no effect on a body. Reads on from "the clip ".
+/// Why a clip has no effect on a body. The text follows the words "the clip ".
 #[derive(Debug)]
 pub enum ClipProblem {
     NoTracks,

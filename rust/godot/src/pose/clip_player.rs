@@ -17,7 +17,8 @@ use crate::engine::bone_channel::{ClipValues, Moving, Value};
 use crate::engine::node_ref::NodeRef;
 
 thread_local! {
-    /// Room for what a tree has played. Taken for each use, since a clip's tracks may play another.
+    /// A buffer for the values that a tree has played. Each use takes it out, since a clip's tracks
+    /// may play another clip.
     static PLAYED: Cell<Vec<Value>> = Cell::default();
 }
 
@@ -32,7 +33,7 @@ struct Loaded {
     clip: Rc<PreparedClip>,
     root: NodeRef<Node>,
     skeleton: NodeRef<Skeleton3D>,
-    /// Apart from the shared clip, since rigs that share one may differ in their rest pose.
+    /// Kept outside the shared clip, since rigs that share one may differ in their rest pose.
     root_at_rest: Box<[(usize, Value)]>,
     properties: Box<[PropertyChannel]>,
 }
@@ -74,7 +75,7 @@ impl ClipPlayer {
     }
 
     /// Unloads, and gives up what another player could use.
-    pub(super) fn into_parts(mut self) -> (Option<Rc<PreparedClip>>, Option<ClipTree>) {
+    pub(super) fn take_parts(&mut self) -> (Option<Rc<PreparedClip>>, Option<ClipTree>) {
         let clip = self.loaded.as_ref().map(|loaded| loaded.clip.clone());
         self.unload();
         (clip, self.tree.take().map(|tree| *tree))

@@ -8,7 +8,7 @@ use godot::prelude::*;
 use super::order::{self, Stage};
 use crate::engine::node_ref::NodeRef;
 
-/// Why a scene cannot be a layer. Reads on from the name of the property that holds it.
+/// Why a scene cannot be a layer. The text follows the name of the property that holds the scene.
 #[derive(Debug)]
 pub struct LayerProblem {
     root_class: Option<String>,

@@ -1,16 +1,16 @@
 //! What a `PoseLayer3D` works on in a frame: its branch of the skeleton and its one-off clips.
 //!
-//! It is apart from the node, which scripts may call while a tree advances.
+//! This state is kept outside the node, since scripts may call the node while a tree advances.
 
 use godot::classes::animation::LoopMode;
 use godot::classes::{Animation, AnimationTree, Skeleton3D};
 use godot::prelude::*;
-use ride_and_wield_core::pose::Crossfade;
 
 use super::body::Body;
 use super::clip_fitting::Playback;
 use super::clip_player::ClipPlayer;
 use super::clip_pool::ClipPool;
+use super::clip_stack::{ClipStack, PoseSource};
 use super::poser::request_update;
 use crate::engine::node_ref::NodeRef;
 
@@ -21,7 +21,7 @@ pub struct LayerPlayback {
     version: u64,
     branch: Option<Vec<bool>>,
     outside_branch: Vec<(i32, Transform3D)>,
-    clips: Crossfade<OneOff>,
+    clips: ClipStack<OneOff>,
     pool: ClipPool,
 }
 
@@ -31,6 +31,19 @@ struct OneOff {
     time: f64,
     /// `None` for a loop.
     ends_at: Option<f64>,
+}
+
+impl PoseSource for OneOff {
+    /// The node that keeps the clip's tree.
+    type Target<'a> = NodeRef<Node>;
+
+    fn player(&mut self) -> Option<&mut ClipPlayer> {
+        Some(&mut self.player)
+    }
+
+    fn blend_onto(&mut self, host: &mut NodeRef<Node>, weight: f32) {
+        self.player.apply(*host, self.time, weight);
+    }
 }
 
 pub fn loops(clip: &Gd<Animation>) -> bool {
@@ -53,7 +66,7 @@ impl LayerPlayback {
         if let Some(skeleton) = skeleton.filter(|it| !self.is_for(it) || !self.has_branch(&branch))
         {
             self.version = skeleton.get_version();
-            self.clips = Crossfade::default();
+            self.clips.clear();
         }
         (self.body, self.branch) = (body, branch);
     }
@@ -75,19 +88,18 @@ impl LayerPlayback {
         }
     }
 
-    /// Why the clip would not play. Nothing can be told before there is a skeleton.
+    /// Says why the clip would not play. Every clip passes until there is a skeleton.
     pub fn check(&mut self, clip: &Gd<Animation>) -> Result<(), String> {
         if self.body.skeleton.get().is_some() {
-            // The clip stays prepared among the spares.
-            let player = self.load(clip)?;
-            self.pool.recycle(player);
+            // The pool keeps the clip prepared for when it starts.
+            self.pool.recycle(&mut self.load(clip)?);
         }
         Ok(())
     }
 
     /// Fades out what is playing, and fades `clip` in.
     pub fn start(&mut self, clip: Option<Gd<Animation>>, blend_time: f32) -> Result<(), String> {
-        self.clips.release(blend_time);
+        self.clips.fade_out(blend_time);
         if let Some(clip) = clip {
             let player = self.load(&clip)?;
             let one_off = OneOff {
@@ -96,14 +108,14 @@ impl LayerPlayback {
                 clip,
                 player,
             };
-            self.clips.push(one_off, blend_time);
+            self.clips.fade_in(one_off, blend_time);
         }
         Ok(())
     }
 
     /// Clips that are fading out stand still, so that none of their keys fire.
     pub fn step_playing(&mut self, delta: f64) {
-        if let Some(playing) = self.clips.playing_mut() {
+        if let Some(playing) = self.clips.playing() {
             playing.time += delta;
         }
     }
@@ -111,29 +123,24 @@ impl LayerPlayback {
     /// Returns the playing clip in the frame in which it ends.
     pub fn apply_clips(
         &mut self,
-        host: NodeRef<Node>,
+        mut host: NodeRef<Node>,
         delta: f64,
         blend_time: f32,
     ) -> Option<Gd<Animation>> {
-        for (one_off, _) in self.clips.layers_mut().rev() {
-            one_off.player.lift();
+        self.clips.lift();
+        if self.clips.advance(delta as f32, &self.pool)
+            && let Some(mut skeleton) = self.body.skeleton.get()
+        {
+            request_update(&mut skeleton);
         }
-        self.clips.advance(delta as f32, |faded| {
-            self.pool.recycle(faded.player);
-            if let Some(skeleton) = self.body.skeleton.get().as_deref_mut() {
-                request_update(skeleton);
-            }
-        });
-        for (one_off, weight) in self.clips.layers_mut() {
-            one_off.player.apply(host, one_off.time, weight);
-        }
-        let playing = self.clips.playing_mut()?;
+        self.clips.blend_onto(&mut host);
+        let playing = self.clips.playing()?;
         let finished = (playing.time >= playing.ends_at?).then(|| playing.clip.clone())?;
-        self.clips.release(blend_time);
+        self.clips.fade_out(blend_time);
         Some(finished)
     }
 
-    fn load(&mut self, clip: &Gd<Animation>) -> Result<ClipPlayer, String> {
+    fn load(&self, clip: &Gd<Animation>) -> Result<ClipPlayer, String> {
         let playback = Playback {
             looping: loops(clip),
             bones: self.branch.clone(),

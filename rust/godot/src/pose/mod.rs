@@ -4,6 +4,7 @@ pub mod body;
 pub mod clip_fitting;
 pub mod clip_player;
 pub mod clip_pool;
+mod clip_stack;
 pub mod layer;
 mod layer_playback;
 mod model_watch;
@@ -18,5 +19,6 @@ pub mod rig;
 mod track_keys;
 pub mod tracks;
 
+pub use clip_stack::{ClipStack, PoseSource};
 pub use model_watch::ModelWatch;
 pub use poser_nodes::Step;

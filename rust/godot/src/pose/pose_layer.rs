@@ -235,7 +235,8 @@ impl PoseLayer3D {
         })?;
         if this.bind().playing.as_ref() != Some(&clip) {
             Self::set_up(this);
-            // It is borrowed if a track of the layer's own has called. The next frame checks then.
+            // `running` is borrowed if one of the layer's own tracks called `play`. The next frame
+            // then checks the clip.
             if let Ok(mut running) = running.try_borrow_mut() {
                 running.check(&clip)?;
             }

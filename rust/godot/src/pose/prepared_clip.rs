@@ -29,7 +29,7 @@ thread_local! {
 #[derive(PartialEq)]
 pub struct ClipFit {
     pub bindings: Vec<Binding>,
-    /// From the root of the clip's paths.
+    /// The path to the skeleton from the root of the clip's paths.
     pub skeleton_path: String,
     pub motion_scale: f32,
     pub looping: bool,
@@ -45,7 +45,7 @@ pub struct PreparedClip {
     /// For a clip of bones alone, each moving in straight lines between its keys: the pose at every
     /// key time, filled in as trees evaluate them. Any other time is exactly a blend of two.
     key_poses: Vec<KeyPose>,
-    /// An animation set keeps it, so those who play it need not.
+    /// Whether an animation set keeps this clip alive, so that a `ClipPool` need not.
     pub is_kept_by_set: Cell<bool>,
     source: Gd<Animation>,
     is_stale: Arc<AtomicBool>,

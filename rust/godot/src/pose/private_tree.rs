@@ -41,7 +41,7 @@ pub fn aim(tree: &mut Gd<AnimationTree>, root: &Gd<Node>) -> bool {
     is_possible
 }
 
-/// A tree that plays one clip at a time. It is dear to build, so clips are swapped in it.
+/// A tree that plays one clip at a time. It is slow to build, so clips are swapped in it.
 pub struct ClipTree {
     tree: NodeRef<AnimationTree>,
     library: Gd<AnimationLibrary>,

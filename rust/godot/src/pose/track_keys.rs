@@ -18,7 +18,7 @@ pub struct Keys {
 }
 
 impl Keys {
-    /// One call for the whole track. `None` if it is compressed.
+    /// Reads the whole track in one engine call. `None` if the track is compressed.
     pub fn read(clip: &Gd<Animation>, track: i32, part: Part) -> Option<Self> {
         if clip.track_is_compressed(track) {
             return None;
@@ -37,8 +37,8 @@ impl Keys {
         Some(keys)
     }
 
-    /// In one call, where `Animation.copy_track` inserts key by key. It rounds key times to
-    /// single precision, which only a linear track takes unchanged.
+    /// Copies in one call, where `Animation.copy_track` inserts key by key. This rounds key times
+    /// to single precision, which only a linear track takes unchanged.
     pub fn copy_track(&self, clip: &Animation, track: i32, to: &mut Gd<Animation>) -> i32 {
         let copy = to.add_track(clip.track_get_type(track));
         to.track_set_interpolation_loop_wrap(copy, clip.track_get_interpolation_loop_wrap(track));

@@ -6,13 +6,14 @@ use godot::prelude::*;
 use ride_and_wield_core::item::action::ActionClock;
 use ride_and_wield_core::item::grip::Grip;
 use ride_and_wield_core::item::plan::SolvePlan;
-use ride_and_wield_core::pose::{BonePose, Crossfade};
+use ride_and_wield_core::pose::BonePose;
 
 use crate::engine::node_ref::NodeRef;
 use crate::pose::body::Body;
 use crate::pose::clip_fitting::{ClipProblem, Playback};
 use crate::pose::clip_player::ClipPlayer;
 use crate::pose::clip_pool::ClipPool;
+use crate::pose::{ClipStack, PoseSource};
 
 /// Each interruption adds a layer, so tags that flicker would otherwise add them without end.
 const MAX_LAYERS: usize = 6;
@@ -32,6 +33,7 @@ struct Layer {
     pose: Vec<BonePose>,
     grip: Grip,
     is_moving: bool,
+    is_action: bool,
 }
 
 impl Layer {
@@ -40,14 +42,45 @@ impl Layer {
             .sample(target.host, self.time, weight, &mut self.pose);
         self.grip = target.plan.grip_in(&self.pose);
     }
+}
 
-    fn blend_onto(&self, pose: &mut [BonePose], grip: &mut Grip, weight: f32) {
-        for (beneath, own) in pose.iter_mut().zip(&self.pose) {
+/// The buffer that the layers are blended into.
+struct Blend<'a> {
+    /// What to play the clips on, and the weight of the whole overlay. `None` reuses their last poses.
+    sampling: Option<(PlayTarget<'a>, f32)>,
+    pose: &'a mut Vec<BonePose>,
+    grip: &'a mut Grip,
+    /// True until the first layer has replaced the last frame's pose.
+    is_outdated: bool,
+}
+
+impl PoseSource for Layer {
+    type Target<'a> = Blend<'a>;
+
+    fn player(&mut self) -> Option<&mut ClipPlayer> {
+        Some(&mut self.player)
+    }
+
+    fn blend_onto(&mut self, blend: &mut Blend, weight: f32) {
+        if self.is_action {
+            // Bones that an action does not key stay in the held pose.
+            self.pose.clone_from(blend.pose);
+        }
+        let sampling = blend.sampling.filter(|_| self.is_moving || self.is_action);
+        if let Some((target, overlay_weight)) = sampling {
+            self.sample(target, overlay_weight * weight);
+        }
+        if std::mem::take(&mut blend.is_outdated) {
+            blend.pose.clone_from(&self.pose);
+            *blend.grip = self.grip;
+            return;
+        }
+        for (beneath, own) in blend.pose.iter_mut().zip(&self.pose) {
             if beneath != own {
                 *beneath = beneath.lerp(own, weight);
             }
         }
-        *grip = grip.lerp(&self.grip, weight);
+        *blend.grip = blend.grip.lerp(&self.grip, weight);
     }
 }
 
@@ -58,8 +91,8 @@ pub struct Action {
 
 #[derive(Default)]
 pub struct HeldClips {
-    poses: Crossfade<Layer>,
-    actions: Crossfade<Layer>,
+    poses: ClipStack<Layer>,
+    actions: ClipStack<Layer>,
     pub action: Option<Action>,
     pool: ClipPool,
     pub pose: Vec<BonePose>,
@@ -93,20 +126,19 @@ impl HeldClips {
         })
     }
 
-    /// Each layer remembers the property values beneath it, so they come off in this order.
-    fn top_down(&mut self, take_off: fn(&mut ClipPlayer)) {
-        let layers = self.poses.layers_mut().chain(self.actions.layers_mut());
-        for (layer, _) in layers.rev() {
-            take_off(&mut layer.player);
-        }
+    /// Actions lie over poses, so they come off the node properties first.
+    fn lift(&mut self) {
+        self.actions.lift();
+        self.poses.lift();
     }
 
     fn unload(&mut self) {
-        self.top_down(ClipPlayer::unload);
+        let players = (self.actions.players_top_down()).chain(self.poses.players_top_down());
+        players.for_each(ClipPlayer::unload);
         (self.poses, self.actions, self.action) = Default::default();
     }
 
-    /// Crossfades to `clip` over `seconds`. With none, it replaces everything, actions too.
+    /// Crossfades to `clip` over `seconds`. With `None`, the clip replaces everything at once, actions too.
     pub fn hold(
         &mut self,
         target: PlayTarget,
@@ -119,18 +151,18 @@ impl HeldClips {
         }
         target.plan.rig.bones.rest().clone_into(&mut layer.pose);
         layer.sample(target, 0.0);
-        if self.poses.layers_mut().count() >= MAX_LAYERS {
+        if self.poses.len() >= MAX_LAYERS {
             self.blend_poses(None);
             let so_far = Layer {
                 pose: self.pose.clone(),
                 grip: self.grip,
                 ..Layer::default()
             };
-            self.top_down(ClipPlayer::lift);
-            self.poses = Crossfade::default();
-            self.poses.push(so_far, 0.0);
+            self.lift();
+            self.poses.clear();
+            self.poses.fade_in(so_far, 0.0);
         }
-        self.poses.push(layer, seconds.unwrap_or(0.0));
+        self.poses.fade_in(layer, seconds.unwrap_or(0.0));
         self.blend_poses(None);
         Ok(())
     }
@@ -143,15 +175,16 @@ impl HeldClips {
         fade_time: f32,
     ) -> Result<ActionClock, ClipProblem> {
         let looping = clip.get_loop_mode() != LoopMode::NONE;
-        let layer = self.load(target, clip, looping)?;
+        let mut layer = self.load(target, clip, looping)?;
+        layer.is_action = true;
         let clock = ActionClock::start(layer.player.length(), looping);
         let fade_in = clock.fade_in(fade_time);
-        if self.actions.layers_mut().count() >= MAX_LAYERS {
-            self.top_down(ClipPlayer::lift);
-            self.actions = Crossfade::default();
-            self.actions.push(layer, 0.0);
+        if self.actions.len() >= MAX_LAYERS {
+            self.lift();
+            self.actions.clear();
+            self.actions.fade_in(layer, 0.0);
         } else {
-            self.actions.push(layer, fade_in);
+            self.actions.fade_in(layer, fade_in);
         }
         self.action = Some(Action {
             clip: clip.clone(),
@@ -162,7 +195,7 @@ impl HeldClips {
 
     pub fn stop_action(&mut self) -> Option<Gd<Animation>> {
         let action = self.action.take()?;
-        self.actions.release(action.fade_time);
+        self.actions.fade_out(action.fade_time);
         Some(action.clip)
     }
 
@@ -177,32 +210,30 @@ impl HeldClips {
         if self.is_settled {
             return None;
         }
-        self.top_down(ClipPlayer::lift);
-        for layers in [&mut self.poses, &mut self.actions] {
-            layers.advance(delta as f32, |layer| self.pool.recycle(layer.player));
-        }
-        for (layer, _) in self.poses.layers_mut() {
+        self.lift();
+        self.poses.advance(delta as f32, &self.pool);
+        self.actions.advance(delta as f32, &self.pool);
+        for layer in self.poses.sources() {
             layer.time += delta;
         }
         let has_ended = clock.is_some_and(|clock| self.seek_action(target, clock));
         self.blend_poses(Some((target, weight)));
-        for (layer, share) in self.actions.layers_mut() {
-            // Bones that an action does not key stay in the held pose.
-            layer.pose.clone_from(&self.pose);
-            layer.sample(target, weight * share);
-            layer.blend_onto(&mut self.pose, &mut self.grip, share);
-        }
-        let is_still =
-            |(index, (layer, _)): (usize, (&mut Layer, f32))| index == 0 && !layer.is_moving;
-        self.is_settled =
-            self.actions.is_empty() && self.poses.layers_mut().enumerate().all(is_still);
+        self.actions.blend_onto(&mut Blend {
+            sampling: Some((target, weight)),
+            pose: &mut self.pose,
+            grip: &mut self.grip,
+            is_outdated: false,
+        });
+        self.is_settled = self.actions.is_empty()
+            && self.poses.len() <= 1
+            && self.poses.sources().all(|layer| !layer.is_moving);
         has_ended.then(|| self.stop_action())?
     }
 
-    /// Returns true at the action's end. A stopped or replaced action stands still while it fades, so that its
-    /// later keys never fire.
+    /// Returns true at the action's end. A stopped or replaced action stands still while it fades,
+    /// so that its later keys never fire.
     fn seek_action(&mut self, target: PlayTarget, clock: ActionClock) -> bool {
-        let (Some(layer), Some(_)) = (self.actions.playing_mut(), &self.action) else {
+        let (Some(layer), Some(_)) = (self.actions.playing(), &self.action) else {
             return false;
         };
         if layer.time == 0.0 {
@@ -216,22 +247,12 @@ impl HeldClips {
     }
 
     fn blend_poses(&mut self, sampling: Option<(PlayTarget, f32)>) {
-        let weights = self.poses.layers_mut().enumerate();
-        let covered = weights
-            .filter(|(_, (_, share))| *share >= 1.0)
-            .last()
-            .map_or(0, |(index, _)| index);
-        for (place, (layer, share)) in self.poses.layers_mut().skip(covered).enumerate() {
-            if let Some((target, weight)) = sampling.filter(|_| layer.is_moving) {
-                layer.sample(target, weight * share);
-            }
-            if place == 0 {
-                self.pose.clone_from(&layer.pose);
-                self.grip = layer.grip;
-            } else {
-                layer.blend_onto(&mut self.pose, &mut self.grip, share);
-            }
-        }
+        self.poses.blend_uncovered_onto(&mut Blend {
+            sampling,
+            pose: &mut self.pose,
+            grip: &mut self.grip,
+            is_outdated: true,
+        });
     }
 }
 

@@ -14,12 +14,12 @@ use crate::engine::node_ref::NodeRef;
 const SIGNAL: &str = "skeleton_updated";
 
 thread_local! {
-    /// Apart from the callables, which panic if they hold these and a skeleton on another thread
-    /// calls them. There, they find nothing.
+    /// The closures are kept here because a callable that held one would panic when a skeleton on
+    /// another thread called it. On such a thread this map is empty, so nothing runs.
     static LISTENERS: RefCell<SlotMap<DefaultKey, Rc<dyn Fn()>>> = RefCell::default();
 }
 
-/// Stops when it is dropped.
+/// Listens to one skeleton until it is dropped.
 pub struct PoseWatch {
     skeleton: NodeRef<Skeleton3D>,
     callback: Callable,

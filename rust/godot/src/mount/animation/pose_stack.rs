@@ -6,18 +6,17 @@ use std::rc::Rc;
 use godot::classes::Skeleton3D;
 use godot::prelude::*;
 use ride_and_wield_core::mount::clip::SolvedPosture;
-use ride_and_wield_core::pose::Crossfade;
 
 use super::drawn_clock::DrawnClock;
 use super::reading::{Reading, Span};
 use crate::engine::node_ref::NodeRef;
-use crate::pose::Step;
 use crate::pose::body::Body;
 use crate::pose::clip_fitting::{ClipProblem, Playback};
 use crate::pose::clip_player::ClipPlayer;
 use crate::pose::clip_pool::ClipPool;
 use crate::pose::order::Stage;
 use crate::pose::poser::Poser;
+use crate::pose::{ClipStack, PoseSource, Step};
 
 /// A skeleton that is not being processed takes no changes, so only the latest few wait for it.
 const MAX_WAITING: usize = 4;
@@ -26,12 +25,47 @@ pub enum StackLayer {
     Clip {
         player: Box<ClipPlayer>,
         span: Span,
-        /// Seconds since it started.
+        /// Seconds since the clip started.
         elapsed: f64,
-        /// With none, the clip keeps its own time.
+        /// The transition's clock. Without one, the clip keeps its own time.
         clock: Option<Rc<DrawnClock>>,
     },
     Posture(Rc<SolvedPosture>),
+}
+
+/// What a rider's layers are blended onto in one frame.
+pub struct RiderFrame {
+    component: NodeRef<Node>,
+    skeleton: NodeRef<Skeleton3D>,
+    delta: f64,
+}
+
+impl PoseSource for StackLayer {
+    type Target<'a> = RiderFrame;
+
+    fn player(&mut self) -> Option<&mut ClipPlayer> {
+        match self {
+            Self::Clip { player, .. } => Some(player),
+            Self::Posture(_) => None,
+        }
+    }
+
+    fn blend_onto(&mut self, frame: &mut RiderFrame, weight: f32) {
+        match self {
+            Self::Clip {
+                player,
+                span,
+                elapsed,
+                clock,
+            } => {
+                let component = frame.component;
+                let drawn = |clock: &Rc<DrawnClock>| Some(clock.drawn(&*component.get()?).into());
+                *elapsed = (clock.as_ref().and_then(drawn)).unwrap_or(*elapsed + frame.delta);
+                player.apply(component, span.clip_time_at(*elapsed), weight);
+            }
+            Self::Posture(posture) => frame.skeleton.blend_posture(posture, weight),
+        }
+    }
 }
 
 struct Change {
@@ -41,21 +75,21 @@ struct Change {
     head_start: f32,
 }
 
-/// It runs only while it has something to show.
+/// A rider's clips and postures. Its poser runs only while there is a pose to show.
 #[derive(Default)]
 pub struct PoseStack {
-    /// Holds the private trees, so that they outlast the poser from one ride to the next.
+    /// The parent of the private trees, so that they outlast the poser from one ride to the next.
     component: Cell<NodeRef<Node>>,
     skeleton: Cell<NodeRef<Skeleton3D>>,
-    /// How many bones it had then. The poses are no use to it once it has fewer.
+    /// The skeleton's bone count at `attach`. The layers are dropped if it falls below this.
     bone_count: Cell<u32>,
     poser: RefCell<Poser>,
     /// A clip's tracks can run user code that changes the ride, so changes wait for the next frame.
     waiting: RefCell<Vec<Change>>,
-    layers: RefCell<Crossfade<StackLayer>>,
+    layers: RefCell<ClipStack<StackLayer>>,
     /// The layers were made for another skeleton.
     is_outdated: Cell<bool>,
-    pool: Cell<ClipPool>,
+    pool: ClipPool,
 }
 
 impl PoseStack {
@@ -66,12 +100,8 @@ impl PoseStack {
         playback: &Playback,
         clock: Option<Rc<DrawnClock>>,
     ) -> Result<StackLayer, ClipProblem> {
-        // Not borrowed meanwhile: reading a clip's properties may run the game's getters.
-        let mut pool = self.pool.take();
-        let player = pool.load(body, &reading.clip, playback);
-        self.pool.set(pool);
         Ok(StackLayer::Clip {
-            player: Box::new(player?),
+            player: Box::new(self.pool.load(body, &reading.clip, playback)?),
             span: reading.span,
             elapsed: 0.0,
             clock,
@@ -96,7 +126,7 @@ impl PoseStack {
         });
     }
 
-    /// With no pose, fades back to the game's own animation.
+    /// Queues a fade to a pose or, with `None`, back to the game's own animation.
     pub fn fade_to(&self, to: Option<StackLayer>, seconds: f32, head_start: f32) {
         if self.poser.borrow().is_unset() {
             return;
@@ -118,11 +148,9 @@ impl PoseStack {
     }
 
     /// Keeps a clip's tree for the next clip. May run user code.
-    pub fn recycle(&self, pose: StackLayer) {
-        if let StackLayer::Clip { player, .. } = pose {
-            let mut pool = self.pool.take();
-            pool.recycle(*player);
-            self.pool.set(pool);
+    pub fn recycle(&self, mut pose: StackLayer) {
+        if let Some(player) = pose.player() {
+            self.pool.recycle(player);
         }
     }
 }
@@ -139,39 +167,23 @@ impl Step for PoseStack {
             self.is_outdated.set(true);
         }
         if self.is_outdated.take() {
-            *layers = Crossfade::default();
+            layers.clear();
         }
-        for (pose, _) in layers.layers_mut().rev() {
-            if let StackLayer::Clip { player, .. } = pose {
-                player.lift();
-            }
-        }
-        // Taken whole, so that a seated rider keeps no room for changes.
+        layers.lift();
+        // The list is taken, not drained, so that a seated rider keeps no memory for it.
         for change in self.waiting.take() {
             match change.to {
-                Some(pose) => layers.push(pose, change.seconds),
-                None => layers.release(change.seconds),
+                Some(pose) => layers.fade_in(pose, change.seconds),
+                None => layers.fade_out(change.seconds),
             }
-            layers.advance(change.head_start, |pose| self.recycle(pose));
+            layers.advance(change.head_start, &self.pool);
         }
-        layers.advance(delta as f32, |pose| self.recycle(pose));
-
-        for (pose, weight) in layers.layers_mut() {
-            match pose {
-                StackLayer::Clip {
-                    player,
-                    span,
-                    elapsed,
-                    clock,
-                } => {
-                    let drawn =
-                        |clock: &Rc<DrawnClock>| Some(clock.drawn(&*component.get()?).into());
-                    *elapsed = clock.as_ref().and_then(drawn).unwrap_or(*elapsed + delta);
-                    player.apply(component, span.clip_time_at(*elapsed), weight);
-                }
-                StackLayer::Posture(posture) => skeleton.blend_posture(posture, weight),
-            }
-        }
+        layers.advance(delta as f32, &self.pool);
+        layers.blend_onto(&mut RiderFrame {
+            component,
+            skeleton,
+            delta,
+        });
         if layers.is_empty() && self.waiting.borrow().is_empty() {
             self.detach();
         }

@@ -30,7 +30,7 @@ use crate::pose::order::Stage;
 #[derive(Default)]
 pub struct RiderAnimation {
     rider_model: RefCell<Option<RiderModel>>,
-    /// The figure is looked for again at each ride, since games swap models between them.
+    /// The model is looked for again at each ride, since games swap models between them.
     is_model_current: Cell<bool>,
     model_watch: Cell<Option<ModelWatch>>,
     /// The transition that has been planned and not yet shown, with its clip.

@@ -85,7 +85,7 @@ impl Preloaded {
         self.keep(prepare::prepared_set_of(set));
     }
 
-    /// The same for the project's default set.
+    /// Starts loading and preparing the project's default set too.
     pub fn add_project_default(&mut self, node: &Node) {
         if !is_in_game(node) {
             return;
