@@ -15,7 +15,7 @@ use crate::item::display::snapshot::Snapshot;
 
 type Meshes = Vec<NodeRef<MeshInstance3D>>;
 
-/// The component's three lists of meshes. The contents of an empty list are found or cut automatically.
+/// The component's three lists of meshes. An empty list's meshes are found or cut automatically.
 #[derive(Default)]
 pub struct BodyMeshes {
     pub full: Meshes,
@@ -132,7 +132,7 @@ impl FirstPersonBody {
                 body.cuts.push(cut);
             }
         }
-        // The arms must hang from the camera, and the game's node must keep its path, so the view uses a copy.
+        // The arms hang from the camera, but the game's node must keep its path, so they are a copy.
         for source in meshes.upper.iter().filter_map(NodeRef::in_tree) {
             body.sources.push((NodeRef::to(&source), mesh_id(&source)));
             if let Some(mesh) = source.get_mesh() {

@@ -106,8 +106,8 @@ impl NodeOverrides {
         copy
     }
 
-    /// Shows the node to everyone but the owner. A mesh that a camera culls casts no shadow for that camera,
-    /// so the owner gets a twin that is only a shadow.
+    /// Shows the node to everyone but the owner. A mesh that a camera culls casts no shadow
+    /// for that camera, so the owner gets a twin that is only a shadow.
     pub fn for_others(&mut self, node: &Gd<VisualInstance3D>, layers: Layers) {
         self.change(node, "layers", layers.others);
         if let Ok(source) = node.clone().try_cast::<MeshInstance3D>()

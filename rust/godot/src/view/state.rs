@@ -123,7 +123,7 @@ impl View {
         self.forget();
     }
 
-    /// Does nothing before the first frame, when the nodes that get children may still be readying their own.
+    /// Does nothing before the first frame, when a node that is being readied would refuse children.
     pub fn update_if_ready(self: &Rc<Self>) {
         if self.has_run.get() {
             self.update(None);
@@ -151,19 +151,10 @@ impl View {
         delta: Option<f32>,
         problems: &mut Vec<String>,
     ) -> Option<()> {
-        let component = self.component.get().in_tree()?;
+        self.component.get().in_tree()?;
         let (subject, held) = (self.subject(), self.held_item());
         if self.is_stale.take() {
-            self.leave_first_person(running);
-            running.mask = Some(CullMask::new(component.instance_id(), subject.camera));
-            if let Some(held) = &held {
-                self.item_link.connect(self, held);
-            }
-            let meshes = component.bind().body_settings().meshes;
-            running.hiding = NodeOverrides::default();
-            for mesh in meshes.authored() {
-                running.hiding.change(&mesh, "visible", false);
-            }
+            self.restart(running, &subject, held.as_deref())?;
         }
         let component = self.component.get().in_tree()?;
         if subject.camera.get().is_none() && component.bind().could_be_first_person() {
@@ -176,44 +167,25 @@ impl View {
         if !running.mask.as_mut()?.update(layers) {
             problems.push(SHARED_LAYERS.into());
         }
-        let Some(layers) = layers else {
+        if layers.is_none() {
             self.leave_first_person(running);
             if std::mem::take(&mut running.has_item_model) {
                 held?.park_first_person();
             }
             return None;
-        };
+        }
         let (values, profile) = (
             component.bind().profile_values(problems),
             component.bind().profile(),
         );
-        let fitted = held
-            .as_ref()
-            .and_then(|held| Some(held.snapshot().fitting.as_ref()?.body.skeleton));
-        let skeleton = [fitted, Some(subject.skeleton)]
-            .into_iter()
-            .flatten()
-            .find(|skeleton| skeleton.in_tree().is_some())
-            .unwrap_or_else(|| self.find_new_skeleton(&subject));
+        let skeleton = self.skeleton(&subject, held.as_deref());
         if !running
             .first_person
             .as_ref()
             .is_some_and(|view| view.is_up_to_date(skeleton))
         {
             let settings = component.bind().body_settings();
-            running.first_person = None;
-            let skinned = self.set_up_body(&subject, skeleton, &settings, problems);
-            if let Some(skinned) = &skinned
-                && !std::mem::replace(&mut running.has_checked_facing, true)
-            {
-                problems.extend(facing_problem(subject.camera, skeleton, &skinned.rig));
-            }
-            running.cuts = skinned
-                .as_ref()
-                .map(|skinned| skinned.body.cuts.clone())
-                .unwrap_or_default();
-            running.first_person = Some(FirstPerson::new(subject.camera, layers, skinned));
-            running.anchors_read = None;
+            self.enter_first_person(running, &subject, skeleton, &settings, problems);
         }
         let view = running.first_person.as_mut()?;
         view.values = values;
@@ -229,16 +201,8 @@ impl View {
             });
         }
         if let Some(held) = &held {
-            self.item_link.connect(self, held);
-            let socket = held.snapshot().first_person.socket;
-            if socket.get().is_none() {
-                // The socket was freed along with a camera, so the item must make it again.
-                held.refresh(Stale::Item);
-            }
-            let snapshot = held.snapshot().clone();
-            view.follow_item(&snapshot);
+            self.follow_item(view, held);
             running.has_item_model = true;
-            held.set_aim(view.camera_aim(held).unwrap_or(held.aim()));
         }
         let held = held.as_deref();
         if let Some(skeleton) = skeleton.get().filter(|_| read_before.is_none()) {
@@ -250,6 +214,73 @@ impl View {
         view.follow_visibility();
         self.offset.set(view.offset);
         Some(())
+    }
+
+    /// Undoes what was set up for the old settings, and hides the game's own first-person meshes.
+    fn restart(
+        self: &Rc<Self>,
+        running: &mut Running,
+        subject: &Subject,
+        held: Option<&HeldItem>,
+    ) -> Option<()> {
+        self.leave_first_person(running);
+        let component = self.component.get().get()?;
+        running.mask = Some(CullMask::new(component.instance_id(), subject.camera));
+        if let Some(held) = held {
+            self.item_link.connect(self, held);
+        }
+        let meshes = component.bind().body_settings().meshes;
+        running.hiding = NodeOverrides::default();
+        for mesh in meshes.authored() {
+            running.hiding.change(&mesh, "visible", false);
+        }
+        Some(())
+    }
+
+    fn enter_first_person(
+        self: &Rc<Self>,
+        running: &mut Running,
+        subject: &Subject,
+        skeleton: NodeRef<Skeleton3D>,
+        settings: &BodySettings,
+        problems: &mut Vec<String>,
+    ) {
+        running.first_person = None;
+        let skinned = self.set_up_body(subject, skeleton, settings, problems);
+        if let Some(skinned) = &skinned
+            && !std::mem::replace(&mut running.has_checked_facing, true)
+        {
+            problems.extend(facing_problem(subject.camera, skeleton, &skinned.rig));
+        }
+        running.cuts = skinned
+            .as_ref()
+            .map(|skinned| skinned.body.cuts.clone())
+            .unwrap_or_default();
+        running.first_person = Some(FirstPerson::new(subject.camera, settings.layers, skinned));
+        running.anchors_read = None;
+    }
+
+    /// Moves the item's first-person model under the camera, and aims the item where the camera points.
+    fn follow_item(self: &Rc<Self>, view: &mut FirstPerson, held: &Rc<HeldItem>) {
+        self.item_link.connect(self, held);
+        let socket = held.snapshot().first_person.socket;
+        if socket.get().is_none() {
+            // The socket was freed along with a camera, so the item must make it again.
+            held.refresh(Stale::Item);
+        }
+        let snapshot = held.snapshot().clone();
+        view.follow_item(&snapshot);
+        held.set_aim(view.camera_aim(held).unwrap_or(held.aim()));
+    }
+
+    /// The skeleton that the item is on, or else the actor's.
+    fn skeleton(&self, subject: &Subject, held: Option<&HeldItem>) -> NodeRef<Skeleton3D> {
+        let fitted = held.and_then(|held| Some(held.snapshot().fitting.as_ref()?.body.skeleton));
+        [fitted, Some(subject.skeleton)]
+            .into_iter()
+            .flatten()
+            .find(|skeleton| skeleton.in_tree().is_some())
+            .unwrap_or_else(|| self.find_new_skeleton(subject))
     }
 
     /// Searches the actor again after its model has gone, since it may have been replaced.

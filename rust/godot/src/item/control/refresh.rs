@@ -53,7 +53,7 @@ impl HeldItem {
             return;
         };
         let clip_before = self.snapshot().clip.clone();
-        let mut most_stale = Stale::Nothing;
+        let mut max_stale = Stale::Nothing;
         for _ in 0..MAX_ROUNDS {
             let stale = match self.stale.take() {
                 Stale::Nothing => break,
@@ -61,7 +61,7 @@ impl HeldItem {
                 Stale::Tags if self.is_item_edited() => Stale::Item,
                 stale => stale,
             };
-            most_stale = most_stale.max(stale);
+            max_stale = max_stale.max(stale);
             self.update_display(&mut presentation, stale);
         }
         let mut warnings = presentation.take_warnings();
@@ -75,7 +75,7 @@ impl HeldItem {
                 .push(self.component_id(), "held_pose_changed", [value(clip)]);
         }
 
-        let has_shown_item = || most_stale >= Stale::Item && self.is_live.get();
+        let has_shown_item = || max_stale >= Stale::Item && self.is_live.get();
         if has_shown_item() {
             notify(|listener| listener.before_signals(self));
         }

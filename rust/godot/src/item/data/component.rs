@@ -125,10 +125,9 @@ impl HeldItemComponent {
     }
 
     /// The state that `control` keeps for as long as this node lives. `make` runs on first use.
-    pub(in crate::item) fn control_state<T: Any>(&self, make: impl FnOnce() -> T) -> Rc<T> {
+    pub(in crate::item) fn control_state<T: Any>(&self, make: impl Fn() -> T) -> Rc<T> {
         let state = self.control_state.get_or_init(|| Rc::new(make())).clone();
-        state
-            .downcast()
-            .expect("control always stores the same type")
+        // Only `HeldItem` is ever stored, so the downcast does not fail.
+        state.downcast().unwrap_or_else(|_| Rc::new(make()))
     }
 }

@@ -4,6 +4,7 @@ mod custom_overlay;
 pub mod fitting;
 mod held_clips;
 pub mod item_model;
+mod model_pair;
 pub mod overlay;
 pub mod pose_watch;
 pub mod presentation;

@@ -4,7 +4,6 @@
 
 use std::rc::Rc;
 
-use godot::classes::node::ProcessMode;
 use godot::classes::{Animation, PackedScene, Skeleton3D};
 use godot::prelude::*;
 use ride_and_wield_core::item::action::ActionClock;
@@ -15,7 +14,7 @@ use ride_and_wield_core::tag::TagSet;
 
 use super::custom_overlay::CustomOverlay;
 use super::fitting::Fitting;
-use super::item_model::{ItemModel, move_under};
+use super::model_pair::ModelPair;
 use super::overlay::{Outcome, Overlay, Request};
 use super::pose_watch::PoseWatch;
 use super::snapshot::Snapshot;
@@ -23,7 +22,7 @@ use crate::engine::node_ref::NodeRef;
 use crate::item::data::clip_source::ClipSource;
 use crate::item::data::component::Setup;
 use crate::item::data::custom_graph::CustomGraph;
-use crate::item::data::item::{Content, NativeFirstPersonItemConfig as Config, OverlayMode};
+use crate::item::data::item::{NativeFirstPersonItemConfig as Config, OverlayMode};
 use crate::item::data::look::Look;
 use crate::pose::ModelWatch;
 use crate::pose::Step;
@@ -60,10 +59,7 @@ pub struct Presentation {
     model_watch: Option<ModelWatch>,
     /// These wait until there is an item, since an empty-handed character gives no warning.
     fitting_warnings: Vec<String>,
-    first_person: ItemModel,
-    world: ItemModel,
-    /// Counts changes of the models.
-    model_version: u64,
+    models: ModelPair,
     item: Option<(Gd<Config>, Look)>,
     mode: Mode,
     overlay: Overlay,
@@ -84,10 +80,7 @@ impl Presentation {
     }
 
     pub fn needs_fitting(&self) -> bool {
-        let has_nodes = [&self.world, &self.first_person]
-            .iter()
-            .all(|model| model.nodes.root.get().is_some());
-        !has_nodes
+        !self.models.has_nodes()
             || !self
                 .fitting
                 .as_ref()
@@ -116,24 +109,7 @@ impl Presentation {
         self.setup = Some(setup.clone());
         self.fitting_warnings.clear();
         self.fitting = Fitting::new(setup, &mut self.fitting_warnings).map(Rc::new);
-        let parent = || {
-            setup
-                .body
-                .skeleton
-                .get()
-                .map(Gd::upcast)
-                .or(setup.body.actor.get())
-        };
-        if let Some(mut socket) = self.first_person.build("FirstPersonItem") {
-            // The socket stays off until a first-person view moves it under its camera.
-            socket.set_visible(false);
-            socket.set_process_mode(ProcessMode::DISABLED);
-        }
-        self.world.build("WorldItem");
-        if let (Some(socket), Some(parent)) = (self.world.nodes.socket.get(), parent()) {
-            move_under(&socket, &parent);
-        }
-        self.first_person.nodes.park_beside(&self.world.nodes);
+        self.models.attach_to(&setup.body);
         self.is_new_item = true;
     }
 
@@ -163,7 +139,7 @@ impl Presentation {
 
     /// Makes the next `show` place the models even if their transforms have not changed.
     pub fn forget_places(&mut self) {
-        (self.first_person.placed, self.world.placed) = (None, None);
+        self.models.forget_places();
     }
 
     pub fn show(&mut self, wanted: Option<VisibleItem>, component: NodeRef<Node>) {
@@ -190,14 +166,13 @@ impl Presentation {
         self.warn_about(&item, &look.lens_problems());
         if self.item.as_ref().is_some_and(|(shown, _)| *shown != item) {
             // Two items may share a scene, and each still gets an instance of its own.
-            self.show_models(Default::default());
+            self.models.show(Default::default());
             (self.mode, self.layer) = Default::default();
         }
-        self.first_person.place(look.first_person_transform);
-        self.world.place(look.world_transform);
+        self.models.place(&look);
         self.item = Some((item.clone(), look.clone()));
         self.follow_socket();
-        self.show_models(models);
+        self.models.show(models);
 
         let is_custom = matches!(overlay, OverlayMode::Custom(_));
         let mut problems = self.set_mode(overlay, component);
@@ -210,12 +185,7 @@ impl Presentation {
             layer.unlink(self.times()[0]);
         }
         (self.item, self.mode, self.watch) = Default::default();
-        self.show_models(Default::default());
-    }
-
-    fn show_models(&mut self, [first_person, world]: [Option<Content>; 2]) {
-        let has_changed = self.first_person.show(first_person) | self.world.show(world);
-        self.model_version += u64::from(has_changed);
+        self.models.show(Default::default());
     }
 
     fn follow_socket(&mut self) {
@@ -228,7 +198,7 @@ impl Presentation {
         let (socket, bones, node) = (
             fitting.socket,
             fitting.body.skeleton,
-            self.world.nodes.socket,
+            self.models.world().socket,
         );
         let follow = move || {
             socket.pose(bones).inspect(|pose| node.set_transform(pose));
@@ -372,9 +342,9 @@ impl Presentation {
         let [blend_time, transition_time] = self.times();
         Snapshot {
             fitting: self.fitting.clone(),
-            first_person: self.first_person.nodes,
-            world: self.world.nodes,
-            model_version: self.model_version,
+            first_person: self.models.first_person(),
+            world: self.models.world(),
+            model_version: self.models.version(),
             lens: self.item.as_ref().map(|(_, look)| look.lens()),
             layer: self
                 .layer
