@@ -10,6 +10,7 @@ mod mount;
 mod net;
 
 mod pose;
+mod schedule;
 mod seat_items;
 mod view;
 
@@ -30,6 +31,12 @@ unsafe impl ExtensionLibrary for RideAndWield {
                 &item::api::TuningListener,
                 &view::ItemListener,
             ]);
+            engine::frame_hooks::set_steps(schedule::STEPS);
+            mount::control::listener::set_listeners(&[
+                &net::mounts::MountListener,
+                &seat_items::MountListener,
+            ]);
+            
             #[cfg(feature = "probe")]
             debug::probe::install();
         } else if stage == InitStage::MainLoop {
@@ -38,14 +45,15 @@ unsafe impl ExtensionLibrary for RideAndWield {
     }
 
     fn on_main_loop_frame() {
-        net::end_frame();
-        mount::animation::prepare::end_frame();
+        schedule::after_frame();
     }
 
     fn on_stage_deinit(stage: InitStage) {
         if stage == InitStage::Scene {
             net::shut_down();
-            mount::state::shut_down();
+            mount::control::shut_down::shut_down();
+            engine::frame_hooks::shut_down();
+            
             #[cfg(feature = "probe")]
             debug::probe::remove();
         } else if stage == InitStage::MainLoop {

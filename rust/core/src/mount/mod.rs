@@ -1,18 +1,27 @@
 //! Mounts: seats, requests, the rider state machine, links and transitions.
 //!
-//! A request is settled in two steps, which may run on different machines: [`choose_seat`] resolves
-//! it to a seat and a way in, and [`World::begin`] applies that. The caller then moves the clock with
-//! [`World::advance`], fires what is due with [`World::fire_due`], and drains [`Event`]s.
+//! A request takes two steps, which may run on different machines: [`choose_seat`] resolves it to a
+//! seat and an entry point, and [`World::begin`] stores a [`TransitionPlan`] for that. The caller then
+//! moves the clock with [`World::step`], fires what is due with [`World::fire_due`], and drains [`Event`]s.
 
 mod choice;
 pub mod clip;
+mod door_travel;
 mod doors;
+mod easing;
 mod event;
+pub mod exit_choice;
 pub mod exits;
 mod grid;
 mod links;
+mod look;
+mod path;
+mod plan;
 mod refusal;
+mod ride;
+mod roles;
 mod slide;
+mod smoothing;
 mod speed;
 mod state;
 mod timeline;
@@ -23,10 +32,18 @@ mod world;
 mod tests;
 
 pub use choice::{Choice, Obstacles, SeatOffer, Wish, choose_seat};
+pub use door_travel::DoorTravel;
+pub use easing::{CurvePoint, Easing};
 pub use event::{Cause, Event};
 pub use grid::Grid;
+pub use look::LookLimits;
+pub use path::Path;
+pub use plan::{EntryPointKey, ServerTiming, TransitionPlan, TransitionSpec};
 pub use refusal::Refusal;
-pub use slide::Slide;
+pub use ride::{Ride, RiderState};
+pub use roles::roles_at_ready;
+pub use slide::{Slide, SlideSettings};
+pub use smoothing::Smoothing;
 pub use speed::Trail;
 pub use state::{Phase, Route, State, Transition};
 pub use timeline::{ClipKey, Kind, Notify, Timeline};

@@ -2,7 +2,17 @@
 
 use glam::Vec3;
 
+use super::Easing;
 use crate::rigid::{Rigid, smoothstep};
+
+/// How a rider slides when it has no clip.
+#[derive(Clone, Debug, Default)]
+pub struct SlideSettings {
+    pub duration: f32,
+    pub arc_height: f32,
+    pub easing: Easing,
+    pub turns: bool,
+}
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Slide {

@@ -1,7 +1,8 @@
 //! A rider's state, and everything that follows from it.
 
 use super::timeline::{Cue, Window};
-use super::{DoorId, Kind, SeatId, Timeline};
+use super::{Kind, SeatId, TransitionPlan};
+use crate::rigid::Rigid;
 use crate::tag::{Tag, builtin};
 
 /// The numbers are the `PHASE_` constants that scripts see, and never change.
@@ -53,9 +54,8 @@ impl Route {
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Transition {
-    pub route: Route,
-    pub timeline: Timeline,
-    pub door: Option<DoorId>,
+    pub plan: TransitionPlan,
+
     pub elapsed: f32,
     /// Attached or, on a get-out, detached.
     pub has_crossed: bool,
@@ -64,8 +64,24 @@ pub struct Transition {
 }
 
 impl Transition {
+    pub fn route(&self) -> Route {
+        self.plan.spec.route
+    }
+
+    /// Where the rider's feet are now.
+    pub fn seat_from_feet(&self) -> Rigid {
+        self.plan.path.seat_from_feet(self.progress())
+    }
+
+    /// Steps that are negative or not finite count as zero.
+    pub(super) fn advance(&mut self, seconds: f32) {
+        if seconds.is_finite() {
+            self.elapsed = (self.elapsed + seconds.max(0.0)).min(self.plan.timeline.duration());
+        }
+    }
+
     pub fn progress(&self) -> f32 {
-        let duration = self.timeline.duration();
+        let duration = self.plan.timeline.duration();
         if duration > 0.0 {
             (self.elapsed / duration).min(1.0)
         } else {
@@ -77,19 +93,19 @@ impl Transition {
     pub fn due(&self) -> Option<&Tag> {
         // Thirty-three steps of 1/60 must reach 0.55, though their sum falls short by rounding.
         const ROUNDING: f32 = 1e-5;
-        let cue = self.timeline.cues.get(self.fired)?;
+        let cue = self.plan.timeline.cues.get(self.fired)?;
         (cue.time <= self.elapsed + ROUNDING).then_some(&cue.tag)
     }
 
     pub(super) fn has_opened(&self, window: usize) -> bool {
         let opens = |cue: &Cue| cue.window == Some(Window::Opens(window));
-        self.timeline.cues[..self.fired].iter().any(opens)
+        self.plan.timeline.cues[..self.fired].iter().any(opens)
     }
 
     /// The end tags of the windows that are open.
     pub(super) fn open_windows(&self) -> Vec<Tag> {
         let is_open = |cue: &&Cue| matches!(cue.window, Some(Window::Closes(window)) if self.has_opened(window));
-        let waiting = self.timeline.cues[self.fired..].iter();
+        let waiting = self.plan.timeline.cues[self.fired..].iter();
         waiting.filter(is_open).map(|cue| cue.tag.clone()).collect()
     }
 }
@@ -108,7 +124,7 @@ impl State {
         match self {
             Self::Outside => Phase::None,
             Self::Seated(_) => Phase::Seated,
-            Self::Moving(transition) => match transition.route {
+            Self::Moving(transition) => match transition.route() {
                 Route::Enter { .. } => Phase::Entering,
                 Route::Shuffle { .. } => Phase::Shuffling,
                 Route::Exit { .. } => Phase::Exiting,
@@ -128,7 +144,7 @@ impl State {
         match self {
             Self::Outside => None,
             Self::Seated(seat) => Some(*seat),
-            Self::Moving(transition) => Some(transition.route.seat()),
+            Self::Moving(transition) => Some(transition.route().seat()),
         }
     }
 
@@ -137,7 +153,7 @@ impl State {
         let Self::Moving(transition) = self else {
             return self.seat();
         };
-        match (transition.route, transition.has_crossed) {
+        match (transition.route(), transition.has_crossed) {
             (Route::Enter { .. }, false) | (Route::Exit { .. }, true) => None,
             (Route::Shuffle { from, .. }, false) => Some(from),
             (route, _) => Some(route.seat()),

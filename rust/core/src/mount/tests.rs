@@ -164,10 +164,6 @@ impl Scene {
         let (mount, door) = (self.mounts[other % 3], self.doors[other % 3]);
         let world = &mut self.world;
         let from = world.state(rider).seat().unwrap_or(seat);
-        let kind = world
-            .state(rider)
-            .transition()
-            .map_or(Kind::Enter, |moving| moving.route.kind());
         let route = match verb {
             0..=14 => Some(Route::Enter { seat }),
             15..=24 => Some(Route::Shuffle { from, to: seat }),
@@ -177,7 +173,10 @@ impl Scene {
         if let Some(route) = route {
             let before = world.state(rider).clone();
             if world
-                .begin(rider, route, Some(door), command.timeline(route.kind()))
+                .begin(
+                    rider,
+                    TransitionPlan::on_the_spot(route, Some(door), command.timeline(route.kind())),
+                )
                 .is_err()
             {
                 assert_eq!(*world.state(rider), before);
@@ -196,7 +195,16 @@ impl Scene {
             56 if command.rider == 0 => world.remove_mount(mount),
             56 => world.remove_door(door),
             57 => world.set_role(seat, builtin::ROLE_DRIVER.clone()),
-            58..=59 => world.retime(rider, command.timeline(kind)),
+            58..=59 => {
+                let route = world
+                    .state(rider)
+                    .transition()
+                    .map_or(Route::Enter { seat }, Transition::route);
+                world.retime(
+                    rider,
+                    TransitionPlan::on_the_spot(route, None, command.timeline(route.kind())),
+                )
+            }
             60.. => self.step(seconds),
             _ => {}
         }
@@ -276,7 +284,10 @@ fn start_get_in(scene: &mut Scene, index: usize, timeline: Timeline) {
     };
     scene
         .world
-        .begin(scene.riders[index], route, Some(scene.doors[0]), timeline)
+        .begin(
+            scene.riders[index],
+            TransitionPlan::on_the_spot(route, Some(scene.doors[0]), timeline),
+        )
         .unwrap();
     scene.step(0.0);
 }

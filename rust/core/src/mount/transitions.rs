@@ -2,7 +2,7 @@
 
 use super::timeline::{Cue, Window, changes_state};
 use super::{
-    Cause, DoorId, Event, Refusal, RiderId, Route, SeatId, State, Timeline, Transition, World,
+    Cause, Event, Refusal, RiderId, Route, SeatId, State, Transition, TransitionPlan, World,
 };
 use crate::tag::{Tag, builtin};
 
@@ -45,33 +45,30 @@ impl World {
         }
     }
 
-    fn check_available(&self, seat: SeatId) -> Result<(), Refusal> {
+    pub(super) fn check_available(&self, seat: SeatId) -> Result<(), Refusal> {
         let seat = self.seats.get(seat).ok_or(Refusal::InvalidRequest)?;
         seat.holder.map_or(Ok(()), |_| Err(Refusal::SeatTaken))
     }
 
-    /// Changes the phase and reserves the seat. Events at time zero are then due.
-    pub fn begin(
-        &mut self,
-        rider: RiderId,
-        route: Route,
-        door: Option<DoorId>,
-        timeline: Timeline,
-    ) -> Result<(), Refusal> {
-        self.check_route(rider, route)?;
-        if let Some(seat) = self.seats.get_mut(route.seat()) {
-            seat.last_door = door.or(seat.last_door);
+    /// Changes the phase and reserves the seat. Events at time zero are then due, and so are those
+    /// that the server has already passed.
+    pub fn begin(&mut self, rider: RiderId, plan: TransitionPlan) -> Result<(), Refusal> {
+        self.check_route(rider, plan.spec.route)?;
+        if let Some(seat) = self.seats.get_mut(plan.spec.route.seat()) {
+            seat.last_door = plan.door.or(seat.last_door);
         }
+        let head_start = plan.spec.server_timing.map(|server| server.elapsed);
         let transition = Transition {
-            route,
-            timeline,
-            door,
+            plan,
             elapsed: 0.0,
             has_crossed: false,
             fired: 0,
             has_door_open: false,
         };
         self.change(rider, |state| *state = State::Moving(Box::new(transition)));
+        if let Some(elapsed) = head_start.filter(|elapsed| *elapsed > 0.0) {
+            self.skip_to(rider, elapsed);
+        }
         Ok(())
     }
 
@@ -99,11 +96,10 @@ impl World {
         Ok(())
     }
 
-    /// Moves the rider's clock. Steps that are negative or not finite count as zero.
+    /// Moves one rider's clock.
     pub fn advance(&mut self, rider: RiderId, seconds: f32) {
-        if let Some(transition) = self.transition_mut(rider).filter(|_| seconds.is_finite()) {
-            transition.elapsed =
-                (transition.elapsed + seconds.max(0.0)).min(transition.timeline.duration());
+        if let Some(transition) = self.transition_mut(rider) {
+            transition.advance(seconds);
         }
     }
 
@@ -113,7 +109,7 @@ impl World {
             return;
         };
         let fired = transition.fired;
-        let mut waiting = transition.timeline.cues.split_off(fired);
+        let mut waiting = transition.plan.timeline.cues.split_off(fired);
         let is_door =
             |tag: &Tag| *tag == *builtin::EVENT_DOOR_OPEN || *tag == *builtin::EVENT_DOOR_CLOSE;
         let door_is_done = waiting
@@ -123,26 +119,34 @@ impl World {
         waiting.retain(|cue| {
             cue.time >= elapsed || changes_state(&cue.tag) || (is_door(&cue.tag) && !door_is_done)
         });
-        transition.timeline.cues.append(&mut waiting);
+        transition.plan.timeline.cues.append(&mut waiting);
         let step = elapsed - transition.elapsed;
         self.advance(rider, step);
     }
 
-    /// Carries on from the same progress on another timeline. Nothing that has fired is repeated, and
+    /// Carries on from the same progress with the timeline and the path of `plan`. Nothing that has fired is repeated, and
     /// the old timeline's windows close now, but for the door.
-    pub fn retime(&mut self, rider: RiderId, mut timeline: Timeline) {
+    pub fn retime(&mut self, rider: RiderId, plan: TransitionPlan) {
+        let TransitionPlan {
+            spec,
+            mut timeline,
+            path,
+            ..
+        } = plan;
         let Some(transition) = self.transition_mut(rider) else {
             return;
         };
         let windows = transition.open_windows();
         let elapsed = transition.progress() * timeline.duration();
-        let fired = &transition.timeline.cues[..transition.fired];
+        let fired = &transition.plan.timeline.cues[..transition.fired];
         timeline.cues.retain(|cue| {
             let is_repeat = fired.iter().any(|old| old.tag == cue.tag);
             changes_state(&cue.tag)
                 || (!is_repeat && (cue.time >= elapsed || cue.tag == *builtin::EVENT_DOOR_OPEN))
         });
-        (transition.timeline, transition.elapsed, transition.fired) = (timeline, elapsed, 0);
+        let plan = &mut transition.plan;
+        (plan.spec, plan.timeline, plan.path) = (spec, timeline, path);
+        (transition.elapsed, transition.fired) = (elapsed, 0);
         for tag in windows
             .iter()
             .filter(|tag| **tag != *builtin::EVENT_DOOR_CLOSE)
@@ -160,11 +164,11 @@ impl World {
         let Some(tag) = transition.due().cloned() else {
             return false;
         };
-        let window = transition.timeline.cues[transition.fired].window;
+        let window = transition.plan.timeline.cues[transition.fired].window;
         let is_orphan =
             matches!(window, Some(Window::Closes(window)) if !transition.has_opened(window));
         transition.fired += 1;
-        let route = transition.route;
+        let route = transition.route();
         if tag == *builtin::EVENT_FINISHED {
             self.finish(rider, route);
         } else if tag == *route.kind().crossing() && !transition.has_crossed {
@@ -198,6 +202,7 @@ impl World {
             return;
         };
         if !transition
+            .plan
             .timeline
             .method_keys
             .iter()
@@ -216,12 +221,13 @@ impl World {
 
     fn make_due(transition: &mut Transition, tag: &Tag) {
         let crossing =
-            (*tag == *builtin::EVENT_FINISHED).then(|| transition.route.kind().crossing());
+            (*tag == *builtin::EVENT_FINISHED).then(|| transition.route().kind().crossing());
         let cues = crossing
             .into_iter()
             .chain([tag])
             .map(|tag| Cue::at(transition.elapsed, tag));
         transition
+            .plan
             .timeline
             .cues
             .splice(transition.fired..transition.fired, cues);
@@ -230,7 +236,7 @@ impl World {
     /// The seat that cancelling would leave the rider in.
     pub fn fallback_seat(&self, rider: RiderId) -> Option<SeatId> {
         let state = self.state(rider);
-        match state.transition().map(|transition| transition.route) {
+        match state.transition().map(|transition| transition.route()) {
             Some(Route::Enter { .. }) => None,
             Some(Route::Shuffle { from, .. }) if self.is_available(from) => Some(from),
             _ => state.occupied(),
@@ -269,8 +275,13 @@ impl World {
             return self.evict(rider, Cause::Requested);
         }
         let seat = route.seat();
+        let next_seat = self
+            .state(rider)
+            .transition()
+            .and_then(|transition| transition.plan.next_seat);
         self.wind_up(rider, false);
         self.change(rider, |state| *state = State::Seated(seat));
+        self.riders[rider].ride.next_seat = next_seat;
         if let Route::Enter { .. } = route {
             self.events.push_back(Event::Mounted { rider, seat });
         }
@@ -307,7 +318,7 @@ impl World {
         let Some(transition) = self.transition_mut(rider) else {
             return;
         };
-        let (seat, door) = (transition.route.seat(), transition.door);
+        let (seat, door) = (transition.route().seat(), transition.plan.door);
         let opens = *tag == *builtin::EVENT_DOOR_OPEN;
         let moves_door = opens || *tag == *builtin::EVENT_DOOR_CLOSE;
         if moves_door {

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use slotmap::{SlotMap, new_key_type};
 
 use super::doors::Door;
-use super::{Cause, Event, Phase, State};
+use super::{Cause, Event, Phase, Ride, State};
 use crate::tag::{Tag, builtin};
 
 new_key_type! {
@@ -23,11 +23,15 @@ pub(super) struct Mount {
     /// An index over `parent`, so that linked queries never visit unrelated mounts.
     pub children: Vec<MountId>,
     announced_driver: Option<RiderId>,
+    /// Whether a seat that names no role may become the driver's. Unknown until the mount is ready.
+    pub may_imply_driver: Option<bool>,
 }
 
 pub(super) struct Seat {
     pub mount: MountId,
     role: Tag,
+    /// The role was given to a seat that names none, and stays when other seats come and go.
+    pub keeps_role: bool,
     /// Who occupies or has reserved it. An index over the riders' states.
     pub holder: Option<RiderId>,
     /// A get-out goes on after Detach, without holding the seat.
@@ -38,6 +42,9 @@ pub(super) struct Seat {
 #[derive(Default)]
 pub(super) struct Rider {
     pub state: State,
+    pub ride: Ride,
+    pub is_listed_as_moving: bool,
+
     input: Vec<(Arc<str>, f64)>,
 }
 
@@ -48,6 +55,7 @@ pub struct World {
     pub(super) riders: SlotMap<RiderId, Rider>,
     pub(super) doors: SlotMap<DoorId, Door>,
     pub(super) events: VecDeque<Event>,
+    pub(super) moving: Vec<RiderId>,
 }
 
 impl World {
@@ -74,6 +82,7 @@ impl World {
         let seat = self.seats.insert(Seat {
             mount,
             role,
+            keeps_role: false,
             holder: None,
             leavers: Vec::new(),
             last_door: None,
@@ -260,6 +269,19 @@ impl World {
         let before = Summary::of(&record.state);
         edit(&mut record.state);
         let after = Summary::of(&record.state);
+        if before.phase != after.phase && after.phase != Phase::None {
+            // What was decided about the end of one phase must not reach the next. A rider who
+            // has just been put outside keeps it, since the scene has yet to land them.
+            record.ride = Ride {
+                entered_at: record.ride.entered_at,
+                ..Ride::default()
+            };
+        }
+        if record.state.transition().is_some()
+            && !std::mem::replace(&mut record.is_listed_as_moving, true)
+        {
+            self.moving.push(rider);
+        }
         self.index(rider, &before, false);
         self.index(rider, &after, true);
         self.drop_input_unless_driving(rider);

@@ -55,10 +55,10 @@ impl<H: ClientHost> Reconciler<'_, H> {
             let state: &State = world.state(rider);
             let transition = state.transition();
             let remaining = transition.map_or(0.0, |transition| {
-                transition.timeline.duration() - transition.elapsed
+                transition.plan.timeline.duration() - transition.elapsed
             });
             Local {
-                route: transition.map(|transition| transition.route),
+                route: transition.map(|transition| transition.route()),
                 destination: state.destination(),
                 remaining,
             }
@@ -173,7 +173,10 @@ impl<H: ClientHost> Reconciler<'_, H> {
                 .transition()
                 .filter(|_| world.state(other).destination() != Some(seat))
             {
-                world.advance(other, leaving.timeline.crossing_time() - leaving.elapsed);
+                world.advance(
+                    other,
+                    leaving.plan.timeline.crossing_time() - leaving.elapsed,
+                );
             }
         });
         self.host.settle(other);

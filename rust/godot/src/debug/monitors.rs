@@ -4,39 +4,33 @@ use godot::classes::Performance;
 use godot::prelude::*;
 use ride_and_wield_core::mount::Phase;
 
-use crate::mount::state::{Runtime, with};
+use crate::mount::state::registry::{self, Registry};
+use crate::mount::state::world::read_world;
 
-type Count = fn(&Runtime) -> usize;
+type Count = fn(&Registry) -> usize;
 
 const MONITORS: [(&str, Count); 5] = [
-    ("Ride & Wield/Mounts", |runtime| {
-        runtime.nodes.mounts.count()
+    ("Ride & Wield/Mounts", |nodes| nodes.mounts.count()),
+    ("Ride & Wield/Seats", |nodes| nodes.seats.count()),
+    ("Ride & Wield/Riders", |nodes| nodes.riders.count()),
+    ("Ride & Wield/Riders Seated", |nodes| {
+        riders_in(nodes, &[Phase::Seated])
     }),
-    ("Ride & Wield/Seats", |runtime| runtime.nodes.seats.count()),
-    ("Ride & Wield/Riders", |runtime| {
-        runtime.nodes.riders.count()
-    }),
-    ("Ride & Wield/Riders Seated", |runtime| {
-        riders_in(runtime, &[Phase::Seated])
-    }),
-    ("Ride & Wield/Riders In Transition", |runtime| {
-        riders_in(
-            runtime,
-            &[Phase::Entering, Phase::Shuffling, Phase::Exiting],
-        )
+    ("Ride & Wield/Riders In Transition", |nodes| {
+        riders_in(nodes, &[Phase::Entering, Phase::Shuffling, Phase::Exiting])
     }),
 ];
 
-fn riders_in(runtime: &Runtime, phases: &[Phase]) -> usize {
-    let riders = runtime.nodes.riders.ids();
+fn riders_in(nodes: &Registry, phases: &[Phase]) -> usize {
+    let riders = nodes.riders.ids();
     riders
-        .filter(|rider| phases.contains(&runtime.world.state(*rider).phase()))
+        .filter(|rider| phases.contains(&read_world(|world| world.state(*rider).phase())))
         .count()
 }
 
 pub fn add() {
     for (name, count) in MONITORS {
-        let read = Callable::from_fn(name, move |_| with(|runtime| count(runtime)) as i64);
+        let read = Callable::from_fn(name, move |_| registry::read(count) as i64);
         Performance::singleton().add_custom_monitor(name, &read);
     }
 }

@@ -2,13 +2,15 @@
 
 use glam::Vec3;
 use godot::prelude::*;
+use ride_and_wield_core::mount::exit_choice::Verdict;
 use ride_and_wield_core::mount::{Phase, RiderId, SeatId};
 
 use crate::engine::convert::{ToCore, ToEngine, rigid};
 use crate::engine::node_ref::NodeRef;
-use crate::mount::query::exit_search::{self, Verdict};
+use crate::mount::ride::landing;
 use crate::mount::ride::rides::with_ride;
-use crate::mount::state::{registry, with};
+use crate::mount::state::registry;
+use crate::mount::state::world::read_world;
 
 const GOOD: Color = Color::from_rgb(0.37, 1.0, 0.59);
 const BUSY: Color = Color::from_rgb(1.0, 0.79, 0.37);
@@ -53,10 +55,8 @@ pub struct Survey {
 
 impl Survey {
     pub fn marks(&self) -> Vec<Mark> {
-        let (seats, riders): (Vec<_>, Vec<_>) = with(|runtime| {
-            let nodes = &runtime.nodes;
-            (nodes.seats.ids().collect(), nodes.riders.ids().collect())
-        });
+        let (seats, riders): (Vec<_>, Vec<_>) =
+            registry::read(|nodes| (nodes.seats.ids().collect(), nodes.riders.ids().collect()));
         let mut marks = Vec::new();
         if self.seats {
             marks.extend(seats.into_iter().filter_map(|seat| self.seat(seat)));
@@ -84,8 +84,7 @@ impl Survey {
     fn seat(&self, seat: SeatId) -> Option<Mark> {
         let node = registry::seat_node(seat).filter(|node| self.covers(node))?;
         let mountable = registry::mountable(registry::mount_of(seat)?)?;
-        let (role, occupant, holder) = with(|runtime| {
-            let world = &runtime.world;
+        let (role, occupant, holder) = read_world(|world| {
             (
                 world.role(seat).cloned(),
                 world.occupant(seat),
@@ -107,18 +106,18 @@ impl Survey {
 }
 
 fn phase(rider: RiderId, actor: &Gd<Node3D>) -> Option<Mark> {
-    let (state, color) = with(|runtime| {
-        let state = runtime.world.state(rider);
+    let (state, color) = read_world(|world| {
+        let state = world.state(rider);
         let doing = match state.phase() {
             Phase::None => return ("on foot".into(), Color::WHITE),
-            Phase::Seated if runtime.world.is_driving(rider) => return ("driving".into(), TAKEN),
+            Phase::Seated if world.is_driving(rider) => return ("driving".into(), TAKEN),
             Phase::Seated => return ("seated".into(), TAKEN),
             Phase::Entering => "entering",
             Phase::Shuffling => "shuffling",
             Phase::Exiting => "exiting",
         };
         let (progress, clip) = state.transition().map_or((0.0, None), |transition| {
-            (transition.progress(), transition.timeline.clip_key())
+            (transition.progress(), transition.plan.timeline.clip_key())
         });
         let by = clip.map_or("slide".into(), |key| format!("clip entry {}", key.entry));
         (format!("{doing} {:.0}% ({by})", progress * 100.0), BUSY)
@@ -134,10 +133,9 @@ fn phase(rider: RiderId, actor: &Gd<Node3D>) -> Option<Mark> {
 
 /// The spots that a get-out would try now, up to the one that it would take.
 fn exits(rider: RiderId, actor: &Gd<Node3D>) -> Vec<Mark> {
-    let phase = with(|runtime| runtime.world.state(rider).phase());
-    let ride = with_ride(rider, |ride| (ride.seat, ride.passage().spot));
-    let Some((seat, spot)) = ride.filter(|_| matches!(phase, Phase::Seated | Phase::Exiting))
-    else {
+    let phase = read_world(|world| world.state(rider).phase());
+    let seat = with_ride(rider, |ride| ride.seat);
+    let Some(seat) = seat.filter(|_| matches!(phase, Phase::Seated | Phase::Exiting)) else {
         return Vec::new();
     };
     let Some(seat) = registry::seat_node(seat).filter(|seat| seat.is_inside_tree()) else {
@@ -154,6 +152,6 @@ fn exits(rider: RiderId, actor: &Gd<Node3D>) -> Vec<Mark> {
         };
         Mark::new(&seat.clone().upcast(), place, text, color)
     };
-    let tried = exit_search::explain(rider, spot);
+    let tried = landing::explain(rider, landing::planned_spot(rider));
     tried.into_iter().filter_map(mark).collect()
 }

@@ -184,7 +184,7 @@ fn add_entry_point(node: &Gd<Node>) -> Option<Vec<Addition>> {
     let world_from_seat = entry_points::seat_pose(&seat)?;
     let actor = Mount::around(node).map_or(seat.clone().upcast(), |mount| mount.actor);
     let bounds = colliders::bounds_in(world_from_seat, &actor);
-    let existing = entry_points::entry_points(&seat);
+    let existing = entry_points::nodes_of(&seat);
     let side = |place: glam::Vec3| exits::side_of(place);
     let is_taken = |place: &Rigid| {
         existing

@@ -2,6 +2,7 @@
 
 use godot::classes::EditorInterface;
 use godot::prelude::*;
+use ride_and_wield_core::mount::roles_at_ready;
 use ride_and_wield_core::rigid::Rigid;
 use ride_and_wield_core::tag::{Tag, builtin};
 
@@ -94,14 +95,14 @@ impl Mount {
     /// The role that the seat names, or that it will be given at ready.
     pub fn role(&self, seat: &Gd<MountSeat3D>) -> Tag {
         let named = |seat: &Gd<MountSeat3D>| tags::tag(&seat.bind().role);
-        let mut named_roles = self.seats.iter().filter_map(named);
-        let drives = self.seats.first() == Some(seat)
-            && self.component.bind().linked_parent.get().is_none()
-            && !named_roles.any(|role| role.satisfies(&builtin::ROLE_DRIVER));
-        named(seat).unwrap_or_else(|| match drives {
-            true => builtin::ROLE_DRIVER.clone(),
-            false => builtin::ROLE_PASSENGER.clone(),
-        })
+        let is_linked = self.component.bind().linked_parent.get().is_some();
+        let roles = roles_at_ready(&Vec::from_iter(self.seats.iter().map(named)), is_linked);
+        let own = self
+            .seats
+            .iter()
+            .zip(roles)
+            .find(|(other, _)| *other == seat);
+        own.map_or_else(|| builtin::ROLE_PASSENGER.clone(), |(_, role)| role)
     }
 
     /// With no radius, for a rider of [`RIDER_RADIUS`].

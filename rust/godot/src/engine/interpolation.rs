@@ -55,3 +55,8 @@ pub fn parent_correction(actor: &Gd<Node3D>) -> Option<Transform3D> {
         (real != drawn).then(|| real.to_core() * drawn.to_core().inverse())?;
     correction.is_finite().then(|| correction.to_engine())
 }
+
+pub fn is_interpolating(node: &Node) -> bool {
+    node.get_tree_or_null()
+        .is_some_and(|tree| tree.is_physics_interpolation_enabled())
+}

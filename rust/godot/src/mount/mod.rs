@@ -2,15 +2,15 @@
 //! `data`, `state`, `query`, `ride`, `animation`, `control`, `api`.
 
 pub mod animation;
-pub mod api;
+mod api;
 pub mod control;
 pub mod data;
 pub mod query;
 pub mod ride;
 pub mod state;
 
-pub use api::entry_point::MountEntryPoint3D;
-pub use api::mountable::MountableComponent;
-pub use api::rider::RiderComponent;
-pub use api::seat::MountSeat3D;
-pub use data::result::{MountResult, Outcome, Refused};
+pub use data::entry_point::MountEntryPoint3D;
+pub use data::mountable::MountableComponent;
+pub use data::result::{Outcome, Refused};
+pub use data::rider::RiderComponent;
+pub use data::seat::MountSeat3D;

@@ -8,7 +8,8 @@ use ride_and_wield_core::net::{Handle, Peer};
 
 use super::{members, with_net};
 use crate::engine::node_ref::NodeRef;
-use crate::mount::state::{registry, with};
+use crate::mount::state::registry;
+use crate::mount::state::world::read_world;
 
 pub type Loans = HashMap<MountId, Loan>;
 
@@ -41,7 +42,7 @@ pub fn outdated_loan(is_served: impl Fn(MountId) -> bool) -> Option<MountId> {
 fn rightful_borrower(mount: MountId) -> Option<Peer> {
     let is_wanted =
         registry::mountable(mount).is_some_and(|component| component.bind().driver_gets_authority);
-    let driver = with(|runtime| runtime.world.last_at_the_wheel(mount)).filter(|_| is_wanted);
+    let driver = read_world(|world| world.last_at_the_wheel(mount)).filter(|_| is_wanted);
     driver.and_then(|driver| members::controlling_peer(Handle::Rider(driver)))
 }
 

@@ -6,8 +6,8 @@ use ride_and_wield_core::net::{Fault, Handle, Host, Kind, MAX_PATH_BYTES, Peer};
 use super::members;
 use super::session::Session;
 use crate::engine::report;
-use crate::mount::control::transition;
-use crate::mount::state::with;
+use crate::mount::control::command::change_for_network;
+use crate::mount::control::timeline;
 
 pub struct Game<'a> {
     pub session: &'a Session,
@@ -15,11 +15,11 @@ pub struct Game<'a> {
 
 impl Host for Game<'_> {
     fn world<R>(&mut self, work: impl FnOnce(&mut World) -> R) -> R {
-        with(|runtime| work(&mut runtime.world))
+        change_for_network(work)
     }
 
     fn settle(&mut self, rider: RiderId) {
-        transition::fire_due(rider);
+        timeline::fire_due(rider);
     }
 
     fn find(&mut self, kind: Kind, path: &str) -> Option<Handle> {

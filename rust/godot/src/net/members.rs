@@ -5,12 +5,13 @@ use godot::prelude::*;
 use ride_and_wield_core::net::{Handle, Kind, Peer};
 
 use super::{items, with_net};
-use crate::mount::state::{Runtime, registry, with};
+use crate::engine::peer;
+use crate::mount::state::registry;
 
 /// The node whose path names it: a seat, or a component's actor. Components are often made in code
 /// with no name, and then their own paths differ between peers.
 pub fn node_of(handle: Handle) -> Option<Gd<Node>> {
-    let placed = with(|Runtime { nodes, .. }| match handle {
+    let placed = registry::read(|nodes| match handle {
         Handle::Rider(rider) => Some(nodes.riders.get(rider)?.actor.upcast()),
         Handle::Mount(mount) => Some(nodes.mounts.get(mount)?.actor.upcast()),
         Handle::Seat(seat) => Some(nodes.seats.get(seat)?.node.upcast()),
@@ -37,16 +38,7 @@ pub fn controlling_peer(handle: Handle) -> Option<Peer> {
         Handle::Item(holder) => items::component(holder)?.bind().controlling_peer,
         Handle::Mount(_) | Handle::Seat(_) => return None,
     };
-    Some(controller_of(&node_of(handle)?, named))
-}
-
-/// `named` is a component's `controlling_peer`.
-fn controller_of(actor: &Gd<Node>, named: Peer) -> Peer {
-    if named > 0 {
-        named
-    } else {
-        actor.get_multiplayer_authority()
-    }
+    Some(peer::controller_of(&*node_of(handle)?, named))
 }
 
 /// With no connection, this peer controls every actor.
@@ -55,15 +47,15 @@ pub fn is_controlled_here(actor: &Gd<Node>, named: Peer) -> bool {
         .get_multiplayer()
         .and_then(|api| api.get_multiplayer_peer());
     let peer = peer.filter(|peer| peer.get_connection_status() != ConnectionStatus::DISCONNECTED);
-    peer.is_none_or(|peer| peer.get_unique_id() == controller_of(actor, named))
+    peer.is_none_or(|peer| peer.get_unique_id() == peer::controller_of(actor, named))
 }
 
 /// Mounts, then seats, then those who use them.
 pub fn list_all(into: &mut Vec<Handle>) {
-    with(|runtime| {
-        into.extend(runtime.nodes.mounts.ids().map(Handle::Mount));
-        into.extend(runtime.nodes.seats.ids().map(Handle::Seat));
-        into.extend(runtime.nodes.riders.ids().map(Handle::Rider));
+    registry::read(|nodes| {
+        into.extend(nodes.mounts.ids().map(Handle::Mount));
+        into.extend(nodes.seats.ids().map(Handle::Seat));
+        into.extend(nodes.riders.ids().map(Handle::Rider));
     });
     with_net(|net| into.extend(net.items.handles()));
 }

@@ -9,26 +9,27 @@ mod host;
 mod hub;
 pub mod items;
 mod members;
+pub mod mounts;
 mod resource_class;
 mod server_host;
 mod session;
 mod settings;
 
 use std::cell::RefCell;
+use std::collections::HashMap;
 use std::rc::Rc;
 
 use godot::classes::Engine;
 use godot::prelude::*;
-use ride_and_wield_core::mount::{Cause, MountId, Refusal, RiderId, SeatId};
+use ride_and_wield_core::mount::{MountId, RiderId, SeatId};
 use ride_and_wield_core::net::{Change, Handle, Peer, Request};
-use session::{Report, Role, Session};
+use session::{Report, Session};
 
 use crate::engine::node_ref::NodeRef;
-use crate::mount::Refused;
-use crate::mount::control::flush;
+use crate::engine::peer::Role;
+use crate::mount::control::command::command;
 
 pub use members::is_controlled_here;
-pub use settings::sendable_tags;
 
 /// How many nodes are asked for their `MultiplayerAPI` in a frame. `SceneTree.set_multiplayer`
 /// tells nobody, and asking them all would give idle nodes a cost.
@@ -40,7 +41,8 @@ struct Net {
     unprobed: Vec<Handle>,
     items: items::Components,
     loans: authority::Loans,
-    has_tick_hook: bool,
+    /// For each rider of a client, the actor that its last get-in named, for when the server refuses it.
+    asked_mounts: HashMap<RiderId, NodeRef<Node>>,
 }
 
 thread_local! {
@@ -94,18 +96,6 @@ fn each_session(work: impl Fn(&Rc<Session>)) {
     }
 }
 
-/// With physics on its own thread, requests can be checked only in the tick.
-fn hook_tick(node: &Gd<Node>) {
-    if !with_net(|net| std::mem::replace(&mut net.has_tick_hook, true)) {
-        node.get_tree().connect(
-            "physics_frame",
-            &Callable::from_fn("answer_requests", |_| {
-                each_session(|session| session.pump())
-            }),
-        );
-    }
-}
-
 fn session_of(node: &Gd<Node>) -> Option<Rc<Session>> {
     let api = node.is_inside_tree().then(|| node.get_multiplayer())??;
     let known = with_net(|net| {
@@ -123,6 +113,16 @@ fn session_of(node: &Gd<Node>) -> Option<Rc<Session>> {
     }))
 }
 
+/// With physics on its own thread, requests can be checked only in the tick.
+pub fn answer_requests() {
+    each_session(|session| session.pump());
+}
+
+/// Brings the node's session up to date, since a lobby may have just set its peer.
+pub fn catch_up(node: &Gd<Node>) {
+    session_of(node).inspect(|session| session.rebind());
+}
+
 /// The session that decides for a node, brought up to date: a lobby may have just set its peer.
 fn online_session(handle: Handle) -> Option<Rc<Session>> {
     let session = session_of(&members::node_of(handle)?)?;
@@ -134,57 +134,8 @@ pub fn is_client(handle: Handle) -> bool {
     online_session(handle).is_some_and(|session| session.role() != Role::Server)
 }
 
-/// Whether this peer may ask on behalf of a rider or a holder.
-pub fn require_control(subject: Handle) -> Result<(), Refused> {
-    match online_session(subject).map(|session| session.role()) {
-        Some(Role::Client(own)) if members::controlling_peer(subject) != Some(own) => {
-            Err(Refused::because(
-                Refusal::NotAuthority,
-                "This peer does not control the rider. Check its multiplayer authority or `controlling_peer`",
-            ))
-        }
-        _ => Ok(()),
-    }
-}
-
-/// Whether this peer may do what only the server may.
-pub fn require_server(handle: Handle) -> Result<(), Refused> {
-    if is_client(handle) {
-        Err(Refused::because(
-            Refusal::NotAuthority,
-            "Only the server may do that",
-        ))
-    } else {
-        Ok(())
-    }
-}
-
-fn role_at(node: &Gd<Node>) -> Role {
-    session_of(node).map_or(Role::Offline, |session| session.role())
-}
-
-pub fn is_node_on_client(node: &Gd<Node>) -> bool {
-    session_of(node).inspect(|session| session.rebind());
-    matches!(role_at(node), Role::Client(_))
-}
-
 pub fn is_node_on_server(node: &Gd<Node>) -> bool {
-    role_at(node) == Role::Server
-}
-
-/// Whether another peer moves this node, so that its body's own velocity means nothing here.
-pub fn is_replica(node: &Gd<Node>) -> bool {
-    role_at(node)
-        .peer()
-        .is_some_and(|own| own != node.get_multiplayer_authority())
-}
-
-/// Whether two nodes are in the same game, when one process runs several peers.
-pub fn are_together(a: &Gd<Node3D>, b: &Gd<Node3D>) -> bool {
-    a.is_inside_tree()
-        && b.is_inside_tree()
-        && a.get_world_3d() == b.get_world_3d()
-        && a.get_multiplayer() == b.get_multiplayer()
+    Role::at(node) == Role::Server
 }
 
 /// The node has entered the tree, or its path has changed.
@@ -215,21 +166,6 @@ pub fn changed(handle: Handle) {
     });
 }
 
-/// The rider's phase has changed; `cause` tells why if the ride is over.
-pub fn phase_changed(rider: RiderId, cause: Option<Cause>) {
-    report(Handle::Rider(rider), |role| {
-        (role == Role::Server)
-            .then(|| Report::Change(Change::Ride(rider, server_host::stage(rider, cause))))
-    });
-}
-
-/// A get-out found no room at Detach, and the rider has sat back down.
-pub fn exit_blocked(rider: RiderId) {
-    report(Handle::Rider(rider), |role| {
-        (role == Role::Server).then_some(Report::Change(Change::ExitBlocked(rider)))
-    });
-}
-
 /// The driver has changed, or whether drivers get authority.
 pub fn driver_changed(mount: MountId) {
     changed(Handle::Mount(mount));
@@ -248,13 +184,6 @@ pub fn requested(subject: Handle, ask: impl Fn() -> Request<SeatId>) {
     });
 }
 
-pub fn input_changed(rider: RiderId) {
-    report(Handle::Rider(rider), |role| {
-        let is_own = matches!(role, Role::Client(own) if members::controlling_peer(Handle::Rider(rider)) == Some(own));
-        is_own.then_some(Report::Input(rider))
-    });
-}
-
 fn report(handle: Handle, make: impl Fn(Role) -> Option<Report>) {
     each_session(|session| {
         if let Some(report) = session
@@ -270,7 +199,6 @@ fn report(handle: Handle, make: impl Fn(Role) -> Option<Report>) {
 fn deliver(hub: NodeRef<Node>, sender: Peer, packet: Vec<u8>) {
     if let Some(session) = hub.get().and_then(|hub| session_of(&hub)) {
         session.rebind();
-        session.receive(sender, packet);
-        flush::settle();
+        command(|| session.receive(sender, packet));
     }
 }

@@ -1,6 +1,8 @@
 //! The scene, as the server needs it: describing rides, and checking clients' requests again.
 
-use ride_and_wield_core::mount::{Cause, MountId, Refusal, RiderId, Route, SeatId, State};
+use ride_and_wield_core::mount::{
+    Cause, MountId, Refusal, RiderId, Route, SeatId, State, TransitionPlan,
+};
 use ride_and_wield_core::net::{
     Change, Handle, Leg, Move, Peer, Request, ServerHost, Settings, Spot, Stage,
 };
@@ -10,11 +12,13 @@ use super::host::Game;
 use super::session::Report;
 use super::{items, members, settings};
 use crate::mount::Refused;
-use crate::mount::control::{boarding, flush, leaving, shuffling, transition};
+use crate::mount::control::command::command;
+use crate::mount::control::{boarding, leaving, shuffling, timeline};
 use crate::mount::query::seat_search::{self, SeatRequest};
 use crate::mount::query::velocity;
-use crate::mount::ride::rides::with_ride;
-use crate::mount::state::{registry, with};
+use crate::mount::ride::rides::{self, with_ride};
+use crate::mount::state::registry;
+use crate::mount::state::world::read_world;
 
 /// The server sees a client's character where it was a moment ago. So reach is longer there, by
 /// this many metres, and by the way that the mount covers in this many seconds.
@@ -49,7 +53,7 @@ impl ServerHost for Game<'_> {
             (Handle::Item(holder), Request::Equip(item)) => items::equip_for_client(holder, &item),
             (Handle::Rider(rider), ask) => {
                 start(rider, ask).map_err(|refused| refused.reason)?;
-                transition::fire_due(rider);
+                timeline::fire_due(rider);
                 Ok(())
             }
             _ => Err(Refusal::InvalidRequest),
@@ -57,36 +61,31 @@ impl ServerHost for Game<'_> {
     }
 
     fn eject(&mut self, rider: RiderId, cause: Cause) {
-        // It fails only for a rider who is on foot.
-        _ = leaving::force(rider, cause);
-        flush::settle();
+        _ = command(|| leaving::force(rider, cause));
     }
 }
 
+/// Validates a client's request on the server, then runs it.
 fn start(rider: RiderId, ask: Request<SeatId>) -> Result<(), Refused> {
     match ask {
         Request::Enter { seat, way, tags } => {
-            with(|runtime| runtime.world.check_outside(rider))?;
+            read_world(|world| world.check_outside(rider))?;
             let mount = registry::mount_of(seat).ok_or(Refusal::NotAMount)?;
+            let lag = LAG_METRES + LAG_SECONDS * velocity::at(mount, None).length();
             let request = SeatRequest {
+                mount: Some(mount),
                 seat: Some(seat),
-                way: Some(way.into()),
+                entry_index: Some(way.into()),
+                reach: Some(seat_search::reach_of(rider) + lag),
                 tags: TagSet::parse(tags),
                 ..SeatRequest::default()
             };
-            let reach = seat_search::reach_of(rider)
-                + LAG_METRES
-                + LAG_SECONDS * velocity::at(mount, None).length();
-            boarding::begin(
-                rider,
-                &seat_search::resolve_on(rider, mount, &request, Some(reach))?,
-                None,
-            )
+            boarding::begin(rider, &seat_search::choose(rider, &request)?, None)
         }
         Request::Shuffle { seat } => {
             shuffling::check(rider, seat).and_then(|()| shuffling::begin(rider, seat, None))
         }
-        Request::Exit => leaving::begin(rider, &leaving::resolve(rider)?, None),
+        Request::Exit => leaving::begin(rider, &leaving::choose_exit(rider)?, None),
         Request::Cancel => leaving::cancel(rider, Cause::Cancelled).map(drop),
         Request::Equip(_) => Err(Refusal::InvalidRequest.into()),
     }
@@ -94,17 +93,14 @@ fn start(rider: RiderId, ask: Request<SeatId>) -> Result<(), Refused> {
 
 /// `cause` is given when a ride has just ended.
 pub fn stage(rider: RiderId, cause: Option<Cause>) -> Stage<SeatId> {
-    let at_rest = with(|runtime| match (runtime.world.state(rider), cause) {
+    let at_rest = read_world(|world| match (world.state(rider), cause) {
         (State::Seated(seat), _) => Some(Stage::Seated(*seat)),
         (State::Outside, Some(cause)) => Some(Stage::Outside {
             cause,
-            spot: runtime
-                .nodes
-                .riders
-                .get(rider)?
+            spot: world
+                .ride(rider)
                 .last_landing
-                .as_deref()
-                .copied(),
+                .map(|(place, velocity)| Spot::new(place, velocity)),
         }),
         _ => None,
     });
@@ -115,33 +111,36 @@ pub fn stage(rider: RiderId, cause: Option<Cause>) -> Stage<SeatId> {
 
 /// `None` after Detach too: what is left of the get-out is not worth showing to someone who has just joined.
 fn motion(rider: RiderId) -> Option<Move<SeatId>> {
-    let (way, spot, mount) = with_ride(rider, |ride| {
-        (ride.passage().way, ride.passage().spot, ride.mount)
-    })?;
-    let (route, clip, duration, elapsed) = with(|runtime| {
-        let transition = runtime.world.state(rider).transition()?;
+    let mount = with_ride(rider, |ride| ride.mount)?;
+    let (route, key, end, clip, duration, elapsed) = read_world(|world| {
+        let transition = world.state(rider).transition()?;
+        let TransitionPlan {
+            spec,
+            timeline,
+            entry_point,
+            ..
+        } = &transition.plan;
         Some((
-            transition.route,
-            transition.timeline.clip_key(),
-            transition.timeline.duration(),
+            spec.route,
+            *entry_point,
+            spec.to,
+            timeline.clip_key(),
+            timeline.duration(),
             transition.elapsed,
         ))
     })?;
-    let way = way.and_then(|(seat, index)| Some((seat, u16::try_from(index).ok()?)));
+    let way = key.and_then(|key| Some((key.seat, u16::try_from(key.index).ok()?)));
     let leg = match route {
         Route::Enter { seat } => Leg::Enter { seat, way: way?.1 },
         Route::Shuffle { from, to } => Leg::Shuffle { from, to },
-        Route::Exit { seat } => Leg::Exit {
-            seat,
-            way,
-            spot: Spot::new(
-                spot?,
-                velocity::at(
-                    mount,
-                    Some(leaving::world_from_seat(rider)? * spot?.position),
-                ),
-            ),
-        },
+        Route::Exit { seat } => {
+            let velocity = velocity::at(mount, Some(rides::world_from_seat(rider)? * end.position));
+            Leg::Exit {
+                seat,
+                way,
+                spot: Spot::new(end, velocity),
+            }
+        }
     };
     Some(Move::new(leg, clip, duration, elapsed))
 }

@@ -3,8 +3,7 @@
 use std::cell::{Cell, RefCell};
 use std::collections::{HashSet, VecDeque};
 
-use godot::classes::multiplayer_peer::ConnectionStatus;
-use godot::classes::{MultiplayerApi, OfflineMultiplayerPeer, SceneMultiplayer};
+use godot::classes::{MultiplayerApi, SceneMultiplayer};
 use godot::prelude::*;
 use ride_and_wield_core::mount::{RiderId, SeatId};
 use ride_and_wield_core::net::{Change, Client, Delivery, Handle, Peer, Request, SERVER, Server};
@@ -13,28 +12,13 @@ use super::host::Game;
 use super::{authority, hub, members};
 use crate::engine::frame_hooks;
 use crate::engine::node_ref::{NodeRef, ancestors};
-use crate::mount::control::flush;
-use crate::mount::state::{signals, with};
+use crate::engine::peer::{self, Role};
+use crate::mount::control::command::{change_for_network, command};
+use crate::mount::ride::smoothing;
+use crate::mount::state::signals;
 
 /// Packets that may wait for a physics tick. The core's rate limit is far lower.
 const MAX_WAITING_PACKETS: usize = 4096;
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Role {
-    Offline,
-    Server,
-    Client(Peer),
-}
-
-impl Role {
-    pub fn peer(self) -> Option<Peer> {
-        match self {
-            Self::Offline => None,
-            Self::Server => Some(SERVER),
-            Self::Client(own) => Some(own),
-        }
-    }
-}
 
 pub enum Report {
     Change(Change),
@@ -123,17 +107,8 @@ impl Session {
 
     /// Starts again if the peer has been set, replaced or lost.
     pub fn rebind(&self) {
-        let peer = self.api().and_then(|api| api.get_multiplayer_peer());
-        let peer = peer.filter(|peer| {
-            peer.clone().try_cast::<OfflineMultiplayerPeer>().is_err()
-                && peer.get_connection_status() != ConnectionStatus::DISCONNECTED
-        });
-        let role = peer
-            .as_ref()
-            .map_or(Role::Offline, |peer| match peer.get_unique_id() {
-                SERVER => Role::Server,
-                own => Role::Client(own),
-            });
+        let peer = self.api().as_ref().and_then(peer::connection);
+        let role = Role::of(peer.as_ref());
         let binding = (role, peer.map(|peer| peer.instance_id()));
         let Some(mut end) = self
             .end
@@ -172,7 +147,7 @@ impl Session {
             match member {
                 Handle::Mount(mount) => authority::lend(mount, None),
                 Handle::Rider(rider) if self.role() != Role::Server => {
-                    with(|runtime| runtime.world.clear_input(rider))
+                    change_for_network(|world| world.clear_input(rider))
                 }
                 _ => {}
             }
@@ -238,7 +213,7 @@ impl Session {
         else {
             return;
         };
-        super::hook_tick(&root);
+        frame_hooks::start(&root);
         if self.hub.get().in_tree().is_none() {
             self.hub.set(NodeRef::to(&hub::under(root)));
         }
@@ -258,12 +233,16 @@ impl Session {
         if self.role() == Role::Offline || !frame_hooks::can_query_physics() {
             return;
         }
-        let Ok(mut end) = self.end.try_borrow_mut() else {
-            return;
-        };
+        if let Ok(mut end) = self.end.try_borrow_mut() {
+            // The closure owns the borrow, so it is released before the signals go out.
+            command(move || self.work_through(&mut end));
+        }
+    }
+
+    fn work_through(&self, end: &mut End) {
         let mut game = Game { session: self };
         let next_packet = || self.inbox.borrow_mut().pop_front();
-        signals::hold(|| match &mut *end {
+        signals::hold(|| match end {
             End::Offline => {}
             End::Server(server) => {
                 server.update(
@@ -281,11 +260,9 @@ impl Session {
                     client.receive(&mut game, sender, &packet);
                 }
                 client.update(&mut game, self.unspent_seconds.take());
-                crate::mount::ride::smoothing::step(0.0);
+                smoothing::step(0.0);
             }
         });
-        drop(end);
-        flush::settle();
     }
 
     fn brief(&self, client: &mut Client) {

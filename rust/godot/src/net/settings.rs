@@ -7,8 +7,10 @@ use ride_and_wield_core::tag::Tag;
 
 use super::{authority, items};
 use crate::engine::report;
-use crate::mount::control::{flush, links, roles};
-use crate::mount::state::{registry, with};
+use crate::mount::control::command::command;
+use crate::mount::control::{link_property, roles};
+use crate::mount::state::registry;
+use crate::mount::state::world::read_world;
 
 pub fn read(handle: Handle) -> Option<Settings<MountId>> {
     Some(match handle {
@@ -25,7 +27,7 @@ pub fn read(handle: Handle) -> Option<Settings<MountId>> {
             // A driver may have sat down before this peer became the server.
             authority::follow_driver(mount);
             Settings::Mount {
-                parent: with(|runtime| runtime.world.parent(mount)),
+                parent: read_world(|world| world.parent(mount)),
                 locked,
                 tags: sendable_tags(&component, tags.as_slice()),
                 authority: authority::borrower(mount),
@@ -33,7 +35,7 @@ pub fn read(handle: Handle) -> Option<Settings<MountId>> {
         }
         Handle::Seat(seat) => Settings::Seat {
             locked: registry::seat_node(seat)?.bind().locked,
-            role: with(|runtime| runtime.world.role(seat).map(Tag::to_string))
+            role: read_world(|world| world.role(seat).map(Tag::to_string))
                 .filter(|role| role.len() <= MAX_TAG_BYTES)
                 .unwrap_or_default(),
         },
@@ -61,9 +63,10 @@ pub fn write(handle: Handle, fact: Settings<MountId>) -> Option<()> {
             let mut component = registry::mountable(mount)?;
             component.bind_mut().locked = locked;
             component.bind_mut().set_tags(listed(tags));
-            links::mirror_parent(mount);
-            authority::lend(mount, authority);
-            flush::settle();
+            command(|| {
+                link_property::mirror(mount);
+                authority::lend(mount, authority);
+            });
         }
         (Handle::Seat(seat), Settings::Seat { locked, role }) => {
             registry::seat_node(seat)?.bind_mut().locked = locked;

@@ -10,8 +10,17 @@ use ride_and_wield_core::tag::TagSet;
 
 use crate::item::control::{self, HeldItem};
 use crate::mount::MountSeat3D;
-use crate::mount::animation::presentation;
-use crate::mount::state::{registry, signals, with};
+use crate::mount::animation::riders;
+use crate::mount::state::world::read_world;
+use crate::mount::state::{registry, signals};
+
+pub struct MountListener;
+
+impl crate::mount::control::listener::Listener for MountListener {
+    fn rider_updated(&self, rider: RiderId) {
+        sync(rider);
+    }
+}
 
 /// Applies a ride to a component that is added while its actor is already riding.
 pub struct ItemListener;
@@ -31,7 +40,7 @@ pub fn sync(rider: RiderId) {
     let Some(component) = HeldItem::of_actor(&actor).and_then(|held| held.component()) else {
         return;
     };
-    let is_outside = with(|runtime| runtime.world.state(rider).phase() == Phase::None);
+    let is_outside = read_world(|world| world.state(rider).phase() == Phase::None);
     // Bringing an item back runs its scripts, which must not get control while a mount is being freed.
     if is_outside && signals::are_held() {
         crate::engine::node_ref::defer(&component, |component| {
@@ -49,8 +58,8 @@ fn sync_actor(actor: &Gd<Node>) {
         return;
     };
     let rider = registry::rider_id(actor);
-    if let Some(animation) = rider.and_then(presentation::animation_of) {
-        let held = Rc::downgrade(&held);
+if let Some(animation) = rider.and_then(riders::get) {
+let held = Rc::downgrade(&held);
         let in_use = move || {
             let held = held.upgrade();
             Side::BOTH.map(|side| held.as_ref().map_or(0.0, |held| held.use_of_hand(side)))
@@ -66,10 +75,10 @@ fn sync_actor(actor: &Gd<Node>) {
 }
 
 fn ride_tags(rider: RiderId) -> TagSet {
-    with(|runtime| {
-        let state = runtime.world.state(rider);
+    read_world(|world| {
+        let state = world.state(rider);
         let seat = state.occupied().or(state.seat());
-        let role = seat.and_then(|seat| runtime.world.role(seat));
+        let role = seat.and_then(|seat| world.role(seat));
         role.into_iter()
             .chain(state.phase().tag())
             .cloned()
@@ -78,8 +87,8 @@ fn ride_tags(rider: RiderId) -> TagSet {
 }
 
 fn activity(rider: RiderId) -> Activity {
-    let (phase, seat) = with(|runtime| {
-        let state = runtime.world.state(rider);
+let (phase, seat) = read_world(|world| {
+let state = world.state(rider);
         (state.phase(), state.seat())
     });
     let allows_items = |seat: Gd<MountSeat3D>| seat.bind().item_policy == MountSeat3D::ITEMS_ALLOW;

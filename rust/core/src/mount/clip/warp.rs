@@ -9,7 +9,7 @@ use crate::mount::Kind;
 use crate::rigid::{Rigid, smoothstep};
 
 /// Where the clip takes the rider's feet, sampled at even steps.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct RootMotion {
     /// Each place, with the length of the path so far.
     samples: Vec<(Rigid, f32)>,
@@ -74,7 +74,7 @@ pub struct WarpWindow {
 }
 
 /// The places that one transition joins.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Course {
     /// Where the rider really is when it starts.
     pub start: Rigid,
@@ -82,7 +82,7 @@ pub struct Course {
     pub seat: Rigid,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Warp {
     motion: RootMotion,
     /// In order, with no overlap. The last one ends at the destination, at `arrival`.

@@ -2,8 +2,10 @@
 
 use std::collections::{BTreeMap, VecDeque};
 
+use crate::mount::TransitionPlan;
 use crate::mount::*;
-use crate::net::{Kind, *};
+use crate::net::Kind;
+use crate::net::*;
 use crate::tag::builtin;
 
 pub const STEP: f32 = 1.0 / 30.0;
@@ -127,7 +129,10 @@ impl Game {
             &[],
             0.55,
         );
-        self.world.begin(rider, leg.route(), None, timeline)?;
+        self.world.begin(
+            rider,
+            TransitionPlan::on_the_spot(leg.route(), None, timeline),
+        )?;
         self.legs.insert(rider, leg);
         self.world.skip_to(rider, elapsed);
         self.settle(rider);
@@ -204,7 +209,7 @@ impl ServerHost for Game {
             state @ State::Moving(moving) if state.carrier().is_some() => Stage::Moving(Move::new(
                 self.legs[&rider],
                 None,
-                moving.timeline.duration(),
+                moving.plan.timeline.duration(),
                 moving.elapsed,
             )),
             _ => Stage::ON_FOOT,
@@ -277,8 +282,14 @@ impl ClientHost for Game {
     }
     fn amend(&mut self, rider: RiderId, motion: &Move<SeatId>) {
         let route: Route = motion.leg.route();
-        self.world
-            .retime(rider, Timeline::slide(route.kind(), motion.duration()));
+        self.world.retime(
+            rider,
+            TransitionPlan::on_the_spot(
+                route,
+                None,
+                Timeline::slide(route.kind(), motion.duration()),
+            ),
+        );
         self.settle(rider);
     }
     fn soften(&mut self, _: RiderId) {}

@@ -1,6 +1,8 @@
 //! Runs a timeline through a state machine of its own, to learn what fires and when.
 
-use ride_and_wield_core::mount::{Event, Kind, RiderId, Route, Timeline, Transition, World};
+use ride_and_wield_core::mount::{
+    DoorTravel, Event, Kind, RiderId, Route, Transition, TransitionPlan, World,
+};
 use ride_and_wield_core::tag::Tag;
 
 /// How finely the clock is stepped.
@@ -40,14 +42,12 @@ impl DryRun {
         })
     }
 
-    pub fn run(self, timeline: Timeline) -> Option<Record> {
+    pub fn run(self, plan: TransitionPlan) -> Option<Record> {
         let Self {
-            mut world,
-            rider,
-            route,
+            mut world, rider, ..
         } = self;
-        let (duration, door) = (timeline.duration(), world.add_door());
-        world.begin(rider, route, Some(door), timeline).ok()?;
+        let (duration, door) = (plan.timeline.duration(), Some(world.add_door()));
+        world.begin(rider, TransitionPlan { door, ..plan }).ok()?;
         let mut record = Record {
             transition: world.state(rider).transition()?.clone(),
             events: Vec::new(),
@@ -90,15 +90,10 @@ impl Record {
             .skip(1)
             .map(|(at, _)| at.min(time))
             .chain([time]);
-        changes
-            .zip(ends)
-            .fold(0.0, |amount: f32, ((start, opens), end)| {
-                let stride = if swing_time > 0.0 {
-                    (end - start) / swing_time
-                } else {
-                    1.0
-                };
-                (amount + if *opens { stride } else { -stride }).clamp(0.0, 1.0)
-            })
+        let mut travel = DoorTravel::default();
+        for ((start, opens), end) in changes.zip(ends) {
+            travel.step(*opens, end - start, swing_time);
+        }
+        travel.0
     }
 }

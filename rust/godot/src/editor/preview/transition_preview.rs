@@ -2,10 +2,12 @@
 
 use glam::{Affine3A, Vec3};
 use godot::prelude::*;
-use ride_and_wield_core::mount::clip::{LimbTargets, Situation, SolvedPosture};
-use ride_and_wield_core::mount::{Kind, exits};
+use ride_and_wield_core::mount::clip::{
+    Fades, LimbFade, LimbTargets, SET_OWNERS, Situation, SolvedPosture, Span,
+};
+use ride_and_wield_core::mount::{Kind, TransitionSpec};
 use ride_and_wield_core::rigid::{Rigid, smoothstep};
-use ride_and_wield_core::tag::{Tag, TagSet, builtin};
+use ride_and_wield_core::tag::{Tag, builtin};
 
 use super::dry_run::{DryRun, Record};
 use super::moves::Move;
@@ -16,20 +18,20 @@ use crate::editor::scene::{self, Mount};
 use crate::engine::convert::{ToCore, ToEngine};
 use crate::engine::node_ref::NodeRef;
 use crate::mount::MountSeat3D;
+use crate::mount::animation::planning;
 use crate::mount::animation::pose_stack::PoseStack;
-use crate::mount::animation::presentation::{self, Motion, TransitionSpec};
-use crate::mount::animation::reading::{self, Reading, Span};
+use crate::mount::animation::reading::{self, Reading};
 use crate::mount::animation::rider_model::{self, Clip, Resting};
 use crate::mount::query::entry_points;
 use crate::pose::clip_player::ClipPlayer;
 
 pub struct TransitionPreview {
     world_from_seat: Rigid,
-    motion: Motion,
+
     pub record: Record,
     /// Bottom first.
     layers: Vec<(Shown, Fade)>,
-    limb_targets: Vec<([Option<Rigid>; 4], Fade)>,
+    limb_targets: Vec<([Option<Rigid>; 4], LimbFade)>,
     door: Option<Door>,
     /// Says which clip plays, or that the rider slides.
     pub summary: String,
@@ -41,39 +43,32 @@ enum Shown {
     Posture(SolvedPosture),
 }
 
-/// Times are seconds into the transition.
+/// With the seconds that it takes, from the start of the transition.
 #[derive(Clone, Copy)]
 enum Fade {
-    In { start: f32, seconds: f32 },
-    Out { seconds: f32 },
+    In(f32),
+    Out(f32),
 }
 
 impl Fade {
-    fn over(seconds: f32) -> Self {
-        Self::In {
-            start: 0.0,
-            seconds,
-        }
-    }
-
     fn weight(self, time: f32) -> f32 {
         let share = |gone: f32, of: f32| if of > 0.0 { smoothstep(gone / of) } else { 1.0 };
         match self {
-            Self::In { start, seconds } => share(time - start, seconds),
-            Self::Out { seconds } => 1.0 - share(time, seconds),
+            Self::In(seconds) => share(time, seconds),
+            Self::Out(seconds) => 1.0 - share(time, seconds),
         }
     }
 }
 
 /// Chooses and loads the stand-in's clips on one mount, and keeps what was wrong with them.
-struct Casting<'a> {
+struct ClipLoader<'a> {
     rider: &'a StandIn,
     mount: &'a Mount,
     feet: Affine3A,
     problems: Vec<String>,
 }
 
-impl Casting<'_> {
+impl ClipLoader<'_> {
     fn clip(&mut self, seat: &Gd<MountSeat3D>, phase: &Tag, side: Option<Tag>) -> Option<Clip> {
         let (sets, context) =
             rider_model::sets_and_tags_of(&self.rider.component, &self.mount.component, seat);
@@ -107,7 +102,7 @@ impl Casting<'_> {
             self.problems.push(format!("{label}: the clip {problem}."));
             return None;
         }
-        Some(Shown::Clip(player, clip.reading.span))
+        Some(Shown::Clip(player, clip.reading.timing.span))
     }
 
     /// The seated pose, and where the feet then are in the seat's frame.
@@ -155,82 +150,59 @@ impl TransitionPreview {
         let world_from_seat = entry_points::seat_pose(carrier)?;
         let seat_from_world = world_from_seat.inverse();
         let feet = rider.rider_shape.present_feet()?;
-        let mut casting = Casting {
+        let mut loader = ClipLoader {
             rider,
             mount,
             feet,
             problems: Vec::new(),
         };
-        let (old_pose, old_place) = left.map(|seat| casting.seated(seat)).unwrap_or_default();
-        let (new_pose, new_place) = taken.map(|seat| casting.seated(seat)).unwrap_or_default();
-        let (from, to, side) = match chosen {
-            Move::GetIn(way) => (
+        let (old_pose, old_place) = left.map(|seat| loader.seated(seat)).unwrap_or_default();
+        let (new_pose, new_place) = taken.map(|seat| loader.seated(seat)).unwrap_or_default();
+        let dry_run = DryRun::new(kind)?;
+        let route = dry_run.route;
+        let spec = match chosen {
+            Move::GetIn(way) => TransitionSpec::new(
+                route,
+                Some(way.tag.clone()),
                 seat_from_world * way.world_from_feet,
                 new_place,
-                way.tag.clone(),
             ),
             Move::GetOut(way) => {
-                // An assumed entry faces the seat, which is no way to leave.
-                let heading = way
-                    .node
-                    .get()
-                    .map_or(world_from_seat, |_| way.world_from_feet);
-                let spot = Rigid::new(way.world_from_feet.position, heading.rotation);
-                (
+                let spot = way.exit_pose(world_from_seat).upright(rider.rider_shape.up);
+                TransitionSpec::new(
+                    route,
+                    Some(way.tag.clone()),
                     old_place,
-                    seat_from_world * spot.upright(rider.rider_shape.up),
-                    way.tag.clone(),
+                    seat_from_world * spot,
                 )
             }
             Move::ShuffleTo(_) => {
                 let feet = entry_points::seat_pose(seat)? * old_place;
-                let side = exits::side_of(feet.inverse() * world_from_seat.position);
-                (seat_from_world * feet, new_place, side.clone())
+                TransitionSpec::shuffle(route, seat_from_world * feet, new_place)
             }
         };
-        let dry_run = DryRun::new(kind)?;
-        let spec = TransitionSpec {
-            route: dry_run.route,
-            entry_tag: Some(side.clone()),
-            request_tags: TagSet::default(),
-            start: from,
-            from,
-            to,
-            server_timing: None,
-        };
-        let mut clip = casting.clip(carrier, kind.phase_tag(), Some(side));
-        let (timeline, motion) = match &mut clip {
-            Some(clip) => presentation::plan_clip(&rider.rider_model, clip, &spec, Some(feet)),
-            None => presentation::plan_slide(&rider.component, &spec),
+        let mut clip = loader.clip(carrier, kind.phase_tag(), spec.entry_tag.clone());
+        let plan = match &mut clip {
+            Some(clip) => planning::plan_clip(&rider.rider_model, clip, spec, Some(feet)),
+            None => planning::plan_slide(&rider.component, spec),
         };
 
-        let (crossing, end) = (timeline.crossing_time(), timeline.duration());
+        let fades = Fades::of(&plan);
         let played = clip.as_ref().and_then(|clip| {
             Some((
-                casting.load(clip, false)?,
-                Fade::over(clip.reading.blend_in),
+                loader.load(clip, false)?,
+                Fade::In(clip.reading.timing.blend_in),
             ))
         });
         let old_fade = match (kind, &played) {
-            (Kind::Exit, None) => Fade::Out { seconds: crossing },
-            _ => Fade::over(0.0),
+            (Kind::Exit, None) => Fade::Out(fades.pose_seconds),
+            _ => Fade::In(0.0),
         };
-        let top = played.or(new_pose.map(|pose| (pose, Fade::over(end))));
-        let seconds = if kind == Kind::Exit { crossing } else { end } / 2.0;
-        let holds = [
-            (left, Fade::Out { seconds }),
-            (
-                taken,
-                Fade::In {
-                    start: seconds,
-                    seconds,
-                },
-            ),
-        ];
+        let top = played.or(new_pose.map(|pose| (pose, Fade::In(fades.pose_seconds))));
+        let holds = [(left, fades.let_go()), (taken, fades.take_hold())];
         Some(Self {
             world_from_seat,
-            motion,
-            record: dry_run.run(timeline)?,
+            record: dry_run.run(plan)?,
             layers: old_pose
                 .map(|pose| (pose, old_fade))
                 .into_iter()
@@ -242,12 +214,12 @@ impl TransitionPreview {
                 .collect(),
             door: chosen.way().and_then(|way| Door::of(&way.node.get()?)),
             summary: summary(clip.as_ref()),
-            problems: casting.problems,
+            problems: loader.problems,
         })
     }
 
     pub fn duration(&self) -> f32 {
-        self.record.transition.timeline.duration()
+        self.record.transition.plan.timeline.duration()
     }
 
     /// The way that the feet go.
@@ -284,7 +256,7 @@ impl TransitionPreview {
             for (places, fade) in &self.limb_targets {
                 let targets = places.map(|place| {
                     let place = skeleton_from_world * place?.to_engine().to_core();
-                    Some((Rigid::from_affine(&place)?, fade.weight(time)))
+                    Some((Rigid::from_affine(&place)?, smoothstep(fade.strength(time))))
                 });
                 let limbs = LimbTargets {
                     targets,
@@ -301,7 +273,7 @@ impl TransitionPreview {
 
     fn feet_at(&mut self, time: f32) -> Rigid {
         self.record.transition.elapsed = time;
-        self.world_from_seat * self.motion.seat_from_feet(&self.record.transition)
+        self.world_from_seat * self.record.transition.seat_from_feet()
     }
 }
 
@@ -315,8 +287,7 @@ fn summary(clip: Option<&Clip>) -> String {
     let Some(Clip { chosen, .. }) = clip else {
         return "No clip for this transition, so the rider slides.".into();
     };
-    let owners = ["seat", "mount", "rider", "project"];
-    let owner = owners.get(usize::from(chosen.key.set)).unwrap_or(&"");
+    let owner = SET_OWNERS.get(usize::from(chosen.key.set)).unwrap_or(&"");
     let title = scene::entry_title(&chosen.entry).map(|title| format!(" ({title})"));
     format!(
         "Plays entry {}{} of the {owner}'s animation set.",

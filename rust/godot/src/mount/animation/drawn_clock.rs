@@ -1,9 +1,14 @@
 //! A transition's time as it is drawn, which lies between two physics ticks when they are interpolated.
 
-use std::cell::Cell;
+use std::cell::{Cell, RefCell};
+use std::rc::Rc;
 
 use godot::classes::Engine;
 use godot::prelude::*;
+use ride_and_wield_core::mount::RiderId;
+use slotmap::SecondaryMap;
+
+use crate::engine::interpolation::is_interpolating;
 
 /// Each transition has its own, so a clip that is fading out stays where its transition left it.
 #[derive(Default)]
@@ -14,6 +19,28 @@ pub struct DrawnClock {
     drawn: Cell<f32>,
 }
 
+thread_local! {
+    /// The clocks of the transitions that a clip or a limb target follows.
+    static CLOCKS: RefCell<SecondaryMap<RiderId, Rc<DrawnClock>>> = RefCell::default();
+}
+
+pub(super) fn set(rider: RiderId, clock: Option<Rc<DrawnClock>>) {
+    CLOCKS.with_borrow_mut(|clocks| match clock {
+        Some(clock) => clocks.insert(rider, clock),
+        None => clocks.remove(rider),
+    });
+}
+
+/// The rider's transition has been stepped to `elapsed`.
+#[inline]
+pub fn tick(rider: RiderId, elapsed: f32) {
+    CLOCKS.with_borrow(|clocks| {
+        if let Some(clock) = clocks.get(rider) {
+            clock.tick(elapsed);
+        }
+    });
+}
+
 impl DrawnClock {
     pub fn starting_at(elapsed: f32) -> Self {
         Self {
@@ -22,7 +49,7 @@ impl DrawnClock {
         }
     }
 
-    pub fn tick(&self, elapsed: f32) {
+    fn tick(&self, elapsed: f32) {
         self.ticks.set((self.ticks.get().1, elapsed));
     }
 
@@ -37,9 +64,4 @@ impl DrawnClock {
             .set(self.drawn.get().max(before + (now - before) * fraction));
         self.drawn.get()
     }
-}
-
-pub fn is_interpolating(node: &Node) -> bool {
-    node.get_tree_or_null()
-        .is_some_and(|tree| tree.is_physics_interpolation_enabled())
 }

@@ -2,16 +2,20 @@
 
 pub mod default_set;
 pub mod drawn_clock;
-pub mod model_watch;
-pub mod notifies;
+mod model_watch;
+mod notifies;
+pub mod planning;
 pub mod pose_stack;
+pub mod preload;
 pub mod prepare;
-pub mod presentation;
 pub mod reading;
 pub mod rider_animation;
 pub mod rider_model;
-pub mod root_motion;
-pub mod seat_ik;
+pub mod riders;
+pub mod rigs;
+mod root_motion;
+mod seat_ik;
 pub mod set_chain;
+pub mod set_check;
 pub mod soft_load;
-pub mod solved_postures;
+mod solved_postures;

@@ -7,9 +7,9 @@ use godot::classes::Animation;
 use godot::classes::animation::TrackType;
 use godot::prelude::*;
 use ride_and_wield_core::mount::Notify;
+use ride_and_wield_core::mount::clip::Span;
 use ride_and_wield_core::tag::Tag;
 
-use super::reading::{ROUNDING, Span};
 use crate::engine::node_ref::filled_slots;
 use crate::engine::tags;
 use crate::mount::data::animation_entry::MountAnimationEntry;
@@ -22,37 +22,12 @@ pub fn read(
     span: &Span,
     problems: &mut Vec<String>,
 ) -> Vec<Notify> {
-    let mut notifies = from_events(entry, problems);
-    notifies.extend(from_markers(clip));
-    notifies.extend(from_method_keys(clip));
-    let is_inside = |time: f32| (0.0..=span.end + ROUNDING).contains(&time);
-    let elapsed = |time: f32| span.elapsed_at(time.min(span.end).max(span.start));
-    notifies.retain_mut(|notify| {
-        let last = notify.end.as_ref().map_or(notify.time, |(_, time)| *time);
-        if let Some(time) = [notify.time, last]
-            .into_iter()
-            .find(|time| !is_inside(*time))
-        {
-            problems.push(format!(
-                "the event {} is at {time} s, outside the clip's {} s, so it fires at the nearer \
-                 end. Move it into the clip.",
-                notify.tag, span.end
-            ));
-        } else if last < notify.time {
-            let tag = &notify.tag;
-            problems.push(format!(
-                "the window {tag} ends before it starts. Raise its end_time."
-            ));
-        }
-        // A window that the start section falls inside opens at once.
-        let is_skipped = span.start > 0.0 && last.max(notify.time) < span.start - ROUNDING;
-        notify.time = elapsed(notify.time);
-        if let Some((_, time)) = &mut notify.end {
-            *time = elapsed(*time);
-        }
-        !is_skipped
-    });
-    notifies
+    let authored = from_events(entry, problems).into_iter();
+    authored
+        .chain(from_markers(clip))
+        .chain(from_method_keys(clip))
+        .filter_map(|notify| span.place_notify(notify, problems))
+        .collect()
 }
 
 fn moment(tag: Tag, time: f64, is_method_key: bool) -> Notify {

@@ -5,10 +5,10 @@ use std::rc::Rc;
 
 use godot::classes::Skeleton3D;
 use godot::prelude::*;
-use ride_and_wield_core::mount::clip::SolvedPosture;
+use ride_and_wield_core::mount::clip::{SolvedPosture, Span};
 
 use super::drawn_clock::DrawnClock;
-use super::reading::{Reading, Span};
+use super::reading::Reading;
 use crate::engine::node_ref::NodeRef;
 use crate::pose::body::Body;
 use crate::pose::clip_fitting::{ClipProblem, Playback};
@@ -101,8 +101,8 @@ impl PoseStack {
         clock: Option<Rc<DrawnClock>>,
     ) -> Result<StackLayer, ClipProblem> {
         Ok(StackLayer::Clip {
-            player: Box::new(self.pool.load(body, &reading.clip, playback)?),
-            span: reading.span,
+player: Box::new(self.pool.load(body, &reading.clip, playback)?),
+span: reading.timing.span,
             elapsed: 0.0,
             clock,
         })

@@ -11,11 +11,10 @@ use godot::prelude::*;
 use ride_and_wield_core::pose::Rig;
 
 use super::rider_model::RiderModel;
-use super::{reading, soft_load};
+use super::{reading, rigs, soft_load};
 use crate::engine::WeakCache;
 use crate::mount::data::animation_entry::MountAnimationEntry;
 use crate::mount::data::animation_set::MountAnimationSet;
-use crate::mount::state::with;
 use crate::pose::clip_fitting;
 use crate::pose::clip_player::ClipPlayer;
 use crate::pose::prepared_clip::PreparedClip;
@@ -133,12 +132,7 @@ pub fn end_frame() {
 }
 
 fn model_with(rig: &Rc<Rig>) -> Option<RiderModel> {
-    let rider = with(|runtime| {
-        let riders = &runtime.nodes.riders;
-        let rig_of = |rider| riders.get(rider)?.rig.as_ref();
-        (riders.ids()).find(|rider| rig_of(*rider).is_some_and(|own| Rc::ptr_eq(own, rig)))
-    });
-    RiderModel::find(rider?)
+    RiderModel::find(rigs::rider_with(rig)?)
 }
 
 /// Gives no warning, since a mount's clips need not fit every rider. Playing a clip reports its problems.

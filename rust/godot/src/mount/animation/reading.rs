@@ -2,8 +2,7 @@
 
 use godot::classes::Animation;
 use godot::prelude::*;
-use ride_and_wield_core::mount::Notify;
-use ride_and_wield_core::mount::clip::WarpWindow;
+use ride_and_wield_core::mount::clip::{ClipTiming, Span, WarpWindow};
 use ride_and_wield_core::pose::nearest_clips;
 
 use super::{notifies, soft_load};
@@ -11,46 +10,16 @@ use crate::engine::node_ref::filled_slots;
 use crate::mount::data::animation_entry::{
     DEFAULT_ATTACH_FRACTION, DEFAULT_BLEND, MountAnimationEntry,
 };
+use crate::mount::data::warp_window::MountWarpWindow;
 use crate::pose::body::Body;
 
 /// Slower than this, a transition would seem never to end.
 const SLOWEST_RATE: f32 = 0.01;
-/// The inspector rounds times, so one this far past the clip's end, in seconds, is at its end.
-pub(super) const ROUNDING: f32 = 1e-3;
 
-/// The part of a clip that plays, and how fast.
-#[derive(Clone, Copy, Debug)]
-pub struct Span {
-    /// In seconds of the clip.
-    pub start: f32,
-    pub end: f32,
-    pub rate: f32,
-}
-
-impl Span {
-    pub fn duration(&self) -> f32 {
-        self.elapsed_at(self.end)
-    }
-
-    pub fn elapsed_at(&self, clip_time: f32) -> f32 {
-        (clip_time - self.start) / self.rate
-    }
-
-    pub fn clip_time_at(&self, elapsed: f64) -> f64 {
-        f64::from(self.start) + elapsed * f64::from(self.rate)
-    }
-}
-
-/// Times are in seconds from the start of the transition.
+/// An entry's clip, and its timing.
 pub struct Reading {
     pub clip: Gd<Animation>,
-    pub span: Span,
-    pub blend_in: f32,
-    pub blend_out: f32,
-    pub attach_fraction: f32,
-    pub notifies: Vec<Notify>,
-    /// `None` with warping off.
-    pub warp_windows: Option<Vec<WarpWindow>>,
+    pub timing: ClipTiming,
 }
 
 /// The entry's clip, from the first of its three sources that has one. It may load a file.
@@ -119,19 +88,19 @@ impl Reading {
         let start = section_start(&entry.start_section, &clip, end, problems);
         let span = Span { start, end, rate };
         let is_transition = !entry.is_seated();
-        Self {
+        let timing = ClipTiming {
             notifies: match is_transition {
                 true => notifies::read(entry, &clip, &span, problems),
                 false => Vec::new(),
             },
             warp_windows: (is_transition && entry.use_motion_warping)
                 .then(|| warp_windows(entry, &span, problems)),
-            clip,
             span,
             blend_in,
             blend_out,
             attach_fraction,
-        }
+        };
+        Self { clip, timing }
     }
 }
 
@@ -158,29 +127,10 @@ fn warp_windows(
     span: &Span,
     problems: &mut Vec<String>,
 ) -> Vec<WarpWindow> {
-    let read = |(index, window): (usize, Gd<crate::mount::data::warp_window::MountWarpWindow>)| {
-        let window = window.bind();
-        let (start, end) = (window.start_time, window.end_time);
-        let is_ordered = 0.0 <= start && start < end && start < span.end;
-        let Some(target) = window.warp_target().filter(|_| is_ordered) else {
-            problems.push(format!(
-                "warp_windows[{index}] is ignored. Give it a target, a start_time within the clip \
-                 and a later end_time."
-            ));
-            return None;
-        };
-        if end > span.end + ROUNDING {
-            problems.push(format!(
-                "warp_windows[{index}] ends at {end} s, past the clip's end at {} s, so it ends \
-                 with the clip. Lower its end_time.",
-                span.end
-            ));
-        }
-        (end > span.start).then(|| WarpWindow {
-            target,
-            start: span.elapsed_at(start),
-            end: span.elapsed_at(end),
-        })
+    let place = |(index, window): (usize, Gd<MountWarpWindow>)| {
+        span.place_warp_window(index, window.bind().in_clip_time(), problems)
     };
-    filled_slots(&entry.warp_windows).filter_map(read).collect()
+    filled_slots(&entry.warp_windows)
+        .filter_map(place)
+        .collect()
 }

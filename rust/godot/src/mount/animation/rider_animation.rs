@@ -8,10 +8,10 @@ use std::rc::Rc;
 
 use godot::classes::{Skeleton3D, SkeletonModifier3D};
 use godot::prelude::*;
-use ride_and_wield_core::mount::clip::SolvedPosture;
-use ride_and_wield_core::mount::{Phase, RiderId, Route, SeatId};
+use ride_and_wield_core::mount::clip::{Fades, SolvedPosture};
+use ride_and_wield_core::mount::{Kind, Phase, RiderId, Route, SeatId};
 
-use super::drawn_clock::DrawnClock;
+use super::drawn_clock::{self, DrawnClock};
 use super::model_watch;
 use super::pose_stack::{PoseStack, StackLayer};
 use super::rider_model::{Clip, Resting, RiderModel};
@@ -19,9 +19,10 @@ use super::seat_ik::{Ramp, SeatIk};
 use super::solved_postures;
 use crate::engine::node_ref::NodeRef;
 use crate::engine::report;
+use crate::engine::signal_queue::value;
 use crate::mount::data::animation_entry::{DEFAULT_BLEND, MountAnimationEntry};
-use crate::mount::state::signals::value;
-use crate::mount::state::{registry, with};
+use crate::mount::state::world::read_world;
+use crate::mount::state::{registry, signals};
 use crate::pose::ModelWatch;
 use crate::pose::layer::LinkedLayer;
 use crate::pose::order::Stage;
@@ -61,14 +62,6 @@ type Plan = (Route, Option<Clip>);
 
 /// The seat whose layer it is, and the skeleton that it is on.
 type LayerPlace = (SeatId, NodeRef<Skeleton3D>);
-
-/// Seconds into a transition.
-#[derive(Clone, Copy)]
-struct Times {
-    elapsed: f32,
-    crossing: f32,
-    end: f32,
-}
 
 impl RiderAnimation {
     pub fn stack(&self) -> &Rc<PoseStack> {
@@ -127,21 +120,20 @@ impl RiderAnimation {
 
     /// If this changes a seated rider's pose, gives the seconds that the fade takes.
     pub fn sync(&self, rider: RiderId) -> Option<f32> {
-        let (phase, seat, moving) = with(|runtime| {
-            let state = runtime.world.state(rider);
+        let (phase, seat, moving) = read_world(|world| {
+            let state = world.state(rider);
             let moving = state.transition().map(|transition| {
-                let times = Times {
-                    elapsed: transition.elapsed,
-                    crossing: transition.timeline.crossing_time(),
-                    end: transition.timeline.duration(),
-                };
-                (transition.route, times)
+                (
+                    transition.route(),
+                    transition.elapsed,
+                    Fades::of(&transition.plan),
+                )
             });
             (state.phase(), state.seat(), moving)
         });
         let previous = self.phase.replace(phase);
         if moving.is_none() {
-            with(|runtime| runtime.drawn_clocks.remove(&rider));
+            drawn_clock::set(rider, None);
         }
         let planned = self.planned.take().map(|planned| *planned);
         let riding = seat.and_then(|seat| Some((seat, self.rider_model(rider)?)));
@@ -164,9 +156,9 @@ impl RiderAnimation {
                     previous == Phase::None || is_new_model,
                 );
             }
-            (Some((_, rider_model)), Some((route, times))) => {
+            (Some((_, rider_model)), Some((route, elapsed, fades))) => {
                 if let Some((_, clip)) = planned.filter(|(planned, _)| *planned == route) {
-                    self.set_off(rider, &rider_model, route, clip, times);
+                    self.start_transition(rider, &rider_model, route, clip, elapsed, fades);
                 }
             }
         }
@@ -199,7 +191,10 @@ impl RiderAnimation {
     ) -> Option<f32> {
         let resting = rider_model.resting(rider, seat);
         self.announce(rider, resting.clip.as_ref());
-        let blend_in = resting.clip.as_ref().map(|clip| clip.reading.blend_in);
+        let blend_in = resting
+            .clip
+            .as_ref()
+            .map(|clip| clip.reading.timing.blend_in);
         let seconds = if is_sudden {
             0.0
         } else {
@@ -211,19 +206,15 @@ impl RiderAnimation {
         has_changed.then_some(seconds)
     }
 
-    fn set_off(
+    fn start_transition(
         &self,
         rider: RiderId,
         rider_model: &RiderModel,
         route: Route,
         clip: Option<Clip>,
-        times: Times,
+        elapsed: f32,
+        fades: Fades,
     ) {
-        let Times {
-            elapsed,
-            crossing,
-            end,
-        } = times;
         let clock = Rc::new(DrawnClock::starting_at(elapsed));
         self.announce(rider, None);
         self.announce(rider, clip.as_ref());
@@ -246,42 +237,36 @@ impl RiderAnimation {
             });
         match (played, route) {
             (Some((pose, reading)), _) => {
-                self.show(rider_model, Some(pose), reading.blend_in, elapsed);
+                self.show(rider_model, Some(pose), reading.timing.blend_in, elapsed);
                 self.shown.replace(ShownPose::Transition);
-                self.blend_out.set(reading.blend_out);
+                self.blend_out.set(reading.timing.blend_out);
             }
             (None, Route::Exit { .. }) => {
-                self.show(rider_model, None, crossing, elapsed);
+                self.show(rider_model, None, fades.pose_seconds, elapsed);
                 self.shown.take();
             }
             (None, _) => {
                 self.rest(
                     rider_model,
                     &rider_model.resting(rider, route.seat()),
-                    end,
+                    fades.pose_seconds,
                     elapsed,
                 );
             }
         }
 
-        // Hands and feet let go early and take hold late, while their targets are within reach.
-        let is_exit = matches!(route, Route::Exit { .. });
-        let half = if is_exit { crossing } else { end } / 2.0;
-        self.release_limbs(Ramp::Falling(clock.clone(), half));
-        if !is_exit {
+        self.release_limbs(Ramp::Fading(clock.clone(), fades.let_go()));
+        if route.kind() != Kind::Exit {
             self.hold_limbs(
                 rider,
                 rider_model,
                 route.seat(),
-                Ramp::Rising(clock.clone(), half),
+                Ramp::Fading(clock.clone(), fades.take_hold()),
                 elapsed > 0.0,
             );
         }
         let is_read = Rc::strong_count(&clock) > 1;
-        with(|runtime| match is_read {
-            true => runtime.drawn_clocks.insert(rider, clock),
-            false => runtime.drawn_clocks.remove(&rider),
-        });
+        drawn_clock::set(rider, is_read.then_some(clock));
     }
 
     /// Fades to the seated pose or the posture. False if it is showing already.
@@ -317,7 +302,7 @@ impl RiderAnimation {
         }
         self.show(rider_model, pose, seconds, head_start);
         self.blend_out
-            .set(clip.map_or(DEFAULT_BLEND, |clip| clip.reading.blend_out));
+            .set(clip.map_or(DEFAULT_BLEND, |clip| clip.reading.timing.blend_out));
         true
     }
 
@@ -366,23 +351,17 @@ impl RiderAnimation {
         if previous == entry {
             return;
         }
-        with(|runtime| {
-            let source = runtime
-                .nodes
-                .riders
-                .get(rider)
-                .and_then(|nodes| nodes.component.id());
-            for (signal, entry) in [("clip_stopped", &previous), ("clip_started", &entry)] {
-                if !entry.is_nil() {
-                    runtime.signals.push(source, signal, [value(entry.clone())]);
-                }
+        let source = registry::read(|nodes| nodes.riders.get(rider)?.component.id());
+        for (signal, entry) in [("clip_stopped", previous), ("clip_started", entry)] {
+            if !entry.is_nil() {
+                signals::push(source, signal, [value(entry)]);
             }
-        });
+        }
     }
 
     /// Goes by the seat and not by its property, so the layer that was linked is the one unlinked.
     fn sync_layer(&self, rider: RiderId) {
-        let occupied = with(|runtime| runtime.world.state(rider).occupied());
+        let occupied = read_world(|world| world.state(rider).occupied());
         let wanted = occupied.and_then(|seat| Some((seat, self.rider_model(rider)?.body.skeleton)));
         if self.layer.borrow().as_ref().map(|(place, _)| *place) == wanted {
             return;

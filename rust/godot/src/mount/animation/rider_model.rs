@@ -17,8 +17,11 @@ use super::set_chain::{Chosen, SetChain};
 use crate::engine::convert::ToCore;
 use crate::engine::node_ref::NodeRef;
 use crate::engine::tags;
-use crate::mount::state::{registry, with};
-use crate::mount::{MountSeat3D, MountableComponent, RiderComponent};
+use crate::mount::data::mountable::MountableComponent;
+use crate::mount::data::rider::RiderComponent;
+use crate::mount::data::seat::MountSeat3D;
+use crate::mount::state::registry;
+use crate::mount::state::world::read_world;
 use crate::pose::body::Body;
 use crate::pose::clip_fitting::Playback;
 use crate::pose::rig;
@@ -165,7 +168,7 @@ impl RiderModel {
         };
         let hips = match resting.clip.as_ref().filter(plays) {
             Some(Clip { reading, .. }) => {
-                let (time, root) = (reading.span.start.into(), self.root_track());
+                let (time, root) = (reading.timing.span.start.into(), self.root_track());
                 root_motion::hips_at(&reading.clip, time, root.as_ref(), &skeleton, rig)?
             }
             None => match resting.posture.and_then(|posture| posture.solve(rig)) {
@@ -214,6 +217,6 @@ pub fn sets_and_tags_of(
 
 pub fn seated_entry(rider: RiderId, seat: SeatId) -> Option<Chosen> {
     let (chain, context) = sets_and_tags(rider, seat)?;
-    let role = with(|runtime| runtime.world.role(seat).cloned());
+    let role = read_world(|world| world.role(seat).cloned());
     chain.choose(&Situation::seated(role, context))
 }

@@ -59,10 +59,18 @@ pub fn read(
     tracks.position.or(tracks.rotation)?;
     let feet_from_parent = feet_from_world * world_from_parent;
     let root_from_feet = (feet_from_parent * affine(rest)).inverse();
-    Some(RootMotion::sample(reading.span.duration(), |elapsed| {
-        let root = tracks.sample(clip, reading.span.clip_time_at(elapsed.into()), rest, scale);
-        Rigid::from_affine(&(feet_from_parent * affine(root) * root_from_feet))
-    }))
+    Some(RootMotion::sample(
+        reading.timing.span.duration(),
+        |elapsed| {
+            let root = tracks.sample(
+                clip,
+                reading.timing.span.clip_time_at(elapsed.into()),
+                rest,
+                scale,
+            );
+            Rigid::from_affine(&(feet_from_parent * affine(root) * root_from_feet))
+        },
+    ))
 }
 
 /// Where the clip has the hips at `time`, in skeleton space, with its root motion taken out.

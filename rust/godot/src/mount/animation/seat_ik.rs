@@ -7,15 +7,15 @@ use glam::Affine3A;
 use godot::classes::notify::Skeleton3DNotification;
 use godot::classes::{BoneAttachment3D, Skeleton3D};
 use godot::prelude::*;
-use ride_and_wield_core::mount::clip::{Extremity, LimbTargets};
+use ride_and_wield_core::mount::clip::{Extremity, LimbFade, LimbTargets};
 use ride_and_wield_core::mount::{RiderId, SeatId};
 use ride_and_wield_core::pose::{BonePose, Rig};
 use ride_and_wield_core::rigid::{Rigid, smoothstep};
 
-use super::drawn_clock::{DrawnClock, is_interpolating};
+use super::drawn_clock::DrawnClock;
 use super::rider_model::RiderModel;
 use crate::engine::convert::{ToCore, ToEngine, rigid};
-use crate::engine::interpolation::drawn_transform;
+use crate::engine::interpolation::{drawn_transform, is_interpolating};
 use crate::engine::node_ref::{NodeRef, ancestors};
 use crate::engine::report;
 use crate::mount::ride::rides::with_ride;
@@ -32,35 +32,22 @@ const CHANGE_TIME: f32 = 0.15;
 pub enum Ramp {
     On,
     Off,
-    /// Over the first so many seconds of a transition.
-    Falling(Rc<DrawnClock>, f32),
-    /// After so many seconds of a transition, and over as many again.
-    Rising(Rc<DrawnClock>, f32),
+    /// As the transition that the clock follows goes on.
+    Fading(Rc<DrawnClock>, LimbFade),
 }
 
 impl Ramp {
     fn strength(&self, node: &Node) -> f32 {
-        let spans = |clock: &DrawnClock, span: f32| {
-            if span > 0.0 {
-                clock.drawn(node) / span
-            } else {
-                2.0
-            }
-        };
         match self {
             Self::On => 1.0,
             Self::Off => 0.0,
-            Self::Falling(clock, span) => 1.0 - spans(clock, *span),
-            Self::Rising(clock, span) => spans(clock, *span) - 1.0,
+            Self::Fading(clock, fade) => fade.strength(clock.drawn(node)),
         }
-        .clamp(0.0, 1.0)
     }
 
     fn most_change_per_second(&self) -> f32 {
         match self {
-            Self::Falling(_, span) | Self::Rising(_, span) => {
-                2.0 / span.clamp(1e-3, 2.0 * CHANGE_TIME)
-            }
+            Self::Fading(_, fade) => 2.0 / fade.seconds().clamp(1e-3, 2.0 * CHANGE_TIME),
             _ => 1.0 / CHANGE_TIME,
         }
     }

@@ -3,15 +3,13 @@
 use godot::classes::Engine;
 use godot::prelude::*;
 use ride_and_wield_core::mount::ClipKey;
-use ride_and_wield_core::mount::clip::{EntryRule, Situation, best_rule};
+use ride_and_wield_core::mount::clip::{EntryRule, SET_OWNERS, SetRules, Situation, choose_entry};
 
 use super::default_set;
+use super::set_check::{NO_PHASE, names_a_phase};
 use crate::engine::report::warn_once;
 use crate::mount::data::animation_entry::MountAnimationEntry;
-use crate::mount::data::animation_set::{MountAnimationSet, NO_PHASE, names_a_phase};
-
-/// In the order of `ClipKey::set`.
-const OWNERS: [&str; 4] = ["seat", "mount", "rider", "project"];
+use crate::mount::data::animation_set::MountAnimationSet;
 
 pub struct SetChain {
     /// The seat's, the mount's and the rider's.
@@ -27,18 +25,16 @@ pub struct Chosen {
 }
 
 impl SetChain {
-    /// The first set that is assigned decides, unless it has no match and falls through.
     pub fn choose(&self, situation: &Situation) -> Option<Chosen> {
-        for (owner, set) in (0..OWNERS.len() as u8).filter_map(|at| Some((at, self.set(at)?))) {
-            let (rules, falls_through) = (set.bind().rules(), set.bind().fall_through);
-            self.warn_of_phaseless(owner, &rules);
-            match best_rule(&rules, situation).and_then(|index| u16::try_from(index).ok()) {
-                Some(entry) => return self.look_up(ClipKey { set: owner, entry }),
-                None if falls_through => {}
-                None => break,
-            }
-        }
-        None
+        self.look_up(choose_entry(situation, |owner| {
+            let set = self.set(owner)?;
+            let (entries, falls_through) = (set.bind().rules(), set.bind().fall_through);
+            self.warn_of_phaseless(owner, &entries);
+            Some(SetRules {
+                entries,
+                falls_through,
+            })
+        })?)
     }
 
     /// The entry that another peer chose.
@@ -63,7 +59,7 @@ impl SetChain {
     fn set(&self, owner: u8) -> Option<Gd<MountAnimationSet>> {
         match self.assigned.get(usize::from(owner)) {
             Some(set) => set.clone(),
-            None if usize::from(owner) >= OWNERS.len() => None,
+            None if usize::from(owner) >= SET_OWNERS.len() => None,
             None => default_set::load()
                 .inspect_err(|problem| warn_once(&self.rider, problem))
                 .ok()?,
@@ -74,7 +70,7 @@ impl SetChain {
 impl Chosen {
     /// Warns the game's developer once, naming the set and the entry.
     pub fn warn(&self, rider: &Gd<Node>, problem: &str) {
-        let owner = OWNERS.get(usize::from(self.key.set)).unwrap_or(&"");
+        let owner = SET_OWNERS.get(usize::from(self.key.set)).unwrap_or(&"");
         let file = match self.set.get_path() {
             path if path.is_empty() => String::new(),
             path => format!(" ({path})"),

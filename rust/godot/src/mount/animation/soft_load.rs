@@ -4,14 +4,12 @@ use std::any::Any;
 use std::cell::OnceCell;
 use std::rc::Rc;
 
+use godot::classes::ResourceLoader;
 use godot::classes::resource_loader::ThreadLoadStatus;
-use godot::classes::{Engine, ResourceLoader};
 use godot::global::Error;
 use godot::prelude::*;
 
-use super::{default_set, prepare};
 use crate::engine::WeakCache;
-use crate::mount::data::animation_set::MountAnimationSet;
 
 thread_local! {
     static REQUESTED: WeakCache<String, Request> = WeakCache::default();
@@ -60,56 +58,9 @@ impl Drop for Request {
     }
 }
 
-/// Keeps the clips of one node's sets loaded and prepared.
-#[derive(Default)]
-pub struct Preloaded(Box<[Rc<dyn Any>]>);
-
-impl Preloaded {
-    /// Starts loading and preparing the clips of `set`, if the node is in a running game.
-    pub fn for_node(node: &Node, set: Option<&Gd<MountAnimationSet>>) -> Self {
-        let mut preloaded = Self::default();
-        if let Some(set) = set.filter(|_| is_in_game(node)) {
-            preloaded.add(set);
-        }
-        preloaded
-    }
-
-    fn add(&mut self, set: &Gd<MountAnimationSet>) {
-        let entries = set.bind().filled_entries();
-        for (_, entry) in entries {
-            let entry = entry.bind();
-            if entry.animation.is_none() {
-                self.request(&entry.animation_path);
-            }
-        }
-        self.keep(prepare::prepared_set_of(set));
-    }
-
-    /// Starts loading and preparing the project's default set too.
-    pub fn add_project_default(&mut self, node: &Node) {
-        if !is_in_game(node) {
-            return;
-        }
-        self.request(&default_set::path());
-        if let Ok(Some(set)) = default_set::load() {
-            self.add(&set);
-        }
-    }
-
-    fn request(&mut self, path: &GString) {
-        if let Some(request) = Request::shared(path) {
-            self.keep(request);
-        }
-    }
-
-    fn keep(&mut self, shared: Rc<dyn Any>) {
-        let kept = std::mem::take(&mut self.0).into_iter();
-        self.0 = kept.chain([shared]).collect();
-    }
-}
-
-fn is_in_game(node: &Node) -> bool {
-    node.is_inside_tree() && !Engine::singleton().is_editor_hint()
+/// Starts loading the file in the background. It stays loaded while the result is kept.
+pub fn start(path: &GString) -> Option<Rc<dyn Any>> {
+    Some(Request::shared(path)?)
 }
 
 fn exists(path: &GString) -> bool {

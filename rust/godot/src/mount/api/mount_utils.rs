@@ -5,10 +5,12 @@ use ride_and_wield_core::mount::{Phase, World};
 
 use crate::engine::node_ref::object_in;
 use crate::mount::control::saving;
+use crate::mount::data::mountable::MountableComponent;
+use crate::mount::data::rider::RiderComponent;
+use crate::mount::data::seat::MountSeat3D;
 use crate::mount::query::setup;
 use crate::mount::state::lookup::{occupied_seat, phase, read, seat_role};
 use crate::mount::state::registry;
-use crate::mount::{MountSeat3D, MountableComponent, RiderComponent};
 
 /// Questions about any node, with no cast and no null check.
 ///

@@ -2,82 +2,26 @@
 
 use godot::classes::notify::NodeNotification;
 use godot::prelude::*;
-use ride_and_wield_core::mount::{MountId, RiderId, World};
+use ride_and_wield_core::mount::{DoorId, MountId, RiderId, World};
 
-use crate::engine::node_ref::{NodeRef, object_in};
+use super::warnings;
+use crate::engine::node_ref::object_in;
 use crate::engine::{report, tags};
-use crate::mount::MountSeat3D;
-use crate::mount::animation::soft_load::Preloaded;
-use crate::mount::control::lifecycle::{self, defer_signals};
-use crate::mount::control::{commands, driver_input, flush, links};
-use crate::mount::data::animation_set::{self, MountAnimationSet};
+use crate::mount::animation::{preload, set_check};
+use crate::mount::control::command::{command, defer_signals};
+use crate::mount::control::{
+    changes, door_commands, driver_input, leaving, lifecycle, links, removal, ride_sync,
+};
+use crate::mount::data;
+use crate::mount::data::animation_set::MountAnimationSet;
+use crate::mount::data::mountable::MountableComponent;
+use crate::mount::data::seat::MountSeat3D;
 use crate::mount::query::{entry_points, setup, velocity};
-use crate::mount::ride::doors;
-use crate::mount::state::{registry, with};
-use crate::net;
+use crate::mount::state::world::read_world;
+use crate::mount::state::{absent, registry};
 
-/// Makes its actor something that riders can get into: a car, a horse, a bench.
-///
-/// Add it as a child of any [Node3D], with at least one [MountSeat3D] beneath the same node. Methods that take a rider or a mount accept the actor or its component.
-#[derive(GodotClass)]
-#[class(init, tool, base = Node)]
-pub struct MountableComponent {
-    /// The node that this component serves. Unset: its parent.
-    #[export]
-    #[var(set)]
-    pub actor: NodeRef<Node3D>,
-    /// Tags that the choice of clips sees, such as `Vehicle.Truck`. The server's reach every peer.
-    #[export]
-    #[var(set)]
-    pub tags: PackedStringArray,
-    /// Refuses getting in. Those aboard can still change seats and leave.
-    #[export]
-    #[var(set)]
-    pub locked: bool,
-    /// Clips for this mount, in place of the rider's own. A seat's set overrides it.
-    #[export]
-    #[var(set)]
-    pub animation_set: Option<Gd<MountAnimationSet>>,
-    /// The mount that this one is part of, as an actor or a component: the truck of a trailer. Assigning it does what [method link_to_mount] does.
-    #[export]
-    #[var(set)]
-    pub linked_parent: NodeRef<Node>,
-
-    /// The speed above which getting in is refused, in metres per second. 0 is no limit.
-    #[export_group(name = "Speed Limits")]
-    #[export(range = (0.0, 30.0, 0.1, or_greater, suffix = "m/s"))]
-    #[var(set)]
-    pub max_entry_speed: f64,
-    /// The speed above which getting out is refused unless forced, in metres per second. 0 is no limit.
-    #[export(range = (0.0, 30.0, 0.1, or_greater, suffix = "m/s"))]
-    pub max_exit_speed: f64,
-
-    /// Passes the actor's multiplayer authority to the driver's peer, on every peer, and takes it back when the driver leaves the seat. For vehicles that the driver's machine simulates.
-    #[export_group(name = "Multiplayer")]
-    #[export]
-    #[var(set)]
-    pub driver_gets_authority: bool,
-
-    /// Your veto: `func(rider: Node3D, seat: MountSeat3D) -> bool`, asked before a get-in or a shuffle and by checks. Return false to refuse. One whose object was freed refuses everyone.
-    #[var]
-    #[init(val = Callable::invalid())]
-    pub mount_filter: Callable,
-    /// `func() -> Vector3`: the mount's velocity, for speed limits and riders who get out. Unset: the locally simulated body's velocity, or else an average over 0.25 seconds.
-    #[var]
-    #[init(val = Callable::invalid())]
-    pub velocity_provider: Callable,
-
-    pub preloaded: Preloaded,
-    /// Kept here so that a mount that is put away and brought back keeps its roles.
-    pub was_linked_at_ready: Option<bool>,
-    /// `linked_parent` names a link that was really made, and not only a wish.
-    pub has_been_linked: bool,
-
-    base: Base<Node>,
-}
-
-#[godot_api]
-impl MountableComponent {
+#[godot_api(no_typed_signals)]
+impl data::mountable::MountableComponent {
     /// A rider took a seat: at Attach, on a shuffle too.
     #[signal]
     fn rider_entered(rider: Option<Gd<Node3D>>, seat: Option<Gd<MountSeat3D>>);
@@ -99,7 +43,7 @@ impl MountableComponent {
 
     /// Sets [member actor]. Anyone aboard is put out.
     #[func]
-    fn set_actor(&mut self, actor: Option<Gd<Node3D>>) {
+    pub fn set_actor(&mut self, actor: Option<Gd<Node3D>>) {
         self.actor = actor.into();
         crate::engine::actor::record_choice(self.base().instance_id(), self.actor.id());
         defer_signals(self, |this| {
@@ -112,7 +56,7 @@ impl MountableComponent {
 
     /// Sets [member animation_set].
     #[func]
-    fn set_animation_set(&mut self, animation_set: Option<Gd<MountAnimationSet>>) {
+    pub fn set_animation_set(&mut self, animation_set: Option<Gd<MountAnimationSet>>) {
         self.animation_set = animation_set;
         self.preload_clips();
         self.pose_riders_again();
@@ -122,23 +66,19 @@ impl MountableComponent {
     #[func]
     pub fn set_locked(&mut self, locked: bool) {
         self.locked = locked;
-        defer_signals(self, lifecycle::setting_changed);
+        defer_signals(self, changes::settings_changed);
     }
 
     /// Sets [member driver_gets_authority].
     #[func]
-    fn set_driver_gets_authority(&mut self, enabled: bool) {
+    pub fn set_driver_gets_authority(&mut self, enabled: bool) {
         self.driver_gets_authority = enabled;
-        defer_signals(self, |this| {
-            registry::mount_id(this)
-                .into_iter()
-                .for_each(net::driver_changed)
-        });
+        defer_signals(self, changes::driver_authority_changed);
     }
 
     /// Sets [member linked_parent].
     #[func]
-    fn set_linked_parent(&mut self, parent: Option<Gd<Node>>) {
+    pub fn set_linked_parent(&mut self, parent: Option<Gd<Node>>) {
         if links::is_live(&self.to_gd()) {
             defer_signals(self, |this| links::assign(this, parent));
         } else {
@@ -148,7 +88,7 @@ impl MountableComponent {
 
     /// Sets [member max_entry_speed].
     #[func]
-    fn set_max_entry_speed(&mut self, speed: f64) {
+    pub fn set_max_entry_speed(&mut self, speed: f64) {
         self.max_entry_speed = speed;
         defer_signals(self, |this| {
             registry::mount_id(this)
@@ -162,7 +102,7 @@ impl MountableComponent {
     pub fn set_tags(&mut self, tags: PackedStringArray) {
         if self.tags != tags {
             self.tags = tags;
-            defer_signals(self, lifecycle::setting_changed);
+            defer_signals(self, changes::settings_changed);
             self.pose_riders_again();
         }
     }
@@ -221,20 +161,20 @@ impl MountableComponent {
         let rider = object_in::<Node>(&rider).and_then(|rider| registry::rider_id(&rider));
         rider
             .zip(registry::mount_id(&this))
-            .is_some_and(|(rider, mount)| commands::eject(&[mount], Some(rider)) > 0)
+            .is_some_and(|(rider, mount)| leaving::eject(&[mount], Some(rider)) > 0)
     }
 
     /// Ejects everyone, those who are still getting in too. Returns how many that was. Server only.
     #[func(gd_self)]
     fn eject_all_riders(this: Gd<Self>) -> i64 {
-        commands::eject(registry::mount_id(&this).as_slice(), None) as i64
+        leaving::eject(registry::mount_id(&this).as_slice(), None) as i64
     }
 
     /// Opens or closes a seat's door: that of the entry last used, or else the first.
     #[func(gd_self)]
     fn set_seat_door_open(this: Gd<Self>, seat: Variant, open: bool) {
         match seat_door(&this, &seat) {
-            Some((door, seat)) => doors::set_open(door, open, seat.upcast()),
+            Some((door, seat)) => door_commands::set_open(door, open, seat.upcast()),
             None => report::warn(
                 &this,
                 "`set_seat_door_open` needs a MountSeat3D of this mount, inside the scene tree. Pass one of `get_seats()`.",
@@ -246,25 +186,24 @@ impl MountableComponent {
     #[func(gd_self)]
     fn is_seat_door_open(this: Gd<Self>, seat: Variant) -> bool {
         seat_door(&this, &seat)
-            .is_some_and(|(door, _)| with(|runtime| runtime.world.is_door_open(door)))
+            .is_some_and(|(door, _)| read_world(|world| world.is_door_open(door)))
     }
 
     /// Makes this mount part of [param parent]'s vehicle. Nothing moves: joining the bodies is up to you. False, with nothing changed, if [param parent] is not a mount or the link would make a loop. Server only.
     #[func(gd_self)]
     fn link_to_mount(this: Gd<Self>, parent: Variant) -> bool {
-        let is_linked = object_in::<Node>(&parent)
-            .is_some_and(|parent| links::request_parent(&this, Some(parent)).is_ok());
-        flush::settle();
-        is_linked
+        command(|| {
+            object_in::<Node>(&parent)
+                .is_some_and(|parent| links::request_parent(&this, Some(parent)).is_ok())
+        })
     }
 
     /// Uncouples this mount from its parent. Those linked to it stay linked to it. False if it had no parent. Server only.
     #[func(gd_self)]
     fn unlink_from_mount(this: Gd<Self>) -> bool {
-        let is_unlinked =
-            read(&this, World::parent).is_some() && links::request_parent(&this, None).is_ok();
-        flush::settle();
-        is_unlinked
+        command(|| {
+            read(&this, World::parent).is_some() && links::request_parent(&this, None).is_ok()
+        })
     }
 
     /// The mount that leads the vehicle: this one when it has no parent.
@@ -325,7 +264,7 @@ impl MountableComponent {
     /// Ejects everyone from the whole vehicle. Returns how many that was. Server only.
     #[func(gd_self)]
     fn eject_all_riders_in_linked_set(this: Gd<Self>) -> i64 {
-        commands::eject(&read(&this, World::linked_set), None) as i64
+        leaving::eject(&read(&this, World::linked_set), None) as i64
     }
 }
 
@@ -339,9 +278,9 @@ impl INode for MountableComponent {
         let work: fn(&Gd<Self>) = match what {
             NodeNotification::ENTER_TREE => lifecycle::mount_entered,
             NodeNotification::POST_ENTER_TREE => lifecycle::mount_ready,
-            NodeNotification::PATH_RENAMED => lifecycle::path_changed,
-            NodeNotification::EXIT_TREE => |this| lifecycle::left_tree(this.instance_id()),
-            NodeNotification::PREDELETE => |this| lifecycle::remove(this.instance_id()),
+            NodeNotification::PATH_RENAMED => changes::path_changed,
+            NodeNotification::EXIT_TREE => |this| absent::add(this.instance_id()),
+            NodeNotification::PREDELETE => |this| removal::remove(this.instance_id()),
             _ => return,
         };
         defer_signals(self, work);
@@ -359,8 +298,8 @@ impl INode for MountableComponent {
 
     #[func(gd_self)]
     fn get_configuration_warnings(this: Gd<Self>) -> PackedStringArray {
-        let mut warnings = setup::mount_warnings(&this);
-        warnings.extend(animation_set::warnings(
+        let mut warnings = warnings::mount_warnings(&this);
+        warnings.extend(set_check::warnings(
             this.bind().animation_set.as_ref(),
             None,
         ));
@@ -368,15 +307,9 @@ impl INode for MountableComponent {
     }
 }
 
-impl setup::Component for MountableComponent {
-    fn chosen_actor(&self) -> NodeRef<Node3D> {
-        self.actor
-    }
-}
-
 fn read<R: Default>(this: &Gd<MountableComponent>, read: impl FnOnce(&World, MountId) -> R) -> R {
     registry::mount_id(this)
-        .map(|mount| with(|runtime| read(&runtime.world, mount)))
+        .map(|mount| read_world(|world| read(world, mount)))
         .unwrap_or_default()
 }
 
@@ -387,12 +320,24 @@ fn actors(riders: Vec<RiderId>) -> Array<Gd<Node3D>> {
         .collect()
 }
 
-fn seat_door(
-    this: &Gd<MountableComponent>,
-    seat: &Variant,
-) -> Option<(ride_and_wield_core::mount::DoorId, Gd<MountSeat3D>)> {
+fn seat_door(this: &Gd<MountableComponent>, seat: &Variant) -> Option<(DoorId, Gd<MountSeat3D>)> {
     let node = object_in::<MountSeat3D>(seat)?;
     let seat = registry::seat_id(&node)
         .filter(|seat| registry::mount_of(*seat) == registry::mount_id(this))?;
     Some((entry_points::door_of(seat)?, node))
+}
+
+impl MountableComponent {
+    fn preload_clips(&mut self) {
+        self.preloaded = preload::for_node(&self.base(), self.animation_set.as_ref());
+    }
+
+    fn pose_riders_again(&mut self) {
+        defer_signals(self, |this| {
+            if let Some(mount) = registry::mount_id(this) {
+                let riders: Vec<_> = read_world(|world| world.occupants(mount).collect());
+                riders.into_iter().for_each(ride_sync::refresh);
+            }
+        });
+    }
 }

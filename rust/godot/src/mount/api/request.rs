@@ -1,75 +1,21 @@
-//! A request to get in, with options.
+//! Turns a script's arguments into a `SeatRequest`.
 
 use godot::prelude::*;
 use ride_and_wield_core::mount::{Refusal, SeatId};
 
 use crate::engine::node_ref::{NodeRef, object_in};
 use crate::engine::tags;
+use crate::mount::data::request::MountRequest;
+use crate::mount::data::result::Refused;
 use crate::mount::query::seat_search::SeatRequest;
 use crate::mount::state::registry;
-use crate::mount::{MountEntryPoint3D, MountSeat3D, Refused};
-
-/// The options of [method RiderComponent.request_mount_with_options].
-///
-/// The addon never changes a request, so one can be kept and used again.
-#[derive(GodotClass, Clone)]
-#[class(init, base = RefCounted)]
-pub struct MountRequest {
-    /// The mount: its actor or its [MountableComponent]. May be left unset when [member seat] is set.
-    #[var]
-    mount: NodeRef<Node>,
-    /// The one seat that will do. Unset, the best free seat is chosen.
-    #[var]
-    seat: NodeRef<MountSeat3D>,
-    /// The one entry point that will do. Unset, the nearest usable one is chosen.
-    #[var]
-    entry_point: NodeRef<MountEntryPoint3D>,
-    /// Only seats with this role, or one beneath it, will do. Empty allows any.
-    #[var]
-    role: StringName,
-    /// Tags that the choice of the get-in clip sees, beside the rider's and the mount's.
-    #[var]
-    tags: PackedStringArray,
-    /// When the named mount has no seat for the rider, tries those linked to it, root first.
-    #[var]
-    allow_linked_mounts: bool,
-    /// When the wanted seat's own entries are blocked or out of reach, gets in by a free seat connected to it and then shuffles across.
-    #[var]
-    allow_shuffle: bool,
-    /// Seats the rider at once, from any distance and at any speed: for spawning and cutscenes. Locks and the mount's filter still apply. Server only.
-    #[var]
-    instant: bool,
-}
-
-#[godot_api]
-impl MountRequest {
-    /// Adds a tag to [member tags], unless it is there.
-    #[func]
-    fn add_tag(&mut self, tag: StringName) {
-        self.tags = tags::with(&self.tags, &tag);
-    }
-
-    /// Removes exactly this tag from [member tags].
-    #[func]
-    fn remove_tag(&mut self, tag: StringName) {
-        self.tags = tags::without(&self.tags, &tag);
-    }
-
-    /// Whether [member tags] holds this tag or one beneath it.
-    #[func]
-    fn has_tag(&self, tag: StringName) -> bool {
-        tags::has(&self.tags, &tag)
-    }
-}
-
-/// The actor that a request asks about, and the request in the runtime's terms.
-pub type Asked = (NodeRef<Node>, Result<SeatRequest, Refused>);
 
 pub fn seat_in(argument: &Variant) -> Option<SeatId> {
     registry::seat_id(&object_in::<Node>(argument).filter(|seat| seat.is_inside_tree())?)
 }
 
-pub fn for_mount(mount: Option<Gd<Node>>) -> Asked {
+/// Also returns the actor that the request asks about, which even a refusal reports.
+pub fn for_mount(mount: Option<Gd<Node>>) -> (NodeRef<Node>, Result<SeatRequest, Refused>) {
     let id = mount
         .as_ref()
         .filter(|mount| mount.is_inside_tree())
@@ -100,7 +46,9 @@ pub fn for_mount(mount: Option<Gd<Node>>) -> Asked {
     )
 }
 
-pub fn with_options(options: Option<Gd<MountRequest>>) -> Asked {
+pub fn with_options(
+    options: Option<Gd<MountRequest>>,
+) -> (NodeRef<Node>, Result<SeatRequest, Refused>) {
     let Some(options) = options.map(|options| options.bind().clone()) else {
         return (
             NodeRef::default(),

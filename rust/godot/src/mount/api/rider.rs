@@ -1,106 +1,30 @@
 //! The rider's component: settings, and a façade over the commands.
 
+use glam::Vec2;
 use godot::classes::notify::NodeNotification;
-use godot::classes::{AnimationMixer, Curve, Skeleton3D};
+use godot::classes::{AnimationMixer, Skeleton3D};
 use godot::prelude::*;
-use ride_and_wield_core::mount::{Cause, Phase, World};
+use ride_and_wield_core::mount::{Cause, LookLimits, Phase, World};
 
-use super::request;
-use crate::engine::node_ref::{NodeRef, object_in};
+use super::{request, warnings};
+use crate::engine::node_ref::object_in;
 use crate::engine::{report, tags};
-use crate::mount::animation::soft_load::Preloaded;
-use crate::mount::control::commands::{self, Intent};
-use crate::mount::control::lifecycle::{self, defer_signals};
-use crate::mount::control::{driver_input, transition};
+use crate::mount::control::answer::Intent;
+use crate::mount::control::command::defer_signals;
+use crate::mount::control::{changes, driver_input, lifecycle, removal, requests, timeline};
+use crate::mount::data;
 use crate::mount::data::animation_entry::MountAnimationEntry;
 use crate::mount::data::animation_set::MountAnimationSet;
-use crate::mount::query::{nearest, seat_search, setup};
-use crate::mount::state::{lookup, registry};
-use crate::mount::{MountResult, MountSeat3D, MountableComponent};
+use crate::mount::data::mountable::MountableComponent;
+use crate::mount::data::result::MountResult;
+use crate::mount::data::rider::RiderComponent;
+use crate::mount::data::seat::MountSeat3D;
+use crate::mount::query::{nearest, seat_search};
+use crate::mount::ride::rides;
+use crate::mount::state::{absent, lookup, registry};
 
-/// Lets its actor get into mounts.
-///
-/// Add it as a child of any [Node3D] and call [method request_mount]. While [method is_mounted] the addon moves the actor, so a controller needs only `if rider.is_mounted(): return`. The actor is never reparented.
-#[derive(GodotClass)]
-#[class(init, tool, base = Node)]
-pub struct RiderComponent {
-    /// The node that this component serves. Unset: its parent.
-    #[export]
-    #[var(set)]
-    pub actor: NodeRef<Node3D>,
-    /// Tags that the choice of clips sees, such as `State.Injured`. The server's reach every peer.
-    #[export]
-    #[var(set)]
-    pub tags: PackedStringArray,
-    /// How far the feet may be from an entry point to get in, in metres. Default: the project setting `ride_and_wield/mounts/default_reach`.
-    #[export(range = (0.0, 10.0, 0.05, or_greater, suffix = "m"))]
-    #[init(val = crate::engine::settings::REACH.get())]
-    pub reach: f64,
-    /// The seat that the rider takes, locked or not, right after its actor's `_ready`.
-    #[export]
-    pub starting_seat: NodeRef<MountSeat3D>,
-
-    /// The axis along which the actor, or its [member model], faces.
-    #[export_group(name = "Body")]
-    #[export(enum = (MinusZ = 0, PlusZ = 1))]
-    pub facing: i32,
-    /// For controllers that turn a child and not the body: that child. It then turns with the seat, and the actor keeps its rotation.
-    #[export]
-    pub model: NodeRef<Node3D>,
-    /// The collision layer of the rider's body during a ride, so that it can still be shot or sensed. It never pushes its own mount.
-    #[export(flags_3d_physics)]
-    pub seated_collision_layer: u32,
-    /// Whether the rider leaves with the velocity of that point of the mount.
-    #[export]
-    #[init(val = true)]
-    pub inherit_velocity: bool,
-
-    /// Seconds that a transition takes when there is no clip for it. Default: the project setting `ride_and_wield/mounts/default_slide_duration`.
-    #[export_group(name = "Slide", prefix = "slide_")]
-    #[export(range = (0.01, 3.0, 0.01, or_greater, suffix = "s"))]
-    #[init(val = crate::engine::settings::SLIDE_DURATION.get())]
-    pub slide_duration: f64,
-    /// How far the slide rises half-way, in metres along the seat's up. 0 is a straight line. Default: the project setting `ride_and_wield/mounts/default_slide_arc_height`.
-    #[export(range = (0.0, 1.0, 0.01, or_greater, or_less, suffix = "m"))]
-    #[init(val = crate::engine::settings::SLIDE_ARC_HEIGHT.get())]
-    pub slide_arc_height: f64,
-    /// Maps the slide's time, 0 to 1, to the way covered. Unset: a smoothstep.
-    #[export]
-    pub slide_easing: Option<Gd<Curve>>,
-    /// Whether the rider turns during the slide. Off, it turns at the end.
-    #[export]
-    #[init(val = true)]
-    pub slide_interpolate_rotation: bool,
-
-    /// The rider's clips. A mount's or a seat's set overrides it. Unset: the project setting `ride_and_wield/mounts/default_animation_set`. With no clip, the rider slides and takes the seat's posture.
-    #[export_group(name = "Animation")]
-    #[export]
-    #[var(set)]
-    pub animation_set: Option<Gd<MountAnimationSet>>,
-    /// The character's [AnimationTree] or [AnimationPlayer], for clip names and root motion. It is never changed. Unset: found under the actor.
-    #[export]
-    #[var(set)]
-    pub animation_mixer: NodeRef<AnimationMixer>,
-    /// The skeleton to pose. Unset: the one under the actor with the most bones.
-    #[export]
-    #[var(set)]
-    pub skeleton: NodeRef<Skeleton3D>,
-    /// Who plays the clips: [constant PLAYBACK_AUTOMATIC], the default, or [constant PLAYBACK_MANUAL].
-    #[export(enum = (Automatic = 0, Manual = 1))]
-    #[var(set)]
-    pub playback_mode: i32,
-
-    pub preloaded: Preloaded,
-    /// The peer that may ask for this rider, beside the server. 0: the actor's multiplayer authority. Set it on every peer in a game whose server owns every body.
-    #[export_group(name = "Multiplayer")]
-    #[export(range = (0.0, 2147483647.0, 1.0))]
-    pub controlling_peer: i32,
-
-    base: Base<Node>,
-}
-
-#[godot_api]
-impl RiderComponent {
+#[godot_api(no_typed_signals)]
+impl data::rider::RiderComponent {
     /// On foot.
     #[constant]
     const PHASE_NONE: i32 = Phase::None as i32;
@@ -133,13 +57,6 @@ impl RiderComponent {
     #[constant]
     const CAUSE_CORRECTED: i32 = Cause::Corrected as i32;
 
-    /// Faces -Z, as cameras and `look_at` do.
-    #[constant]
-    const FACING_MINUS_Z: i32 = 0;
-    /// Faces +Z, as imported glTF models do.
-    #[constant]
-    pub const FACING_PLUS_Z: i32 = 1;
-
     /// The phase changed. Both are `PHASE_` constants.
     #[signal]
     fn phase_changed(phase: i32, previous: i32);
@@ -167,7 +84,7 @@ impl RiderComponent {
 
     /// Sets [member actor]. A ride in progress ends.
     #[func]
-    fn set_actor(&mut self, actor: Option<Gd<Node3D>>) {
+    pub fn set_actor(&mut self, actor: Option<Gd<Node3D>>) {
         self.actor = actor.into();
         crate::engine::actor::record_choice(self.base().instance_id(), self.actor.id());
         defer_signals(self, |this| {
@@ -179,7 +96,7 @@ impl RiderComponent {
 
     /// Sets [member animation_set].
     #[func]
-    fn set_animation_set(&mut self, animation_set: Option<Gd<MountAnimationSet>>) {
+    pub fn set_animation_set(&mut self, animation_set: Option<Gd<MountAnimationSet>>) {
         self.animation_set = animation_set;
         self.preload_clips();
         self.pose_again();
@@ -187,21 +104,21 @@ impl RiderComponent {
 
     /// Sets [member animation_mixer].
     #[func]
-    fn set_animation_mixer(&mut self, animation_mixer: Option<Gd<AnimationMixer>>) {
+    pub fn set_animation_mixer(&mut self, animation_mixer: Option<Gd<AnimationMixer>>) {
         self.animation_mixer = animation_mixer.into();
         self.find_model_again();
     }
 
     /// Sets [member skeleton].
     #[func]
-    fn set_skeleton(&mut self, skeleton: Option<Gd<Skeleton3D>>) {
+    pub fn set_skeleton(&mut self, skeleton: Option<Gd<Skeleton3D>>) {
         self.skeleton = skeleton.into();
         self.find_model_again();
     }
 
     /// Sets [member playback_mode].
     #[func]
-    fn set_playback_mode(&mut self, playback_mode: i32) {
+    pub fn set_playback_mode(&mut self, playback_mode: i32) {
         self.playback_mode = playback_mode;
         self.find_model_again();
     }
@@ -209,7 +126,7 @@ impl RiderComponent {
     /// Gets into the best free seat of [param mount], an actor or its [MountableComponent]: the highest priority, then the nearest entry point. When accepted, the phase has changed and the seat is reserved before this returns.
     #[func(gd_self)]
     fn request_mount(this: Gd<Self>, mount: Variant) -> Gd<MountResult> {
-        commands::mount(
+        requests::mount(
             &this,
             request::for_mount(object_in(&mount)),
             Intent::Request,
@@ -219,7 +136,7 @@ impl RiderComponent {
     /// As [method request_mount], with the seat, role and other options of a [MountRequest].
     #[func(gd_self)]
     fn request_mount_with_options(this: Gd<Self>, request: Variant) -> Gd<MountResult> {
-        commands::mount(
+        requests::mount(
             &this,
             request::with_options(object_in(&request)),
             Intent::Request,
@@ -230,34 +147,34 @@ impl RiderComponent {
     #[func(gd_self)]
     fn request_dismount(this: Gd<Self>, #[opt(default = false)] force: bool) -> Gd<MountResult> {
         if force {
-            commands::force_dismount(&this)
+            requests::force_dismount(&this)
         } else {
-            commands::dismount(&this, Intent::Request)
+            requests::dismount(&this, Intent::Request)
         }
     }
 
     /// Moves to a [MountSeat3D] that [member MountSeat3D.shuffle_targets] connects to the present one.
     #[func(gd_self)]
     fn request_shuffle(this: Gd<Self>, seat: Variant) -> Gd<MountResult> {
-        commands::shuffle(&this, request::seat_in(&seat), Intent::Request)
+        requests::shuffle(&this, request::seat_in(&seat), Intent::Request)
     }
 
     /// Returns to the last stable state: outside during a get-in or after Detach, and in the seat otherwise.
     #[func(gd_self)]
     fn cancel_transition(this: Gd<Self>) -> Gd<MountResult> {
-        commands::cancel(&this)
+        requests::cancel(&this)
     }
 
     /// What [method request_mount] would answer. Changes nothing and emits nothing.
     #[func(gd_self)]
     fn check_mount(this: Gd<Self>, mount: Variant) -> Gd<MountResult> {
-        commands::mount(&this, request::for_mount(object_in(&mount)), Intent::Check)
+        requests::mount(&this, request::for_mount(object_in(&mount)), Intent::Check)
     }
 
     /// What [method request_mount_with_options] would answer. Changes nothing and emits nothing.
     #[func(gd_self)]
     fn check_mount_with_options(this: Gd<Self>, request: Variant) -> Gd<MountResult> {
-        commands::mount(
+        requests::mount(
             &this,
             request::with_options(object_in(&request)),
             Intent::Check,
@@ -267,13 +184,13 @@ impl RiderComponent {
     /// What [method request_shuffle] would answer. Changes nothing and emits nothing.
     #[func(gd_self)]
     fn check_shuffle(this: Gd<Self>, seat: Variant) -> Gd<MountResult> {
-        commands::shuffle(&this, request::seat_in(&seat), Intent::Check)
+        requests::shuffle(&this, request::seat_in(&seat), Intent::Check)
     }
 
     /// What [method request_dismount] would answer. Changes nothing and emits nothing.
     #[func(gd_self)]
     fn check_dismount(this: Gd<Self>) -> Gd<MountResult> {
-        commands::dismount(&this, Intent::Check)
+        requests::dismount(&this, Intent::Check)
     }
 
     /// Whether [method request_mount] would be accepted.
@@ -286,7 +203,10 @@ impl RiderComponent {
     #[func(gd_self)]
     fn find_nearest_mountable(this: Gd<Self>) -> Option<Gd<MountableComponent>> {
         let rider = registry::rider_id(&this)?;
-        registry::mountable(nearest::find(rider, seat_search::reach_of(rider))?)
+        let reach = seat_search::reach_of(rider);
+        let rider_shape = rides::shape_of(rider).ok()?;
+        let feet = rides::feet_of(rider).unwrap_or(rider_shape.world_from_feet);
+        registry::mountable(nearest::find(&rider_shape, feet.position, reach)?)
     }
 
     /// The mount that the rider is on, getting into or getting out of, or null.
@@ -348,7 +268,7 @@ impl RiderComponent {
     #[func(gd_self)]
     fn notify_mount_event(this: Gd<Self>, tag: StringName) {
         match (registry::rider_id(&this), tags::tag(&tag)) {
-            (Some(rider), Some(tag)) => transition::notify(rider, &tag),
+            (Some(rider), Some(tag)) => timeline::notify(rider, &tag),
             (_, None) => report::warn_once(
                 &this,
                 "`notify_mount_event` was given an empty tag. Pass a name such as `Mount.Event.Attach`.",
@@ -368,9 +288,10 @@ impl RiderComponent {
     /// Keeps a look direction within the occupied seat's limits: yaw in x and pitch in y, in radians from the seat's forward. On foot it is returned as it is.
     #[func(gd_self)]
     fn clamp_look(this: Gd<Self>, yaw_pitch: Vector2) -> Vector2 {
-        let finite = |angle: f32| if angle.is_finite() { angle } else { 0.0 };
-        let look = Vector2::new(finite(yaw_pitch.x), finite(yaw_pitch.y));
-        lookup::occupied_seat(Some(&this)).map_or(look, |seat| seat.bind().clamp_look(look))
+        let seat = lookup::occupied_seat(Some(&this));
+        let limits = seat.map_or(LookLimits::NONE, |seat| seat.bind().look_limits());
+        let Vec2 { x, y } = limits.clamp(Vec2::new(yaw_pitch.x, yaw_pitch.y));
+        Vector2::new(x, y)
     }
 
     /// Sets [member tags].
@@ -378,7 +299,7 @@ impl RiderComponent {
     pub fn set_tags(&mut self, tags: PackedStringArray) {
         if self.tags != tags {
             self.tags = tags;
-            defer_signals(self, lifecycle::setting_changed);
+            defer_signals(self, changes::settings_changed);
             self.pose_again();
         }
     }
@@ -412,9 +333,9 @@ impl INode for RiderComponent {
         let work: fn(&Gd<Self>) = match what {
             NodeNotification::ENTER_TREE => lifecycle::rider_entered,
             NodeNotification::READY => lifecycle::rider_ready,
-            NodeNotification::PATH_RENAMED => lifecycle::path_changed,
-            NodeNotification::EXIT_TREE => |this| lifecycle::left_tree(this.instance_id()),
-            NodeNotification::PREDELETE => |this| lifecycle::remove(this.instance_id()),
+            NodeNotification::PATH_RENAMED => changes::path_changed,
+            NodeNotification::EXIT_TREE => |this| absent::add(this.instance_id()),
+            NodeNotification::PREDELETE => |this| removal::remove(this.instance_id()),
             _ => return,
         };
         defer_signals(self, work);
@@ -422,14 +343,8 @@ impl INode for RiderComponent {
 
     #[func(gd_self)]
     fn get_configuration_warnings(this: Gd<Self>) -> PackedStringArray {
-        let mut warnings = setup::rider_warnings(&this);
+        let mut warnings = warnings::rider_warnings(&this);
         warnings.extend(Self::clip_warnings(&this));
         warnings
-    }
-}
-
-impl setup::Component for RiderComponent {
-    fn chosen_actor(&self) -> NodeRef<Node3D> {
-        self.actor
     }
 }

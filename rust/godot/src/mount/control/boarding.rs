@@ -1,128 +1,98 @@
-//! Getting in, once the seat and the way in are decided.
+//! Starts a get-in, once the seat and the entry point have been chosen.
 
+use glam::Vec3;
 use godot::prelude::*;
-use ride_and_wield_core::mount::{Refusal, RiderId, Route, SeatId};
-use ride_and_wield_core::rigid::Rigid;
-use ride_and_wield_core::tag::TagSet;
+use ride_and_wield_core::mount::{
+    Refusal, RiderId, Route, SeatId, ServerTiming, TransitionPlan, TransitionSpec,
+};
 
-use super::{flush, transition};
+use super::flush::flush;
+use super::transition;
 use crate::engine::convert::{ToCore, rigid};
 use crate::engine::report;
-use crate::mount::animation::presentation::{self, TransitionSpec};
-use crate::mount::query::entry_points::{self, EntryPoint};
-use crate::mount::query::rider_shape::RiderShape;
-use crate::mount::query::seat_search::would_loop;
+use crate::mount::animation::planning;
+use crate::mount::data::result::Refused;
+use crate::mount::data::rider::RiderComponent;
+use crate::mount::query::seat_search::SeatChoice;
+use crate::mount::query::{carriers, entry_points};
 use crate::mount::ride::rides;
-use crate::mount::state::{registry, with};
-use crate::mount::{Outcome, Refused, RiderComponent};
+use crate::mount::state::registry;
+use crate::mount::state::world::{change_world, read_world};
 
-/// A request resolved to one seat.
-#[derive(Clone)]
-pub struct Boarding {
-    pub seat: SeatId,
-    /// The way in and its index among the seat's. `None` for an instant request.
-    pub way: Option<(usize, EntryPoint)>,
-    pub onward_seat: Option<SeatId>,
-    pub tags: TagSet,
-}
-
-impl Boarding {
-    pub fn describe(&self) -> Outcome {
-        Outcome {
-            entry_point: self
-                .way
-                .as_ref()
-                .map(|(_, way)| way.node)
-                .unwrap_or_default(),
-            ..Outcome::at(self.seat)
-        }
-    }
-}
-
-/// Reserves the seat and starts the get-in. Signals are left queued: call `transition::fire_due` next.
+/// Reserves the seat and starts the get-in or, with no entry point, seats the rider at once.
 pub fn begin(
     rider: RiderId,
-    boarding: &Boarding,
-    server_timing: Option<transition::ServerTiming>,
+    choice: &SeatChoice,
+    server_timing: Option<ServerTiming>,
 ) -> Result<(), Refused> {
-    let seat = boarding.seat;
+    let seat = choice.seat;
     let route = Route::Enter { seat };
-    with(|runtime| runtime.world.check_route(rider, route))?;
-    let rider_shape = RiderShape::of(rider)?;
+    read_world(|world| world.check_route(rider, route))?;
+    let rider_shape = rides::shape_of(rider)?;
     let seat_from_world = registry::seat_node(seat)
         .and_then(|node| entry_points::seat_pose(&node))
         .ok_or(Refusal::NotAMount)?
         .inverse();
-    if would_loop(rider, seat) {
+    if carriers::would_loop(rider, seat) {
         return Err(Refusal::Cycle.into());
     }
-    remember_way_in(rider, boarding);
-    let Some((index, way)) = &boarding.way else {
-        return Ok(with(|runtime| runtime.world.seat_at_once(rider, seat))?);
+    let entered_at = entered_at(choice);
+    change_world(|world| {
+        world
+            .ride_mut(rider)
+            .map(|ride| ride.entered_at = entered_at)
+    });
+    let Some((key, entry_point)) = &choice.entry_point else {
+        return Ok(change_world(|world| world.seat_at_once(rider, seat))?);
     };
-    let from = seat_from_world * way.world_from_feet;
-    // Someone who joins part-way has never seen where the rider stood.
-    let is_late = server_timing.is_some_and(|server_timing| server_timing.elapsed > 0.0);
-    let start: Rigid = if is_late {
-        from
-    } else {
-        seat_from_world * rider_shape.world_from_feet
-    };
-    let to = presentation::seated_offset(rider, seat);
+    let from = seat_from_world * entry_point.world_from_feet;
+    // A peer that joins part-way has never seen where the rider stood.
+    let is_late = server_timing.is_some_and(|server| server.elapsed > 0.0);
     let spec = TransitionSpec {
         route,
-        entry_tag: Some(way.tag.clone()),
-        request_tags: boarding.tags.clone(),
-        start,
+        entry_tag: Some(entry_point.tag.clone()),
+        request_tags: choice.tags.clone(),
+        start: if is_late {
+            from
+        } else {
+            seat_from_world * rider_shape.world_from_feet
+        },
         from,
-        to,
+        to: planning::seated_offset(rider, seat),
         server_timing,
     };
-    transition::begin(rider, spec, way.door, Some(start))?;
-    rides::with_ride(rider, |ride| ride.passage_mut().way = Some((seat, *index)));
-    Ok(())
+    let plan = TransitionPlan {
+        door: entry_point.door,
+        entry_point: Some(*key),
+        next_seat: choice.next_seat,
+        ..transition::plan(rider, spec)?
+    };
+    transition::begin(rider, plan)
 }
 
-fn remember_way_in(rider: RiderId, boarding: &Boarding) {
-    let actor = registry::mount_of(boarding.seat).and_then(registry::mount_actor);
-    let world_from_mount = actor
-        .map(|actor| actor.get_global_transform())
-        .filter(|place| rigid(*place).is_some());
-    let way_in = world_from_mount
-        .zip(boarding.way.as_ref())
-        .map(|(place, (_, way))| {
-            place
-                .to_core()
-                .inverse()
-                .transform_point3(way.world_from_feet.position)
-        });
-    with(|runtime| {
-        if let Some(nodes) = runtime.nodes.riders.get_mut(rider) {
-            (nodes.way_in, nodes.onward_seat) = (way_in, boarding.onward_seat);
-        }
-    });
+/// The chosen entry point's place in the frame of the mount's actor.
+fn entered_at(choice: &SeatChoice) -> Option<Vec3> {
+    let (_, entry_point) = choice.entry_point.as_ref()?;
+    let actor = registry::mount_actor(registry::mount_of(choice.seat)?)?;
+    let world_from_mount =
+        Some(actor.get_global_transform()).filter(|place| rigid(*place).is_some())?;
+    Some(
+        world_from_mount
+            .to_core()
+            .inverse()
+            .transform_point3(entry_point.world_from_feet.position),
+    )
 }
 
 /// Seats a rider whatever the locks and the filter say: for `starting_seat` and saved games.
-pub fn seat_regardless(rider: RiderId, seat: SeatId) -> Result<(), Refused> {
-    begin(
-        rider,
-        &Boarding {
-            seat,
-            way: None,
-            onward_seat: None,
-            tags: TagSet::default(),
-        },
-        None,
-    )?;
-    flush::settle();
-    Ok(())
+pub(super) fn seat_regardless(rider: RiderId, seat: SeatId) -> Result<(), Refused> {
+    begin(rider, &SeatChoice::instant(seat), None).inspect(|()| flush())
 }
 
 pub fn take_starting_seat(component: &Gd<RiderComponent>) -> Result<(), String> {
     let wanted = component.bind().starting_seat.get();
     let rider = registry::rider_id(component)
-        .filter(|rider| with(|runtime| runtime.world.check_outside(*rider).is_ok()));
+        .filter(|rider| read_world(|world| world.check_outside(*rider).is_ok()));
     let Some((node, rider)) = wanted.zip(rider) else {
         return Ok(());
     };

@@ -1,35 +1,31 @@
-//! Turning the core's events into their effects on the scene, and then into signals.
+//! Turns the core's events into their effects on the scene, and then into signals.
 
-use godot::prelude::*;
-use ride_and_wield_core::mount::{Cause, DoorId, Event, MountId, RiderId, SeatId};
+use ride_and_wield_core::mount::{Cause, DoorId, Event, MountId, RiderId, World};
 use ride_and_wield_core::net::Handle;
 
-use super::links;
-use crate::engine::tags;
-use crate::mount::animation::presentation;
-use crate::mount::ride::{doors, rides};
-use crate::mount::state::signals::{self, Argument, value};
-use crate::mount::state::{Runtime, with};
-use crate::{net, seat_items};
+use super::{event_signals, link_property, listener, ride_sync};
+use crate::mount::animation::riders;
+use crate::mount::ride::doors;
+use crate::mount::state::world::change_world;
+use crate::mount::state::{registry, signals};
 
-/// Brings the scene into line with the core, then emits the signals. Call it after every change.
+/// Brings the scene into line with the core, then emits the signals.
 ///
 /// Inside a handler the scene still changes at once; only the signals wait their turn.
-pub fn settle() {
+pub(super) fn flush() {
     let mut touched = Touched::default();
-    let has_events = with(|runtime| {
-        let mut has_events = false;
-        while let Some(event) = runtime.world.next_event() {
-            has_events = true;
-            touched.note(&event);
-            queue_signals(runtime, event);
-        }
-        has_events
-    });
+    let mut has_events = false;
+    while let Some(event) = change_world(World::next_event) {
+        has_events = true;
+        touched.note(&event);
+        registry::read(|nodes| event_signals::queue(nodes, event));
+    }
     if has_events {
         touched.riders.dedup();
         signals::hold(|| touched.update());
-        touched.riders.into_iter().for_each(seat_items::sync);
+        for rider in touched.riders {
+            listener::tell(|listener| listener.rider_updated(rider));
+        }
     }
     signals::emit_queued();
 }
@@ -71,124 +67,21 @@ impl Touched {
 
     fn update(&self) {
         for &mount in &self.links {
-            links::mirror_parent(mount);
-            net::changed(Handle::Mount(mount));
+            link_property::mirror(mount);
+            listener::tell(|listener| listener.settings_changed(Handle::Mount(mount)));
         }
         for &(door, open) in &self.doors {
             doors::start(door, open);
         }
         for &rider in &self.riders {
-            rides::sync(rider);
-            presentation::sync(rider);
+            ride_sync::sync(rider);
+            riders::sync(rider);
         }
         for &(rider, cause) in &self.phases {
-            net::phase_changed(rider, cause);
+            listener::tell(|listener| listener.phase_changed(rider, cause));
         }
-        self.drivers.iter().copied().for_each(net::driver_changed);
-    }
-}
-
-fn queue_signals(runtime: &mut Runtime, event: Event) {
-    let Runtime { nodes, signals, .. } = runtime;
-    let on_rider = |rider: RiderId| {
-        nodes
-            .riders
-            .get(rider)
-            .and_then(|nodes| nodes.component.id())
-    };
-    let on_mount = |mount: MountId| {
-        nodes
-            .mounts
-            .get(mount)
-            .and_then(|nodes| nodes.component.id())
-    };
-    let actor =
-        |rider: RiderId| Argument::Node(nodes.riders.get(rider).and_then(|nodes| nodes.actor.id()));
-    let seat_node =
-        |seat: SeatId| Argument::Node(nodes.seats.get(seat).and_then(|nodes| nodes.node.id()));
-    match event {
-        Event::PhaseChanged {
-            rider,
-            phase,
-            previous,
-        } => {
-            signals.push(
-                on_rider(rider),
-                "phase_changed",
-                [value(phase as i32), value(previous as i32)],
-            );
-        }
-        Event::Notified { rider, mount, tag } => {
-            let tag = tags::name(Some(&tag)).to_variant();
-            signals.push(
-                on_rider(rider),
-                "mount_event",
-                [Argument::Value(tag.clone())],
-            );
-            signals.push(
-                mount.and_then(on_mount),
-                "mount_event",
-                [actor(rider), Argument::Value(tag)],
-            );
-        }
-        Event::SeatTaken { rider, mount, seat } => signals.push(
-            on_mount(mount),
-            "rider_entered",
-            [actor(rider), seat_node(seat)],
-        ),
-        Event::SeatLeft { rider, mount, seat } => signals.push(
-            on_mount(mount),
-            "rider_exited",
-            [actor(rider), seat_node(seat)],
-        ),
-        Event::SeatChanged {
-            rider,
-            seat,
-            previous,
-        } => {
-            signals.push(
-                on_rider(rider),
-                "seat_changed",
-                [seat_node(seat), seat_node(previous)],
-            );
-        }
-        Event::Mounted { rider, seat } => {
-            signals.push(on_rider(rider), "mounted", [seat_node(seat)])
-        }
-        Event::Dismounted { rider, seat, cause } => {
-            signals.push(
-                on_rider(rider),
-                "dismounted",
-                [seat_node(seat), value(cause as i32)],
-            );
-        }
-        Event::DriverChanged { mount, driver } => {
-            signals.push(
-                on_mount(mount),
-                "driver_changed",
-                [driver.map_or(Argument::Node(None), actor)],
-            );
-        }
-        Event::DoorChanged { door, open } => {
-            signals.push(
-                nodes.doors.get(door).and_then(|entry| entry.id()),
-                "door_changed",
-                [value(open)],
-            );
-        }
-        Event::SeatDoorChanged { mount, seat, open } => {
-            signals.push(
-                on_mount(mount),
-                "seat_door_changed",
-                [seat_node(seat), value(open)],
-            );
-        }
-        Event::LinkChanged { mount, parent } => {
-            signals.push(
-                on_mount(mount),
-                "link_changed",
-                [Argument::Node(parent.and_then(on_mount))],
-            );
+        for &mount in &self.drivers {
+            listener::tell(|listener| listener.driver_changed(mount));
         }
     }
 }

@@ -1,64 +1,49 @@
 //! Getting out: by the door, by force, or by cancelling.
 
-use ride_and_wield_core::mount::{Cause, DoorId, Phase, Refusal, RiderId, Route, SeatId, exits};
-use ride_and_wield_core::net::Handle;
+use glam::Vec3;
+use ride_and_wield_core::mount::exit_choice::Exit;
+use ride_and_wield_core::mount::{
+    Cause, MountId, Phase, Refusal, RiderId, Route, SeatId, ServerTiming, TransitionPlan,
+    TransitionSpec, exits,
+};
 use ride_and_wield_core::rigid::Rigid;
-use ride_and_wield_core::tag::{Tag, TagSet};
 
-use super::transition::{self, ServerTiming};
-use super::{commands, flush};
+use super::command::command;
+use super::postponed::{self, ForcedExit};
+use super::{answer, authority, listener, transition};
 use crate::engine::frame_hooks;
-use crate::mount::animation::presentation::TransitionSpec;
-use crate::mount::query::exit_search::{self, Exit};
-use crate::mount::query::rider_shape::RiderShape;
-use crate::mount::query::{entry_points, velocity};
+use crate::mount::data::result::{Outcome, Refused};
+use crate::mount::query::entry_points::{self, KeyedEntryPoint};
+use crate::mount::query::velocity;
+use crate::mount::ride::landing;
 use crate::mount::ride::rides::{self, with_ride};
-use crate::mount::state::{registry, with};
-use crate::mount::{Outcome, Refused};
-use crate::net;
+use crate::mount::state::world::{change_world, read_world};
+use crate::mount::state::{registry, signals};
 
-/// A get-out that has been decided on.
-#[derive(Clone)]
-pub struct Departure {
+/// A request to get out, resolved to one spot.
+pub struct ExitChoice {
     pub seat: SeatId,
     pub seat_from_feet: Rigid,
-    pub exit: Exit,
+    pub exit: Exit<KeyedEntryPoint>,
 }
 
-impl Departure {
-    pub fn describe(&self, rider: RiderId) -> Outcome {
+impl ExitChoice {
+    pub(super) fn describe(&self, rider: RiderId) -> Outcome {
         let entry_point = self
             .exit
-            .way
+            .entry_point
             .as_ref()
-            .map(|(_, _, way)| way.node)
-            .unwrap_or_default();
+            .map(|(_, chosen)| chosen.node);
         Outcome {
-            entry_point,
+            entry_point: entry_point.unwrap_or_default(),
             ..describe_landing(rider, self.seat, self.exit.world_from_feet)
         }
     }
-
-    fn door_and_side(&self) -> (Option<DoorId>, Tag) {
-        match &self.exit.way {
-            Some((_, _, way)) => (way.door, way.tag.clone()),
-            None => (
-                entry_points::door_of(self.seat),
-                exits::side_of(self.seat_from_feet.position).clone(),
-            ),
-        }
-    }
 }
 
-/// A forced exit or a cancellation that waits for a tick in which physics can be asked.
-pub struct Postponed {
-    rider: RiderId,
-    cause: Cause,
-}
-
-pub fn resolve(rider: RiderId) -> Result<Departure, Refused> {
-    let seat = with(|runtime| runtime.world.check_seated(rider))?;
-    RiderShape::of(rider)?;
+pub fn choose_exit(rider: RiderId) -> Result<ExitChoice, Refused> {
+    let seat = read_world(|world| world.check_seated(rider))?;
+    rides::shape_of(rider)?;
     let mount = registry::mount_of(seat).ok_or(Refusal::NotMounted)?;
     if !frame_hooks::can_query_physics() {
         return Err(Refusal::WrongStep.into());
@@ -67,144 +52,158 @@ pub fn resolve(rider: RiderId) -> Result<Departure, Refused> {
     if velocity::exceeds(mount, limit) {
         return Err(Refusal::TooFast.into());
     }
-    let exit = exit_search::find(rider, None).ok_or(Refusal::ExitBlocked)?;
-    let seat_from_world = world_from_seat(rider).ok_or(Refusal::NotMounted)?.inverse();
-    Ok(Departure {
+    let exit = landing::find_exit(rider, None).ok_or(Refusal::ExitBlocked)?;
+    let seat_from_world = rides::world_from_seat(rider)
+        .ok_or(Refusal::NotMounted)?
+        .inverse();
+    Ok(ExitChoice {
         seat,
         seat_from_feet: seat_from_world * exit.world_from_feet,
         exit,
     })
 }
 
-pub fn world_from_seat(rider: RiderId) -> Option<Rigid> {
-    Some(rides::feet_of(rider)? * with_ride(rider, |ride| ride.follower.seat_from_feet)?.inverse())
-}
-
-/// Signals are left queued: call `transition::fire_due` next.
 pub fn begin(
     rider: RiderId,
-    departure: &Departure,
+    choice: &ExitChoice,
     server_timing: Option<ServerTiming>,
 ) -> Result<(), Refused> {
-    let start = with_ride(rider, |ride| ride.follower.seat_from_feet).ok_or(Refusal::NotMounted)?;
-    let (door, side) = departure.door_and_side();
-    let spec = TransitionSpec {
-        route: Route::Exit {
-            seat: departure.seat,
-        },
-        entry_tag: Some(side),
-        request_tags: TagSet::default(),
-        start,
-        from: start,
-        to: departure.seat_from_feet,
-        server_timing,
+    let ExitChoice {
+        seat,
+        seat_from_feet,
+        ..
+    } = *choice;
+    let start = rides::seat_from_feet(rider).ok_or(Refusal::NotMounted)?;
+    let (entry_point, door, side) = match &choice.exit.entry_point {
+        Some((key, chosen)) => (Some(*key), chosen.door, &chosen.tag),
+        None => (
+            None,
+            entry_points::door_of(seat),
+            exits::side_of(seat_from_feet.position),
+        ),
     };
-    transition::begin(rider, spec, door, Some(departure.seat_from_feet))?;
-    with_ride(rider, |ride| {
-        ride.passage_mut().way = departure
-            .exit
-            .way
-            .as_ref()
-            .map(|(seat, index, _)| (*seat, *index))
-    });
-    Ok(())
+    let spec = TransitionSpec {
+        server_timing,
+        ..TransitionSpec::new(
+            Route::Exit { seat },
+            Some(side.clone()),
+            start,
+            seat_from_feet,
+        )
+    };
+    let plan = TransitionPlan {
+        door,
+        entry_point,
+        ..transition::plan(rider, spec)?
+    };
+    transition::begin(rider, plan)
 }
 
-/// At Detach the spot is checked again. With no room anywhere by then, the rider sits back down.
-pub fn confirm_spot(rider: RiderId) -> bool {
-    let Some((spot, None)) = with_ride(rider, |ride| (ride.passage().spot, ride.passage().landing))
-    else {
-        return true;
-    };
-    // The server has the last word on whether there is room, so a client carries on.
-    let on_client =
-        || Some(world_from_seat(rider)? * spot.filter(|_| net::is_client(Handle::Rider(rider)))?);
-    if let Some(world_from_feet) = exit_search::find(rider, spot)
-        .map(|exit| exit.world_from_feet)
-        .or_else(on_client)
-    {
-        with_ride(rider, |ride| {
-            ride.passage_mut().landing = Some(world_from_feet)
-        });
+/// Checks the exit spot again at Detach. With no room anywhere by then, the rider sits back down.
+pub(super) fn confirm_spot(rider: RiderId) -> bool {
+    if !rides::is_carried(rider) || read_world(|world| world.ride(rider).landing.is_some()) {
         return true;
     }
-    let seat = with(|runtime| {
-        runtime.world.cancel(rider, Cause::Cancelled);
-        runtime.world.state(rider).seat()
-    });
+    let spot = landing::planned_spot(rider);
+    // The server has the last word on whether there is room, so a client carries on.
+    let on_client = || {
+        authority::is_client(registry::rider_actor(rider)).then_some(())?;
+        Some(rides::world_from_seat(rider)? * spot?)
+    };
+    let found = landing::find_exit(rider, spot).map(|exit| exit.world_from_feet);
+    if let Some(world_from_feet) = found.or_else(on_client) {
+        set_landing(rider, world_from_feet);
+        return true;
+    }
+    change_world(|world| world.cancel(rider, Cause::Cancelled));
     if let Some(component) = registry::rider_component(rider) {
-        commands::refuse(
+        answer::refuse(
             &component,
-            seat.map(Outcome::at).unwrap_or_default(),
+            answer::at_present_seat(&component),
             Refusal::ExitBlocked.into(),
         );
     }
-    net::exit_blocked(rider);
+    listener::tell(|listener| listener.exit_blocked(rider));
     false
 }
 
-/// Puts the rider outside now, from any phase. Signals are left queued.
+/// Puts the rider outside now, from any phase. It fails only for a rider who is on foot.
 pub fn force(rider: RiderId, cause: Cause) -> Result<Outcome, Refused> {
-    let (seat, phase) = with(|runtime| {
-        (
-            runtime.world.state(rider).seat(),
-            runtime.world.state(rider).phase(),
-        )
-    });
+    force_to(rider, cause, None)
+}
+
+/// As [`force`], trying first the spot that the server gave, in the seat's frame.
+pub fn force_to(rider: RiderId, cause: Cause, spot: Option<Rigid>) -> Result<Outcome, Refused> {
+    let (seat, phase) = read_world(|world| (world.state(rider).seat(), world.state(rider).phase()));
     let seat = seat.ok_or(Refusal::NotMounted)?;
-    let spot = with_ride(rider, |ride| ride.passage().spot);
-    let mut outcome = Outcome::at(seat);
-    if spot.is_some() && !frame_hooks::can_query_physics() {
-        with(|runtime| runtime.clock.postponed.push(Postponed { rider, cause }));
-        return Ok(outcome);
-    }
-    if let Some(spot) = spot {
-        let world_from_feet =
-            exit_search::best_or_seat(rider, spot.filter(|_| phase != Phase::Shuffling));
+    let mut outcome = answer::at_seat(seat);
+    if rides::is_carried(rider) {
+        if !frame_hooks::can_query_physics() {
+            postponed::add(ForcedExit { rider, cause, spot });
+            return Ok(outcome);
+        }
+        let preferred = spot
+            .or(landing::planned_spot(rider))
+            .filter(|_| phase != Phase::Shuffling);
+        let world_from_feet = landing::best_or_seat(rider, preferred);
         outcome = describe_landing(rider, seat, world_from_feet);
-        with_ride(rider, |ride| {
-            ride.passage_mut().landing = Some(world_from_feet)
-        });
+        set_landing(rider, world_from_feet);
     }
-    with(|runtime| runtime.world.evict(rider, cause));
+    change_world(|world| world.evict(rider, cause));
     Ok(outcome)
 }
 
-/// Returns the rider to the last stable state. Signals are left queued.
+/// Returns the rider to the last stable state.
 pub fn cancel(rider: RiderId, cause: Cause) -> Result<Outcome, Refused> {
-    let (phase, fallback) = with(|runtime| {
-        (
-            runtime.world.state(rider).phase(),
-            runtime.world.fallback_seat(rider),
-        )
-    });
-    match (phase, fallback) {
+    match read_world(|world| (world.state(rider).phase(), world.fallback_seat(rider))) {
         (Phase::None, _) => Err(Refusal::NotMounted.into()),
         (Phase::Seated, _) => Err(Refused::invalid("There is no transition to cancel")),
         (_, None) => force(rider, cause),
         (_, Some(seat)) => {
-            with(|runtime| runtime.world.cancel(rider, cause));
-            Ok(Outcome::at(seat))
+            change_world(|world| world.cancel(rider, cause));
+            Ok(answer::at_seat(seat))
         }
     }
 }
 
-/// What was postponed was meant for the ride as it was then.
-pub fn drop_postponed(rider: RiderId) {
-    with(|runtime| {
-        runtime
-            .clock
-            .postponed
-            .retain(|waiting| waiting.rider != rider)
+/// Throws out everyone on the mounts, or just one of them. Returns how many that was.
+pub fn eject(mounts: &[MountId], only: Option<RiderId>) -> usize {
+    let mut riders: Vec<RiderId> = read_world(|world| {
+        mounts
+            .iter()
+            .flat_map(|mount| world.aboard(*mount))
+            .collect()
     });
+    riders.retain(|rider| {
+        only.is_none_or(|only| only == *rider)
+            && !authority::is_client(registry::rider_actor(*rider))
+    });
+    // Each rider lands before the next looks for a spot, and no handler can refill a seat meanwhile.
+    let eject_one = |rider: &RiderId| command(|| force(*rider, Cause::Ejected).is_ok());
+    command(|| signals::hold(|| riders.into_iter().filter(eject_one).count()))
 }
 
 pub fn run_postponed() {
-    for Postponed { rider, cause } in with(|runtime| std::mem::take(&mut runtime.clock.postponed)) {
-        // It fails only for a rider who is out by now.
-        _ = force(rider, cause);
-        flush::settle();
+    for ForcedExit { rider, cause, spot } in postponed::take() {
+        _ = command(|| force_to(rider, cause, spot));
     }
+}
+
+/// On a client, sets the velocity with which the server says that the rider gets out.
+pub fn set_server_velocity(rider: RiderId, velocity: Option<Vec3>) {
+    change_world(|world| {
+        world
+            .ride_mut(rider)
+            .map(|ride| ride.server_velocity = velocity)
+    });
+}
+
+fn set_landing(rider: RiderId, world_from_feet: Rigid) {
+    change_world(|world| {
+        world
+            .ride_mut(rider)
+            .map(|ride| ride.landing = Some(world_from_feet))
+    });
 }
 
 fn describe_landing(rider: RiderId, seat: SeatId, world_from_feet: Rigid) -> Outcome {
@@ -212,6 +211,6 @@ fn describe_landing(rider: RiderId, seat: SeatId, world_from_feet: Rigid) -> Out
         exit_transform: with_ride(rider, |ride| {
             ride.rider_shape.actor_transform(world_from_feet)
         }),
-        ..Outcome::at(seat)
+        ..answer::at_seat(seat)
     }
 }

@@ -1,24 +1,24 @@
-//! Coupling and uncoupling, and keeping the `linked_parent` property in step with it.
+//! Couples and uncouples mounts, for scripts and for the `linked_parent` property.
 
 use godot::prelude::*;
-use ride_and_wield_core::mount::{MountId, Refusal};
-use ride_and_wield_core::net::Handle;
+use ride_and_wield_core::mount::Refusal;
 
-use super::flush;
+use super::authority;
+use super::command::command;
 use crate::engine::node_ref::NodeRef;
 use crate::engine::report;
-use crate::mount::MountableComponent;
-use crate::mount::state::{registry, with};
-use crate::net;
+use crate::mount::data::mountable::MountableComponent;
+use crate::mount::state::registry;
+use crate::mount::state::world::{change_world, read_world};
 
-/// Couples to the mount that `parent` names, or uncouples. Signals are left queued.
+/// Couples to the mount that `parent` names, or uncouples.
 fn set_parent(component: &Gd<MountableComponent>, parent: Option<Gd<Node>>) -> Result<(), Refusal> {
     let mount = registry::mount_id(component).ok_or(Refusal::NotAMount)?;
     let parent_id = parent
         .as_ref()
         .map(|parent| registry::mount_id(parent).ok_or(Refusal::NotAMount))
         .transpose()?;
-    with(|runtime| runtime.world.set_parent(mount, parent_id))?;
+    change_world(|world| world.set_parent(mount, parent_id))?;
     component.clone().bind_mut().linked_parent = parent.into();
     Ok(())
 }
@@ -29,26 +29,22 @@ pub fn request_parent(
     parent: Option<Gd<Node>>,
 ) -> Result<(), Refusal> {
     let mount = registry::mount_id(component).ok_or(Refusal::NotAMount)?;
-    net::require_server(Handle::Mount(mount)).map_err(|refused| refused.reason)?;
+    authority::require_server(registry::mount_actor(mount)).map_err(|refused| refused.reason)?;
     set_parent(component, parent)
 }
 
 /// Whether the mount is ready. Until then, `linked_parent` is only remembered.
 pub fn is_live(component: &Gd<MountableComponent>) -> bool {
-    let mount = registry::mount_id(component);
-    with(|runtime| {
-        mount
-            .and_then(|mount| runtime.nodes.mounts.get(mount)?.may_imply_driver)
-            .is_some()
-    })
+    registry::mount_id(component).is_some_and(|mount| read_world(|world| world.is_ready(mount)))
 }
 
 /// A script assigns `linked_parent` on a live mount.
 pub fn assign(component: &Gd<MountableComponent>, parent: Option<Gd<Node>>) {
-    if let Err(reason) = request_parent(component, parent.clone()) {
-        report::warn(component, problem(reason, parent));
-    }
-    flush::settle();
+    command(|| {
+        if let Err(reason) = request_parent(component, parent.clone()) {
+            report::warn(component, problem(reason, parent));
+        }
+    });
 }
 
 /// Makes the link that the property asks for.
@@ -70,27 +66,6 @@ pub fn apply_property_or_clear(component: &Gd<MountableComponent>) -> Result<(),
             Err(problem)
         }
     })
-}
-
-/// Makes the property tell the mount's parent. A mount that has left the tree along with its parent
-/// keeps the property, and links again on its return.
-pub fn mirror_parent(mount: MountId) {
-    if let Some(mut component) = registry::mountable(mount) {
-        component.bind_mut().has_been_linked = true;
-    }
-    let Some(mut component) =
-        registry::mountable(mount).filter(|component| component.is_inside_tree())
-    else {
-        return;
-    };
-    let parent = with(|runtime| runtime.world.parent(mount));
-    let named = component.bind().linked_parent.get();
-    if parent.is_none() || named.and_then(|named| registry::mount_id(&named)) != parent {
-        component.bind_mut().linked_parent = parent
-            .and_then(registry::mount_actor)
-            .map(Gd::upcast)
-            .into();
-    }
 }
 
 fn problem(reason: Refusal, parent: Option<Gd<Node>>) -> String {

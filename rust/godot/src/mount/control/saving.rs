@@ -3,13 +3,15 @@
 use std::collections::HashSet;
 
 use godot::prelude::*;
-use ride_and_wield_core::mount::{Cause, MountId, RiderId, SeatId};
+use ride_and_wield_core::mount::{Cause, MountId, RiderId, SeatId, State};
 use ride_and_wield_core::save::{SavedMount, SavedRider, SavedState};
 
-use super::{boarding, flush, leaving};
+use super::command::command;
+use super::flush::flush;
+use super::{authority, boarding, changes, leaving, postponed};
 use crate::engine::{frame_hooks, report};
-use crate::mount::state::{registry, signals, with};
-use crate::net;
+use crate::mount::state::world::{change_world, read_world};
+use crate::mount::state::{registry, signals};
 
 /// The node that paths start from.
 pub struct Root(Gd<Node>);
@@ -52,19 +54,10 @@ impl Root {
     }
 
     /// The riders under the root with the seat under it that `seat_of` gives each.
-    fn riders(
-        &self,
-        seat_of: fn(&ride_and_wield_core::mount::State) -> Option<SeatId>,
-    ) -> Vec<(RiderId, SavedRider)> {
-        let seated: Vec<_> = with(|runtime| {
-            runtime
-                .nodes
-                .riders
-                .ids()
-                .filter_map(|rider| Some((rider, seat_of(runtime.world.state(rider))?)))
-                .collect()
-        });
-        let saved = |(rider, seat)| {
+    fn riders(&self, seat_of: fn(&State) -> Option<SeatId>) -> Vec<(RiderId, SavedRider)> {
+        let riders: Vec<_> = registry::read(|nodes| nodes.riders.ids().collect());
+        let saved = |rider| {
+            let seat = read_world(|world| seat_of(world.state(rider)))?;
             Some((
                 rider,
                 SavedRider {
@@ -73,7 +66,7 @@ impl Root {
                 },
             ))
         };
-        seated.into_iter().filter_map(saved).collect()
+        riders.into_iter().filter_map(saved).collect()
     }
 }
 
@@ -111,11 +104,11 @@ fn read(root: &Root) -> SavedState {
             locked_seats: locked_seats
                 .filter_map(|(seat, _)| root.seat_path(seat))
                 .collect(),
-            linked_parent: with(|runtime| runtime.world.parent(mount))
+            linked_parent: read_world(|world| world.parent(mount))
                 .and_then(|parent| root.mount_path(parent)),
         })
     };
-    let mounts: Vec<MountId> = with(|runtime| runtime.nodes.mounts.ids().collect());
+    let mounts: Vec<MountId> = registry::read(|nodes| nodes.mounts.ids().collect());
     let riders = root
         .riders(|state| state.destination())
         .into_iter()
@@ -128,7 +121,7 @@ fn read(root: &Root) -> SavedState {
 
 /// Returns the problems. Scripts hear nothing until everything is in place.
 pub fn load(root: &Root, json: &str) -> Vec<String> {
-    if net::is_node_on_client(&root.0) {
+    if authority::is_client(Some(root.0.clone())) {
         return vec![
             "Nothing was loaded: only the server has the authority to load. Clients follow it."
                 .into(),
@@ -139,11 +132,12 @@ pub fn load(root: &Root, json: &str) -> Vec<String> {
         Err(error) => return vec![format!("Nothing was loaded. {error}.")],
     };
     let mut problems = Vec::new();
-    signals::hold(|| {
-        load_mounts(root, &state.mounts, &mut problems);
-        load_riders(root, &state.riders, &mut problems);
+    command(|| {
+        signals::hold(|| {
+            load_mounts(root, &state.mounts, &mut problems);
+            load_riders(root, &state.riders, &mut problems);
+        })
     });
-    flush::settle();
     problems
 }
 
@@ -170,10 +164,12 @@ fn load_mounts(root: &Root, saved: &[SavedMount], problems: &mut Vec<String>) {
         let locked_seats: HashSet<SeatId> =
             entry.locked_seats.iter().filter_map(find_seat).collect();
         for (seat, mut node) in registry::seats_of(mount) {
-            node.bind_mut().set_locked(locked_seats.contains(&seat));
+            node.bind_mut().locked = locked_seats.contains(&seat);
+            changes::settings_changed(&node);
         }
         if let Some(mut component) = registry::mountable(mount) {
-            component.bind_mut().set_locked(entry.locked);
+            component.bind_mut().locked = entry.locked;
+            changes::settings_changed(&component);
         }
         let parent = entry.linked_parent.as_ref().and_then(|path| {
             root.find(path, "mount", registry::mount_id)
@@ -184,19 +180,19 @@ fn load_mounts(root: &Root, saved: &[SavedMount], problems: &mut Vec<String>) {
     }
     // Old links go first, or one that the save has the other way round would look like a loop.
     for &(mount, parent, _) in &links {
-        let old = with(|runtime| runtime.world.parent(mount));
+        let old = read_world(|world| world.parent(mount));
         if old != parent && old.is_some_and(|old| root.mount_path(old).is_some()) {
-            _ = with(|runtime| runtime.world.set_parent(mount, None));
+            _ = change_world(|world| world.set_parent(mount, None));
         }
     }
     for (mount, parent, path) in links {
-        if parent.is_some() && with(|runtime| runtime.world.set_parent(mount, parent)).is_err() {
+        if parent.is_some() && change_world(|world| world.set_parent(mount, parent)).is_err() {
             problems.push(format!(
                 "The link of \"{path}\" was not restored: it would make a loop."
             ));
         }
     }
-    flush::settle();
+    flush();
 }
 
 fn load_riders(root: &Root, saved: &[SavedRider], problems: &mut Vec<String>) {
@@ -223,7 +219,7 @@ fn load_riders(root: &Root, saved: &[SavedRider], problems: &mut Vec<String>) {
         .collect();
 
     let is_in_place = |(rider, seat): &(RiderId, SeatId)| {
-        with(|runtime| runtime.world.check_seated(*rider) == Ok(*seat))
+        read_world(|world| world.check_seated(*rider) == Ok(*seat))
     };
     let staying: HashSet<RiderId> = wanted
         .iter()
@@ -242,11 +238,11 @@ fn load_riders(root: &Root, saved: &[SavedRider], problems: &mut Vec<String>) {
         if frame_hooks::can_query_physics() {
             _ = leaving::force(rider, Cause::Ejected);
         } else {
-            with(|runtime| runtime.world.evict(rider, Cause::Ejected));
+            change_world(|world| world.evict(rider, Cause::Ejected));
         }
-        flush::settle();
+        flush();
     }
-    staying.into_iter().for_each(leaving::drop_postponed);
+    staying.into_iter().for_each(postponed::cancel);
     for ((rider, seat), entry) in wanted.into_iter().filter(|(pair, _)| !is_in_place(pair)) {
         if let Err(refused) = boarding::seat_regardless(rider, seat) {
             note(entry, refused.to_string());

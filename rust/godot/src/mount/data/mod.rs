@@ -2,8 +2,14 @@
 
 pub mod animation_entry;
 pub mod animation_set;
+pub mod entry_point;
 pub mod event;
+pub mod mountable;
 pub mod posture;
+pub mod preloaded;
+pub mod request;
 pub mod result;
+pub mod rider;
+pub mod seat;
 pub mod tag_query;
 pub mod warp_window;

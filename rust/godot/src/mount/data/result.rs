@@ -4,11 +4,11 @@ use std::borrow::Cow;
 use std::fmt;
 
 use godot::prelude::*;
-use ride_and_wield_core::mount::{Refusal, SeatId};
+use ride_and_wield_core::mount::Refusal;
 
+use super::entry_point::MountEntryPoint3D;
+use super::seat::MountSeat3D;
 use crate::engine::node_ref::NodeRef;
-use crate::mount::state::registry;
-use crate::mount::{MountEntryPoint3D, MountSeat3D};
 
 /// A refusal, with better words than the reason's own if there are any.
 #[derive(Clone)]
@@ -55,17 +55,6 @@ pub struct Outcome {
     pub seat: NodeRef<MountSeat3D>,
     pub entry_point: NodeRef<MountEntryPoint3D>,
     pub exit_transform: Option<Transform3D>,
-}
-
-impl Outcome {
-    pub fn at(seat: SeatId) -> Self {
-        let actor = registry::mount_of(seat).and_then(registry::mount_actor);
-        Self {
-            mount: actor.map(Gd::upcast).into(),
-            seat: registry::seat_node(seat).into(),
-            ..Self::default()
-        }
-    }
 }
 
 /// The answer to a request or a check on a [RiderComponent].

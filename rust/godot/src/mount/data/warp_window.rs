@@ -1,7 +1,7 @@
 //! `MountWarpWindow`: the part of a clip that must land on a target.
 
 use godot::prelude::*;
-use ride_and_wield_core::mount::clip::WarpTarget;
+use ride_and_wield_core::mount::clip::{WarpTarget, WarpWindow};
 
 /// A part of a mount clip whose root motion is bent so that it ends exactly on a target.
 ///
@@ -32,11 +32,17 @@ impl MountWarpWindow {
 }
 
 impl MountWarpWindow {
-    pub fn warp_target(&self) -> Option<WarpTarget> {
-        match self.target {
-            Self::TARGET_ENTRY => Some(WarpTarget::Entry),
-            Self::TARGET_SEAT => Some(WarpTarget::Seat),
-            _ => None,
-        }
+    /// `None` if `target` is not one of its constants.
+    pub fn in_clip_time(&self) -> Option<WarpWindow> {
+        let target = match self.target {
+            Self::TARGET_ENTRY => WarpTarget::Entry,
+            Self::TARGET_SEAT => WarpTarget::Seat,
+            _ => return None,
+        };
+        Some(WarpWindow {
+            target,
+            start: self.start_time,
+            end: self.end_time,
+        })
     }
 }

@@ -6,7 +6,7 @@ use godot::prelude::*;
 use ride_and_wield_core::mount::{RiderId, SeatId};
 
 use crate::engine::report;
-use crate::mount::MountableComponent;
+use crate::mount::data::mountable::MountableComponent;
 use crate::mount::state::registry;
 
 /// Asks the mount's `mount_filter`.

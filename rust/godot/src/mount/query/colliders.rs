@@ -10,9 +10,11 @@ use ride_and_wield_core::mount::MountId;
 use ride_and_wield_core::mount::exits::Bounds;
 use ride_and_wield_core::rigid::Rigid;
 
+use super::setup;
 use crate::engine::convert::{ToCore, ToEngine};
 use crate::engine::node_ref::{ancestors, descendants};
-use crate::mount::state::{registry, with};
+use crate::mount::state::registry;
+use crate::mount::state::world::read_world;
 
 /// Of a very long train, only this many linked mounts are treated as one vehicle by physics queries.
 const MAX_LINKED: usize = 16;
@@ -22,7 +24,7 @@ pub fn bodies_of(actor: &Gd<Node3D>) -> Vec<Gd<PhysicsBody3D>> {
     let is_actor = |node: &Gd<Node>| {
         registry::mount_id(node).is_some()
             || registry::rider_id(node).is_some()
-            || (Engine::singleton().is_editor_hint() && super::setup::is_actor(node))
+            || (Engine::singleton().is_editor_hint() && setup::is_actor(node))
     };
     let is_own = |body: &Gd<PhysicsBody3D>| {
         let mut between = ancestors(body.clone().upcast())
@@ -42,7 +44,7 @@ pub fn bodies_of(actor: &Gd<Node3D>) -> Vec<Gd<PhysicsBody3D>> {
 /// The bodies that a rider passes through on the way in and out: the mount's, those that it is
 /// part of, and those of the mounts linked to it.
 pub fn vehicle_bodies(mount: MountId) -> Vec<Gd<PhysicsBody3D>> {
-    let linked = with(|runtime| runtime.world.linked_set(mount));
+    let linked = read_world(|world| world.linked_set(mount));
     let others = linked
         .into_iter()
         .filter(|other| *other != mount)

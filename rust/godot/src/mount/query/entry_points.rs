@@ -1,7 +1,7 @@
-//! The ways into and out of a seat, authored or assumed, and the seats that shuffles connect.
+//! The entry points of a seat, authored or assumed, and the seats that shuffles connect.
 
 use godot::prelude::*;
-use ride_and_wield_core::mount::{DoorId, SeatId, exits};
+use ride_and_wield_core::mount::{DoorId, EntryPointKey, SeatId, exits};
 use ride_and_wield_core::rigid::Rigid;
 use ride_and_wield_core::tag::Tag;
 
@@ -9,8 +9,10 @@ use super::colliders;
 use crate::engine::convert::rigid;
 use crate::engine::node_ref::{NodeRef, filled_slots};
 use crate::engine::tags;
-use crate::mount::state::{registry, with};
-use crate::mount::{MountEntryPoint3D, MountSeat3D};
+use crate::mount::data::entry_point::MountEntryPoint3D;
+use crate::mount::data::seat::MountSeat3D;
+use crate::mount::state::registry;
+use crate::mount::state::world::read_world;
 
 #[derive(Clone)]
 pub struct EntryPoint {
@@ -23,6 +25,28 @@ pub struct EntryPoint {
     pub can_exit: bool,
 }
 
+impl EntryPoint {
+    /// Where a rider stands who gets out here. An assumed entry point faces the seat, which is no
+    /// way to leave, so the rider then keeps the seat's heading.
+    pub fn exit_pose(&self, world_from_seat: Rigid) -> Rigid {
+        let heading = self
+            .node
+            .id()
+            .map_or(world_from_seat, |_| self.world_from_feet);
+        Rigid::new(self.world_from_feet.position, heading.rotation)
+    }
+}
+
+/// An entry point, and the key that names it in a ride's state and on the network.
+pub type KeyedEntryPoint = (EntryPointKey, EntryPoint);
+
+pub fn by_key(key: EntryPointKey, rider_radius: f32) -> Option<KeyedEntryPoint> {
+    Some((
+        key,
+        of_seat(key.seat, rider_radius).into_iter().nth(key.index)?,
+    ))
+}
+
 /// The seat's place without its scale. `None` if it is out of the tree, flattened or not finite.
 pub fn seat_pose(seat: &Gd<MountSeat3D>) -> Option<Rigid> {
     (seat.is_instance_valid() && seat.is_inside_tree())
@@ -30,7 +54,7 @@ pub fn seat_pose(seat: &Gd<MountSeat3D>) -> Option<Rigid> {
 }
 
 /// The seat's `entry_points` or, with none, its entry point children.
-pub fn entry_points(seat: &Gd<MountSeat3D>) -> Vec<Gd<MountEntryPoint3D>> {
+pub fn nodes_of(seat: &Gd<MountSeat3D>) -> Vec<Gd<MountEntryPoint3D>> {
     let listed: Vec<_> = filled_slots(&seat.bind().entry_points)
         .map(|(_, entry)| entry)
         .collect();
@@ -60,11 +84,11 @@ pub fn is_reached_by_shuffle<'a>(
     // Two bare seats that list each other would otherwise leave no way in at all.
     seats.any(|other| {
         lists_as_target(other, seat)
-            && !(lists_as_target(seat, other) && entry_points(other).is_empty())
+            && !(lists_as_target(seat, other) && nodes_of(other).is_empty())
     })
 }
 
-/// The seat's ways, in an order that is the same on every peer.
+/// The seat's entry points, in an order that is the same on every peer.
 pub fn of_seat(seat: SeatId, rider_radius: f32) -> Vec<EntryPoint> {
     let Some((node, mount)) = registry::seat_node(seat).zip(registry::mount_of(seat)) else {
         return Vec::new();
@@ -77,7 +101,7 @@ pub fn of_seat(seat: SeatId, rider_radius: f32) -> Vec<EntryPoint> {
     })
 }
 
-/// The same without the runtime, so also in the editor. `mount` gives the mount's actor and seats.
+/// As [`of_seat`], from the nodes alone, so that it works in the editor. `mount` gives the mount's actor and seats.
 pub fn of_node(
     node: &Gd<MountSeat3D>,
     rider_radius: f32,
@@ -90,7 +114,7 @@ pub fn of_node(
         exits::side_of(world_from_seat.inverse() * world_from_feet.position).clone()
     };
 
-    let entries = entry_points(node);
+    let entries = nodes_of(node);
     if !entries.is_empty() {
         let way = |entry: &Gd<MountEntryPoint3D>| {
             let world_from_feet = entry
@@ -127,17 +151,17 @@ pub fn of_node(
 }
 
 fn assumed_door(seat: SeatId) -> Option<DoorId> {
-    with(|runtime| Some(runtime.nodes.seats.get(seat)?.assumed_door))
+    registry::read(|nodes| Some(nodes.seats.get(seat)?.assumed_door))
 }
 
 /// The door of the entry last used, or else the first.
 pub fn door_of(seat: SeatId) -> Option<DoorId> {
     let first = || {
-        entry_points(&registry::seat_node(seat)?)
+        nodes_of(&registry::seat_node(seat)?)
             .iter()
             .find_map(registry::door_id)
     };
-    with(|runtime| runtime.world.last_door(seat))
+    read_world(|world| world.last_door(seat))
         .or_else(first)
         .or_else(|| assumed_door(seat))
 }

@@ -1,6 +1,7 @@
 //! Reads the scene: entry points, colliders, free space and speed. Nothing here changes a ride.
 
 pub mod callbacks;
+pub mod carriers;
 pub mod colliders;
 pub mod entry_points;
 pub mod exit_search;

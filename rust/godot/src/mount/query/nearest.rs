@@ -3,38 +3,44 @@
 //! A seat or entry point asks for one transform notification each time that it is indexed, so a
 //! mount that keeps moving costs nothing until someone asks again.
 
+use std::cell::RefCell;
+
 use glam::Vec3;
 use godot::prelude::*;
 use ride_and_wield_core::mount::exits::Bounds;
-use ride_and_wield_core::mount::{Grid, MountId, RiderId};
+use ride_and_wield_core::mount::{Grid, MountId};
 use slotmap::SparseSecondaryMap;
 
 use super::entry_points;
 use super::rider_shape::RiderShape;
-use crate::mount::ride::rides;
-use crate::mount::state::{registry, with};
+use crate::engine::peer;
+use crate::mount::state::registry;
 
 /// Up to this many mounts are all measured on each query. The engine reports moves only once a
 /// frame, so this also finds one that was teleported a moment ago.
 const FEW_MOUNTS: usize = 32;
 
 #[derive(Default)]
-pub struct Nearby {
+struct Nearby {
     grid: Grid,
     moved: SparseSecondaryMap<MountId, ()>,
 }
 
-impl Nearby {
-    pub fn forget(&mut self, mount: MountId) {
-        self.grid.remove(mount);
-        self.moved.remove(mount);
-    }
+thread_local! {
+    static NEARBY: RefCell<Nearby> = RefCell::default();
+}
+
+pub fn forget(mount: MountId) {
+    NEARBY.with_borrow_mut(|nearby| {
+        nearby.grid.remove(mount);
+        nearby.moved.remove(mount);
+    });
 }
 
 /// A seat or an entry point has moved or changed.
 pub fn mark_moved(node: Gd<Node>) {
     if let Some(mount) = registry::mount_around(node) {
-        with(|runtime| runtime.nearby.moved.insert(mount, ()));
+        NEARBY.with_borrow_mut(|nearby| nearby.moved.insert(mount, ()));
     }
 }
 
@@ -47,16 +53,11 @@ pub fn report_move(mut node: Gd<Node3D>) {
     mark_moved(node.upcast());
 }
 
-/// The mount with the nearest way in that is within reach, whether or not its seat is free.
-pub fn find(rider: RiderId, reach: f32) -> Option<MountId> {
-    let rider_shape = RiderShape::of(rider).ok()?;
-    let feet = rides::feet_of(rider)
-        .unwrap_or(rider_shape.world_from_feet)
-        .position;
-
+/// The mount with the nearest entry point that is within reach, whether or not its seat is free.
+pub fn find(rider_shape: &RiderShape, feet: Vec3, reach: f32) -> Option<MountId> {
     let distance = |mount: MountId| {
         registry::mount_actor(mount).filter(|actor| {
-            actor != rider_shape.actor() && crate::net::are_together(actor, rider_shape.actor())
+            actor != rider_shape.actor() && peer::are_together(actor, rider_shape.actor())
         })?;
         let ways = registry::seats_of(mount)
             .into_iter()
@@ -77,16 +78,13 @@ pub fn find(rider: RiderId, reach: f32) -> Option<MountId> {
 }
 
 fn candidates(point: Vec3, radius: f32) -> Vec<MountId> {
-    let stale: Vec<MountId> = with(|runtime| {
-        let moved = std::mem::take(&mut runtime.nearby.moved);
-        if runtime.nodes.mounts.count() <= FEW_MOUNTS {
-            runtime.nodes.mounts.ids().collect()
-        } else {
-            moved.keys().collect()
-        }
+    let moved = NEARBY.with_borrow_mut(|nearby| std::mem::take(&mut nearby.moved));
+    let stale: Vec<MountId> = registry::read(|nodes| match nodes.mounts.count() {
+        ..=FEW_MOUNTS => nodes.mounts.ids().collect(),
+        _ => moved.keys().collect(),
     });
     stale.into_iter().for_each(index);
-    with(|runtime| runtime.nearby.grid.near(point, radius))
+    NEARBY.with_borrow_mut(|nearby| nearby.grid.near(point, radius))
 }
 
 fn index(mount: MountId) {
@@ -98,12 +96,12 @@ fn index(mount: MountId) {
                 .map(|way| way.world_from_feet.position),
         );
         node.set_notify_transform(true);
-        entry_points::entry_points(&node)
+        entry_points::nodes_of(&node)
             .iter_mut()
             .for_each(|entry| entry.set_notify_transform(true));
     }
-    with(|runtime| match Bounds::around(points) {
-        Some(bounds) => runtime.nearby.grid.place(mount, bounds),
-        None => runtime.nearby.grid.remove(mount),
+    NEARBY.with_borrow_mut(|nearby| match Bounds::around(points) {
+        Some(bounds) => nearby.grid.place(mount, bounds),
+        None => nearby.grid.remove(mount),
     });
 }

@@ -3,21 +3,21 @@
 //! Everything else places the *feet frame*: its origin is between the soles and it faces -Z.
 
 use std::f32::consts::PI;
-use std::rc::Rc;
 
 use glam::{Affine3A, Quat, Vec3};
 use godot::classes::{CharacterBody3D, PhysicsBody3D, SeparationRayShape3D, Shape3D};
 use godot::prelude::*;
+use ride_and_wield_core::mount::RiderId;
 use ride_and_wield_core::mount::exits::Bounds;
-use ride_and_wield_core::mount::{Refusal, RiderId};
 use ride_and_wield_core::rigid::Rigid;
 
-use super::colliders;
+use super::{colliders, setup};
 use crate::engine::convert::{ToCore, ToEngine, rigid};
 use crate::engine::node_ref::NodeRef;
 use crate::engine::report;
-use crate::mount::state::{registry, with};
-use crate::mount::{Refused, RiderComponent};
+use crate::mount::data::result::Refused;
+use crate::mount::data::rider::RiderComponent;
+use crate::mount::state::registry;
 
 /// The size of a rider who has no collision shapes.
 const ASSUMED_RADIUS: f32 = 0.4;
@@ -56,27 +56,12 @@ pub struct Placement {
 }
 
 impl RiderShape {
-    /// The stance that the rider had on boarding or, if it is not riding, has now.
-    pub fn of(rider: RiderId) -> Result<Rc<Self>, Refused> {
-        let actor = registry::rider_actor(rider).filter(|actor| actor.is_inside_tree());
-        let (Some(actor), Some(component)) = (actor, registry::rider_component(rider)) else {
-            return Err(Refused::invalid(
-                "The rider's actor is not inside the scene tree",
-            ));
-        };
-        let riding = with(|runtime| {
-            runtime
-                .rides
-                .by_rider
-                .get(rider)
-                .map(|ride| ride.rider_shape.clone())
-        });
-        riding
-            .or_else(|| Self::measure(&component, actor).map(Rc::new))
-            .ok_or(Refused::because(
-                Refusal::InvalidRequest,
-                "The rider's transform has zero scale or is not finite",
-            ))
+    /// The shape that the rider has now. `rides::shape_of` gives the one that a ride began with.
+    pub fn of(rider: RiderId) -> Result<Self, Refused> {
+        let (component, actor) = nodes_in_tree(rider)?;
+        Self::measure(&component, actor).ok_or(Refused::invalid(
+            "The rider's transform has zero scale or is not finite",
+        ))
     }
 
     pub fn measure(component: &Gd<RiderComponent>, actor: Gd<Node3D>) -> Option<Self> {
@@ -90,7 +75,7 @@ impl RiderShape {
         let model = model.filter(|model| {
             let is_beneath = actor.is_ancestor_of(model);
             if !is_beneath {
-                report::warn_once(component, super::setup::MODEL_ELSEWHERE);
+                report::warn_once(component, setup::MODEL_ELSEWHERE);
             }
             is_beneath
         });
@@ -212,6 +197,16 @@ impl RiderShape {
             }),
         }
     }
+}
+
+/// Fails unless the rider's actor is inside the tree.
+pub fn nodes_in_tree(rider: RiderId) -> Result<(Gd<RiderComponent>, Gd<Node3D>), Refused> {
+    let actor = registry::rider_actor(rider).filter(|actor| actor.is_inside_tree());
+    registry::rider_component(rider)
+        .zip(actor)
+        .ok_or(Refused::invalid(
+            "The rider's actor is not inside the scene tree",
+        ))
 }
 
 impl Placement {

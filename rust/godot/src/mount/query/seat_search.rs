@@ -1,22 +1,24 @@
-//! Resolving a request to get in to one seat and one way in, from what the scene is like now.
+//! Describes a mount's seats to the core, which chooses a seat and an entry point for a request.
 
 use glam::Vec3;
 use godot::prelude::*;
+use ride_and_wield_core::mount::exit_choice::Ground;
 use ride_and_wield_core::mount::{
-    MountId, Obstacles, Refusal, RiderId, SeatId, SeatOffer, Wish, choose_seat,
+    EntryPointKey, MountId, Obstacles, Refusal, RiderId, SeatId, SeatOffer, Wish, choose_seat,
 };
 use ride_and_wield_core::tag::{Tag, TagSet};
 
-use super::entry_points::{self, EntryPoint};
+use super::entry_points::{self, EntryPoint, KeyedEntryPoint};
 use super::rider_shape::RiderShape;
-use super::space::{Ground, Space};
-use super::{callbacks, colliders, velocity};
+use super::space::Space;
+use super::{callbacks, carriers, colliders, setup, velocity};
 use crate::engine::node_ref::NodeRef;
 use crate::engine::{frame_hooks, report};
-use crate::mount::control::boarding::Boarding;
-use crate::mount::ride::rides;
-use crate::mount::state::{registry, with};
-use crate::mount::{MountEntryPoint3D, MountSeat3D, Refused};
+use crate::mount::data::entry_point::MountEntryPoint3D;
+use crate::mount::data::result::Refused;
+use crate::mount::data::seat::MountSeat3D;
+use crate::mount::state::registry;
+use crate::mount::state::world::read_world;
 
 /// What a script asked for.
 #[derive(Clone, Default)]
@@ -24,8 +26,10 @@ pub struct SeatRequest {
     pub mount: Option<MountId>,
     pub seat: Option<SeatId>,
     pub entry_point: NodeRef<MountEntryPoint3D>,
-    /// The way in that a client chose, by its index among the seat's.
-    pub way: Option<usize>,
+    /// The entry point that a client chose, by its index among the seat's.
+    pub entry_index: Option<usize>,
+    /// On the server, the reach that allows for a client's lag. Unset: the rider's own.
+    pub reach: Option<f32>,
     pub role: Option<Tag>,
     pub tags: TagSet,
     pub allow_linked_mounts: bool,
@@ -33,21 +37,43 @@ pub struct SeatRequest {
     pub instant: bool,
 }
 
+/// A request resolved to one seat.
+#[derive(Clone)]
+pub struct SeatChoice {
+    pub seat: SeatId,
+    /// `None` for an instant request.
+    pub entry_point: Option<KeyedEntryPoint>,
+    /// The wanted seat, when the rider gets in by a neighbour's door.
+    pub next_seat: Option<SeatId>,
+    pub tags: TagSet,
+}
+
+impl SeatChoice {
+    pub fn instant(seat: SeatId) -> Self {
+        Self {
+            seat,
+            entry_point: None,
+            next_seat: None,
+            tags: TagSet::default(),
+        }
+    }
+}
+
 /// Tries the named mount, and then, if allowed, those linked to it. A refusal is the named mount's.
-pub fn resolve(rider: RiderId, request: &SeatRequest) -> Result<Boarding, Refused> {
-    with(|runtime| runtime.world.check_outside(rider))?;
+pub fn choose(rider: RiderId, request: &SeatRequest) -> Result<SeatChoice, Refused> {
+    read_world(|world| world.check_outside(rider))?;
     let mount = request.mount.ok_or(Refusal::NotAMount)?;
-    let reach = (!request.instant).then(|| reach_of(rider));
-    resolve_on(rider, mount, request, reach).or_else(|refused| {
+    let reach = (!request.instant).then(|| request.reach.unwrap_or_else(|| reach_of(rider)));
+    choose_on(rider, mount, request, reach).or_else(|refused| {
         let linked = if request.allow_linked_mounts {
-            with(|runtime| runtime.world.linked_set(mount))
+            read_world(|world| world.linked_set(mount))
         } else {
             Vec::new()
         };
         linked
             .into_iter()
             .filter(|other| *other != mount)
-            .find_map(|other| resolve_on(rider, other, request, reach).ok())
+            .find_map(|other| choose_on(rider, other, request, reach).ok())
             .ok_or(refused)
     })
 }
@@ -58,25 +84,25 @@ pub fn reach_of(rider: RiderId) -> f32 {
     };
     let reach = component.bind().reach as f32;
     if reach.is_nan() || reach < 0.0 {
-        report::warn_once(&component, super::setup::BAD_REACH);
+        report::warn_once(&component, setup::BAD_REACH);
     }
     reach.max(0.0)
 }
 
-/// `reach` is `None` for an instant request, which needs no way in.
-pub fn resolve_on(
+/// `reach` is `None` for an instant request, which needs no entry point.
+fn choose_on(
     rider: RiderId,
     mount: MountId,
     request: &SeatRequest,
     reach: Option<f32>,
-) -> Result<Boarding, Refused> {
+) -> Result<SeatChoice, Refused> {
     let mountable = registry::mountable(mount)
         .filter(|mountable| mountable.is_inside_tree())
         .ok_or(Refusal::NotAMount)?;
     let (is_locked, max_speed) = (mountable.bind().locked, mountable.bind().max_entry_speed);
-    let first_seat = with(|runtime| runtime.world.seats(mount).first().copied());
+    let first_seat = read_world(|world| world.seats(mount).first().copied());
     if registry::rider_actor(rider) == registry::mount_actor(mount)
-        || first_seat.is_some_and(|seat| would_loop(rider, seat))
+        || first_seat.is_some_and(|seat| carriers::would_loop(rider, seat))
     {
         return Err(Refusal::Cycle.into());
     }
@@ -130,19 +156,18 @@ pub fn resolve_on(
         allow_shuffle: request.allow_shuffle,
     };
     let choice = choose_seat(&offers, wish, &mut scene)?;
-    Ok(Boarding {
-        seat: seats[choice.seat].0,
-        way: choice
-            .entry
-            .map(|entry| (entry, ways[choice.seat][entry].clone())),
-        onward_seat: choice.then_shuffle_to.map(|onward| seats[onward].0),
+    let seat = seats[choice.seat].0;
+    Ok(SeatChoice {
+        seat,
+        entry_point: choice.entry.map(|index| {
+            (
+                EntryPointKey { seat, index },
+                ways[choice.seat][index].clone(),
+            )
+        }),
+        next_seat: choice.then_shuffle_to.map(|onward| seats[onward].0),
         tags: request.tags.clone(),
     })
-}
-
-/// Whether the rider carries the seat, itself or through other riders.
-pub fn would_loop(rider: RiderId, seat: SeatId) -> bool {
-    rides::carriers_of(seat).any(|carrier| carrier == rider)
 }
 
 fn no_such_seat(mount: MountId, request: &SeatRequest) -> Refused {
@@ -171,25 +196,19 @@ fn offer(
     feet: Vec3,
 ) -> SeatOffer {
     let (seat, node) = &seats[index];
-    let (is_available, has_role) = with(|runtime| {
-        let has_role = |wanted| {
-            runtime
-                .world
-                .role(*seat)
-                .is_some_and(|role| role.satisfies(wanted))
-        };
+    let (is_available, has_role) = read_world(|world| {
+        let has_role = |wanted| world.role(*seat).is_some_and(|role| role.satisfies(wanted));
         (
-            runtime.world.is_available(*seat),
+            world.is_available(*seat),
             request.role.as_ref().is_none_or(has_role),
         )
     });
     let is_usable = |way: &EntryPoint| {
         way.can_enter && (request.entry_point.id().is_none() || way.node == request.entry_point)
     };
-    let usable = ways
-        .iter()
-        .enumerate()
-        .filter(|(index, way)| is_usable(way) && request.way.is_none_or(|named| named == *index));
+    let usable = ways.iter().enumerate().filter(|(index, way)| {
+        is_usable(way) && request.entry_index.is_none_or(|named| named == *index)
+    });
     // Seats side by side share their assumed entries, and the nearer seat should win that tie.
     let detour = |way: &EntryPoint| {
         let seat = entry_points::seat_pose(node).filter(|_| way.node.id().is_none());

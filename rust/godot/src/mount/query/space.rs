@@ -9,6 +9,7 @@ use godot::classes::{
     PhysicsShapeQueryParameters3D,
 };
 use godot::prelude::*;
+use ride_and_wield_core::mount::exit_choice::Ground;
 use ride_and_wield_core::mount::exits::Bounds;
 use ride_and_wield_core::rigid::Rigid;
 
@@ -32,12 +33,6 @@ pub struct Space<'a> {
     ray: Gd<PhysicsRayQueryParameters3D>,
     rider_only: Array<Rid>,
     rider_and_vehicle: Array<Rid>,
-}
-
-pub enum Ground {
-    At(Vec3),
-    TooSteep,
-    Missing,
 }
 
 struct Hit {

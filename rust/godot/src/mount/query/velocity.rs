@@ -1,5 +1,7 @@
 //! How fast a point of a mount is moving.
 
+use std::cell::RefCell;
+
 use glam::Vec3;
 use godot::classes::{CharacterBody3D, PhysicsServer3D, RigidBody3D};
 use godot::prelude::*;
@@ -9,12 +11,15 @@ use super::callbacks::ask_game;
 use crate::engine::convert::{ToCore, rigid};
 use crate::engine::node_ref::NodeRef;
 use crate::engine::packed_map::PackedMap;
-use crate::engine::{frame_hooks, report};
-use crate::mount::state::{Runtime, registry, with};
+use crate::engine::{frame_hooks, peer, report};
+use crate::mount::state::registry;
+use crate::mount::state::world::read_world;
 
 /// The recent poses of the mounts whose speed may be asked for: those with riders or an entry limit.
 #[derive(Default)]
-pub struct Trails {
+struct Trails {
+    /// Seconds of physics time for which they have been sampled.
+    now: f64,
     by_mount: PackedMap<MountId, Watched>,
     /// No trail wants a sample until after this time.
     quiet_until: f64,
@@ -26,45 +31,49 @@ struct Watched {
     has_entry_limit: bool,
 }
 
-impl Trails {
-    pub fn is_empty(&self) -> bool {
-        self.by_mount.is_empty()
-    }
+thread_local! {
+    static TRAILS: RefCell<Trails> = RefCell::default();
+}
 
-    pub fn forget(&mut self, mount: MountId) {
-        self.by_mount.remove(mount);
-    }
+pub fn is_idle() -> bool {
+    TRAILS.with_borrow(|trails| trails.by_mount.is_empty())
+}
 
-    /// A teleport is no speed.
-    pub fn restart(&mut self, mount: MountId) {
-        if let Some(watched) = self.by_mount.get_mut(mount) {
+pub fn forget(mount: MountId) {
+    TRAILS.with_borrow_mut(|trails| trails.by_mount.remove(mount));
+}
+
+/// Forgets the mount's recent poses, so that a teleport does not count as speed.
+pub fn restart(mount: MountId) {
+    TRAILS.with_borrow_mut(|trails| {
+        if let Some(watched) = trails.by_mount.get_mut(mount) {
             watched.trail = Trail::default();
-            self.quiet_until = f64::MIN;
+            trails.quiet_until = f64::MIN;
         }
-    }
+    });
 }
 
 pub fn watch(mount: MountId) {
     let has_entry_limit =
         registry::mountable(mount).is_some_and(|mountable| mountable.bind().max_entry_speed > 0.0);
-    with(|runtime| {
-        if let Some(watched) = runtime.trails.by_mount.get_mut(mount) {
+    TRAILS.with_borrow_mut(|trails| {
+        if let Some(watched) = trails.by_mount.get_mut(mount) {
             watched.has_entry_limit = has_entry_limit;
-        } else if let Some(nodes) = runtime.nodes.mounts.get(mount) {
+        } else if let Some(actor) = registry::read(|nodes| Some(nodes.mounts.get(mount)?.actor)) {
             let watched = Watched {
-                actor: nodes.actor,
+                actor,
                 trail: Trail::default(),
                 has_entry_limit,
             };
-            runtime.trails.by_mount.insert(mount, watched);
-            runtime.trails.quiet_until = f64::MIN;
+            trails.by_mount.insert(mount, watched);
+            trails.quiet_until = f64::MIN;
         }
     });
     frame_hooks::wake();
 }
 
 pub fn watch_if_limited(mount: MountId) {
-    let is_watched = with(|runtime| runtime.trails.by_mount.get(mount).is_some());
+    let is_watched = TRAILS.with_borrow_mut(|trails| trails.by_mount.get(mount).is_some());
     if is_watched
         || registry::mountable(mount)
             .is_some_and(|mountable| mountable.bind().max_entry_speed > 0.0)
@@ -73,28 +82,26 @@ pub fn watch_if_limited(mount: MountId) {
     }
 }
 
-pub fn sample() {
-    with(|runtime| {
-        let Runtime {
-            trails,
-            world,
-            clock,
-            ..
-        } = runtime;
-        if clock.now <= trails.quiet_until {
+pub fn sample(seconds: f64) {
+    TRAILS.with_borrow_mut(|trails| {
+        trails.now += seconds;
+        let now = trails.now;
+        if now <= trails.quiet_until {
             return;
         }
         trails.quiet_until = f64::MAX;
         trails.by_mount.retain(|mount, watched| {
-            let is_due = clock.now > watched.trail.quiet_until();
+            let is_due = now > watched.trail.quiet_until();
             if is_due
                 && watched.actor.is_inside_tree()
                 && let Some(pose) = watched.actor.global_transform().and_then(rigid)
             {
-                watched.trail.record(clock.now, pose);
+                watched.trail.record(now, pose);
             }
             trails.quiet_until = trails.quiet_until.min(watched.trail.quiet_until());
-            !is_due || watched.has_entry_limit || world.carried(mount).next().is_some()
+            !is_due
+                || watched.has_entry_limit
+                || read_world(|world| world.carried(mount).next().is_some())
         });
     });
 }
@@ -113,15 +120,8 @@ pub fn at(mount: MountId, point: Option<Vec3>) -> Vec3 {
             .zip(pose)
             .and_then(|(actor, pose)| simulated(actor, pose * in_mount));
         simulated.or_else(|| {
-            with(|runtime| {
-                Some(
-                    runtime
-                        .trails
-                        .by_mount
-                        .get(mount)?
-                        .trail
-                        .velocity_at(in_mount),
-                )
+            TRAILS.with_borrow_mut(|trails| {
+                Some(trails.by_mount.get(mount)?.trail.velocity_at(in_mount))
             })
         })
     });
@@ -153,7 +153,7 @@ fn provided(mount: MountId) -> Option<Vec3> {
 }
 
 fn simulated(actor: Gd<Node3D>, point: Vec3) -> Option<Vec3> {
-    if crate::net::is_replica(&actor.clone().upcast()) {
+    if peer::is_replica(actor.upcast_ref()) {
         return None;
     }
     if let Ok(body) = actor.clone().try_cast::<RigidBody3D>() {

@@ -10,7 +10,6 @@ use slotmap::SecondaryMap;
 
 use crate::engine::convert::ToCore;
 use crate::engine::node_ref::NodeRef;
-use crate::mount::state::{registry, with};
 
 /// The node to watch for a seat: its parent while the seat is fixed to it, or else the seat itself.
 #[derive(Clone, Copy, Default)]
@@ -20,7 +19,7 @@ pub struct Anchor {
 }
 
 impl Anchor {
-    /// The anchor, and the seat's place in its frame. A fixed seat calls [`seat_moved`] when it
+    /// The anchor, and the seat's place in its frame. A fixed seat calls `follow::seat_moved` when it
     /// stops being one: the engine sends that notification at once, unlike the global one.
     pub fn of(seat: &Gd<Node3D>, mount: MountId) -> (Self, Affine3A) {
         // A script on the seat may be using the notification for itself.
@@ -93,19 +92,4 @@ impl Readings {
     fn add(&mut self, mount: MountId) {
         self.by_mount.insert(mount, Reading::default());
     }
-}
-
-/// The seat has moved within its parent or has a new one, so its rider watches the seat itself.
-pub fn seat_moved(mut seat: Gd<Node3D>) {
-    if seat.get_script().is_none() {
-        seat.set_notify_local_transform(false);
-    }
-    let Some(id) = registry::seat_id(&seat) else {
-        return;
-    };
-    with(|runtime| {
-        let ride = runtime.rides.by_rider.get_mut(runtime.world.holder(id)?)?;
-        ride.follower.watch_seat_itself(ride.mount);
-        Some(())
-    });
 }

@@ -6,44 +6,29 @@ use godot::classes::{CharacterBody3D, PhysicsBody3D, PhysicsServer3D, RigidBody3
 use godot::prelude::*;
 use ride_and_wield_core::mount::RiderId;
 
-use super::rides::with_ride;
+use super::overlaps::Passes;
 use crate::engine::convert::ToEngine;
-use crate::engine::frame_hooks;
 use crate::engine::node_ref::NodeRef;
 use crate::mount::query::colliders;
-use crate::mount::query::rider_shape::{Placement, RiderShape};
-use crate::mount::query::space::Space;
-use crate::mount::state::with;
+use crate::mount::query::rider_shape::Placement;
 
 /// What the rider's bodies had before the ride.
 #[derive(Default)]
 pub struct Suspended {
     layers: Box<[(NodeRef<PhysicsBody3D>, u32, u32)]>,
-    character: NodeRef<CharacterBody3D>,
-    /// A rigid body that we froze.
+    pub(super) character: NodeRef<CharacterBody3D>,
+    /// A rigid body that the addon froze.
     frozen: NodeRef<RigidBody3D>,
-    passes: Passes,
-}
-
-/// Collision exceptions that we added, between a rider's body and a mount's.
-#[derive(Default)]
-struct Passes(Box<[(NodeRef<PhysicsBody3D>, Rid)]>);
-
-/// A rider who had to be left inside the mount, and passes through it until clear.
-pub struct Overlap {
-    rider: RiderId,
     passes: Passes,
 }
 
 impl Suspended {
     /// Layers and masks are zeroed, not shapes disabled: that is an error inside `body_entered`.
     pub fn new(
-        rider: RiderId,
         actor: &Gd<Node3D>,
         seated_layer: u32,
         vehicle: impl FnOnce() -> Vec<Gd<PhysicsBody3D>>,
     ) -> Self {
-        release_overlaps(|overlap| overlap.rider == rider);
         let mut bodies = colliders::bodies_of(actor);
         let mut layers = Vec::with_capacity(bodies.len());
         for (index, body) in bodies.iter_mut().enumerate() {
@@ -123,93 +108,4 @@ impl Suspended {
         self.character.set_velocity(velocity.to_engine());
         passes.keep_until_clear(rider);
     }
-}
-
-/// A character remembers the moving platform that it last stood on, and would take on its velocity
-/// after the ride. One step with nothing to stand on is the only way to make it forget.
-pub fn forget_platforms() {
-    while let Some(rider) = with(|runtime| runtime.clock.boarded.pop()) {
-        let character = with_ride(rider, |ride| ride.bodies.character.in_tree()).flatten();
-        let Some(mut character) = character
-            .filter(|body| body.can_process() && (body.is_on_floor() || body.is_on_wall()))
-        else {
-            continue;
-        };
-        let place = character.get_global_transform();
-        character.set_velocity(Vector3::ZERO);
-        character.move_and_slide();
-        character.set_velocity(Vector3::ZERO);
-        character.set_global_transform(place);
-    }
-}
-
-impl Passes {
-    fn between(
-        bodies: impl Iterator<Item = Gd<PhysicsBody3D>>,
-        others: &[Gd<PhysicsBody3D>],
-    ) -> Self {
-        let mut passes = Vec::new();
-        for body in bodies.filter(|_| !others.is_empty()) {
-            let games_own = body.get_collision_exceptions().upcast_any_array();
-            for other in others.iter().filter(|other| {
-                other.is_instance_valid()
-                    && **other != body
-                    && !games_own.contains(&other.to_variant())
-            }) {
-                PhysicsServer3D::singleton()
-                    .body_add_collision_exception(body.get_rid(), other.get_rid());
-                passes.push((NodeRef::to(&body), other.get_rid()));
-            }
-        }
-        Self(passes.into())
-    }
-
-    fn keep_until_clear(self, rider: RiderId) {
-        if !self.0.is_empty() {
-            with(|runtime| {
-                runtime.overlaps.push(Overlap {
-                    rider,
-                    passes: self,
-                })
-            });
-            frame_hooks::wake();
-        }
-    }
-
-    fn withdraw(self) {
-        for (body, other) in self.0 {
-            if let Some(body) = body.get() {
-                PhysicsServer3D::singleton().body_remove_collision_exception(body.get_rid(), other);
-            }
-        }
-    }
-}
-
-/// Lets a rider on foot pass through those bodies until it is clear of them.
-pub fn pass_through(rider: RiderId, actor: &Gd<Node3D>, others: &[Gd<PhysicsBody3D>]) {
-    Passes::between(colliders::bodies_of(actor).into_iter(), others).keep_until_clear(rider);
-}
-
-pub fn release_clear_overlaps() {
-    release_overlaps(|overlap| {
-        let Ok(rider_shape) = RiderShape::of(overlap.rider) else {
-            return true;
-        };
-        let is_passed = |touched: &Rid| overlap.passes.0.iter().any(|(_, other)| other == touched);
-        Space::around(&rider_shape, &[]).is_some_and(|space| {
-            !space
-                .on_every_layer()
-                .touching(rider_shape.world_from_feet)
-                .iter()
-                .any(is_passed)
-        })
-    });
-}
-
-fn release_overlaps(is_over: impl Fn(&Overlap) -> bool) {
-    let mut overlaps = with(|runtime| std::mem::take(&mut runtime.overlaps));
-    overlaps
-        .extract_if(.., |overlap| is_over(overlap))
-        .for_each(|overlap| overlap.passes.withdraw());
-    with(|runtime| runtime.overlaps.append(&mut overlaps));
 }

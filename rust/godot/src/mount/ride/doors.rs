@@ -1,20 +1,21 @@
 //! Doors that move with no script.
 
+use std::cell::RefCell;
+
 use godot::builtin::EulerOrder;
 use godot::prelude::*;
-use ride_and_wield_core::mount::{DoorId, SeatId};
+use ride_and_wield_core::mount::{DoorId, DoorTravel};
 use ride_and_wield_core::rigid::smoothstep;
 
 use crate::engine::convert::{ToEngine, rigid};
 use crate::engine::node_ref::NodeRef;
 use crate::engine::{frame_hooks, report};
-use crate::mount::control::flush;
-use crate::mount::query::entry_points;
-use crate::mount::state::{registry, with};
+use crate::mount::state::registry;
 
-/// One for each door node that is not shut: several entry points may share a node.
-#[derive(Default)]
-pub struct MovingDoors(Vec<MovingDoor>);
+thread_local! {
+    /// One for each door node that is not shut. Several entry points may share a node.
+    static DOORS: RefCell<Vec<MovingDoor>> = RefCell::default();
+}
 
 struct MovingDoor {
     node: NodeRef<Node3D>,
@@ -22,45 +23,42 @@ struct MovingDoor {
     closed: Transform3D,
     rotation: Vector3,
     offset: Vector3,
-    seconds: f32,
-    /// 0 is shut and 1 wide open.
-    amount: f32,
-}
-
-impl MovingDoors {
-    pub fn is_still(&self) -> bool {
-        self.0.iter().all(|swing| swing.amount == swing.goal())
-    }
+    swing_time: f32,
+    travel: DoorTravel,
 }
 
 impl MovingDoor {
-    fn goal(&self) -> f32 {
-        if self.opened_by.is_empty() { 0.0 } else { 1.0 }
+    fn is_open(&self) -> bool {
+        !self.opened_by.is_empty()
     }
 
+    fn is_still(&self) -> bool {
+        self.travel.has_arrived(self.is_open())
+    }
+
+    /// Returns the node and its new transform, if it has to move.
     fn advance(&mut self, seconds: f32) -> Option<(Gd<Node3D>, Transform3D)> {
-        if self.amount == self.goal() {
+        if self.is_still() {
             return None;
         }
         let Some(node) = self.node.get() else {
             self.opened_by.clear();
-            self.amount = 0.0;
+            self.travel = DoorTravel::default();
             return None;
         };
         if node.is_inside_tree() && !node.can_process() {
             return None;
         }
-        let stride = if self.seconds > 0.0 {
-            seconds / self.seconds
-        } else {
-            1.0
-        };
-        self.amount = (self.amount + stride * (self.goal() * 2.0 - 1.0)).clamp(0.0, 1.0);
+        self.travel.step(self.is_open(), seconds, self.swing_time);
         Some((
             node,
-            door_pose(self.closed, self.rotation, self.offset, self.amount)?,
+            door_pose(self.closed, self.rotation, self.offset, self.travel.0)?,
         ))
     }
+}
+
+pub fn are_still() -> bool {
+    DOORS.with_borrow(|doors| doors.iter().all(MovingDoor::is_still))
 }
 
 /// A door's transform when it is `amount` open, from 0 to 1 before easing.
@@ -84,27 +82,11 @@ pub fn door_pose(
     })
 }
 
-/// A script opens or closes a door.
-pub fn set_open(door: DoorId, open: bool, near: Gd<Node>) {
-    let seats = registry::mount_around(near)
-        .map(registry::seats_of)
-        .unwrap_or_default();
-    let served: Vec<SeatId> = seats
-        .into_iter()
-        .map(|(seat, _)| seat)
-        .filter(|seat| entry_points::door_of(*seat) == Some(door))
-        .collect();
-    with(|runtime| runtime.world.set_door_open(door, open, &served));
-    flush::settle();
-}
-
 pub fn start(door: DoorId, open: bool) {
-    with(|runtime| {
-        runtime
-            .swings
-            .0
+    DOORS.with_borrow_mut(|doors| {
+        doors
             .iter_mut()
-            .for_each(|swing| swing.opened_by.retain(|other| *other != door))
+            .for_each(|moving| moving.opened_by.retain(|other| *other != door))
     });
     if open {
         add_opener(door);
@@ -114,7 +96,7 @@ pub fn start(door: DoorId, open: bool) {
 }
 
 fn add_opener(door: DoorId) -> Option<()> {
-    let entry = with(|runtime| runtime.nodes.doors.get(door)?.get())?;
+    let entry = registry::read(|nodes| nodes.doors.get(door)?.get())?;
     let (node, rotation, offset, seconds) = {
         let settings = entry.bind();
         (
@@ -140,17 +122,17 @@ fn add_opener(door: DoorId) -> Option<()> {
         );
     }
     let seconds = if is_timed { seconds } else { 0.0 };
-    with(
-        |runtime| match runtime.swings.0.iter_mut().find(|swing| swing.node == node) {
-            Some(swing) => swing.opened_by.push(door),
-            None => runtime.swings.0.push(MovingDoor {
+    DOORS.with_borrow_mut(
+        |doors| match doors.iter_mut().find(|moving| moving.node == node) {
+            Some(moving) => moving.opened_by.push(door),
+            None => doors.push(MovingDoor {
                 node,
                 opened_by: vec![door],
                 closed,
                 rotation,
                 offset,
-                seconds,
-                amount: 0.0,
+                swing_time: seconds,
+                travel: DoorTravel::default(),
             }),
         },
     );
@@ -159,22 +141,13 @@ fn add_opener(door: DoorId) -> Option<()> {
 
 pub fn step(seconds: f32) {
     let mut index = 0;
-    while let Some(moved) = with(|runtime| {
-        runtime
-            .swings
-            .0
-            .get_mut(index)
-            .map(|swing| swing.advance(seconds))
-    }) {
+    while let Some(moved) =
+        DOORS.with_borrow_mut(|doors| doors.get_mut(index).map(|moving| moving.advance(seconds)))
+    {
         if let Some((mut node, place)) = moved {
             node.set_transform(place);
         }
         index += 1;
     }
-    with(|runtime| {
-        runtime
-            .swings
-            .0
-            .retain(|swing| swing.amount > 0.0 || swing.goal() > 0.0)
-    });
+    DOORS.with_borrow_mut(|doors| doors.retain(|moving| moving.is_open() || !moving.is_still()));
 }

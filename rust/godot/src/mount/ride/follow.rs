@@ -3,23 +3,25 @@
 //! Reparenting would delete a spawner-made rider on every client and free it with the vehicle, so
 //! the pose is written instead: carriers before their riders, and only when something has moved.
 
+use std::cell::RefCell;
+
 use godot::prelude::*;
-use ride_and_wield_core::mount::{Cause, RiderId};
+use ride_and_wield_core::mount::RiderId;
 
 use super::anchor::Readings;
-use super::rides::Ride;
+use super::rides::{self, Ride, Rides};
 use crate::engine::convert::rigid;
 use crate::engine::interpolation::{Interpolation, drawn_transform, parent_correction};
 use crate::engine::node_ref::NodeRef;
-use crate::engine::packed_map::PackedMap;
 use crate::mount::query::rider_shape::Placement;
-use crate::mount::state::with;
+use crate::mount::state::world::read_world;
+use crate::mount::state::{absent, registry};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Pass {
     TickStart,
     TickEnd,
-    /// Before any `_process`, so that a camera finds the riders that we draw where they will be drawn.
+    /// Before any `_process`, so that a camera finds the riders that the addon draws where they will be drawn.
     FrameStart,
     Frame,
 }
@@ -30,93 +32,92 @@ impl Pass {
     }
 }
 
-#[derive(Default)]
-pub struct Rides {
-    pub by_rider: PackedMap<RiderId, Ride>,
-    pub deepest: u16,
-    /// Whether any rider's interpolation may be borrowed. Most games never need that.
-    has_borrowed: bool,
-    readings: Readings,
-    writes: Vec<Write>,
-}
-
-impl Rides {
-    pub fn is_empty(&self) -> bool {
-        self.by_rider.is_empty()
-    }
-
-    /// Tells the loop that the rider or its seat has been teleported.
-    pub fn snap(&mut self, rider: RiderId) {
-        if let Some(ride) = self.by_rider.get_mut(rider) {
-            ride.follower.has_jumped = true;
-            ride.follower.is_placed = false;
-        }
-    }
-}
-
-/// Done with nothing borrowed, since moving a node can notify its script.
+/// A change to a node. It is made with nothing borrowed, since moving a node can notify its script.
 enum Write {
     Move(NodeRef<Node3D>, Transform3D),
     Interpolation(NodeRef<Node3D>, Interpolation),
-    Drop(RiderId),
+    ActorGone(RiderId),
 }
 
 #[derive(Clone, Copy)]
 struct Moment {
     pass: Pass,
     is_interpolating: bool,
-    /// Some node of ours is out of the tree, so none can be trusted to be in it.
+    /// Some mount node is out of the tree, so none can be trusted to be in it.
     has_absentees: bool,
 }
 
-pub fn run(pass: Pass, tree: &Gd<SceneTree>) {
+/// What the passes keep between them, so that a steady frame allocates nothing.
+#[derive(Default)]
+struct Scratch {
+    /// Whether any rider's interpolation may be borrowed. Most games never need that.
+    has_borrowed: bool,
+    readings: Readings,
+    writes: Vec<Write>,
+}
+
+thread_local! {
+    static SCRATCH: RefCell<Scratch> = RefCell::default();
+}
+
+/// Places every rider. `on_actor_gone` must end the ride of one whose actor has left the tree.
+pub fn run(pass: Pass, tree: &Gd<SceneTree>, on_actor_gone: fn(RiderId)) {
     let is_interpolating = tree.is_physics_interpolation_enabled();
-    let has_borrowed = || with(|runtime| std::mem::take(&mut runtime.rides.has_borrowed));
+    let has_borrowed =
+        || SCRATCH.with_borrow_mut(|scratch| std::mem::take(&mut scratch.has_borrowed));
     if pass == Pass::FrameStart && !(is_interpolating && has_borrowed()) {
         return;
     }
     let mut depth = 0;
-    while with(|runtime| depth <= runtime.rides.deepest) {
-        let writes = with(|runtime| {
-            let moment = Moment {
-                pass,
-                is_interpolating,
-                has_absentees: runtime.pending.has_absentees(),
-            };
-            plan_level(&mut runtime.rides, depth, moment);
-            std::mem::take(&mut runtime.rides.writes)
+    while rides::change(|rides| depth <= rides.deepest) {
+        let moment = Moment {
+            pass,
+            is_interpolating,
+            has_absentees: absent::has_any(),
+        };
+        SCRATCH.with_borrow_mut(|scratch| {
+            rides::change(|rides| plan_level(rides, scratch, depth, moment))
         });
-        perform(writes);
+        perform(on_actor_gone);
         depth += 1;
     }
 }
 
 /// Places one rider now, between passes.
 pub fn place(rider: RiderId) {
-    let writes = with(|runtime| {
-        let Rides {
-            by_rider,
-            readings,
-            writes,
-            ..
-        } = &mut runtime.rides;
-        let is_present = |ride: &&mut Ride| {
-            ride.follower.seat.is_inside_tree() && ride.follower.actor.is_inside_tree()
-        };
-        if let Some(ride) = by_rider.get_mut(rider).filter(is_present) {
-            readings.expire();
-            follow_seat(ride, false, readings, writes);
-        }
-        std::mem::take(writes)
-    });
-    perform(writes);
+    SCRATCH.with_borrow_mut(
+        |Scratch {
+             readings, writes, ..
+         }| {
+            rides::change_ride(rider, |ride| {
+                if ride.follower.seat.is_inside_tree() && ride.follower.actor.is_inside_tree() {
+                    readings.expire();
+                    follow_seat(ride, false, readings, writes);
+                }
+            })
+        },
+    );
+    perform(|_| {});
+}
+
+/// The seat has moved within its parent or has a new one, so its rider watches the seat itself.
+pub fn seat_moved(mut seat: Gd<Node3D>) {
+    if seat.get_script().is_none() {
+        seat.set_notify_local_transform(false);
+    }
+    if let Some(rider) =
+        registry::seat_id(&seat).and_then(|seat| read_world(|world| world.holder(seat)))
+    {
+        rides::change_ride(rider, |ride| ride.follower.watch_seat_itself(ride.mount));
+    }
 }
 
 /// Places every rider now, carriers first.
 pub fn place_all() {
-    let mut riders: Vec<_> = with(|runtime| {
-        let rides = runtime.rides.by_rider.iter_mut();
+    let mut riders: Vec<_> = rides::change(|rides| {
         rides
+            .by_rider
+            .iter_mut()
             .map(|(rider, ride)| (ride.follower.depth, rider))
             .collect()
     });
@@ -124,7 +125,8 @@ pub fn place_all() {
     riders.into_iter().for_each(|(_, rider)| place(rider));
 }
 
-fn perform(mut writes: Vec<Write>) {
+fn perform(on_actor_gone: fn(RiderId)) {
+    let mut writes = SCRATCH.with_borrow_mut(|scratch| std::mem::take(&mut scratch.writes));
     for write in &writes {
         match write {
             Write::Move(node, place) => node.set_global_transform(place),
@@ -132,21 +134,18 @@ fn perform(mut writes: Vec<Write>) {
                 .get()
                 .into_iter()
                 .for_each(|actor| mode.give_to(actor)),
-            Write::Drop(rider) => {
-                with(|runtime| runtime.world.evict(*rider, Cause::Ejected));
-                crate::mount::state::signals::hold(crate::mount::control::flush::settle);
-            }
+            Write::ActorGone(rider) => on_actor_gone(*rider),
         }
     }
     writes.clear();
-    with(|runtime| runtime.rides.writes = writes);
+    SCRATCH.with_borrow_mut(|scratch| scratch.writes = writes);
 }
 
 /// The loop that a thousand riders go through three times in a frame. What it seldom does is kept
 /// out of line, so that the rest fits in registers.
 #[inline(never)]
-fn plan_level(rides: &mut Rides, depth: u16, moment: Moment) {
-    let (readings, writes) = (&mut rides.readings, &mut rides.writes);
+fn plan_level(rides: &mut Rides, scratch: &mut Scratch, depth: u16, moment: Moment) {
+    let (readings, writes) = (&mut scratch.readings, &mut scratch.writes);
     readings.expire();
     let may_have_strayed = moment.pass != Pass::TickStart;
     let is_special =
@@ -162,7 +161,7 @@ fn plan_level(rides: &mut Rides, depth: u16, moment: Moment) {
             | follower.borrowed_mode.is_some()
         {
             let is_done = plan_special(rider, ride, moment, readings, writes);
-            rides.has_borrowed |= ride.follower.borrowed_mode.is_some();
+            scratch.has_borrowed |= ride.follower.borrowed_mode.is_some();
             if is_done {
                 continue;
             }
@@ -176,7 +175,7 @@ fn plan_level(rides: &mut Rides, depth: u16, moment: Moment) {
     }
 }
 
-/// Deals with nodes that may be out of the tree, and with interpolation. True if that is all.
+/// Deals with nodes that may be out of the tree, and with interpolation. True if the rider needs nothing more.
 #[inline(never)]
 fn plan_special(
     rider: RiderId,
@@ -191,7 +190,7 @@ fn plan_special(
     if moment.has_absentees || ride.follower.is_actor_apart {
         let has_actor = ride.follower.actor.is_inside_tree();
         if !has_actor && moment.pass == Pass::Frame {
-            writes.push(Write::Drop(rider));
+            writes.push(Write::ActorGone(rider));
         }
         if !has_actor || !ride.follower.seat.is_inside_tree() {
             return true;
@@ -258,7 +257,7 @@ fn queue(placement: Placement, writes: &mut Vec<Write>) {
 
 /// The engine interpolates the rider in step with its seat when it can, so that cameras may ask
 /// for the rider's interpolated transform. It cannot when either is not interpolated (bones, mounts
-/// moved in `_process`) or just after a jump; then the rider's is turned off and we draw it.
+/// moved in `_process`) or just after a jump; then the rider's is turned off and the addon draws it.
 #[inline]
 fn choose_interpolation(
     ride: &mut Ride,
@@ -291,7 +290,7 @@ fn choose_interpolation(
 #[inline(never)]
 fn resume_interpolation(ride: &mut Ride, writes: &mut Vec<Write>) {
     let (follower, rider_shape) = (&mut ride.follower, &ride.rider_shape);
-    let stepped_from = (ride.passage.as_mut()).and_then(|passage| passage.stepped_from.take());
+    let stepped_from = ride.stepped_from.take();
     let seat_from_feet = stepped_from.unwrap_or(follower.seat_from_feet);
     queue(
         rider_shape.placement(follower.world_from_seat() * seat_from_feet),

@@ -1,8 +1,5 @@
 //! One rider's place on its seat, and where it was last put.
 
-use std::hash::BuildHasher;
-
-use foldhash::fast::FixedState;
 use glam::{Affine3, Affine3A};
 use godot::prelude::*;
 use ride_and_wield_core::mount::MountId;
@@ -10,35 +7,35 @@ use ride_and_wield_core::rigid::{Rigid, without_scale};
 
 use super::anchor::Anchor;
 use crate::engine::convert::{ToCore, ToEngine};
-use crate::engine::fast::{bits_of, has_same_bits};
+use crate::engine::fast::has_same_bits;
 use crate::engine::interpolation::Interpolation;
 use crate::engine::node_ref::NodeRef;
 use crate::mount::query::rider_shape::RiderShape;
 
-/// In the order in which a pass reads it, so that a rider who has not moved costs few cache lines.
+/// The fields are in the order in which a pass reads them, so that a rider who has not moved costs few cache lines.
 #[repr(C)]
 pub struct Follower {
     /// How many riding actors carry the seat.
     pub depth: u16,
-    /// The actor is not above its component, so it can leave the tree without our hearing of it.
+    /// The actor is not above its component, so it can leave the tree without a notification.
     pub is_actor_apart: bool,
     /// The rider has jumped, so its last tick's pose is no good to interpolate from.
     pub(super) has_jumped: bool,
     pub(super) is_character: bool,
-    /// Its model turns apart from its actor.
+    /// The rider's model turns apart from its actor.
     has_model: bool,
     /// Whether the rider was last placed by `world_from_anchor`. False forces a write.
     pub(super) is_placed: bool,
-    /// While we draw the rider ourselves: the interpolation mode to give back.
+    /// While the addon draws the rider itself: the interpolation mode to give back.
     pub borrowed_mode: Option<Interpolation>,
     pub(super) anchor: Anchor,
-    /// When it was last read in a tick and was usable.
+    /// The anchor's transform when it was last read in a tick and was usable.
     world_from_anchor: Transform3D,
     pub(super) actor: NodeRef<Node3D>,
-    /// The fingerprint of the actor's transform when it was last known to be in its place.
-    in_place: u64,
+    /// The actor's transform when it was last known to be in its place.
+    in_place: Transform3D,
     anchor_from_seat: Affine3,
-    /// The stance's, which would be another wait for memory.
+    /// Copied from `RiderShape` to avoid a cache miss.
     feet_from_actor: Affine3,
     pub seat: NodeRef<Node3D>,
     pub seat_from_feet: Rigid,
@@ -60,7 +57,7 @@ impl Follower {
             anchor: Anchor::default(),
             world_from_anchor: Transform3D::IDENTITY,
             actor: NodeRef::to(actor),
-            in_place: 0,
+            in_place: Transform3D::IDENTITY,
             anchor_from_seat: Affine3::IDENTITY,
             seat: NodeRef::default(),
             seat_from_feet: Rigid::IDENTITY,
@@ -87,6 +84,10 @@ impl Follower {
         self.move_to(world_from_seat.inverse() * world_from_feet);
     }
 
+    pub(super) fn mark_jump(&mut self) {
+        (self.has_jumped, self.is_placed) = (true, false);
+    }
+
     pub fn watch_seat_itself(&mut self, mount: MountId) {
         self.world_from_anchor = self.world_from_seat().to_engine();
         self.anchor = Anchor::at(self.seat, mount);
@@ -111,7 +112,7 @@ impl Follower {
     pub(super) fn has_strayed(&mut self, rider_shape: &RiderShape) -> bool {
         let mut place = Transform3D::IDENTITY;
         self.actor.read_global_transform(&mut place).is_some()
-            && fingerprint(&place) != self.in_place
+            && !has_same_bits(&place, &self.in_place)
             && !self.accept_if_near(&place, rider_shape)
     }
 
@@ -124,7 +125,7 @@ impl Follower {
         };
         let is_near = place.to_core().abs_diff_eq(wanted.to_core(), 1e-4);
         if is_near {
-            self.in_place = fingerprint(place);
+            self.in_place = *place;
         }
         is_near
     }
@@ -144,11 +145,11 @@ impl Follower {
         (self.world_from_anchor, self.is_placed) = (*anchor, true);
         if self.has_model {
             let placement = rider_shape.placement(self.world_from_seat() * self.seat_from_feet);
-            self.in_place = fingerprint(&placement.actor_transform());
+            self.in_place = placement.actor_transform();
             return placement.moves().for_each(|(node, to)| place(node, to));
         }
         let world_from_actor = self.whole_actor_on(world_from_seat);
-        self.in_place = fingerprint(&world_from_actor);
+        self.in_place = world_from_actor;
         place(self.actor, world_from_actor);
     }
 
@@ -163,11 +164,4 @@ impl Follower {
     fn seat_by(&self, world_from_anchor: &Transform3D) -> Affine3A {
         world_from_anchor.to_core() * Affine3A::from(self.anchor_from_seat)
     }
-}
-
-/// A sixth of a transform's size, which is a cache line less for a parked rider.
-#[inline(always)]
-fn fingerprint(place: &Transform3D) -> u64 {
-    let [a, b, c] = bits_of(place);
-    FixedState::default().hash_one((a, b, c))
 }

@@ -1,9 +1,12 @@
 //! Moves nodes: keeps riders on their seats, suspends their bodies and swings doors.
 
-pub mod anchor;
-pub mod bodies;
+mod anchor;
+mod bodies;
+pub mod carrying;
 pub mod doors;
 pub mod follow;
 pub mod follower;
+pub mod landing;
+pub mod overlaps;
 pub mod rides;
 pub mod smoothing;

@@ -1,132 +1,114 @@
-//! Easing a rider to where the server has it after a wrong prediction, or to where a new seated pose needs it.
+//! Eases a rider to where the server has it after a wrong prediction, or to where a new seated pose needs it.
 //!
-//! The state is already right when a glide starts. Only the rider's place catches up.
+//! The rider's state is already right when smoothing starts. Only its place catches up.
 
-use ride_and_wield_core::mount::{MountId, Phase, RiderId, SeatId};
-use ride_and_wield_core::rigid::{Rigid, smoothstep};
+use std::cell::RefCell;
 
-use super::rides::{self, with_ride};
-use super::{bodies, follow};
+use ride_and_wield_core::mount::{MountId, RiderId, SeatId, Smoothing};
+use ride_and_wield_core::rigid::Rigid;
+
+use super::rides::{self, change_ride, with_ride};
+use super::{follow, overlaps};
 use crate::engine::frame_hooks;
-use crate::mount::control::leaving;
 use crate::mount::query::colliders;
-use crate::mount::query::rider_shape::RiderShape;
-use crate::mount::state::with;
+use crate::mount::state::world::read_world;
 
-const SECONDS: f32 = 0.15;
-/// Beyond this many metres a jump looks better than a dash.
-const FARTHEST: f32 = 5.0;
-
-pub struct SmoothedRider {
+struct SmoothedRider {
     rider: RiderId,
-    world_from_feet: Rigid,
-    mount: Option<MountId>,
-    /// Known once the rider has been corrected: its phase, and both ends in the seat's frame or, on foot, the world's.
-    path: Option<(Phase, Rigid, Rigid)>,
-    /// The seat in whose frame the path is.
-    seat: Option<SeatId>,
-    elapsed: f32,
-    duration: f32,
+    stage: Stage,
 }
 
-/// Call it just before the correction.
-pub fn start(rider: RiderId) {
-    let Some(world_from_feet) =
-        rides::feet_of(rider).or_else(|| Some(RiderShape::of(rider).ok()?.world_from_feet))
-    else {
-        return;
-    };
-    add(SmoothedRider {
-        rider,
-        world_from_feet,
-        mount: with_ride(rider, |ride| ride.mount),
-        path: None,
-        seat: None,
-        elapsed: 0.0,
-        duration: SECONDS,
-    });
+enum Stage {
+    /// Where the rider was just before a correction, and the mount that it was on.
+    BeforeCorrection(Rigid, Option<MountId>),
+    /// Within that seat's frame or, with none, on foot in the world.
+    Moving(Option<SeatId>, Smoothing),
 }
 
-/// Both ends are in the seat's frame.
-pub fn within_seat(rider: RiderId, seat: SeatId, (from, to): (Rigid, Rigid), duration: f32) {
-    add(SmoothedRider {
-        rider,
-        world_from_feet: Rigid::IDENTITY,
-        mount: None,
-        path: Some((Phase::Seated, from, to)),
-        seat: Some(seat),
-        elapsed: 0.0,
-        duration,
-    });
+thread_local! {
+    static RIDERS: RefCell<Vec<SmoothedRider>> = RefCell::default();
 }
 
-fn add(glide: SmoothedRider) {
-    stop(glide.rider);
-    with(|runtime| runtime.glides.push(glide));
+/// The rider is about to be corrected, and is to be eased from where it is now.
+pub fn before_correction(rider: RiderId) {
+    if let Some(world_from_feet) = rides::feet_anywhere(rider) {
+        add(
+            rider,
+            Stage::BeforeCorrection(world_from_feet, with_ride(rider, |ride| ride.mount)),
+        );
+    }
+}
+
+pub fn within_seat(rider: RiderId, seat: SeatId, smoothing: Smoothing) {
+    add(rider, Stage::Moving(Some(seat), smoothing));
+}
+
+fn add(rider: RiderId, stage: Stage) {
+    stop(rider);
+    RIDERS.with_borrow_mut(|riders| riders.push(SmoothedRider { rider, stage }));
     frame_hooks::wake();
 }
 
-/// Where the rider is gliding to in its seat's frame.
-pub fn destination(rider: RiderId) -> Option<Rigid> {
-    with(|runtime| {
-        let seat = runtime.world.check_seated(rider).ok();
-        let is_own = |glide: &&SmoothedRider| glide.rider == rider && glide.seat == seat;
-        Some(runtime.glides.iter().find(is_own)?.path?.2)
-    })
+/// Where the rider is being eased to in that seat's frame.
+pub fn destination(rider: RiderId, seat: SeatId) -> Option<Rigid> {
+    RIDERS.with_borrow(
+        |riders| match riders.iter().find(|other| other.rider == rider)?.stage {
+            Stage::Moving(Some(own), smoothing) if own == seat => Some(smoothing.to),
+            _ => None,
+        },
+    )
 }
 
 pub fn stop(rider: RiderId) {
-    with(|runtime| runtime.glides.retain(|glide| glide.rider != rider));
+    RIDERS.with_borrow_mut(|riders| riders.retain(|other| other.rider != rider));
+}
+
+pub fn is_idle() -> bool {
+    RIDERS.with_borrow(Vec::is_empty)
 }
 
 pub fn step(seconds: f32) {
-    let mut glides = with(|runtime| std::mem::take(&mut runtime.glides));
-    glides.retain_mut(|glide| glide.advance(seconds).is_some());
-    with(|runtime| runtime.glides.append(&mut glides));
+    // The list is taken out, since moving a node can notify its script.
+    let mut riders = RIDERS.take();
+    riders.retain_mut(|rider| rider.advance(seconds).is_some());
+    RIDERS.with_borrow_mut(|added| added.append(&mut riders));
 }
 
 impl SmoothedRider {
-    /// `None` when it is over, or the rider has gone on to something else.
+    /// `None` when the smoothing is over, or the rider has gone on to something else.
     fn advance(&mut self, seconds: f32) -> Option<()> {
         let rider = self.rider;
-        let phase = with(|runtime| runtime.world.state(rider).phase());
+        let is_at_rest = read_world(|world| world.state(rider).transition().is_none());
+        let rider_shape = rides::shape_of(rider).ok().filter(|_| is_at_rest)?;
         let seat = with_ride(rider, |ride| ride.seat);
-        let rider_shape = RiderShape::of(rider).ok()?;
-        let is_new = self.path.is_none();
-        if is_new {
-            self.seat = seat;
-            let (from, to) = match phase {
-                Phase::None => (self.world_from_feet, rider_shape.world_from_feet),
-                Phase::Seated => (
-                    leaving::world_from_seat(rider)?.inverse() * self.world_from_feet,
-                    with_ride(rider, |ride| ride.follower.seat_from_feet)?,
-                ),
-                _ => return None,
-            };
-            self.path =
-                Some((phase, from, to)).filter(|_| from.position.distance(to.position) < FARTHEST);
-        }
-        let (_, from, to) = self
-            .path
-            .filter(|(started_in, ..)| *started_in == phase && self.seat == seat)?;
-        self.elapsed += seconds;
-        let place = from.lerp(&to, smoothstep(self.elapsed / self.duration));
-        if phase == Phase::Seated {
-            with_ride(rider, |ride| ride.follower.move_to(place));
+        let (mut smoothing, left_mount) = match self.stage {
+            Stage::Moving(own, smoothing) => ((own == seat).then_some(smoothing)?, None),
+            Stage::BeforeCorrection(from, mount) => {
+                let (from, to) = match seat {
+                    Some(_) => (
+                        rides::world_from_seat(rider)?.inverse() * from,
+                        rides::seat_from_feet(rider)?,
+                    ),
+                    None => (from, rider_shape.world_from_feet),
+                };
+                (Smoothing::correction(from, to)?, mount)
+            }
+        };
+        let place = smoothing.step(seconds);
+        let before = std::mem::replace(&mut self.stage, Stage::Moving(seat, smoothing));
+        if seat.is_some() {
+            change_ride(rider, |ride| ride.follower.move_to(place));
             follow::place(rider);
         } else {
-            if let Some(mount) = self.mount.filter(|_| is_new) {
-                bodies::pass_through(
-                    rider,
-                    rider_shape.actor(),
-                    &colliders::vehicle_bodies(mount),
-                );
+            let actor = rider_shape.actor();
+            if let Some(mount) = left_mount {
+                overlaps::pass_through(rider, actor, &colliders::vehicle_bodies(mount));
             }
             rider_shape.placement(place).apply();
-            if is_new && rider_shape.actor().is_instance_valid() {
-                rider_shape.actor().clone().reset_physics_interpolation();
+            if matches!(before, Stage::BeforeCorrection(..)) && actor.is_instance_valid() {
+                actor.clone().reset_physics_interpolation();
             }
         }
-        (self.elapsed < self.duration).then_some(())
+        (!smoothing.is_over()).then_some(())
     }
 }

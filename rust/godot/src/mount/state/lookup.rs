@@ -3,21 +3,20 @@
 use godot::prelude::*;
 use ride_and_wield_core::mount::{Phase, RiderId, World};
 
-use super::{registry, with};
+use super::registry;
+use super::world::read_world;
 use crate::engine::tags;
-use crate::mount::MountSeat3D;
+use crate::mount::data::seat::MountSeat3D;
 
 /// Reads the state of the rider whose actor or component this is; the default for any other node.
 pub fn read<T: GodotClass, R: Default>(
     node: Option<&Gd<T>>,
     read: impl FnOnce(&World, RiderId) -> R,
 ) -> R {
-    with(|runtime| {
-        let rider = node.and_then(|node| runtime.nodes.riders.id(node.instance_id_unchecked()));
-        rider
-            .map(|rider| read(&runtime.world, rider))
-            .unwrap_or_default()
-    })
+    let rider = node.and_then(registry::rider_id);
+    rider
+        .map(|rider| read_world(|world| read(world, rider)))
+        .unwrap_or_default()
 }
 
 pub fn phase<T: GodotClass>(node: Option<&Gd<T>>) -> Phase {

@@ -1,19 +1,18 @@
 //! Which node stands for which of the core's ids.
 
+use std::cell::RefCell;
 use std::collections::HashMap;
-use std::rc::Rc;
 
-use glam::Vec3;
 use godot::prelude::*;
 use ride_and_wield_core::mount::{DoorId, MountId, RiderId, SeatId};
-use ride_and_wield_core::net::Spot;
-use ride_and_wield_core::pose::Rig;
 use slotmap::{Key, SecondaryMap};
 
-use super::with;
+use super::world::read_world;
 use crate::engine::node_ref::{NodeRef, ancestors};
-use crate::mount::animation::rider_animation::RiderAnimation;
-use crate::mount::{MountEntryPoint3D, MountSeat3D, MountableComponent, RiderComponent};
+use crate::mount::data::entry_point::MountEntryPoint3D;
+use crate::mount::data::mountable::MountableComponent;
+use crate::mount::data::rider::RiderComponent;
+use crate::mount::data::seat::MountSeat3D;
 
 pub trait Named {
     /// The nodes that scripts name it by: a component and its actor, or one node. They never change.
@@ -59,10 +58,6 @@ impl<Id: Key, Record: Named> Table<Id, Record> {
         self.records.get(id)
     }
 
-    pub fn get_mut(&mut self, id: Id) -> Option<&mut Record> {
-        self.records.get_mut(id)
-    }
-
     pub fn ids(&self) -> impl Iterator<Item = Id> {
         // The slots of a level that has been freed would otherwise all be looked at.
         self.records.keys().take(self.records.len())
@@ -73,36 +68,20 @@ impl<Id: Key, Record: Named> Table<Id, Record> {
     }
 }
 
-#[derive(Default)]
 pub struct RiderNodes {
     pub component: NodeRef<RiderComponent>,
     pub actor: NodeRef<Node3D>,
-    /// Detected when the rider is ready and kept, so that its first get-in need not do that too.
-    pub rig: Option<Rc<Rig>>,
-    /// From its first ride on.
-    pub animation: Option<Rc<RiderAnimation>>,
-    /// Where the rider got in, in the frame of the mount's actor.
-    pub way_in: Option<Vec3>,
-    /// The seat to shuffle to once the get-in is over.
-    pub onward_seat: Option<SeatId>,
-    /// The actor that the last get-in asked about, for when the server refuses it.
-    pub asked_mount: NodeRef<Node>,
-    /// Where the last ride ended, for the server to tell. Kept until the next one.
-    pub last_landing: Option<Box<Spot>>,
 }
 
 pub struct MountNodes {
     pub component: NodeRef<MountableComponent>,
     pub actor: NodeRef<Node3D>,
-    /// Whether a seat with no role may become the driver's. Unknown until the mount is ready.
-    pub may_imply_driver: Option<bool>,
 }
 
 pub struct SeatNodes {
     pub node: NodeRef<MountSeat3D>,
     /// The door of the entries that are assumed when the seat has no entry points.
     pub assumed_door: DoorId,
-    pub is_role_settled: bool,
 }
 
 impl Named for RiderNodes {
@@ -137,59 +116,70 @@ pub struct Registry {
     pub doors: Table<DoorId, NodeRef<MountEntryPoint3D>>,
 }
 
+thread_local! {
+    static REGISTRY: RefCell<Registry> = RefCell::default();
+}
+
+/// The closure must not reach user code.
+pub fn read<R>(read: impl FnOnce(&Registry) -> R) -> R {
+    REGISTRY.with_borrow(read)
+}
+
+/// For `mount::control`, as nodes come and go.
+pub(in crate::mount) fn change<R>(change: impl FnOnce(&mut Registry) -> R) -> R {
+    REGISTRY.with_borrow_mut(change)
+}
+
+pub fn shut_down() {
+    drop(REGISTRY.take());
+}
+
 /// The rider whose component or actor this is.
 pub fn rider_id<T: GodotClass>(node: &Gd<T>) -> Option<RiderId> {
-    with(|runtime| runtime.nodes.riders.id(node.instance_id_unchecked()))
+    registry::read(|nodes| nodes.riders.id(node.instance_id_unchecked()))
 }
 
 /// The mount whose component or actor this is.
 pub fn mount_id<T: GodotClass>(node: &Gd<T>) -> Option<MountId> {
-    with(|runtime| runtime.nodes.mounts.id(node.instance_id_unchecked()))
+    registry::read(|nodes| nodes.mounts.id(node.instance_id_unchecked()))
 }
 
 pub fn seat_id<T: GodotClass>(node: &Gd<T>) -> Option<SeatId> {
-    with(|runtime| runtime.nodes.seats.id(node.instance_id_unchecked()))
+    registry::read(|nodes| nodes.seats.id(node.instance_id_unchecked()))
 }
 
 pub fn door_id<T: GodotClass>(node: &Gd<T>) -> Option<DoorId> {
-    with(|runtime| runtime.nodes.doors.id(node.instance_id_unchecked()))
+    registry::read(|nodes| nodes.doors.id(node.instance_id_unchecked()))
 }
 
 pub fn rider_component(rider: RiderId) -> Option<Gd<RiderComponent>> {
-    with(|runtime| runtime.nodes.riders.get(rider)?.component.get())
+    registry::read(|nodes| nodes.riders.get(rider)?.component.get())
 }
 
 pub fn rider_actor(rider: RiderId) -> Option<Gd<Node3D>> {
-    with(|runtime| runtime.nodes.riders.get(rider)?.actor.get())
+    registry::read(|nodes| nodes.riders.get(rider)?.actor.get())
 }
 
 pub fn mountable(mount: MountId) -> Option<Gd<MountableComponent>> {
-    with(|runtime| runtime.nodes.mounts.get(mount)?.component.get())
+    registry::read(|nodes| nodes.mounts.get(mount)?.component.get())
 }
 
 pub fn mount_actor(mount: MountId) -> Option<Gd<Node3D>> {
-    with(|runtime| runtime.nodes.mounts.get(mount)?.actor.get())
+    registry::read(|nodes| nodes.mounts.get(mount)?.actor.get())
 }
 
 pub fn seat_node(seat: SeatId) -> Option<Gd<MountSeat3D>> {
-    with(|runtime| runtime.nodes.seats.get(seat)?.node.get())
+    registry::read(|nodes| nodes.seats.get(seat)?.node.get())
 }
 
 pub fn mount_of(seat: SeatId) -> Option<MountId> {
-    with(|runtime| runtime.world.mount_of(seat))
+    read_world(|world| world.mount_of(seat))
 }
 
 /// The mount's seats in seat order, with their nodes.
 pub fn seats_of(mount: MountId) -> Vec<(SeatId, Gd<MountSeat3D>)> {
-    with(|runtime| {
-        let with_node = |seat: &SeatId| Some((*seat, runtime.nodes.seats.get(*seat)?.node.get()?));
-        runtime
-            .world
-            .seats(mount)
-            .iter()
-            .filter_map(with_node)
-            .collect()
-    })
+    let with_node = |seat: &SeatId| Some((*seat, seat_node(*seat)?));
+    read_world(|world| world.seats(mount).iter().filter_map(with_node).collect())
 }
 
 /// The nearest mount whose actor is this node or one above it.

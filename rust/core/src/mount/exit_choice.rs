@@ -1,0 +1,323 @@
+//! Choosing where a rider stands when it gets out. Physics answers through [`ExitScene`].
+
+use glam::Vec3;
+
+use super::exits::{self, Bounds};
+use crate::rigid::Rigid;
+
+/// From the far end of a train, spots around the engine that are further than this, in metres, are no exit.
+const MAX_LINKED_DISTANCE: f32 = 8.0;
+
+/// What lies under a spot.
+pub enum Ground {
+    /// Where the feet would rest.
+    At(Vec3),
+    TooSteep,
+    Missing,
+}
+
+/// What the search made of a spot.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Verdict {
+    Chosen,
+    NoGround,
+    TooSteep,
+    Reserved,
+    BehindWall,
+    NoRoom,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Exit<EntryPoint> {
+    pub world_from_feet: Rigid,
+    /// `None` for a spot around the mount.
+    pub entry_point: Option<EntryPoint>,
+}
+
+/// The costly questions, each of which is asked only if the spots before it have failed.
+pub trait ExitScene {
+    type EntryPoint;
+
+    /// The exits of the rider's own seat.
+    fn own_exits(&mut self) -> Vec<Exit<Self::EntryPoint>>;
+    /// The exits of the mount's other seats.
+    fn other_exits(&mut self) -> Vec<Exit<Self::EntryPoint>>;
+    /// The box around the vehicle that the mount is linked to, in the frame of [`ExitSearch::level`].
+    fn linked_bounds(&mut self) -> Option<Bounds>;
+    fn ground(&mut self, spot: Vec3) -> Ground;
+    fn is_path_clear(&mut self, from: Vec3, to: Vec3) -> bool;
+    fn has_room(&mut self, world_from_feet: Rigid) -> bool;
+}
+
+/// Places are in the world unless they say otherwise.
+pub struct ExitSearch {
+    /// The seat's place, stood upright.
+    pub level: Rigid,
+    /// The box around the mount, in the frame of `level`.
+    pub bounds: Bounds,
+    pub up: Vec3,
+    pub radius: f32,
+    /// False for a boat or an aircraft, which a rider may leave in mid-air.
+    pub needs_ground: bool,
+    pub preferred: Option<Rigid>,
+    pub entered_at: Option<Vec3>,
+    /// Where other riders are getting out to, and their radii.
+    pub reserved: Vec<(Vec3, f32)>,
+}
+
+impl ExitSearch {
+    /// Tries the preferred spot, the seat's exits, other seats' exits, a ring around the mount, its
+    /// roof, and a ring around the vehicle that it is linked to.
+    pub fn find<Scene: ExitScene>(
+        &self,
+        scene: &mut Scene,
+        mut on_refusal: impl FnMut(Vec3, Verdict),
+    ) -> Option<Exit<Scene::EntryPoint>> {
+        let seat = self.level.position;
+        let mut first = |scene: &mut Scene, exits| self.first_usable(scene, exits, &mut on_refusal);
+        first(scene, self.preferred.into_iter().map(spot).collect())
+            .or_else(|| {
+                let exits = nearest_first(scene.own_exits(), self.entered_at);
+                first(scene, exits)
+            })
+            .or_else(|| {
+                let exits = nearest_first(scene.other_exits(), Some(seat));
+                first(scene, exits)
+            })
+            .or_else(|| first(scene, self.ring(self.bounds)))
+            .or_else(|| first(scene, self.spots(exits::roof(self.bounds, Vec3::ZERO))))
+            .or_else(|| {
+                let mut ring = self.ring(scene.linked_bounds()?.union(self.bounds));
+                ring.retain(|exit| {
+                    exit.world_from_feet.position.distance(seat) < MAX_LINKED_DISTANCE
+                });
+                first(scene, ring)
+            })
+    }
+
+    fn ring<T>(&self, bounds: Bounds) -> Vec<Exit<T>> {
+        let start = self
+            .entered_at
+            .map_or(Vec3::ZERO, |point| self.level.inverse() * point);
+        self.spots(exits::ring(bounds, self.radius, start))
+    }
+
+    fn spots<T>(&self, points: impl IntoIterator<Item = Vec3>) -> Vec<Exit<T>> {
+        points
+            .into_iter()
+            .map(|point| spot(self.level * Rigid::at(point)))
+            .collect()
+    }
+
+    /// Even where no ground is needed, the side of a boat that has a jetty beats the side that has none.
+    fn first_usable<T>(
+        &self,
+        scene: &mut impl ExitScene,
+        exits: Vec<Exit<T>>,
+        on_refusal: &mut impl FnMut(Vec3, Verdict),
+    ) -> Option<Exit<T>> {
+        let mut in_the_air = None;
+        for exit in exits {
+            let mut world_from_feet = exit.world_from_feet.upright(self.up);
+            let verdict = match scene.ground(world_from_feet.position) {
+                Ground::At(ground) => {
+                    world_from_feet.position = ground;
+                    match self.judge(scene, world_from_feet) {
+                        Verdict::Chosen => {
+                            return Some(Exit {
+                                world_from_feet,
+                                ..exit
+                            });
+                        }
+                        verdict => verdict,
+                    }
+                }
+                Ground::Missing if !self.needs_ground && in_the_air.is_none() => {
+                    match self.judge(scene, world_from_feet) {
+                        Verdict::Chosen => {
+                            in_the_air = Some(Exit {
+                                world_from_feet,
+                                ..exit
+                            });
+                            Verdict::NoGround
+                        }
+                        verdict => verdict,
+                    }
+                }
+                Ground::Missing => Verdict::NoGround,
+                Ground::TooSteep => Verdict::TooSteep,
+            };
+            on_refusal(world_from_feet.position, verdict);
+        }
+        in_the_air
+    }
+
+    fn judge(&self, scene: &mut impl ExitScene, world_from_feet: Rigid) -> Verdict {
+        let feet = world_from_feet.position;
+        let is_near = |(other, radius): &(Vec3, f32)| other.distance(feet) < radius + self.radius;
+        if self.reserved.iter().any(is_near) {
+            Verdict::Reserved
+        } else if !scene.is_path_clear(self.level.position, feet) {
+            Verdict::BehindWall
+        } else if !scene.has_room(world_from_feet) {
+            Verdict::NoRoom
+        } else {
+            Verdict::Chosen
+        }
+    }
+}
+
+fn spot<T>(world_from_feet: Rigid) -> Exit<T> {
+    Exit {
+        world_from_feet,
+        entry_point: None,
+    }
+}
+
+fn nearest_first<T>(mut exits: Vec<Exit<T>>, point: Option<Vec3>) -> Vec<Exit<T>> {
+    if let Some(point) = point {
+        let distance = |exit: &Exit<T>| exit.world_from_feet.position.distance_squared(point);
+        exits.sort_by(|a, b| distance(a).total_cmp(&distance(b)));
+    }
+    exits
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// A car with a door on each side of the seat and one at the back for another seat.
+    struct Car {
+        has_ground: fn(Vec3) -> bool,
+        has_room: fn(Vec3) -> bool,
+    }
+
+    fn door(name: &'static str, place: Vec3) -> Exit<&'static str> {
+        Exit {
+            world_from_feet: Rigid::at(place),
+            entry_point: Some(name),
+        }
+    }
+
+    impl ExitScene for Car {
+        type EntryPoint = &'static str;
+
+        fn own_exits(&mut self) -> Vec<Exit<&'static str>> {
+            vec![door("left", Vec3::X * -2.0), door("right", Vec3::X * 2.0)]
+        }
+
+        fn other_exits(&mut self) -> Vec<Exit<&'static str>> {
+            vec![door("back", Vec3::Z * 3.0)]
+        }
+
+        fn linked_bounds(&mut self) -> Option<Bounds> {
+            None
+        }
+
+        fn ground(&mut self, spot: Vec3) -> Ground {
+            if (self.has_ground)(spot) {
+                Ground::At(spot)
+            } else {
+                Ground::Missing
+            }
+        }
+
+        fn is_path_clear(&mut self, _: Vec3, _: Vec3) -> bool {
+            true
+        }
+
+        fn has_room(&mut self, feet: Rigid) -> bool {
+            (self.has_room)(feet.position)
+        }
+    }
+
+    fn search() -> ExitSearch {
+        ExitSearch {
+            level: Rigid::IDENTITY,
+            bounds: Bounds {
+                min: Vec3::new(-1.0, 0.0, -2.0),
+                max: Vec3::new(1.0, 1.5, 2.0),
+            },
+            up: Vec3::Y,
+            radius: 0.4,
+            needs_ground: true,
+            preferred: None,
+            entered_at: Some(Vec3::X),
+            reserved: Vec::new(),
+        }
+    }
+
+    fn find(
+        search: ExitSearch,
+        has_ground: fn(Vec3) -> bool,
+        has_room: fn(Vec3) -> bool,
+    ) -> Option<Exit<&'static str>> {
+        search.find(
+            &mut Car {
+                has_ground,
+                has_room,
+            },
+            |_, _| {},
+        )
+    }
+
+    #[test]
+    fn it_tries_the_door_that_was_used_then_the_others_then_the_ring_and_the_roof() {
+        let with_room = |has_room| find(search(), |_| true, has_room);
+        assert_eq!(with_room(|_| true).unwrap().entry_point, Some("right"));
+        assert_eq!(
+            with_room(|at| at.x < 1.0).unwrap().entry_point,
+            Some("left")
+        );
+        assert_eq!(
+            with_room(|at| at.x == 0.0).unwrap().entry_point,
+            Some("back")
+        );
+        assert_eq!(
+            with_room(|at| at.z < -2.0)
+                .unwrap()
+                .world_from_feet
+                .position
+                .y,
+            0.0
+        );
+        assert_eq!(
+            with_room(|at| at.y > 1.0)
+                .unwrap()
+                .world_from_feet
+                .position
+                .y,
+            1.5
+        );
+        assert_eq!(with_room(|_| false), None);
+    }
+
+    #[test]
+    fn a_spot_that_another_rider_is_heading_for_is_skipped() {
+        let search = ExitSearch {
+            reserved: vec![(Vec3::X * 2.5, 0.4)],
+            ..search()
+        };
+        assert_eq!(
+            find(search, |_| true, |_| true).unwrap().entry_point,
+            Some("left")
+        );
+    }
+
+    #[test]
+    fn a_boat_is_left_by_the_jetty_if_there_is_one() {
+        let boat = || ExitSearch {
+            needs_ground: false,
+            ..search()
+        };
+        assert_eq!(
+            find(boat(), |at| at.x < 0.0, |_| true).unwrap().entry_point,
+            Some("left")
+        );
+        assert_eq!(
+            find(boat(), |_| false, |_| true).unwrap().entry_point,
+            Some("right")
+        );
+        assert_eq!(find(search(), |_| false, |_| true), None);
+    }
+}

@@ -1,0 +1,125 @@
+//! Decides how a transition plays, by a clip or by a slide, and where a seated rider's feet go.
+
+use glam::Affine3A;
+use godot::classes::Curve;
+use godot::prelude::*;
+use ride_and_wield_core::mount::clip::Situation;
+use ride_and_wield_core::mount::{
+    CurvePoint, Easing, RiderId, SeatId, SlideSettings, TransitionPlan, TransitionSpec,
+};
+use ride_and_wield_core::rigid::Rigid;
+
+use super::rider_model::{self, Clip, RiderModel};
+use super::riders;
+use crate::engine::report;
+use crate::mount::data::rider::RiderComponent;
+use crate::mount::data::seat::MountSeat3D;
+use crate::mount::query::setup;
+use crate::mount::ride::rides;
+use crate::mount::state::registry;
+use crate::mount::state::world::read_world;
+
+/// Also hands the chosen clip to the rider's animation, which plays it once the transition has begun.
+pub fn plan(rider: RiderId, spec: TransitionSpec) -> Option<TransitionPlan> {
+    let component = registry::rider_component(rider)?;
+    let by_clip = || {
+        let animation = riders::get_or_add(rider)?;
+        let rider_model = animation.rider_model(rider)?;
+        let mut clip = choose_clip(rider, &rider_model, &spec);
+        let plan = clip
+            .as_mut()
+            .map(|clip| plan_clip(&rider_model, clip, spec.clone(), present_feet(rider)));
+        animation.plan(spec.route, clip);
+        plan
+    };
+    Some(by_clip().unwrap_or_else(|| plan_slide(&component, spec)))
+}
+
+fn choose_clip(rider: RiderId, rider_model: &RiderModel, spec: &TransitionSpec) -> Option<Clip> {
+    let seat = spec.route.seat();
+    let (sets, mut context) = rider_model::sets_and_tags(rider, seat)?;
+    context.extend(spec.request_tags.iter().cloned());
+    rider_model.read(match spec.server_timing {
+        Some(server) => sets.look_up(server.clip?)?,
+        None => sets.choose(&Situation {
+            phase: spec.route.kind().phase_tag().clone(),
+            side: spec.entry_tag.clone(),
+            role: read_world(|world| world.role(seat).cloned()),
+            context,
+        })?,
+    })
+}
+
+/// `world_from_feet` is where the model stands now. Without it the clip has no root motion.
+pub fn plan_clip(
+    rider_model: &RiderModel,
+    clip: &mut Clip,
+    spec: TransitionSpec,
+    world_from_feet: Option<Affine3A>,
+) -> TransitionPlan {
+    let motion = world_from_feet.map(|feet| rider_model.root_motion(&clip.reading, feet));
+    TransitionPlan::clip(
+        spec,
+        clip.chosen.key,
+        &mut clip.reading.timing,
+        motion.unwrap_or_default(),
+    )
+}
+
+pub fn plan_slide(component: &Gd<RiderComponent>, spec: TransitionSpec) -> TransitionPlan {
+    let mut settings = slide_settings(&component.bind());
+    let is_timed = settings.duration.is_finite() && settings.duration > 0.0;
+    if !is_timed && spec.server_timing.is_none() {
+        report::warn_once(component, setup::BAD_SLIDE_DURATION);
+    }
+    if !settings.arc_height.is_finite() {
+        report::warn_once(component, setup::BAD_SLIDE_HEIGHT);
+        settings.arc_height = 0.0;
+    }
+    TransitionPlan::slide(spec, settings)
+}
+
+fn slide_settings(rider: &RiderComponent) -> SlideSettings {
+    SlideSettings {
+        duration: rider.slide_duration as f32,
+        arc_height: rider.slide_arc_height as f32,
+        easing: rider
+            .slide_easing
+            .as_deref()
+            .map(read_curve)
+            .unwrap_or_default(),
+        turns: rider.slide_interpolate_rotation,
+    }
+}
+
+fn read_curve(curve: &Curve) -> Easing {
+    let point = |index| {
+        let Vector2 { x, y } = curve.get_point_position(index);
+        CurvePoint {
+            x,
+            y,
+            slope_in: curve.get_point_left_tangent(index),
+            slope_out: curve.get_point_right_tangent(index),
+        }
+    };
+    Easing((0..curve.get_point_count()).map(point).collect())
+}
+
+/// Where a seated rider's feet are in the seat's frame.
+pub fn seated_offset(rider: RiderId, seat: SeatId) -> Rigid {
+    let hips = || {
+        let node = registry::seat_node(seat)?;
+        (node.bind().alignment == MountSeat3D::ALIGN_HIPS).then_some(())?;
+        let animation = riders::get_or_add(rider)?;
+        let rider_model = animation.rider_model(rider)?;
+        let hips =
+            rider_model.resting_hips(animation.stack(), &rider_model.resting(rider, seat))?;
+        let feet_from_world = present_feet(rider)?.inverse();
+        Some(feet_from_world.transform_point3(hips)).filter(|hips| hips.is_finite())
+    };
+    hips().map_or(Rigid::IDENTITY, |hips| Rigid::at(-hips))
+}
+
+fn present_feet(rider: RiderId) -> Option<Affine3A> {
+    rides::shape_of(rider).ok()?.present_feet()
+}

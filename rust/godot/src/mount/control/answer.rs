@@ -1,0 +1,76 @@
+//! Turns the outcome of a rider's request into a `MountResult` and, if it failed, a signal.
+
+use godot::prelude::*;
+use ride_and_wield_core::mount::{Refusal, RiderId, SeatId};
+
+use super::command::command;
+use super::flush::flush;
+use crate::engine::report;
+use crate::engine::signal_queue::value;
+use crate::mount::data::result::{MountResult, Outcome, Refused};
+use crate::mount::data::rider::RiderComponent;
+use crate::mount::state::{lookup, registry, signals};
+
+/// Whether a call acts, or only tells what would happen.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Intent {
+    Request,
+    Check,
+}
+
+/// Runs `work` for the component's rider. A request is a [`command`]; a check emits nothing.
+pub(super) fn run(
+    component: &Gd<RiderComponent>,
+    if_refused: Outcome,
+    intent: Intent,
+    work: impl FnOnce(RiderId) -> Result<Outcome, Refused>,
+) -> Gd<MountResult> {
+    let result = || match rider_of(component).and_then(work) {
+        Ok(outcome) => MountResult::accepted(outcome),
+        Err(refused) if intent == Intent::Check => MountResult::refused(if_refused, &refused),
+        Err(refused) => refuse(component, if_refused, refused),
+    };
+    match intent {
+        Intent::Request => command(result),
+        Intent::Check => result(),
+    }
+}
+
+/// Queues `request_failed` behind the signals of whatever the refusal undid.
+pub fn refuse(
+    component: &Gd<RiderComponent>,
+    outcome: Outcome,
+    refused: Refused,
+) -> Gd<MountResult> {
+    let result = MountResult::refused(outcome, &refused);
+    signals::hold(flush);
+    signals::push(
+        Some(component.instance_id_unchecked()),
+        "request_failed",
+        [value(result.clone())],
+    );
+    result
+}
+
+pub fn at_seat(seat: SeatId) -> Outcome {
+    let actor = registry::mount_of(seat).and_then(registry::mount_actor);
+    Outcome {
+        mount: actor.map(Gd::upcast).into(),
+        seat: registry::seat_node(seat).into(),
+        ..Outcome::default()
+    }
+}
+
+/// At the seat that the rider is in, heading for or leaving.
+pub fn at_present_seat(component: &Gd<RiderComponent>) -> Outcome {
+    let seat = lookup::read(Some(component), |world, rider| world.state(rider).seat());
+    seat.map(at_seat).unwrap_or_default()
+}
+
+fn rider_of(component: &Gd<RiderComponent>) -> Result<RiderId, Refused> {
+    let rider = registry::rider_id(component).filter(|_| component.is_inside_tree());
+    rider.ok_or_else(|| {
+        let name = report::name_of(component);
+        Refused::because(Refusal::InvalidRequest, format!("{name} must be inside the running scene tree, as the only RiderComponent of a Node3D"))
+    })
+}

@@ -1,0 +1,56 @@
+//! How the layers above hear of changes to mounts, without `mount` importing them.
+
+use std::sync::OnceLock;
+
+use godot::prelude::*;
+use ride_and_wield_core::mount::{Cause, MountId, RiderId, SeatId};
+use ride_and_wield_core::net::Handle;
+
+use crate::engine::node_ref::NodeRef;
+use crate::mount::query::seat_search::SeatChoice;
+
+/// A request that this peer has just acted on. On a client, that was a prediction.
+pub enum Requested<'a> {
+    /// `mount` is the node that the script named, which a refusal by the server reports.
+    Enter {
+        choice: &'a SeatChoice,
+        mount: NodeRef<Node>,
+    },
+    Shuffle(SeatId),
+    Exit,
+    Cancel,
+}
+
+/// Every method is called with nothing borrowed.
+pub trait Listener: Sync {
+    /// This peer's authority over `node` is about to be checked, and a lobby may have just set its peer.
+    fn before_authority_check(&self, _node: &Gd<Node>) {}
+    /// The node has entered the tree, or its path or its actor has changed.
+    fn appeared(&self, _node: Handle) {}
+    fn removed(&self, _node: Handle) {}
+    /// Tags, a lock, a role or a link has changed.
+    fn settings_changed(&self, _node: Handle) {}
+    /// `cause` is given when the ride is over.
+    fn phase_changed(&self, _rider: RiderId, _cause: Option<Cause>) {}
+    /// A get-out found no room at Detach, and the rider has sat back down.
+    fn exit_blocked(&self, _rider: RiderId) {}
+    /// There may be another driver, or `driver_gets_authority` has changed.
+    fn driver_changed(&self, _mount: MountId) {}
+    fn requested(&self, _rider: RiderId, _request: &Requested) {}
+    fn input_changed(&self, _rider: RiderId) {}
+    /// The rider has been placed and posed for a new phase, seat or seat setting. This one may run user code.
+    fn rider_updated(&self, _rider: RiderId) {}
+}
+
+static LISTENERS: OnceLock<&[&dyn Listener]> = OnceLock::new();
+
+/// They hear of each change in this order.
+pub fn set_listeners(listeners: &'static [&'static dyn Listener]) {
+    LISTENERS.get_or_init(|| listeners);
+}
+
+pub(super) fn tell(news: impl Fn(&dyn Listener)) {
+    for listener in LISTENERS.get().copied().unwrap_or_default() {
+        news(*listener);
+    }
+}

@@ -1,0 +1,137 @@
+//! What a script can ask of a rider, each from the request to its result.
+
+use godot::prelude::*;
+use ride_and_wield_core::mount::{Cause, RiderId, SeatId};
+
+use super::answer::{self, Intent};
+use super::listener::{self, Requested};
+use super::{authority, boarding, leaving, shuffling, timeline};
+use crate::engine::node_ref::NodeRef;
+use crate::mount::data::result::{MountResult, Outcome, Refused};
+use crate::mount::data::rider::RiderComponent;
+use crate::mount::query::seat_search::{self, SeatRequest};
+use crate::mount::state::registry;
+use crate::mount::state::world::read_world;
+
+/// `asked` is the actor that the script named, which even a refusal reports.
+pub fn mount(
+    component: &Gd<RiderComponent>,
+    (asked, request): (NodeRef<Node>, Result<SeatRequest, Refused>),
+    intent: Intent,
+) -> Gd<MountResult> {
+    let if_refused = Outcome {
+        mount: asked,
+        ..Outcome::default()
+    };
+    answer::run(component, if_refused, intent, |rider| {
+        // 1. The rider is free, and this peer may ask.
+        authority::require_control(rider)?;
+        read_world(|world| world.check_outside(rider))?;
+        let request = request?;
+        if request.instant {
+            authority::require_server(registry::rider_actor(rider))?;
+        }
+
+        // 2. `query` describes the seats, and the core picks a seat and an entry point.
+        let choice = seat_search::choose(rider, &request)?;
+        let entry_point = choice.entry_point.as_ref().map(|(_, chosen)| chosen.node);
+        let outcome = Outcome {
+            mount: asked,
+            entry_point: entry_point.unwrap_or_default(),
+            ..answer::at_seat(choice.seat)
+        };
+        if intent == Intent::Check {
+            return Ok(outcome);
+        }
+
+        // 3. `animation` picks a clip, and the core stores the plan and reserves the seat.
+        boarding::begin(rider, &choice, None)?;
+        tell(
+            rider,
+            Requested::Enter {
+                choice: &choice,
+                mount: asked,
+            },
+        );
+
+        // 4. The events at time zero fire. Each is flushed to the scene, the listeners and the signals.
+        timeline::fire_due(rider);
+        Ok(outcome)
+    })
+}
+
+pub fn dismount(component: &Gd<RiderComponent>, intent: Intent) -> Gd<MountResult> {
+    answer::run(
+        component,
+        answer::at_present_seat(component),
+        intent,
+        |rider| {
+            authority::require_control(rider)?;
+            let choice = leaving::choose_exit(rider)?;
+            let outcome = choice.describe(rider);
+            if intent == Intent::Request {
+                leaving::begin(rider, &choice, None)?;
+                tell(rider, Requested::Exit);
+                timeline::fire_due(rider);
+            }
+            Ok(outcome)
+        },
+    )
+}
+
+pub fn force_dismount(component: &Gd<RiderComponent>) -> Gd<MountResult> {
+    answer::run(
+        component,
+        answer::at_present_seat(component),
+        Intent::Request,
+        |rider| {
+            authority::require_control(rider)?;
+            authority::require_server(registry::rider_actor(rider))?;
+            let outcome = leaving::force(rider, Cause::Requested)?;
+            timeline::fire_due(rider);
+            Ok(outcome)
+        },
+    )
+}
+
+pub fn shuffle(
+    component: &Gd<RiderComponent>,
+    seat: Option<SeatId>,
+    intent: Intent,
+) -> Gd<MountResult> {
+    let if_refused = seat.map_or_else(|| answer::at_present_seat(component), answer::at_seat);
+    answer::run(component, if_refused, intent, |rider| {
+        authority::require_control(rider)?;
+        read_world(|world| world.check_seated(rider))?;
+        let seat = seat.ok_or(Refused::invalid(
+            "`seat` must be a MountSeat3D of a mount inside the scene tree",
+        ))?;
+        shuffling::check(rider, seat)?;
+        let outcome = answer::at_seat(seat);
+        if intent == Intent::Request {
+            shuffling::begin(rider, seat, None)?;
+            tell(rider, Requested::Shuffle(seat));
+            timeline::fire_due(rider);
+        }
+        Ok(outcome)
+    })
+}
+
+pub fn cancel(component: &Gd<RiderComponent>) -> Gd<MountResult> {
+    answer::run(
+        component,
+        answer::at_present_seat(component),
+        Intent::Request,
+        |rider| {
+            authority::require_control(rider)?;
+            let outcome = leaving::cancel(rider, Cause::Cancelled)?;
+            tell(rider, Requested::Cancel);
+            timeline::fire_due(rider);
+            Ok(outcome)
+        },
+    )
+}
+
+fn tell(rider: RiderId, request: Requested) {
+    listener::tell(|listener| listener.requested(rider, &request));
+}

@@ -1,0 +1,15 @@
+//! Lets go of every engine object while the engine is still there.
+
+use super::driver_input;
+use crate::mount::animation::riders;
+use crate::mount::ride::rides;
+use crate::mount::state::{registry, signals, world};
+
+pub fn shut_down() {
+    riders::shut_down();
+    rides::shut_down();
+    driver_input::shut_down();
+    signals::shut_down();
+    registry::shut_down();
+    world::shut_down();
+}

@@ -1,0 +1,42 @@
+//! The properties of `MountEntryPoint3D`.
+
+use godot::classes::Marker3D;
+use godot::prelude::*;
+
+use crate::engine::node_ref::NodeRef;
+
+/// Where a rider's feet stand to get into a seat or out of it, facing the marker's -Z.
+///
+/// Make it a child of a [MountSeat3D], or list it in [member MountSeat3D.entry_points]. It can also swing or slide a door with no script.
+#[derive(GodotClass)]
+#[class(init, tool, base = Marker3D)]
+pub struct MountEntryPoint3D {
+    /// The side that clips are chosen for. Empty: `Mount.Entry.Left`, `.Right`, `.Front` or `.Rear`, from where it lies relative to the seat.
+    #[export]
+    pub entry_tag: StringName,
+    /// Whether riders get in here.
+    #[export]
+    #[init(val = true)]
+    pub can_enter: bool,
+    /// Whether riders get out here.
+    #[export]
+    #[init(val = true)]
+    pub can_exit: bool,
+
+    /// The node that moves when the door opens. Put its origin on the hinge.
+    #[export_group(name = "Door")]
+    #[export]
+    pub door: NodeRef<Node3D>,
+    /// How far [member door] turns from its closed pose, as Euler angles in radians about its own axes.
+    #[export(range = (-180.0, 180.0, 0.1, radians_as_degrees))]
+    pub door_open_rotation: Vector3,
+    /// How far [member door] slides from its closed pose, in metres along its own axes.
+    #[export(range = (-3.0, 3.0, 0.001, or_greater, or_less, suffix = "m"))]
+    pub door_open_offset: Vector3,
+    /// Seconds that [member door] takes to open or close. 0 moves it at once.
+    #[export(range = (0.0, 2.0, 0.01, or_greater, suffix = "s"))]
+    #[init(val = 0.25)]
+    pub door_swing_time: f64,
+
+    pub base: Base<Marker3D>,
+}

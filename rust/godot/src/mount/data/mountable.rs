@@ -1,0 +1,67 @@
+//! The properties of `MountableComponent`.
+
+use godot::prelude::*;
+
+use super::animation_set::MountAnimationSet;
+use super::preloaded::Preloaded;
+use crate::engine::node_ref::NodeRef;
+
+/// Makes its actor something that riders can get into: a car, a horse, a bench.
+///
+/// Add it as a child of any [Node3D], with at least one [MountSeat3D] beneath the same node. Methods that take a rider or a mount accept the actor or its component.
+#[derive(GodotClass)]
+#[class(init, tool, base = Node)]
+pub struct MountableComponent {
+    /// The node that this component serves. Unset: its parent.
+    #[export]
+    #[var(set)]
+    pub actor: NodeRef<Node3D>,
+    /// Tags that the choice of clips sees, such as `Vehicle.Truck`. The server's reach every peer.
+    #[export]
+    #[var(set)]
+    pub tags: PackedStringArray,
+    /// Refuses getting in. Those aboard can still change seats and leave.
+    #[export]
+    #[var(set)]
+    pub locked: bool,
+    /// Clips for this mount, in place of the rider's own. A seat's set overrides it.
+    #[export]
+    #[var(set)]
+    pub animation_set: Option<Gd<MountAnimationSet>>,
+    /// The mount that this one is part of, as an actor or a component: the truck of a trailer. Assigning it does what [method link_to_mount] does.
+    #[export]
+    #[var(set)]
+    pub linked_parent: NodeRef<Node>,
+
+    /// The speed above which getting in is refused, in metres per second. 0 is no limit.
+    #[export_group(name = "Speed Limits")]
+    #[export(range = (0.0, 30.0, 0.1, or_greater, suffix = "m/s"))]
+    #[var(set)]
+    pub max_entry_speed: f64,
+    /// The speed above which getting out is refused unless forced, in metres per second. 0 is no limit.
+    #[export(range = (0.0, 30.0, 0.1, or_greater, suffix = "m/s"))]
+    pub max_exit_speed: f64,
+
+    /// Passes the actor's multiplayer authority to the driver's peer, on every peer, and takes it back when the driver leaves the seat. For vehicles that the driver's machine simulates.
+    #[export_group(name = "Multiplayer")]
+    #[export]
+    #[var(set)]
+    pub driver_gets_authority: bool,
+
+    /// Your veto: `func(rider: Node3D, seat: MountSeat3D) -> bool`, asked before a get-in or a shuffle and by checks. Return false to refuse. One whose object was freed refuses everyone.
+    #[var]
+    #[init(val = Callable::invalid())]
+    pub mount_filter: Callable,
+    /// `func() -> Vector3`: the mount's velocity, for speed limits and riders who get out. Unset: the locally simulated body's velocity, or else an average over 0.25 seconds.
+    #[var]
+    #[init(val = Callable::invalid())]
+    pub velocity_provider: Callable,
+
+    pub preloaded: Preloaded,
+    /// Kept here so that a mount that is put away and brought back keeps its roles.
+    pub was_linked_at_ready: Option<bool>,
+    /// `linked_parent` names a link that was really made, and not only a wish.
+    pub has_been_linked: bool,
+
+    pub base: Base<Node>,
+}

@@ -1,0 +1,111 @@
+//! The properties of `RiderComponent`, and the values that they take.
+
+use godot::classes::{AnimationMixer, Curve, Skeleton3D};
+use godot::prelude::*;
+
+use super::animation_set::MountAnimationSet;
+use super::preloaded::Preloaded;
+use super::seat::MountSeat3D;
+use crate::engine::node_ref::NodeRef;
+use crate::engine::settings;
+
+/// Lets its actor get into mounts.
+///
+/// Add it as a child of any [Node3D] and call [method request_mount]. While [method is_mounted] the addon moves the actor, so a controller needs only `if rider.is_mounted(): return`. The actor is never reparented.
+#[derive(GodotClass)]
+#[class(init, tool, base = Node)]
+pub struct RiderComponent {
+    /// The node that this component serves. Unset: its parent.
+    #[export]
+    #[var(set)]
+    pub actor: NodeRef<Node3D>,
+    /// Tags that the choice of clips sees, such as `State.Injured`. The server's reach every peer.
+    #[export]
+    #[var(set)]
+    pub tags: PackedStringArray,
+    /// How far the feet may be from an entry point to get in, in metres. Default: the project setting `ride_and_wield/mounts/default_reach`.
+    #[export(range = (0.0, 10.0, 0.05, or_greater, suffix = "m"))]
+    #[init(val = settings::REACH.get())]
+    pub reach: f64,
+    /// The seat that the rider takes, locked or not, right after its actor's `_ready`.
+    #[export]
+    pub starting_seat: NodeRef<MountSeat3D>,
+
+    /// The axis along which the actor, or its [member model], faces.
+    #[export_group(name = "Body")]
+    #[export(enum = (MinusZ = 0, PlusZ = 1))]
+    pub facing: i32,
+    /// For controllers that turn a child and not the body: that child. It then turns with the seat, and the actor keeps its rotation.
+    #[export]
+    pub model: NodeRef<Node3D>,
+    /// The collision layer of the rider's body during a ride, so that it can still be shot or sensed. It never pushes its own mount.
+    #[export(flags_3d_physics)]
+    pub seated_collision_layer: u32,
+    /// Whether the rider leaves with the velocity of that point of the mount.
+    #[export]
+    #[init(val = true)]
+    pub inherit_velocity: bool,
+
+    /// Seconds that a transition takes when there is no clip for it. Default: the project setting `ride_and_wield/mounts/default_slide_duration`.
+    #[export_group(name = "Slide", prefix = "slide_")]
+    #[export(range = (0.01, 3.0, 0.01, or_greater, suffix = "s"))]
+    #[init(val = settings::SLIDE_DURATION.get())]
+    pub slide_duration: f64,
+    /// How far the slide rises half-way, in metres along the seat's up. 0 is a straight line. Default: the project setting `ride_and_wield/mounts/default_slide_arc_height`.
+    #[export(range = (0.0, 1.0, 0.01, or_greater, or_less, suffix = "m"))]
+    #[init(val = settings::SLIDE_ARC_HEIGHT.get())]
+    pub slide_arc_height: f64,
+    /// Maps the slide's time, 0 to 1, to the way covered. Unset: a smoothstep.
+    #[export]
+    pub slide_easing: Option<Gd<Curve>>,
+    /// Whether the rider turns during the slide. Off, it turns at the end.
+    #[export]
+    #[init(val = true)]
+    pub slide_interpolate_rotation: bool,
+
+    /// The rider's clips. A mount's or a seat's set overrides it. Unset: the project setting `ride_and_wield/mounts/default_animation_set`. With no clip, the rider slides and takes the seat's posture.
+    #[export_group(name = "Animation")]
+    #[export]
+    #[var(set)]
+    pub animation_set: Option<Gd<MountAnimationSet>>,
+    /// The character's [AnimationTree] or [AnimationPlayer], for clip names and root motion. It is never changed. Unset: found under the actor.
+    #[export]
+    #[var(set)]
+    pub animation_mixer: NodeRef<AnimationMixer>,
+    /// The skeleton to pose. Unset: the one under the actor with the most bones.
+    #[export]
+    #[var(set)]
+    pub skeleton: NodeRef<Skeleton3D>,
+    /// Who plays the clips: [constant PLAYBACK_AUTOMATIC], the default, or [constant PLAYBACK_MANUAL].
+    #[export(enum = (Automatic = 0, Manual = 1))]
+    #[var(set)]
+    pub playback_mode: i32,
+
+    pub preloaded: Preloaded,
+    /// The peer that may ask for this rider, beside the server. 0: the actor's multiplayer authority. Set it on every peer in a game whose server owns every body.
+    #[export_group(name = "Multiplayer")]
+    #[export(range = (0.0, 2147483647.0, 1.0))]
+    pub controlling_peer: i32,
+
+    pub base: Base<Node>,
+}
+
+#[godot_api(secondary)]
+impl RiderComponent {
+    /// Faces -Z, as cameras and `look_at` do.
+    #[constant]
+    const FACING_MINUS_Z: i32 = 0;
+
+    /// Faces +Z, as imported glTF models do.
+    #[constant]
+    pub const FACING_PLUS_Z: i32 = 1;
+
+    /// The addon plays clips and postures over the character's own animation.
+    #[constant]
+    const PLAYBACK_AUTOMATIC: i32 = 0;
+
+    /// The addon plays no clip and no posture, and leaves the game to act on [signal clip_started].
+    /// Timing, events and motion warping still run.
+    #[constant]
+    pub const PLAYBACK_MANUAL: i32 = 1;
+}

@@ -1,0 +1,157 @@
+//! The properties of `MountSeat3D`, and the values that they take.
+
+use godot::classes::Marker3D;
+use godot::prelude::*;
+use ride_and_wield_core::mount::LookLimits;
+use ride_and_wield_core::mount::clip::Posture;
+
+use super::animation_set::MountAnimationSet;
+use super::entry_point::MountEntryPoint3D;
+use super::posture::MountPosture;
+use super::preloaded::Preloaded;
+use crate::engine::node_ref::NodeRef;
+use crate::engine::object_array::ObjectArray;
+
+/// A place for one rider, who faces the marker's -Z.
+///
+/// It belongs to the nearest ancestor that has a [MountableComponent], and may be anywhere beneath it: under a [BoneAttachment3D] too.
+#[derive(GodotClass)]
+#[class(init, tool, base = Marker3D)]
+pub struct MountSeat3D {
+    /// `Mount.Role.Driver`, `Mount.Role.Passenger`, or your own. Empty is settled at ready: driver for the first seat of a mount with no [member MountableComponent.linked_parent] and no named driver's seat, else passenger.
+    #[export]
+    #[var(set)]
+    pub role: StringName,
+    /// Among free seats in reach, the highest priority is taken first.
+    #[export]
+    pub priority: i32,
+    /// Refuses getting in and shuffling to it. Whoever is in it can still leave.
+    #[export]
+    #[var(set)]
+    pub locked: bool,
+    /// The ways in and out. Empty: its [MountEntryPoint3D] children. With none of those either, one is assumed on each side, clear of the mount's collision shapes, unless another seat lists this one in [member shuffle_targets].
+    #[export]
+    pub entry_points: ObjectArray<MountEntryPoint3D>,
+    /// The seats of the same mount that a rider can shuffle to. A connection works both ways.
+    #[export]
+    pub shuffle_targets: ObjectArray<MountSeat3D>,
+
+    /// What goes on the marker: [constant ALIGN_FEET], the default, or [constant ALIGN_HIPS].
+    #[export_group(name = "Pose")]
+    #[export(enum = (Feet = 0, Hips = 1))]
+    #[var(set)]
+    pub alignment: i32,
+    /// The pose that a humanoid takes when it has no seated clip. Default [constant POSTURE_SIT].
+    #[export(enum = (Sit = 0, Straddle = 1, Stand = 2, None = 3))]
+    #[var(set)]
+    pub posture: i32,
+    /// A pose of your own, in place of [member posture].
+    #[export]
+    #[var(set)]
+    pub custom_posture: Option<Gd<MountPosture>>,
+    /// Clips for this seat, in place of the mount's and the rider's.
+    #[export]
+    #[var(set)]
+    pub animation_set: Option<Gd<MountAnimationSet>>,
+    /// A scene whose root is a [PoseLayer3D] or another [SkeletonModifier3D]. It is added to the rider's skeleton at Attach, and that instance is faded out and freed at Detach.
+    #[export]
+    pub anim_layer: Option<Gd<PackedScene>>,
+    /// What becomes of a held item while the rider is seated: [constant ITEMS_STOW], the default, or [constant ITEMS_ALLOW]. It is always stowed during transitions.
+    #[export(enum = (Stow = 0, Allow = 1))]
+    #[var(set)]
+    pub item_policy: i32,
+
+    /// Where the rider's left wrist goes. The fingers point along its -Z, with the back of the hand towards its +Y. A hand that holds an item is left free.
+    #[export_group(name = "Limb Targets")]
+    #[export]
+    #[var(set)]
+    pub left_hand_target: NodeRef<Node3D>,
+    /// Where the rider's right wrist goes. The fingers point along its -Z, with the back of the hand towards its +Y. A hand that holds an item is left free.
+    #[export]
+    #[var(set)]
+    pub right_hand_target: NodeRef<Node3D>,
+    /// Where the rider's left ankle goes. The toes point along its -Z, with the sole towards its -Y.
+    #[export]
+    #[var(set)]
+    pub left_foot_target: NodeRef<Node3D>,
+    /// Where the rider's right ankle goes. The toes point along its -Z, with the sole towards its -Y.
+    #[export]
+    #[var(set)]
+    pub right_foot_target: NodeRef<Node3D>,
+
+    /// How far [method RiderComponent.clamp_look] lets the rider look to either side, in radians. PI is no limit.
+    #[export_group(name = "Look Limits")]
+    #[export(range = (0.0, 180.0, 0.1, radians_as_degrees))]
+    #[init(val = LookLimits::NONE.yaw)]
+    pub look_yaw_limit: f64,
+    /// How far [method RiderComponent.clamp_look] lets the rider look up or down, in radians. PI / 2 is no limit.
+    #[export(range = (0.0, 90.0, 0.1, radians_as_degrees))]
+    #[init(val = LookLimits::NONE.pitch)]
+    pub look_pitch_limit: f64,
+
+    pub preloaded: Preloaded,
+    pub base: Base<Marker3D>,
+}
+
+#[godot_api(secondary)]
+impl MountSeat3D {
+    /// The marker is on the floor: the rider stands, or has its soles, at that height.
+    #[constant]
+    const ALIGN_FEET: i32 = 0;
+    /// The marker is where the hip joint goes, so that characters of any size sit on the cushion.
+    #[constant]
+    pub const ALIGN_HIPS: i32 = 1;
+
+    /// As on a chair, with the hands over the knees.
+    #[constant]
+    const POSTURE_SIT: i32 = 0;
+    /// As on a horse or a motorcycle, with the knees apart.
+    #[constant]
+    const POSTURE_STRADDLE: i32 = 1;
+    /// Upright, as behind a mounted gun.
+    #[constant]
+    const POSTURE_STAND: i32 = 2;
+    /// The character's own animation is left alone.
+    #[constant]
+    const POSTURE_NONE: i32 = 3;
+
+    /// A held item is put away for the ride and comes back after it.
+    #[constant]
+    const ITEMS_STOW: i32 = 0;
+    /// A held item stays in the hand while the rider is seated.
+    #[constant]
+    pub const ITEMS_ALLOW: i32 = 1;
+}
+
+impl MountSeat3D {
+    pub fn chosen_posture(&self) -> Option<Posture> {
+        match (&self.custom_posture, self.posture) {
+            (Some(custom), _) => Some(custom.bind().directions()),
+            (None, Self::POSTURE_NONE) => None,
+            (None, Self::POSTURE_STRADDLE) => Some(Posture::STRADDLE),
+            (None, Self::POSTURE_STAND) => Some(Posture::STAND),
+            (None, _) => Some(Posture::SIT),
+        }
+    }
+
+    pub fn has_limb_targets(&self) -> bool {
+        (self.limb_targets().iter()).any(|(_, target)| target.is_alive())
+    }
+
+    /// With their properties' names, in the order of `Extremity::ALL`.
+    pub fn limb_targets(&self) -> [(&'static str, NodeRef<Node3D>); 4] {
+        [
+            ("left_hand_target", self.left_hand_target),
+            ("right_hand_target", self.right_hand_target),
+            ("left_foot_target", self.left_foot_target),
+            ("right_foot_target", self.right_foot_target),
+        ]
+    }
+
+    pub fn look_limits(&self) -> LookLimits {
+        LookLimits {
+            yaw: self.look_yaw_limit,
+            pitch: self.look_pitch_limit,
+        }
+    }
+}

@@ -1,0 +1,204 @@
+//! Picks a rider up, moves it within its seat's frame and sets it down. The caller says where.
+
+use std::rc::Rc;
+
+use glam::Vec3;
+use godot::prelude::*;
+use ride_and_wield_core::mount::{MountId, RiderId, SeatId};
+use ride_and_wield_core::rigid::Rigid;
+
+use super::bodies::Suspended;
+use super::follower::Follower;
+use super::rides::{self, Ride, change_ride, with_ride};
+use super::{follow, overlaps};
+use crate::engine::frame_hooks;
+use crate::engine::interpolation::Interpolation;
+use crate::engine::node_ref::descendants;
+use crate::mount::data::seat::MountSeat3D;
+use crate::mount::query::rider_shape::RiderShape;
+use crate::mount::query::{carriers, colliders, entry_points, exit_search, velocity};
+use crate::mount::state::registry;
+
+/// A rider who is put further than this from where it was, in metres, has jumped, and is not interpolated.
+const JUMP: f32 = 0.05;
+
+/// Makes `seat` the one that carries the rider, who stays where it is.
+pub fn carry(rider: RiderId, seat: SeatId) -> Option<()> {
+    let (node, mount) = (registry::seat_node(seat)?, registry::mount_of(seat)?);
+    let world_from_seat = entry_points::seat_pose(&node).unwrap_or_default();
+    let world_from_feet = match with_ride(rider, |ride| ride.seat) {
+        Some(current) if current == seat => return Some(()),
+        Some(_) => rides::feet_of(rider)?,
+        None => pick_up(rider, seat, mount)?,
+    };
+    let actor = change_ride(rider, |ride| {
+        (ride.seat, ride.mount, ride.stepped_from) = (seat, mount, None);
+        ride.follower
+            .change_seat((&node.upcast(), mount), world_from_seat, world_from_feet);
+        Some(ride.rider_shape.actor())
+            .filter(|actor| actor.is_instance_valid())
+            .cloned()
+    })??;
+    update_depth(rider);
+    update_passengers(&actor);
+    velocity::watch(mount);
+    frame_hooks::wake();
+    Some(())
+}
+
+/// Returns where the rider's feet are.
+fn pick_up(rider: RiderId, seat: SeatId, mount: MountId) -> Option<Rigid> {
+    let component = registry::rider_component(rider)?;
+    let rider_shape = Rc::new(RiderShape::of(rider).ok()?);
+    let (actor, seated_layer) = (rider_shape.actor(), component.bind().seated_collision_layer);
+    overlaps::release(rider);
+    let bodies = Suspended::new(actor, seated_layer, || colliders::vehicle_bodies(mount));
+    let follower = Follower::new(&rider_shape, !actor.is_ancestor_of(&component));
+    let world_from_feet = rider_shape.world_from_feet;
+    let ride = Ride {
+        follower,
+        rider_shape,
+        bodies,
+        seat,
+        mount,
+        is_on_path: false,
+        stepped_from: None,
+    };
+    rides::change(|rides| {
+        rides.by_rider.insert(rider, ride);
+        rides.boarded.push(rider);
+    });
+    Some(world_from_feet)
+}
+
+/// Puts the rider at the start of a transition's path now.
+pub fn start_path(rider: RiderId, seat_from_feet: Rigid) {
+    change_ride(rider, |ride| {
+        (ride.is_on_path, ride.stepped_from) = (true, None);
+        ride.follower.move_to(seat_from_feet);
+    });
+    follow::place(rider);
+}
+
+/// One tick along the path. The next pass moves the node, so this reaches no user code.
+#[inline]
+pub fn step_to(rider: RiderId, seat_from_feet: Rigid) {
+    change_ride(rider, |ride| {
+        ride.stepped_from = Some(ride.follower.seat_from_feet);
+        ride.follower.move_to(seat_from_feet);
+    });
+}
+
+/// Puts a seated rider in its place now.
+pub fn rest_at(rider: RiderId, seat_from_feet: Rigid) {
+    change_ride(rider, |ride| {
+        let distance = ride
+            .follower
+            .seat_from_feet
+            .position
+            .distance(seat_from_feet.position);
+        if !std::mem::take(&mut ride.is_on_path) || distance > JUMP {
+            ride.follower.mark_jump();
+        }
+        ride.stepped_from = None;
+        ride.follower.move_to(seat_from_feet);
+    });
+    follow::place(rider);
+}
+
+/// The rider or its seat has been teleported.
+pub fn mark_jump(rider: RiderId) {
+    change_ride(rider, |ride| ride.follower.mark_jump());
+}
+
+/// The rider's component has entered the tree again, perhaps somewhere else.
+pub fn mark_reparented(rider: RiderId, is_actor_apart: bool) {
+    change_ride(rider, |ride| ride.follower.is_actor_apart = is_actor_apart);
+    mark_jump(rider);
+}
+
+/// Ends the ride, and gives the rider its bodies and its interpolation back.
+pub fn set_down(rider: RiderId, world_from_feet: Rigid, velocity: Vec3) {
+    let ride = rides::change(|rides| {
+        let ride = rides.by_rider.remove(rider);
+        if rides.by_rider.is_empty() {
+            rides.deepest = 0;
+        }
+        ride
+    });
+    let Some(Ride {
+        follower,
+        rider_shape,
+        bodies,
+        mount,
+        ..
+    }) = ride
+    else {
+        return;
+    };
+    let actor = rider_shape.actor();
+    let has_seats = update_passengers(actor);
+    let placement = rider_shape.placement(world_from_feet);
+    if actor.is_instance_valid() && actor.is_inside_tree() {
+        let overlapped = exit_search::overlapped_vehicle(&rider_shape, mount, world_from_feet);
+        bodies.restore(rider, Some(placement), velocity, &overlapped);
+    } else {
+        placement.apply_rotation_locally();
+        bodies.restore(rider, None, Vec3::ZERO, &[]);
+    }
+    let last_feet = follower.world_from_seat() * follower.seat_from_feet;
+    let has_jumped = last_feet.position.distance(world_from_feet.position) > JUMP;
+    if actor.is_instance_valid() && (has_jumped || follower.borrowed_mode.is_some()) {
+        let mode = follower
+            .borrowed_mode
+            .unwrap_or_else(|| Interpolation::of(actor));
+        mode.give_to(actor.clone());
+    }
+    // The tick's last pass may be over, as when a queued free ends the ride.
+    if has_seats {
+        follow::place_all();
+    }
+}
+
+/// A character remembers the moving platform that it last stood on, and would take on its velocity
+/// after the ride. One step with nothing to stand on is the only way to make it forget.
+pub fn forget_platforms() {
+    while let Some(rider) = rides::change(|rides| rides.boarded.pop()) {
+        let character = with_ride(rider, |ride| ride.bodies.character.in_tree()).flatten();
+        let Some(mut character) = character
+            .filter(|body| body.can_process() && (body.is_on_floor() || body.is_on_wall()))
+        else {
+            continue;
+        };
+        let place = character.get_global_transform();
+        character.set_velocity(Vector3::ZERO);
+        character.move_and_slide();
+        character.set_velocity(Vector3::ZERO);
+        character.set_global_transform(place);
+    }
+}
+
+/// An actor's ride has begun, changed or ended, and with it the depth of everyone whom it carries.
+/// False if the actor has no seats.
+fn update_passengers(actor: &Gd<Node3D>) -> bool {
+    let has_seats = actor.is_instance_valid()
+        && descendants::<MountSeat3D>(actor.upcast_ref())
+            .next()
+            .is_some();
+    if has_seats {
+        let riders: Vec<_> = rides::change(|rides| rides.by_rider.keys().collect());
+        riders.into_iter().for_each(update_depth);
+    }
+    has_seats
+}
+
+fn update_depth(rider: RiderId) {
+    let Some(seat) = with_ride(rider, |ride| ride.seat) else {
+        return;
+    };
+    let depth = carriers::carriers_of(seat)
+        .filter(|carrier| rides::is_carried(*carrier))
+        .count() as u16;
+    change_ride(rider, |ride| ride.follower.depth = depth);
+    rides::change(|rides| rides.deepest = rides.deepest.max(depth));
+}

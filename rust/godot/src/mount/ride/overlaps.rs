@@ -1,0 +1,107 @@
+//! Collision exceptions that let a rider pass through its mount.
+
+use std::cell::RefCell;
+
+use godot::classes::{PhysicsBody3D, PhysicsServer3D};
+use godot::prelude::*;
+use ride_and_wield_core::mount::RiderId;
+
+use super::rides;
+use crate::engine::frame_hooks;
+use crate::engine::node_ref::NodeRef;
+use crate::mount::query::colliders;
+use crate::mount::query::space::Space;
+
+/// The exceptions that the addon added, each between a rider's body and a mount's.
+#[derive(Default)]
+pub(super) struct Passes(Box<[(NodeRef<PhysicsBody3D>, Rid)]>);
+
+/// A rider who had to be left inside the mount, and passes through it until clear.
+struct Overlap {
+    rider: RiderId,
+    passes: Passes,
+}
+
+thread_local! {
+    static OVERLAPS: RefCell<Vec<Overlap>> = RefCell::default();
+}
+
+impl Passes {
+    pub fn between(
+        bodies: impl Iterator<Item = Gd<PhysicsBody3D>>,
+        others: &[Gd<PhysicsBody3D>],
+    ) -> Self {
+        let mut passes = Vec::new();
+        for body in bodies.filter(|_| !others.is_empty()) {
+            let games_own = body.get_collision_exceptions().upcast_any_array();
+            for other in others.iter().filter(|other| {
+                other.is_instance_valid()
+                    && **other != body
+                    && !games_own.contains(&other.to_variant())
+            }) {
+                PhysicsServer3D::singleton()
+                    .body_add_collision_exception(body.get_rid(), other.get_rid());
+                passes.push((NodeRef::to(&body), other.get_rid()));
+            }
+        }
+        Self(passes.into())
+    }
+
+    pub fn keep_until_clear(self, rider: RiderId) {
+        if !self.0.is_empty() {
+            OVERLAPS.with_borrow_mut(|overlaps| {
+                overlaps.push(Overlap {
+                    rider,
+                    passes: self,
+                })
+            });
+            frame_hooks::wake();
+        }
+    }
+
+    pub fn withdraw(self) {
+        for (body, other) in self.0 {
+            if let Some(body) = body.get() {
+                PhysicsServer3D::singleton().body_remove_collision_exception(body.get_rid(), other);
+            }
+        }
+    }
+}
+
+/// Lets a rider on foot pass through those bodies until it is clear of them.
+pub fn pass_through(rider: RiderId, actor: &Gd<Node3D>, others: &[Gd<PhysicsBody3D>]) {
+    Passes::between(colliders::bodies_of(actor).into_iter(), others).keep_until_clear(rider);
+}
+
+pub fn is_idle() -> bool {
+    OVERLAPS.with_borrow(Vec::is_empty)
+}
+
+/// The rider is on a seat again.
+pub(super) fn release(rider: RiderId) {
+    release_overlaps(|overlap| overlap.rider == rider);
+}
+
+pub fn release_clear() {
+    release_overlaps(|overlap| {
+        let Ok(rider_shape) = rides::shape_of(overlap.rider) else {
+            return true;
+        };
+        let is_passed = |touched: &Rid| overlap.passes.0.iter().any(|(_, other)| other == touched);
+        Space::around(&rider_shape, &[]).is_some_and(|space| {
+            !space
+                .on_every_layer()
+                .touching(rider_shape.world_from_feet)
+                .iter()
+                .any(is_passed)
+        })
+    });
+}
+
+fn release_overlaps(is_over: impl Fn(&Overlap) -> bool) {
+    let mut overlaps = OVERLAPS.take();
+    overlaps
+        .extract_if(.., |overlap| is_over(overlap))
+        .for_each(|overlap| overlap.passes.withdraw());
+    OVERLAPS.with_borrow_mut(|added| added.append(&mut overlaps));
+}

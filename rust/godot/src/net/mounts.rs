@@ -1,0 +1,81 @@
+//! Hears of changes to mounts, and reports them to the sessions.
+
+use godot::prelude::*;
+use ride_and_wield_core::mount::{Cause, MountId, RiderId};
+use ride_and_wield_core::net::{Change, Handle, Request};
+
+use super::session::Report;
+use super::{members, report, server_host, settings, with_net};
+use crate::engine::peer::Role;
+use crate::mount::control::listener::{Listener, Requested};
+use crate::mount::state::registry;
+
+pub struct MountListener;
+
+impl Listener for MountListener {
+    fn before_authority_check(&self, node: &Gd<Node>) {
+        super::catch_up(node);
+    }
+
+    fn appeared(&self, node: Handle) {
+        super::appeared(node);
+    }
+
+    fn removed(&self, node: Handle) {
+        if let Handle::Rider(rider) = node {
+            with_net(|net| net.asked_mounts.remove(&rider));
+        }
+        super::removed(node);
+    }
+
+    fn settings_changed(&self, node: Handle) {
+        super::changed(node);
+    }
+
+    fn phase_changed(&self, rider: RiderId, cause: Option<Cause>) {
+        report(Handle::Rider(rider), |role| {
+            (role == Role::Server)
+                .then(|| Report::Change(Change::Ride(rider, server_host::stage(rider, cause))))
+        });
+    }
+
+    fn exit_blocked(&self, rider: RiderId) {
+        report(Handle::Rider(rider), |role| {
+            (role == Role::Server).then_some(Report::Change(Change::ExitBlocked(rider)))
+        });
+    }
+
+    fn driver_changed(&self, mount: MountId) {
+        super::driver_changed(mount);
+    }
+
+    fn requested(&self, rider: RiderId, request: &Requested) {
+        super::requested(Handle::Rider(rider), || match *request {
+            Requested::Enter { choice, mount } => {
+                with_net(|net| net.asked_mounts.insert(rider, mount));
+                let sendable =
+                    |component| settings::sendable_tags(&component, choice.tags.iter().as_slice());
+                Request::Enter {
+                    seat: choice.seat,
+                    way: choice
+                        .entry_point
+                        .as_ref()
+                        .map_or(0, |(key, _)| key.index as u16),
+                    tags: registry::rider_component(rider)
+                        .map(sendable)
+                        .unwrap_or_default(),
+                }
+            }
+            Requested::Shuffle(seat) => Request::Shuffle { seat },
+            Requested::Exit => Request::Exit,
+            Requested::Cancel => Request::Cancel,
+        });
+    }
+
+    fn input_changed(&self, rider: RiderId) {
+        report(Handle::Rider(rider), |role| {
+            let is_own = matches!(role, Role::Client(own) if members::controlling_peer(Handle::Rider(rider)) == Some(own));
+            is_own.then_some(Report::Input(rider))
+        });
+    }
+}
