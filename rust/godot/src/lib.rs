@@ -36,7 +36,7 @@ unsafe impl ExtensionLibrary for RideAndWield {
                 &net::mounts::MountListener,
                 &seat_items::MountListener,
             ]);
-            
+
             #[cfg(feature = "probe")]
             debug::probe::install();
         } else if stage == InitStage::MainLoop {
@@ -53,7 +53,7 @@ unsafe impl ExtensionLibrary for RideAndWield {
             net::shut_down();
             mount::control::shut_down::shut_down();
             engine::frame_hooks::shut_down();
-            
+
             #[cfg(feature = "probe")]
             debug::probe::remove();
         } else if stage == InitStage::MainLoop {

@@ -21,6 +21,9 @@ pub enum ActorKind {
 impl ActorKind {
     const ALL: [Self; 3] = [Self::Rider, Self::Mount, Self::ItemHolder];
 
+    /// The kinds whose bodies and multiplayer authority are their own, wherever they are in the tree.
+    pub const MOVING: [Self; 2] = [Self::Rider, Self::Mount];
+
     fn of(component: &Node) -> Option<Self> {
         let class = component.get_class();
         Self::ALL.into_iter().find(|kind| class == kind.class())

@@ -20,10 +20,6 @@ impl<Id: Key, Value> Default for PackedMap<Id, Value> {
 }
 
 impl<Id: Key, Value> PackedMap<Id, Value> {
-    pub fn len(&self) -> usize {
-        self.values.len()
-    }
-
     pub fn is_empty(&self) -> bool {
         self.values.is_empty()
     }

@@ -7,6 +7,7 @@ use ride_and_wield_core::mount::MountId;
 use ride_and_wield_core::net::{Handle, Peer};
 
 use super::{members, with_net};
+use crate::engine::actor::{ActorKind, is_actor_of_kind};
 use crate::engine::node_ref::NodeRef;
 use crate::mount::state::registry;
 use crate::mount::state::world::read_world;
@@ -78,10 +79,7 @@ fn collect(node: Gd<Node>, owner: Peer, nodes: &mut Vec<NodeRef<Node>>) {
     if node.get_multiplayer_authority() == owner {
         nodes.push(NodeRef::to(&node));
     }
-    let is_actor = |child: &Gd<Node>| {
-        child.is_class("Node3D")
-            && (registry::mount_id(child).is_some() || registry::rider_id(child).is_some())
-    };
+    let is_actor = |child: &Gd<Node>| is_actor_of_kind(child, &ActorKind::MOVING);
     for child in node
         .get_children()
         .iter_shared()

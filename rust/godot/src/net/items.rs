@@ -86,7 +86,7 @@ impl control::Listener for ItemListener {
     }
 
     fn before_authority_check(&self, actor: &Gd<Node>) {
-        super::is_node_on_client(actor);
+        super::catch_up(actor);
     }
 
     fn equipped(&self, component: &Gd<HeldItemComponent>, item: Option<&Gd<Config>>) {

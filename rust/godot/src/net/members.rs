@@ -1,6 +1,5 @@
 //! The nodes that have replicated state, and who controls them.
 
-use godot::classes::multiplayer_peer::ConnectionStatus;
 use godot::prelude::*;
 use ride_and_wield_core::net::{Handle, Kind, Peer};
 
@@ -39,15 +38,6 @@ pub fn controlling_peer(handle: Handle) -> Option<Peer> {
         Handle::Mount(_) | Handle::Seat(_) => return None,
     };
     Some(peer::controller_of(&*node_of(handle)?, named))
-}
-
-/// With no connection, this peer controls every actor.
-pub fn is_controlled_here(actor: &Gd<Node>, named: Peer) -> bool {
-    let peer = actor
-        .get_multiplayer()
-        .and_then(|api| api.get_multiplayer_peer());
-    let peer = peer.filter(|peer| peer.get_connection_status() != ConnectionStatus::DISCONNECTED);
-    peer.is_none_or(|peer| peer.get_unique_id() == peer::controller_of(actor, named))
 }
 
 /// Mounts, then seats, then those who use them.

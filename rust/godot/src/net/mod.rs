@@ -29,8 +29,6 @@ use crate::engine::node_ref::NodeRef;
 use crate::engine::peer::Role;
 use crate::mount::control::command::command;
 
-pub use members::is_controlled_here;
-
 /// How many nodes are asked for their `MultiplayerAPI` in a frame. `SceneTree.set_multiplayer`
 /// tells nobody, and asking them all would give idle nodes a cost.
 const PROBES_PER_FRAME: usize = 4;
@@ -121,21 +119,6 @@ pub fn answer_requests() {
 /// Brings the node's session up to date, since a lobby may have just set its peer.
 pub fn catch_up(node: &Gd<Node>) {
     session_of(node).inspect(|session| session.rebind());
-}
-
-/// The session that decides for a node, brought up to date: a lobby may have just set its peer.
-fn online_session(handle: Handle) -> Option<Rc<Session>> {
-    let session = session_of(&members::node_of(handle)?)?;
-    session.rebind();
-    (session.role() != Role::Offline).then_some(session)
-}
-
-pub fn is_client(handle: Handle) -> bool {
-    online_session(handle).is_some_and(|session| session.role() != Role::Server)
-}
-
-pub fn is_node_on_server(node: &Gd<Node>) -> bool {
-    Role::at(node) == Role::Server
 }
 
 /// The node has entered the tree, or its path has changed.

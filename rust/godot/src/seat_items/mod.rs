@@ -58,8 +58,8 @@ fn sync_actor(actor: &Gd<Node>) {
         return;
     };
     let rider = registry::rider_id(actor);
-if let Some(animation) = rider.and_then(riders::get) {
-let held = Rc::downgrade(&held);
+    if let Some(animation) = rider.and_then(riders::get) {
+        let held = Rc::downgrade(&held);
         let in_use = move || {
             let held = held.upgrade();
             Side::BOTH.map(|side| held.as_ref().map_or(0.0, |held| held.use_of_hand(side)))
@@ -87,8 +87,8 @@ fn ride_tags(rider: RiderId) -> TagSet {
 }
 
 fn activity(rider: RiderId) -> Activity {
-let (phase, seat) = read_world(|world| {
-let state = world.state(rider);
+    let (phase, seat) = read_world(|world| {
+        let state = world.state(rider);
         (state.phase(), state.seat())
     });
     let allows_items = |seat: Gd<MountSeat3D>| seat.bind().item_policy == MountSeat3D::ITEMS_ALLOW;

@@ -1,16 +1,18 @@
 //! The bodies and collision shapes that belong to an actor.
 
+use std::collections::HashMap;
+
 use glam::{Affine3A, Vec3};
 use godot::classes::{
     BoxShape3D, CapsuleShape3D, ConcavePolygonShape3D, ConvexPolygonShape3D, CylinderShape3D,
-    Engine, PhysicsBody3D, SeparationRayShape3D, Shape3D, SphereShape3D, WorldBoundaryShape3D,
+    PhysicsBody3D, SeparationRayShape3D, Shape3D, SphereShape3D, WorldBoundaryShape3D,
 };
 use godot::prelude::*;
 use ride_and_wield_core::mount::MountId;
 use ride_and_wield_core::mount::exits::Bounds;
 use ride_and_wield_core::rigid::Rigid;
 
-use super::setup;
+use crate::engine::actor::{ActorKind, is_actor_of_kind};
 use crate::engine::convert::{ToCore, ToEngine};
 use crate::engine::node_ref::{ancestors, descendants};
 use crate::mount::state::registry;
@@ -21,10 +23,12 @@ const MAX_LINKED: usize = 16;
 
 /// The actor, if it is a body, and the bodies beneath it that are not another mount's or rider's.
 pub fn bodies_of(actor: &Gd<Node3D>) -> Vec<Gd<PhysicsBody3D>> {
-    let is_actor = |node: &Gd<Node>| {
-        registry::mount_id(node).is_some()
-            || registry::rider_id(node).is_some()
-            || (Engine::singleton().is_editor_hint() && setup::is_actor(node))
+    // A ragdoll's bones share their ancestors, so each ancestor is tested once.
+    let mut tested = HashMap::new();
+    let mut is_actor = |node: &Gd<Node>| {
+        *tested
+            .entry(node.instance_id())
+            .or_insert_with(|| is_actor_of_kind(node, &ActorKind::MOVING))
     };
     let is_own = |body: &Gd<PhysicsBody3D>| {
         let mut between = ancestors(body.clone().upcast())

@@ -68,11 +68,6 @@ pub fn component_of<T: Component>(node: &Gd<Node>) -> Option<Gd<T>> {
         .or_else(|| descendants::<T>(node).find(serves))
 }
 
-pub fn is_actor(node: &Gd<Node>) -> bool {
-    component_of::<MountableComponent>(node).is_some()
-        || component_of::<RiderComponent>(node).is_some()
-}
-
 /// The mount whose actor is nearest above the node.
 pub fn mountable_around(node: Gd<Node>) -> Option<Gd<MountableComponent>> {
     ancestors(node)

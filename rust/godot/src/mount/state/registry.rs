@@ -136,40 +136,40 @@ pub fn shut_down() {
 
 /// The rider whose component or actor this is.
 pub fn rider_id<T: GodotClass>(node: &Gd<T>) -> Option<RiderId> {
-    registry::read(|nodes| nodes.riders.id(node.instance_id_unchecked()))
+    read(|nodes| nodes.riders.id(node.instance_id_unchecked()))
 }
 
 /// The mount whose component or actor this is.
 pub fn mount_id<T: GodotClass>(node: &Gd<T>) -> Option<MountId> {
-    registry::read(|nodes| nodes.mounts.id(node.instance_id_unchecked()))
+    read(|nodes| nodes.mounts.id(node.instance_id_unchecked()))
 }
 
 pub fn seat_id<T: GodotClass>(node: &Gd<T>) -> Option<SeatId> {
-    registry::read(|nodes| nodes.seats.id(node.instance_id_unchecked()))
+    read(|nodes| nodes.seats.id(node.instance_id_unchecked()))
 }
 
 pub fn door_id<T: GodotClass>(node: &Gd<T>) -> Option<DoorId> {
-    registry::read(|nodes| nodes.doors.id(node.instance_id_unchecked()))
+    read(|nodes| nodes.doors.id(node.instance_id_unchecked()))
 }
 
 pub fn rider_component(rider: RiderId) -> Option<Gd<RiderComponent>> {
-    registry::read(|nodes| nodes.riders.get(rider)?.component.get())
+    read(|nodes| nodes.riders.get(rider)?.component.get())
 }
 
 pub fn rider_actor(rider: RiderId) -> Option<Gd<Node3D>> {
-    registry::read(|nodes| nodes.riders.get(rider)?.actor.get())
+    read(|nodes| nodes.riders.get(rider)?.actor.get())
 }
 
 pub fn mountable(mount: MountId) -> Option<Gd<MountableComponent>> {
-    registry::read(|nodes| nodes.mounts.get(mount)?.component.get())
+    read(|nodes| nodes.mounts.get(mount)?.component.get())
 }
 
 pub fn mount_actor(mount: MountId) -> Option<Gd<Node3D>> {
-    registry::read(|nodes| nodes.mounts.get(mount)?.actor.get())
+    read(|nodes| nodes.mounts.get(mount)?.actor.get())
 }
 
 pub fn seat_node(seat: SeatId) -> Option<Gd<MountSeat3D>> {
-    registry::read(|nodes| nodes.seats.get(seat)?.node.get())
+    read(|nodes| nodes.seats.get(seat)?.node.get())
 }
 
 pub fn mount_of(seat: SeatId) -> Option<MountId> {
