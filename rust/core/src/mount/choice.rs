@@ -1,4 +1,4 @@
-//! Choosing a seat and a way in on one mount.
+//! Choosing a seat and an entry point on one mount.
 
 use super::Refusal;
 
@@ -10,21 +10,21 @@ pub struct SeatOffer {
     pub is_available: bool,
     pub is_locked: bool,
     pub priority: i32,
-    /// The usable ways in: each one's index among the seat's entries, and its distance from the rider.
+    /// The usable entry points: each one's index among the seat's entries, and its distance from the rider.
     pub entries: Vec<(usize, f32)>,
     /// The offers that a shuffle connects it to.
     pub neighbours: Vec<usize>,
 }
 
 #[derive(Clone, Copy, Debug, Default)]
-pub struct Wish {
-    /// `None` for an instant request, which needs no way in.
+pub struct SeatRules {
+    /// `None` for an instant request, which needs no entry point.
     pub reach: Option<f32>,
     pub names_seat: bool,
     pub allow_shuffle: bool,
 }
 
-/// The dear questions, asked only of candidates that would otherwise win.
+/// The costly questions, asked only of candidates that would otherwise win.
 pub trait Obstacles {
     fn is_blocked(&mut self, seat: usize, entry: usize) -> bool;
     fn is_vetoed(&mut self, seat: usize) -> bool;
@@ -42,12 +42,12 @@ pub struct Choice {
 /// then seat order. A refusal gives the reason of the seat that came closest to being usable.
 pub fn choose_seat(
     offers: &[SeatOffer],
-    wish: Wish,
+    rules: SeatRules,
     obstacles: &mut impl Obstacles,
 ) -> Result<Choice, Refusal> {
     let mut search = Search {
         offers,
-        wish,
+        rules,
         obstacles,
         closest: Refusal::Full,
         verdicts: vec![None; offers.len()],
@@ -55,10 +55,10 @@ pub fn choose_seat(
     let wanted: Vec<usize> = (0..offers.len())
         .filter(|seat| offers[*seat].is_wanted && search.is_open(*seat))
         .collect();
-    if let Some(choice) = search.best_way_into(&wanted) {
+    if let Some(choice) = search.best_entry_into(&wanted) {
         return Ok(choice);
     }
-    if wish.allow_shuffle {
+    if rules.allow_shuffle {
         let mut by_priority = wanted;
         by_priority.sort_by_key(|seat| std::cmp::Reverse(offers[*seat].priority));
         for seat in by_priority {
@@ -74,7 +74,7 @@ pub fn choose_seat(
                 .filter(is_free)
                 .collect();
             if let Some(choice) = search
-                .best_way_into(&neighbours)
+                .best_entry_into(&neighbours)
                 .filter(|_| search.is_allowed(seat))
             {
                 return Ok(Choice {
@@ -89,7 +89,7 @@ pub fn choose_seat(
 
 struct Search<'a, O> {
     offers: &'a [SeatOffer],
-    wish: Wish,
+    rules: SeatRules,
     obstacles: &'a mut O,
     closest: Refusal,
     /// The game's filter is asked once about each seat.
@@ -119,7 +119,7 @@ impl<O: Obstacles> Search<'_, O> {
 
     fn is_open(&mut self, seat: usize) -> bool {
         let offer = &self.offers[seat];
-        if !offer.is_available && self.wish.names_seat {
+        if !offer.is_available && self.rules.names_seat {
             self.refuse(Refusal::SeatTaken);
         } else if offer.is_available && offer.is_locked {
             self.refuse(Refusal::Locked);
@@ -135,12 +135,12 @@ impl<O: Obstacles> Search<'_, O> {
         !is_vetoed
     }
 
-    fn best_way_into(&mut self, seats: &[usize]) -> Option<Choice> {
+    fn best_entry_into(&mut self, seats: &[usize]) -> Option<Choice> {
         let offers = self.offers;
-        let mut ways = Vec::new();
+        let mut candidates = Vec::new();
         for &seat in seats {
-            let Some(reach) = self.wish.reach else {
-                ways.push((seat, None, 0.0));
+            let Some(reach) = self.rules.reach else {
+                candidates.push((seat, None, 0.0));
                 continue;
             };
             let entries = &offers[seat].entries;
@@ -150,17 +150,17 @@ impl<O: Obstacles> Search<'_, O> {
                 Refusal::TooFar
             });
             let in_reach = entries.iter().filter(|(_, distance)| *distance <= reach);
-            ways.extend(in_reach.map(|(entry, distance)| (seat, Some(*entry), *distance)));
+            candidates.extend(in_reach.map(|(entry, distance)| (seat, Some(*entry), *distance)));
         }
         // Whole millimetres, so that rounding never overrules seat order between mirrored doors.
-        ways.sort_by_key(|(seat, _, distance)| {
+        candidates.sort_by_key(|(seat, _, distance)| {
             (
                 std::cmp::Reverse(offers[*seat].priority),
                 (distance * 1000.0).round() as i64,
                 *seat,
             )
         });
-        ways.into_iter().find_map(|(seat, entry, _)| {
+        candidates.into_iter().find_map(|(seat, entry, _)| {
             if entry.is_some_and(|entry| self.obstacles.is_blocked(seat, entry)) {
                 self.refuse(Refusal::EntryBlocked);
                 return None;
@@ -193,7 +193,7 @@ mod tests {
         }
     }
 
-    const WISH: Wish = Wish {
+    const RULES: SeatRules = SeatRules {
         reach: Some(3.0),
         names_seat: false,
         allow_shuffle: false,
@@ -210,7 +210,7 @@ mod tests {
     }
 
     fn chosen(offers: &[SeatOffer], mut obstacles: Listed) -> Result<usize, Refusal> {
-        choose_seat(offers, WISH, &mut obstacles).map(|choice| choice.seat)
+        choose_seat(offers, RULES, &mut obstacles).map(|choice| choice.seat)
     }
 
     #[test]
@@ -281,13 +281,13 @@ mod tests {
                 ..offer(0, 2.0)
             },
         ];
-        let wish = Wish {
+        let rules = SeatRules {
             allow_shuffle: true,
-            ..WISH
+            ..RULES
         };
         let choice = choose_seat(
             &offers,
-            wish,
+            rules,
             &mut Listed {
                 blocked: vec![0],
                 vetoed: vec![],
@@ -303,7 +303,7 @@ mod tests {
         );
         let vetoed = choose_seat(
             &offers,
-            wish,
+            rules,
             &mut Listed {
                 blocked: vec![0],
                 vetoed: vec![0],

@@ -1,4 +1,4 @@
-//! The geometry of ways in and out: assumed entry points, sides, and the spots around a mount.
+//! The geometry of getting in and out: assumed entry points, sides, and the spots around a mount.
 
 use std::f32::consts::FRAC_PI_2;
 

@@ -31,7 +31,7 @@ mod world;
 #[cfg(test)]
 mod tests;
 
-pub use choice::{Choice, Obstacles, SeatOffer, Wish, choose_seat};
+pub use choice::{Choice, Obstacles, SeatOffer, SeatRules, choose_seat};
 pub use door_travel::DoorTravel;
 pub use easing::{CurvePoint, Easing};
 pub use event::{Cause, Event};

@@ -20,15 +20,15 @@ pub trait ClientHost: Host {
     fn soften(&mut self, rider: RiderId);
     fn put_out(&mut self, rider: RiderId, cause: Cause, spot: Option<Spot>);
     /// A mount's parent is already set in the world.
-    fn set_fact(&mut self, handle: Handle, fact: Settings<MountId>);
-    fn refused(&mut self, subject: Handle, ask: Request<SeatId>, refusal: Refusal);
+    fn set_settings(&mut self, handle: Handle, settings: Settings<MountId>);
+    fn refused(&mut self, subject: Handle, request: Request<SeatId>, refusal: Refusal);
 }
 
 struct Entry {
     name: (Kind, String),
     handle: Option<Handle>,
     was_bound: bool,
-    fact: Option<Settings<NetId>>,
+    settings: Option<Settings<NetId>>,
     ride: Option<Ride>,
 }
 
@@ -42,7 +42,7 @@ struct Ride {
 struct Prediction {
     number: u32,
     subject: Handle,
-    ask: Request<SeatId>,
+    request: Request<SeatId>,
     sent_at: f64,
 }
 
@@ -98,7 +98,7 @@ impl Client {
             now,
             ..
         } = self;
-        let is_settled = |rider: RiderId| {
+        let is_confirmed = |rider: RiderId| {
             predictions
                 .iter()
                 .all(|prediction| prediction.subject != Handle::Rider(rider))
@@ -110,13 +110,13 @@ impl Client {
         let ride_of = |rider: RiderId| {
             let id = *by_handle
                 .get(&Handle::Rider(rider))
-                .filter(|_| is_settled(rider))?;
+                .filter(|_| is_confirmed(rider))?;
             Some((id, seated_serial(id)?))
         };
         host.world(|world| {
             uplink.send_input(*now, world, ride_of);
             uplink.release_dropped_input(world, |rider, (id, serial)| {
-                is_settled(rider).then(|| seated_serial(id) == Some(serial))
+                is_confirmed(rider).then(|| seated_serial(id) == Some(serial))
             });
         });
     }
@@ -133,24 +133,29 @@ impl Client {
     }
 
     /// Sends a request that this peer has already acted on.
-    pub fn predict(&mut self, host: &mut impl ClientHost, subject: Handle, ask: Request<SeatId>) {
+    pub fn predict(
+        &mut self,
+        host: &mut impl ClientHost,
+        subject: Handle,
+        request: Request<SeatId>,
+    ) {
         let mut name = |handle: Handle| {
             self.by_handle
                 .get(&handle)
                 .map(|id| Name::Known(*id))
                 .or_else(|| host.path_of(handle).map(Name::Path))
         };
-        match name(subject).zip(ask.clone().renamed(|seat| name(Handle::Seat(seat)))) {
-            Some((name, named_ask)) => {
-                let number = self.uplink.request(name, named_ask);
+        match name(subject).zip(request.clone().renamed(|seat| name(Handle::Seat(seat)))) {
+            Some((name, named_request)) => {
+                let number = self.uplink.request(name, named_request);
                 self.predictions.push(Prediction {
                     number,
                     subject,
-                    ask,
+                    request,
                     sent_at: self.now,
                 });
             }
-            None => self.undo(host, subject, ask, Refusal::InvalidRequest),
+            None => self.undo(host, subject, request, Refusal::InvalidRequest),
         }
     }
 
@@ -238,11 +243,11 @@ impl Client {
                     name: (kind, path.clone()),
                     handle: None,
                     was_bound: false,
-                    fact: None,
+                    settings: None,
                     ride: None,
                 });
                 let old_name = std::mem::replace(&mut entry.name, (kind, path.clone()));
-                let is_new = entry.fact.is_none();
+                let is_new = entry.settings.is_none();
                 self.unname(id, &old_name);
                 self.by_name.insert((kind, path), id);
                 if let Some(handle) = found {
@@ -258,12 +263,12 @@ impl Client {
                 self.unname(id, &entry.name);
                 entry.handle.map(|handle| self.by_handle.remove(&handle));
             }
-            ToClient::Settings { id, fact } => {
+            ToClient::Settings { id, settings } => {
                 let Some(entry) = self.entries.get_mut(&id) else {
                     return;
                 };
-                entry.fact = Some(fact);
-                self.apply_fact(host, id);
+                entry.settings = Some(settings);
+                self.apply_settings(host, id);
             }
             ToClient::Ride { id, serial, stage } => {
                 let Some(entry) = self.entries.get_mut(&id) else {
@@ -338,12 +343,12 @@ impl Client {
         }
         bound.sort_unstable();
         let is_new = |id: NetId| bound.binary_search(&id).is_ok();
-        let (mut facts, mut riders) = (Vec::new(), Vec::new());
+        let (mut all_settings, mut riders) = (Vec::new(), Vec::new());
         for (&id, entry) in &self.entries {
             if is_new(id)
-                || matches!(entry.fact, Some(Settings::Mount { parent: Some(parent), .. }) if is_new(parent))
+                || matches!(entry.settings, Some(Settings::Mount { parent: Some(parent), .. }) if is_new(parent))
             {
-                facts.push(id);
+                all_settings.push(id);
             }
             if let (Some(Handle::Rider(rider)), Some(ride)) = (entry.handle, entry.ride)
                 && (is_new(id) || ride.stage.seat().is_some_and(is_new))
@@ -351,7 +356,9 @@ impl Client {
                 riders.push(rider);
             }
         }
-        facts.into_iter().for_each(|id| self.apply_fact(host, id));
+        all_settings
+            .into_iter()
+            .for_each(|id| self.apply_settings(host, id));
         riders
             .into_iter()
             .for_each(|rider| self.apply_ride(host, rider, Occasion::CatchUp));
@@ -365,9 +372,11 @@ impl Client {
         else {
             return;
         };
-        let Prediction { subject, ask, .. } = self.predictions.remove(at);
+        let Prediction {
+            subject, request, ..
+        } = self.predictions.remove(at);
         match refusal {
-            Some(refusal) => self.undo(host, subject, ask, refusal),
+            Some(refusal) => self.undo(host, subject, request, refusal),
             None => self.apply(host, subject, Occasion::Confirmed),
         }
     }
@@ -376,17 +385,17 @@ impl Client {
         &mut self,
         host: &mut impl ClientHost,
         subject: Handle,
-        ask: Request<SeatId>,
+        request: Request<SeatId>,
         refusal: Refusal,
     ) {
         self.apply(host, subject, Occasion::Refused);
-        host.refused(subject, ask, refusal);
+        host.refused(subject, request, refusal);
     }
 
     fn apply(&mut self, host: &mut impl ClientHost, subject: Handle, occasion: Occasion) {
         match (subject, self.by_handle.get(&subject)) {
             (Handle::Rider(rider), _) => self.apply_ride(host, rider, occasion),
-            (_, Some(&id)) => self.apply_fact(host, id),
+            (_, Some(&id)) => self.apply_settings(host, id),
             (_, None) => {}
         }
     }
@@ -401,29 +410,29 @@ impl Client {
         self.entries.get(&id)?.handle
     }
 
-    fn apply_fact(&mut self, host: &mut impl ClientHost, id: NetId) {
+    fn apply_settings(&mut self, host: &mut impl ClientHost, id: NetId) {
         let Some(Entry {
             handle: Some(handle),
-            fact: Some(fact),
+            settings: Some(settings),
             ..
         }) = self.entries.get(&id)
         else {
             return;
         };
-        let fact = fact
+        let settings = settings
             .clone()
             .renamed(|parent| match self.handle_of(parent)? {
                 Handle::Mount(parent) => Some(parent),
                 _ => None,
             });
-        match (*handle, &fact) {
+        match (*handle, &settings) {
             (Handle::Item(_), _) if self.is_predicting(*handle) => return,
             (Handle::Mount(mount), Settings::Mount { parent, .. }) => {
                 host.world(|world| world.force_parent(mount, *parent))
             }
             _ => {}
         }
-        host.set_fact(*handle, fact);
+        host.set_settings(*handle, settings);
     }
 
     fn apply_ride(&mut self, host: &mut impl ClientHost, rider: RiderId, occasion: Occasion) {

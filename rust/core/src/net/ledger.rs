@@ -20,7 +20,7 @@ pub enum Change {
 struct Entry {
     handle: Handle,
     path: String,
-    fact: Option<Settings<NetId>>,
+    settings: Option<Settings<NetId>>,
     stage: Stage<NetId>,
     serial: u8,
 }
@@ -57,18 +57,18 @@ impl Ledger {
 
     /// Everything, with names before what mentions them.
     pub fn snapshot(&self, host: &mut impl ServerHost) -> Vec<ToClient> {
-        let (mut names, mut facts, mut rides) = (Vec::new(), Vec::new(), Vec::new());
+        let (mut names, mut all_settings, mut rides) = (Vec::new(), Vec::new(), Vec::new());
         for (&id, entry) in &self.entries {
             names.push(ToClient::Name {
                 id,
                 kind: entry.handle.kind(),
                 path: entry.path.clone(),
             });
-            facts.extend(
+            all_settings.extend(
                 entry
-                    .fact
+                    .settings
                     .clone()
-                    .map(|fact| ToClient::Settings { id, fact }),
+                    .map(|settings| ToClient::Settings { id, settings }),
             );
             if let Handle::Rider(rider) = entry.handle {
                 let stage = self.numbered(host.stage(rider)).unwrap_or(Stage::ON_FOOT);
@@ -81,7 +81,7 @@ impl Ledger {
         }
         names
             .into_iter()
-            .chain(facts)
+            .chain(all_settings)
             .chain(rides)
             .chain([ToClient::Welcome])
             .collect()
@@ -103,7 +103,7 @@ impl Ledger {
                         .get(&Handle::Rider(rider))
                         .map(|&id| ToClient::ExitBlocked { id }),
                 ),
-                Change::Settings(handle) => self.publish_fact(host, handle),
+                Change::Settings(handle) => self.publish_settings(host, handle),
                 Change::Ride(rider, stage) => self.publish_ride(host, rider, stage),
             }
         }
@@ -120,7 +120,7 @@ impl Ledger {
         let entry = self.entries.entry(id).or_insert(Entry {
             handle,
             path: String::new(),
-            fact: None,
+            settings: None,
             stage: Stage::ON_FOOT,
             serial: 0,
         });
@@ -145,7 +145,7 @@ impl Ledger {
     fn introduce(&mut self, host: &mut impl ServerHost, handle: Handle) -> Option<()> {
         let is_new = !self.ids.contains_key(&handle);
         self.name(host, handle)?;
-        self.publish_fact(host, handle);
+        self.publish_settings(host, handle);
         if let (Handle::Rider(rider), true) = (handle, is_new) {
             let stage = host.stage(rider);
             self.publish_ride(host, rider, stage);
@@ -153,18 +153,18 @@ impl Ledger {
         Some(())
     }
 
-    fn publish_fact(&mut self, host: &mut impl ServerHost, handle: Handle) {
-        let Some((id, fact)) = self.ids.get(&handle).copied().zip(host.fact(handle)) else {
+    fn publish_settings(&mut self, host: &mut impl ServerHost, handle: Handle) {
+        let Some((id, settings)) = self.ids.get(&handle).copied().zip(host.settings(handle)) else {
             return;
         };
-        let fact = fact.renamed(|parent| self.id_of(host, Handle::Mount(parent)));
+        let settings = settings.renamed(|parent| self.id_of(host, Handle::Mount(parent)));
         if let Some(entry) = self
             .entries
             .get_mut(&id)
-            .filter(|entry| entry.fact.as_ref() != Some(&fact))
+            .filter(|entry| entry.settings.as_ref() != Some(&settings))
         {
-            entry.fact = Some(fact.clone());
-            self.news.push(ToClient::Settings { id, fact });
+            entry.settings = Some(settings.clone());
+            self.news.push(ToClient::Settings { id, settings });
         }
     }
 

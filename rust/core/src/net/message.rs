@@ -47,7 +47,7 @@ pub enum Settings<M> {
         tags: Vec<String>,
         authority: Option<Peer>,
     },
-    /// The role travels since an empty one is settled by how the mount was set up at ready.
+    /// The role is sent because a seat that names none gets one from how the mount was set up at ready.
     Seat {
         locked: bool,
         role: String,
@@ -84,7 +84,7 @@ impl<M> Settings<M> {
 pub enum Request<S> {
     Enter {
         seat: S,
-        way: u16,
+        entry_index: u16,
         tags: Vec<String>,
     },
     Shuffle {
@@ -98,9 +98,13 @@ pub enum Request<S> {
 impl<S> Request<S> {
     pub fn renamed<T>(self, name: impl FnOnce(S) -> Option<T>) -> Option<Request<T>> {
         Some(match self {
-            Self::Enter { seat, way, tags } => Request::Enter {
+            Self::Enter {
+                seat,
+                entry_index,
+                tags,
+            } => Request::Enter {
                 seat: name(seat)?,
-                way,
+                entry_index,
                 tags,
             },
             Self::Shuffle { seat } => Request::Shuffle { seat: name(seat)? },
@@ -118,7 +122,7 @@ pub enum ToServer {
     Request {
         number: u32,
         subject: Name,
-        ask: Request<Name>,
+        request: Request<Name>,
     },
     /// The whole input of a driver, valid for the ride that had this `serial`.
     Input {
@@ -143,7 +147,7 @@ pub enum ToClient {
     },
     Settings {
         id: NetId,
-        fact: Settings<NetId>,
+        settings: Settings<NetId>,
     },
     Ride {
         id: NetId,
@@ -198,9 +202,11 @@ pub fn decode_to_server(packet: &[u8]) -> Result<ToServer, Fault> {
     let is_name = |name: &Name| !matches!(name, Name::Path(path) if !is_node_path(path));
     let is_sound = match &message {
         ToServer::Hello | ToServer::Ping { .. } => true,
-        ToServer::Request { subject, ask, .. } => {
+        ToServer::Request {
+            subject, request, ..
+        } => {
             is_name(subject)
-                && match ask {
+                && match request {
                     Request::Enter { seat, tags, .. } => {
                         is_name(seat) && are_short(tags.iter(), MAX_TAGS)
                     }
@@ -219,12 +225,12 @@ pub fn decode_to_client(packet: &[u8]) -> Result<Vec<ToClient>, Fault> {
     let messages: Vec<ToClient> = decode(packet, MAX_SERVER_BYTES)?;
     let is_sound = |message: &ToClient| match message {
         ToClient::Settings {
-            fact: Settings::Seat { role, .. },
+            settings: Settings::Seat { role, .. },
             ..
         } => are_short([role].into_iter(), 1),
         ToClient::Name { path, .. } => is_node_path(path),
         ToClient::Settings {
-            fact: Settings::Rider { tags } | Settings::Mount { tags, .. },
+            settings: Settings::Rider { tags } | Settings::Mount { tags, .. },
             ..
         } => are_short(tags.iter(), MAX_TAGS),
         _ => true,

@@ -73,10 +73,10 @@ impl Handle {
 
 /// What both ends need from the game.
 pub trait Host {
-    /// Reads or changes the world. After a change, [`settle`](Self::settle) is called.
+    /// Reads or changes the world. After a change, [`fire_due`](Self::settle) is called.
     fn world<R>(&mut self, work: impl FnOnce(&mut World) -> R) -> R;
     /// Fires the rider's events that are due, and brings the game into line with the world.
-    fn settle(&mut self, rider: RiderId);
+    fn fire_due(&mut self, rider: RiderId);
     fn find(&mut self, kind: Kind, path: &str) -> Option<Handle>;
     fn path_of(&mut self, handle: Handle) -> Option<String>;
     /// A packet was dropped. Called once for each peer.

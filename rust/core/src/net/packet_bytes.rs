@@ -51,14 +51,14 @@ fn greetings_and_inputs() {
 
 #[test]
 fn requests() {
-    let request = |ask| ToServer::Request {
+    let request = |request| ToServer::Request {
         number: 5,
         subject: Name::Known(ID),
-        ask,
+        request,
     };
     let enter = Request::Enter {
         seat: Name::Path("a/b".into()),
-        way: 258,
+        entry_index: 258,
         tags: tags(),
     };
     check_to_server(request(enter), "01010500ac02000103612f6282020203412e420143");
@@ -104,7 +104,7 @@ fn settings() {
         role: "R".into(),
     };
     let item = ItemName::Listed(1);
-    for (fact, bytes) in [
+    for (settings, bytes) in [
         (
             Settings::Rider { tags: tags() },
             "010102ac02000203412e420143",
@@ -113,7 +113,7 @@ fn settings() {
         (seat, "010102ac0202010152"),
         (Settings::Item { item }, "010102ac02030201"),
     ] {
-        check_to_client(&[ToClient::Settings { id: ID, fact }], bytes);
+        check_to_client(&[ToClient::Settings { id: ID, settings }], bytes);
     }
 }
 
@@ -145,7 +145,7 @@ fn rides() {
 
     let enter = Leg::Enter {
         seat: SEAT,
-        way: 258,
+        entry_index: 258,
     };
     let shuffle = Leg::Shuffle {
         from: SEAT,
@@ -153,7 +153,7 @@ fn rides() {
     };
     let exit = Leg::Exit {
         seat: SEAT,
-        way: Some((OTHER_SEAT, 3)),
+        entry_index: Some((OTHER_SEAT, 3)),
         spot,
     };
     let clip = ClipKey { set: 2, entry: 258 };

@@ -154,7 +154,7 @@ impl<H: ClientHost> Reconciler<'_, H> {
                 world.place(rider, seat)
             }
         });
-        self.host.settle(rider);
+        self.host.fire_due(rider);
     }
 
     /// Whoever holds the seat here has left it on the server, or never had it.
@@ -179,7 +179,7 @@ impl<H: ClientHost> Reconciler<'_, H> {
                 );
             }
         });
-        self.host.settle(other);
+        self.host.fire_due(other);
         if holder(self.host).is_none() {
             return;
         }
@@ -192,7 +192,7 @@ impl<H: ClientHost> Reconciler<'_, H> {
             Some(_) => {
                 self.host
                     .world(|world| world.cancel(other, Cause::Corrected));
-                self.host.settle(other);
+                self.host.fire_due(other);
             }
             None => self.host.put_out(other, Cause::Corrected, None),
         }
@@ -208,6 +208,6 @@ impl<H: ClientHost> Reconciler<'_, H> {
                 world.hurry(rider)
             }
         });
-        self.host.settle(rider);
+        self.host.fire_due(rider);
     }
 }

@@ -19,10 +19,10 @@ const MAX_WAITING: usize = 16;
 pub trait ServerHost: Host {
     fn next_change(&mut self) -> Option<Change>;
     fn stage(&mut self, rider: RiderId) -> Stage<SeatId>;
-    fn fact(&mut self, handle: Handle) -> Option<Settings<MountId>>;
+    fn settings(&mut self, handle: Handle) -> Option<Settings<MountId>>;
     fn controlling_peer(&mut self, handle: Handle) -> Option<Peer>;
     /// Checks a client's request by the server's own lights, and carries it out.
-    fn act(&mut self, subject: Handle, ask: Request<SeatId>) -> Result<(), Refusal>;
+    fn act(&mut self, subject: Handle, request: Request<SeatId>) -> Result<(), Refusal>;
     fn eject(&mut self, rider: RiderId, cause: Cause);
 }
 
@@ -40,7 +40,7 @@ struct Guest {
 struct WaitingRequest {
     number: u32,
     subject: Handle,
-    ask: Request<SeatId>,
+    request: Request<SeatId>,
     waited: f32,
 }
 
@@ -147,14 +147,14 @@ impl Server {
             ToServer::Request {
                 number,
                 subject,
-                ask,
+                request,
             } => {
                 if number <= guest.last_request {
                     return Err(Fault::Stale);
                 }
                 guest.last_request = number;
                 self.subscribe(host, peer);
-                if let Err(refusal) = self.admit(host, peer, number, subject, ask) {
+                if let Err(refusal) = self.admit(host, peer, number, subject, request) {
                     self.send(
                         peer,
                         ToClient::Verdict {
@@ -186,9 +186,9 @@ impl Server {
         peer: Peer,
         number: u32,
         subject: Name,
-        ask: Request<Name>,
+        request: Request<Name>,
     ) -> Result<(), Refusal> {
-        let kind = if matches!(ask, Request::Equip(_)) {
+        let kind = if matches!(request, Request::Equip(_)) {
             Kind::Item
         } else {
             Kind::Rider
@@ -200,7 +200,7 @@ impl Server {
         if host.controlling_peer(subject) != Some(peer) {
             return Err(Refusal::NotAuthority);
         }
-        let ask = ask
+        let request = request
             .renamed(|seat| self.ledger.resolve(host, Kind::Seat, seat)?.seat())
             .ok_or(Refusal::NotAMount)?;
         let waiting = &mut self.guests.entry(peer).or_default().waiting;
@@ -210,7 +210,7 @@ impl Server {
         waiting.push_back(WaitingRequest {
             number,
             subject,
-            ask,
+            request,
             waited: 0.0,
         });
         Ok(())
@@ -227,21 +227,21 @@ impl Server {
         };
         let mut still_waiting = VecDeque::new();
         let mut held_up = HashSet::new();
-        for request in std::mem::take(&mut guest.waiting) {
-            let is_early = match request.subject {
-                Handle::Rider(rider) if request.ask != Request::Cancel => {
-                    request.waited < LONGEST_WAIT
+        for waiting in std::mem::take(&mut guest.waiting) {
+            let is_early = match waiting.subject {
+                Handle::Rider(rider) if waiting.request != Request::Cancel => {
+                    waiting.waited < LONGEST_WAIT
                         && host.world(|world| world.state(rider).transition().is_some())
                 }
                 _ => false,
             };
-            if is_early || held_up.contains(&request.subject) {
-                held_up.insert(request.subject);
-                still_waiting.push_back(request);
+            if is_early || held_up.contains(&waiting.subject) {
+                held_up.insert(waiting.subject);
+                still_waiting.push_back(waiting);
             } else {
-                let is_allowed = host.controlling_peer(request.subject) == Some(peer);
+                let is_allowed = host.controlling_peer(waiting.subject) == Some(peer);
                 let refusal = if is_allowed {
-                    host.act(request.subject, request.ask).err()
+                    host.act(waiting.subject, waiting.request).err()
                 } else {
                     Some(Refusal::NotAuthority)
                 };
@@ -249,7 +249,7 @@ impl Server {
                 self.send(
                     peer,
                     ToClient::Verdict {
-                        number: request.number,
+                        number: waiting.number,
                         refusal,
                     },
                 );

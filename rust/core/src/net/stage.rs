@@ -27,12 +27,12 @@ pub struct Move<S> {
     elapsed_micros: u32,
 }
 
-/// A route, and the way in or out by its index among a seat's ways.
+/// A route, and its entry point by its index among a seat's.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Leg<S> {
     Enter {
         seat: S,
-        way: u16,
+        entry_index: u16,
     },
     Shuffle {
         from: S,
@@ -40,7 +40,7 @@ pub enum Leg<S> {
     },
     Exit {
         seat: S,
-        way: Option<(S, u16)>,
+        entry_index: Option<(S, u16)>,
         spot: Spot,
     },
 }
@@ -133,19 +133,24 @@ impl<S: Copy> Stage<S> {
                 elapsed_micros,
             }) => {
                 let leg = match leg {
-                    Leg::Enter { seat, way } => Leg::Enter {
+                    Leg::Enter { seat, entry_index } => Leg::Enter {
                         seat: name(seat)?,
-                        way,
+                        entry_index,
                     },
                     Leg::Shuffle { from, to } => match (name(from), name(to)?) {
                         (Some(from), to) => Leg::Shuffle { from, to },
                         (None, to) => return Some(Stage::Seated(to)),
                     },
-                    Leg::Exit { seat, way, spot } => {
-                        let way = way.and_then(|(seat, index)| Some((name(seat)?, index)));
+                    Leg::Exit {
+                        seat,
+                        entry_index,
+                        spot,
+                    } => {
+                        let entry_index =
+                            entry_index.and_then(|(seat, index)| Some((name(seat)?, index)));
                         Leg::Exit {
                             seat: name(seat)?,
-                            way,
+                            entry_index,
                             spot,
                         }
                     }

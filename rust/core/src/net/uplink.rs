@@ -50,14 +50,14 @@ impl Uplink {
     }
 
     /// Returns the number that the verdict will carry.
-    pub fn request(&mut self, subject: Name, ask: Request<Name>) -> u32 {
+    pub fn request(&mut self, subject: Name, request: Request<Name>) -> u32 {
         self.last_request += 1;
         self.push(
             Delivery::Reliable,
             &ToServer::Request {
                 number: self.last_request,
                 subject,
-                ask,
+                request,
             },
         );
         self.last_request

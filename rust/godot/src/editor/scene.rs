@@ -1,4 +1,4 @@
-//! Questions about the scene that is open in the editor, where the runtime knows no nodes.
+//! Questions about the scene that is open in the editor, whose nodes are not registered with any `World`.
 
 use godot::classes::EditorInterface;
 use godot::prelude::*;
@@ -106,7 +106,11 @@ impl Mount {
     }
 
     /// With no radius, for a rider of [`RIDER_RADIUS`].
-    pub fn ways(&self, seat: &Gd<MountSeat3D>, rider_radius: Option<f32>) -> Vec<EntryPoint> {
+    pub fn entry_points(
+        &self,
+        seat: &Gd<MountSeat3D>,
+        rider_radius: Option<f32>,
+    ) -> Vec<EntryPoint> {
         entry_points::of_node(seat, rider_radius.unwrap_or(RIDER_RADIUS), || {
             Some((self.actor.clone(), self.seats.clone()))
         })

@@ -45,11 +45,11 @@ impl ClientHost for Game<'_> {
         _ = command(|| leaving::force_to(rider, cause, spot.map(Spot::seat_from_feet)));
     }
 
-    fn set_fact(&mut self, handle: Handle, fact: Settings<MountId>) {
-        settings::write(handle, fact);
+    fn set_settings(&mut self, handle: Handle, settings: Settings<MountId>) {
+        settings::write(handle, settings);
     }
 
-    fn refused(&mut self, subject: Handle, ask: Request<SeatId>, refusal: Refusal) {
+    fn refused(&mut self, subject: Handle, request: Request<SeatId>, refusal: Refusal) {
         let Handle::Rider(rider) = subject else {
             return;
         };
@@ -57,7 +57,7 @@ impl ClientHost for Game<'_> {
         let Some(component) = registry::rider_component(rider).filter(|_| is_own) else {
             return;
         };
-        let outcome = match ask {
+        let outcome = match request {
             Request::Enter { seat, .. } => {
                 let asked =
                     with_net(|net| net.asked_mounts.get(&rider).copied()).unwrap_or_default();
@@ -86,8 +86,8 @@ fn start(rider: RiderId, motion: &Move<SeatId>) -> Result<(), Refused> {
     };
     let timing = Some(server_timing(motion));
     match motion.leg {
-        Leg::Enter { seat, way } => {
-            let entry_point = entry_point_at(seat, way).or_else(|| entry_point_at(seat, 0));
+        Leg::Enter { seat, entry_index } => {
+            let entry_point = entry_point_at(seat, entry_index).or_else(|| entry_point_at(seat, 0));
             let choice = SeatChoice {
                 entry_point: Some(entry_point.ok_or(Refusal::NoRoute)?),
                 ..SeatChoice::instant(seat)
@@ -95,12 +95,16 @@ fn start(rider: RiderId, motion: &Move<SeatId>) -> Result<(), Refused> {
             boarding::begin(rider, &choice, timing)
         }
         Leg::Shuffle { to, .. } => shuffling::begin(rider, to, timing),
-        Leg::Exit { seat, way, spot } => {
+        Leg::Exit {
+            seat,
+            entry_index,
+            spot,
+        } => {
             let seat_from_feet = spot.seat_from_feet();
             let exit = Exit {
                 world_from_feet: rides::world_from_seat(rider).ok_or(Refusal::NotMounted)?
                     * seat_from_feet,
-                entry_point: way.and_then(|(owner, index)| entry_point_at(owner, index)),
+                entry_point: entry_index.and_then(|(owner, index)| entry_point_at(owner, index)),
             };
             leaving::begin(
                 rider,

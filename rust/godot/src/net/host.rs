@@ -18,7 +18,7 @@ impl Host for Game<'_> {
         change_for_network(work)
     }
 
-    fn settle(&mut self, rider: RiderId) {
+    fn fire_due(&mut self, rider: RiderId) {
         timeline::fire_due(rider);
     }
 

@@ -1,6 +1,6 @@
 //! Multiplayer over Godot's high-level API: a session for each `MultiplayerAPI` that has our nodes.
 //!
-//! The rest of the addon only asks what this peer may do and reports what has changed. Reports are
+//! `mounts` and `items` listen for changes and turn them into reports. Reports are
 //! queued, and sessions work through them when a packet arrives, in each tick and after each frame.
 
 mod authority;
@@ -47,7 +47,7 @@ thread_local! {
     static NET: RefCell<Net> = RefCell::default();
 }
 
-/// As the runtime's `with`: the closure must not reach user code.
+/// The closure must not reach user code.
 fn with_net<R>(work: impl FnOnce(&mut Net) -> R) -> R {
     NET.with_borrow_mut(work)
 }
@@ -161,9 +161,9 @@ pub fn driver_changed(mount: MountId) {
 }
 
 /// This peer has acted on a request. On a client, that was a prediction.
-pub fn requested(subject: Handle, ask: impl Fn() -> Request<SeatId>) {
+pub fn requested(subject: Handle, request: impl Fn() -> Request<SeatId>) {
     report(subject, |role| {
-        matches!(role, Role::Client(_)).then(|| Report::Prediction(subject, ask()))
+        matches!(role, Role::Client(_)).then(|| Report::Prediction(subject, request()))
     });
 }
 

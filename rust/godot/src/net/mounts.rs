@@ -57,7 +57,7 @@ impl Listener for MountListener {
                     |component| settings::sendable_tags(&component, choice.tags.iter().as_slice());
                 Request::Enter {
                     seat: choice.seat,
-                    way: choice
+                    entry_index: choice
                         .entry_point
                         .as_ref()
                         .map_or(0, |(key, _)| key.index as u16),

@@ -40,7 +40,7 @@ impl ServerHost for Game<'_> {
         stage(rider, None)
     }
 
-    fn fact(&mut self, handle: Handle) -> Option<Settings<MountId>> {
+    fn settings(&mut self, handle: Handle) -> Option<Settings<MountId>> {
         settings::read(handle)
     }
 
@@ -48,11 +48,11 @@ impl ServerHost for Game<'_> {
         members::controlling_peer(handle)
     }
 
-    fn act(&mut self, subject: Handle, ask: Request<SeatId>) -> Result<(), Refusal> {
-        match (subject, ask) {
+    fn act(&mut self, subject: Handle, request: Request<SeatId>) -> Result<(), Refusal> {
+        match (subject, request) {
             (Handle::Item(holder), Request::Equip(item)) => items::equip_for_client(holder, &item),
-            (Handle::Rider(rider), ask) => {
-                start(rider, ask).map_err(|refused| refused.reason)?;
+            (Handle::Rider(rider), request) => {
+                start(rider, request).map_err(|refused| refused.reason)?;
                 timeline::fire_due(rider);
                 Ok(())
             }
@@ -66,16 +66,20 @@ impl ServerHost for Game<'_> {
 }
 
 /// Validates a client's request on the server, then runs it.
-fn start(rider: RiderId, ask: Request<SeatId>) -> Result<(), Refused> {
-    match ask {
-        Request::Enter { seat, way, tags } => {
+fn start(rider: RiderId, request: Request<SeatId>) -> Result<(), Refused> {
+    match request {
+        Request::Enter {
+            seat,
+            entry_index,
+            tags,
+        } => {
             read_world(|world| world.check_outside(rider))?;
             let mount = registry::mount_of(seat).ok_or(Refusal::NotAMount)?;
             let lag = LAG_METRES + LAG_SECONDS * velocity::at(mount, None).length();
             let request = SeatRequest {
                 mount: Some(mount),
                 seat: Some(seat),
-                entry_index: Some(way.into()),
+                entry_index: Some(entry_index.into()),
                 reach: Some(seat_search::reach_of(rider) + lag),
                 tags: TagSet::parse(tags),
                 ..SeatRequest::default()
@@ -129,15 +133,18 @@ fn motion(rider: RiderId) -> Option<Move<SeatId>> {
             transition.elapsed,
         ))
     })?;
-    let way = key.and_then(|key| Some((key.seat, u16::try_from(key.index).ok()?)));
+    let entry_index = key.and_then(|key| Some((key.seat, u16::try_from(key.index).ok()?)));
     let leg = match route {
-        Route::Enter { seat } => Leg::Enter { seat, way: way?.1 },
+        Route::Enter { seat } => Leg::Enter {
+            seat,
+            entry_index: entry_index?.1,
+        },
         Route::Shuffle { from, to } => Leg::Shuffle { from, to },
         Route::Exit { seat } => {
             let velocity = velocity::at(mount, Some(rides::world_from_seat(rider)? * end.position));
             Leg::Exit {
                 seat,
-                way,
+                entry_index,
                 spot: Spot::new(end, velocity),
             }
         }

@@ -272,7 +272,7 @@ impl Session {
                 Report::Change(Change::Appeared(handle)) => client.appeared(&mut game, handle),
                 Report::Change(Change::Removed(handle)) => client.removed(handle),
                 Report::Change(_) => {}
-                Report::Prediction(subject, ask) => client.predict(&mut game, subject, ask),
+                Report::Prediction(subject, request) => client.predict(&mut game, subject, request),
                 Report::Input(rider) => client.input_changed(rider),
             }
         }

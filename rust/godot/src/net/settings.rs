@@ -45,9 +45,9 @@ pub fn read(handle: Handle) -> Option<Settings<MountId>> {
     })
 }
 
-pub fn write(handle: Handle, fact: Settings<MountId>) -> Option<()> {
+pub fn write(handle: Handle, settings: Settings<MountId>) -> Option<()> {
     let listed = |tags: Vec<String>| tags.iter().map(GString::from).collect();
-    match (handle, fact) {
+    match (handle, settings) {
         (Handle::Rider(rider), Settings::Rider { tags }) => registry::rider_component(rider)?
             .bind_mut()
             .set_tags(listed(tags)),

@@ -26,7 +26,7 @@ fn request(number: u32, rider: &str) -> Vec<u8> {
     message::encode(&ToServer::Request {
         number,
         subject: Name::Path(rider.into()),
-        ask: Request::Shuffle {
+        request: Request::Shuffle {
             seat: Name::Path("m0/s1".into()),
         },
     })

@@ -135,7 +135,7 @@ impl Game {
         )?;
         self.legs.insert(rider, leg);
         self.world.skip_to(rider, elapsed);
-        self.settle(rider);
+        self.fire_due(rider);
         Ok(())
     }
 
@@ -145,7 +145,7 @@ impl Game {
             .collect::<Vec<_>>()
         {
             self.world.advance(rider, STEP);
-            self.settle(rider);
+            self.fire_due(rider);
         }
     }
 
@@ -176,7 +176,7 @@ impl Host for Game {
     fn world<R>(&mut self, work: impl FnOnce(&mut World) -> R) -> R {
         work(&mut self.world)
     }
-    fn settle(&mut self, rider: RiderId) {
+    fn fire_due(&mut self, rider: RiderId) {
         self.listen();
         while self.world.fire_due(rider) {
             self.listen();
@@ -215,7 +215,7 @@ impl ServerHost for Game {
             _ => Stage::ON_FOOT,
         }
     }
-    fn fact(&mut self, handle: Handle) -> Option<Settings<MountId>> {
+    fn settings(&mut self, handle: Handle) -> Option<Settings<MountId>> {
         let Handle::Mount(mount) = handle else {
             return Some(Settings::Seat {
                 locked: false,
@@ -236,11 +236,11 @@ impl ServerHost for Game {
             None
         }
     }
-    fn act(&mut self, subject: Handle, ask: Request<SeatId>) -> Result<(), Refusal> {
+    fn act(&mut self, subject: Handle, request: Request<SeatId>) -> Result<(), Refusal> {
         let Handle::Rider(rider) = subject else {
             return Err(Refusal::InvalidRequest);
         };
-        let leg = match ask {
+        let leg = match request {
             Request::Enter { seat, .. }
                 if self
                     .world
@@ -249,14 +249,16 @@ impl ServerHost for Game {
             {
                 return Err(Refusal::Locked);
             }
-            Request::Enter { seat, way, .. } => Leg::Enter { seat, way },
+            Request::Enter {
+                seat, entry_index, ..
+            } => Leg::Enter { seat, entry_index },
             Request::Shuffle { seat } => Leg::Shuffle {
                 from: self.world.check_seated(rider)?,
                 to: seat,
             },
             Request::Exit => Leg::Exit {
                 seat: self.world.check_seated(rider)?,
-                way: None,
+                entry_index: None,
                 spot: Spot::default(),
             },
             Request::Cancel | Request::Equip(_) => {
@@ -290,15 +292,15 @@ impl ClientHost for Game {
                 Timeline::slide(route.kind(), motion.duration()),
             ),
         );
-        self.settle(rider);
+        self.fire_due(rider);
     }
     fn soften(&mut self, _: RiderId) {}
     fn put_out(&mut self, rider: RiderId, cause: Cause, _: Option<Spot>) {
         self.world.evict(rider, cause);
         self.listen();
     }
-    fn set_fact(&mut self, handle: Handle, fact: Settings<MountId>) {
-        if let (Handle::Mount(mount), Settings::Mount { locked, .. }) = (handle, fact) {
+    fn set_settings(&mut self, handle: Handle, settings: Settings<MountId>) {
+        if let (Handle::Mount(mount), Settings::Mount { locked, .. }) = (handle, settings) {
             self.locks.insert(mount, locked);
         }
     }

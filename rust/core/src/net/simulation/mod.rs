@@ -42,12 +42,16 @@ struct Session {
     last_peer: Peer,
 }
 
-fn random_ask(random: &mut fastrand::Rng, game: &Game, rider: RiderId) -> Option<Request<SeatId>> {
+fn random_request(
+    random: &mut fastrand::Rng,
+    game: &Game,
+    rider: RiderId,
+) -> Option<Request<SeatId>> {
     let seat = game.seat(random.usize(..MOUNTS * 2))?;
     Some(match game.world.state(rider) {
         State::Outside => Request::Enter {
             seat,
-            way: 0,
+            entry_index: 0,
             tags: Vec::new(),
         },
         State::Seated(_) if random.u8(..4) == 0 => Request::Exit,
@@ -107,13 +111,13 @@ impl Session {
                     return;
                 };
                 player.report_nodes();
-                let ask = random_ask(&mut self.random, &player.game, own);
-                if let Some(ask) =
-                    ask.filter(|ask| player.game.act(Handle::Rider(own), ask.clone()).is_ok())
+                let request = random_request(&mut self.random, &player.game, own);
+                if let Some(request) = request
+                    .filter(|request| player.game.act(Handle::Rider(own), request.clone()).is_ok())
                 {
                     player
                         .client
-                        .predict(&mut player.game, Handle::Rider(own), ask);
+                        .predict(&mut player.game, Handle::Rider(own), request);
                 }
             }
             (65..80, Some(player)) => {
@@ -127,8 +131,8 @@ impl Session {
                 }
             }
             (80..90, _) => {
-                _ = random_ask(&mut self.random, &self.game, rider)
-                    .map(|ask| self.game.act(Handle::Rider(rider), ask))
+                _ = random_request(&mut self.random, &self.game, rider)
+                    .map(|request| self.game.act(Handle::Rider(rider), request))
             }
             (90..92, _) => self.game.eject(rider, Cause::Ejected),
             (92..94, _) => {

@@ -24,8 +24,8 @@ use crate::view::FirstPersonCameraComponent;
 const DRIVER: Color = Color::from_rgb(1.0, 0.75, 0.3);
 const PASSENGER: Color = Color::from_rgb(0.45, 0.72, 1.0);
 const UNUSED: Color = Color::from_rgb(0.65, 0.65, 0.65);
-const WAY_IN: Color = Color::from_rgb(0.3, 1.0, 0.5);
-const WAY_OUT: Color = Color::from_rgb(1.0, 0.55, 0.2);
+const ENTER_COLOR: Color = Color::from_rgb(0.3, 1.0, 0.5);
+const EXIT_COLOR: Color = Color::from_rgb(1.0, 0.55, 0.2);
 const SHUFFLE: Color = Color::from_rgb(0.85, 0.55, 1.0);
 const TARGET: Color = Color::from_rgb(0.3, 1.0, 0.95);
 const OUT_OF_REACH: Color = Color::from_rgb(1.0, 0.25, 0.25);
@@ -73,12 +73,12 @@ pub fn seat(seat: &Gd<MountSeat3D>, is_selected: bool) -> Option<Sketch> {
     let Some(mount) = mount else {
         return Some(sketch);
     };
-    for way in mount.ways(seat, None) {
-        let is_assumed = way.node.id().is_none();
+    for entry_point in mount.entry_points(seat, None) {
+        let is_assumed = entry_point.node.id().is_none();
         if is_assumed {
-            standing_place(&mut sketch, way.world_from_feet, true, WAY_IN);
+            standing_place(&mut sketch, entry_point.world_from_feet, true, ENTER_COLOR);
         }
-        let from = world_from_seat.inverse() * way.world_from_feet;
+        let from = world_from_seat.inverse() * entry_point.world_from_feet;
         let slide = Slide {
             start: from,
             from,
@@ -87,9 +87,12 @@ pub fn seat(seat: &Gd<MountSeat3D>, is_selected: bool) -> Option<Sketch> {
             turns: true,
         };
         let point = |share| world_from_seat * slide.seat_from_feet(share, share).position;
-        let color = way_color(way.can_enter, way.can_exit);
+        let color = entry_point_color(entry_point.can_enter, entry_point.can_exit);
         sketch.path(shares(21).map(point), is_assumed, color);
-        for (is_allowed, tip, behind) in [(way.can_enter, 0.7, 0.68), (way.can_exit, 0.3, 0.32)] {
+        for (is_allowed, tip, behind) in [
+            (entry_point.can_enter, 0.7, 0.68),
+            (entry_point.can_exit, 0.3, 0.32),
+        ] {
             if is_allowed {
                 sketch.arrowhead(point(tip), point(tip) - point(behind), color);
             }
@@ -142,10 +145,10 @@ fn look_limit(sketch: &mut Sketch, eyes: Rigid, limit: f32, color: Color) {
     }
 }
 
-fn way_color(can_enter: bool, can_exit: bool) -> Color {
+fn entry_point_color(can_enter: bool, can_exit: bool) -> Color {
     match (can_enter, can_exit) {
-        (true, _) => WAY_IN,
-        (false, true) => WAY_OUT,
+        (true, _) => ENTER_COLOR,
+        (false, true) => EXIT_COLOR,
         (false, false) => UNUSED,
     }
 }
@@ -165,7 +168,7 @@ fn standing_place(sketch: &mut Sketch, feet: Rigid, is_assumed: bool, color: Col
 
 pub fn entry_point(entry: &Gd<MountEntryPoint3D>, is_selected: bool) -> Option<Sketch> {
     let mut sketch = Sketch::default();
-    let color = way_color(entry.bind().can_enter, entry.bind().can_exit);
+    let color = entry_point_color(entry.bind().can_enter, entry.bind().can_exit);
     standing_place(
         &mut sketch,
         rigid(entry.get_global_transform())?,

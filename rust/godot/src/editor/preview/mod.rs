@@ -171,7 +171,7 @@ impl Preview {
 
     fn plan(&mut self) {
         (self.preview, self.shown_time) = (None, None);
-        if let Err(missing) = self.rehearse() {
+        if let Err(missing) = self.plan_preview() {
             self.clear();
             self.panel.say(missing, false);
             self.panel.clock.set_text("");
@@ -179,9 +179,9 @@ impl Preview {
         }
     }
 
-    fn rehearse(&mut self) -> Result<(), &'static str> {
+    fn plan_preview(&mut self) -> Result<(), &'static str> {
         let found = self.choose_seat();
-        // The stand-in is dropped whenever there is nothing to show, and is dear to build.
+        // The stand-in is dropped whenever there is nothing to show, and is costly to build.
         if found.is_some() {
             self.cast_rider();
         }
@@ -200,7 +200,7 @@ impl Preview {
         panel::offer(&mut self.panel.transition, &labels, chosen);
 
         let (mount, seat) = found.ok_or("Select a mount that has a seat.")?;
-        let way = moves
+        let chosen = moves
             .get(chosen)
             .ok_or("This seat has no way in or out. Add an entry point.")?;
         let (_, rider) = self
@@ -208,7 +208,7 @@ impl Preview {
             .as_mut()
             .ok_or("Choose your character's scene as the Rider.")?;
         let rider = rider.as_mut().map_err(|problem| *problem)?;
-        let mut preview = TransitionPreview::plan(rider, &mount, &seat, way)
+        let mut preview = TransitionPreview::plan(rider, &mount, &seat, chosen)
             .ok_or("The seat's or the rider's scale is zero. Set it to 1.")?;
         rider.show_trail(&preview.trail());
         let lines = [std::slice::from_ref(&preview.summary), &preview.problems].concat();
@@ -218,7 +218,7 @@ impl Preview {
             preview.duration(),
             &preview.record.events,
         );
-        let other = match way {
+        let other = match chosen {
             Move::ShuffleTo(other) => NodeRef::to(other),
             _ => NodeRef::default(),
         };

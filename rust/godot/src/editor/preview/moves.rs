@@ -15,34 +15,40 @@ pub enum Move {
 
 impl Move {
     pub fn all(mount: &Mount, seat: &Gd<MountSeat3D>, rider_radius: Option<f32>) -> Vec<Self> {
-        let ways = mount.ways(seat, rider_radius);
-        let ways_in = ways.iter().filter(|way| way.can_enter).cloned();
-        let ways_out = ways.iter().filter(|way| way.can_exit).cloned();
-        ways_in
+        let entry_points = mount.entry_points(seat, rider_radius);
+        let get_ins = entry_points
+            .iter()
+            .filter(|entry_point| entry_point.can_enter)
+            .cloned();
+        let get_outs = entry_points
+            .iter()
+            .filter(|entry_point| entry_point.can_exit)
+            .cloned();
+        get_ins
             .map(Self::GetIn)
-            .chain(ways_out.map(Self::GetOut))
+            .chain(get_outs.map(Self::GetOut))
             .chain(mount.neighbours(seat).cloned().map(Self::ShuffleTo))
             .collect()
     }
 
-    pub fn way(&self) -> Option<&EntryPoint> {
+    pub fn entry_point(&self) -> Option<&EntryPoint> {
         match self {
-            Self::GetIn(way) | Self::GetOut(way) => Some(way),
+            Self::GetIn(entry_point) | Self::GetOut(entry_point) => Some(entry_point),
             Self::ShuffleTo(_) => None,
         }
     }
 
     pub fn label(&self) -> String {
-        let by = |way: &EntryPoint| {
-            let name = way
+        let by = |entry_point: &EntryPoint| {
+            let name = entry_point
                 .node
                 .get()
                 .map_or("assumed".into(), |node| node.get_name());
-            format!("{} ({name})", tags::short(&way.tag))
+            format!("{} ({name})", tags::short(&entry_point.tag))
         };
         match self {
-            Self::GetIn(way) => format!("Get in: {}", by(way)),
-            Self::GetOut(way) => format!("Get out: {}", by(way)),
+            Self::GetIn(entry_point) => format!("Get in: {}", by(entry_point)),
+            Self::GetOut(entry_point) => format!("Get out: {}", by(entry_point)),
             Self::ShuffleTo(seat) => format!("Shuffle to {}", seat.get_name()),
         }
     }

@@ -161,17 +161,19 @@ impl TransitionPreview {
         let dry_run = DryRun::new(kind)?;
         let route = dry_run.route;
         let spec = match chosen {
-            Move::GetIn(way) => TransitionSpec::new(
+            Move::GetIn(entry_point) => TransitionSpec::new(
                 route,
-                Some(way.tag.clone()),
-                seat_from_world * way.world_from_feet,
+                Some(entry_point.tag.clone()),
+                seat_from_world * entry_point.world_from_feet,
                 new_place,
             ),
-            Move::GetOut(way) => {
-                let spot = way.exit_pose(world_from_seat).upright(rider.rider_shape.up);
+            Move::GetOut(entry_point) => {
+                let spot = entry_point
+                    .exit_pose(world_from_seat)
+                    .upright(rider.rider_shape.up);
                 TransitionSpec::new(
                     route,
-                    Some(way.tag.clone()),
+                    Some(entry_point.tag.clone()),
                     old_place,
                     seat_from_world * spot,
                 )
@@ -212,7 +214,9 @@ impl TransitionPreview {
                 .into_iter()
                 .filter_map(|(seat, fade)| Some((scene::limb_targets(seat?), fade)))
                 .collect(),
-            door: chosen.way().and_then(|way| Door::of(&way.node.get()?)),
+            door: chosen
+                .entry_point()
+                .and_then(|entry_point| Door::of(&entry_point.node.get()?)),
             summary: summary(clip.as_ref()),
             problems: loader.problems,
         })

@@ -101,8 +101,8 @@ impl PoseStack {
         clock: Option<Rc<DrawnClock>>,
     ) -> Result<StackLayer, ClipProblem> {
         Ok(StackLayer::Clip {
-player: Box::new(self.pool.load(body, &reading.clip, playback)?),
-span: reading.timing.span,
+            player: Box::new(self.pool.load(body, &reading.clip, playback)?),
+            span: reading.timing.span,
             elapsed: 0.0,
             clock,
         })

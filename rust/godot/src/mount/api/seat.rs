@@ -110,9 +110,9 @@ impl data::seat::MountSeat3D {
     /// [member role] or, when that is empty, the role that was settled for the seat.
     #[func(gd_self)]
     fn get_effective_role(this: Gd<Self>) -> StringName {
-        let settled =
+        let assigned =
             registry::seat_id(&this).and_then(|seat| read_world(|world| world.role(seat).cloned()));
-        tags::name(settled.or_else(|| tags::tag(&this.bind().role)).as_ref())
+        tags::name(assigned.or_else(|| tags::tag(&this.bind().role)).as_ref())
     }
 
     /// The actor in the seat, from Attach to Detach, or null.

@@ -19,7 +19,7 @@ pub fn is_vetoed(rider: RiderId, seat: SeatId) -> bool {
         registry::rider_actor(rider).to_variant(),
         registry::seat_node(seat).to_variant(),
     ];
-    let Some(answer) = ask_game(&mountable, "mount_filter", &filter, &arguments) else {
+    let Some(answer) = call_game(&mountable, "mount_filter", &filter, &arguments) else {
         // It may be the server's access check, so one that is broken lets nobody in.
         return !filter.is_null();
     };
@@ -33,7 +33,7 @@ pub fn is_vetoed(rider: RiderId, seat: SeatId) -> bool {
 }
 
 /// Calls one of the mount's callables. `None` if it is unset or cannot be called.
-pub fn ask_game(
+pub fn call_game(
     mountable: &Gd<MountableComponent>,
     property: &str,
     callable: &Callable,

@@ -116,7 +116,7 @@ pub fn of_node(
 
     let entries = nodes_of(node);
     if !entries.is_empty() {
-        let way = |entry: &Gd<MountEntryPoint3D>| {
+        let entry_point = |entry: &Gd<MountEntryPoint3D>| {
             let world_from_feet = entry
                 .is_inside_tree()
                 .then(|| rigid(entry.get_global_transform()))??;
@@ -130,7 +130,7 @@ pub fn of_node(
                 can_exit: settings.can_exit,
             })
         };
-        return entries.iter().filter_map(way).collect();
+        return entries.iter().filter_map(entry_point).collect();
     }
 
     let Some((actor, _)) = mount().filter(|(_, seats)| !is_reached_by_shuffle(node, seats.iter()))

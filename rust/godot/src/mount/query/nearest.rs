@@ -59,12 +59,12 @@ pub fn find(rider_shape: &RiderShape, feet: Vec3, reach: f32) -> Option<MountId>
         registry::mount_actor(mount).filter(|actor| {
             actor != rider_shape.actor() && peer::are_together(actor, rider_shape.actor())
         })?;
-        let ways = registry::seats_of(mount)
+        let entry_points = registry::seats_of(mount)
             .into_iter()
             .flat_map(|(seat, _)| entry_points::of_seat(seat, rider_shape.radius));
-        let distances = ways
-            .filter(|way| way.can_enter)
-            .map(|way| way.world_from_feet.position.distance(feet));
+        let distances = entry_points
+            .filter(|entry_point| entry_point.can_enter)
+            .map(|entry_point| entry_point.world_from_feet.position.distance(feet));
         distances
             .filter(|distance| *distance <= reach)
             .min_by(f32::total_cmp)
@@ -93,7 +93,7 @@ fn index(mount: MountId) {
         points.extend(
             entry_points::of_seat(seat, 0.0)
                 .into_iter()
-                .map(|way| way.world_from_feet.position),
+                .map(|entry_point| entry_point.world_from_feet.position),
         );
         node.set_notify_transform(true);
         entry_points::nodes_of(&node)

@@ -4,7 +4,7 @@ use glam::Vec3;
 use godot::prelude::*;
 use ride_and_wield_core::mount::exit_choice::Ground;
 use ride_and_wield_core::mount::{
-    EntryPointKey, MountId, Obstacles, Refusal, RiderId, SeatId, SeatOffer, Wish, choose_seat,
+    EntryPointKey, MountId, Obstacles, Refusal, RiderId, SeatId, SeatOffer, SeatRules, choose_seat,
 };
 use ride_and_wield_core::tag::{Tag, TagSet};
 
@@ -121,7 +121,7 @@ fn choose_on(
         .into_iter()
         .filter(|(_, node)| entry_points::seat_pose(node).is_some())
         .collect();
-    let ways: Vec<Vec<EntryPoint>> = seats
+    let entry_points: Vec<Vec<EntryPoint>> = seats
         .iter()
         .map(|(seat, _)| {
             reach
@@ -134,7 +134,7 @@ fn choose_on(
             offer(
                 &seats,
                 index,
-                &ways[index],
+                &entry_points[index],
                 request,
                 rider_shape.world_from_feet.position,
             )
@@ -148,21 +148,21 @@ fn choose_on(
         mount,
         rider_shape: &rider_shape,
         seats: &seats,
-        ways: &ways,
+        entry_points: &entry_points,
     };
-    let wish = Wish {
+    let rules = SeatRules {
         reach,
         names_seat: request.seat.is_some(),
         allow_shuffle: request.allow_shuffle,
     };
-    let choice = choose_seat(&offers, wish, &mut scene)?;
+    let choice = choose_seat(&offers, rules, &mut scene)?;
     let seat = seats[choice.seat].0;
     Ok(SeatChoice {
         seat,
         entry_point: choice.entry.map(|index| {
             (
                 EntryPointKey { seat, index },
-                ways[choice.seat][index].clone(),
+                entry_points[choice.seat][index].clone(),
             )
         }),
         next_seat: choice.then_shuffle_to.map(|onward| seats[onward].0),
@@ -191,7 +191,7 @@ fn no_such_seat(mount: MountId, request: &SeatRequest) -> Refused {
 fn offer(
     seats: &[(SeatId, Gd<MountSeat3D>)],
     index: usize,
-    ways: &[EntryPoint],
+    entry_points: &[EntryPoint],
     request: &SeatRequest,
     feet: Vec3,
 ) -> SeatOffer {
@@ -203,17 +203,21 @@ fn offer(
             request.role.as_ref().is_none_or(has_role),
         )
     });
-    let is_usable = |way: &EntryPoint| {
-        way.can_enter && (request.entry_point.id().is_none() || way.node == request.entry_point)
+    let is_usable = |entry_point: &EntryPoint| {
+        entry_point.can_enter
+            && (request.entry_point.id().is_none() || entry_point.node == request.entry_point)
     };
-    let usable = ways.iter().enumerate().filter(|(index, way)| {
-        is_usable(way) && request.entry_index.is_none_or(|named| named == *index)
-    });
+    let usable = entry_points
+        .iter()
+        .enumerate()
+        .filter(|(index, entry_point)| {
+            is_usable(entry_point) && request.entry_index.is_none_or(|named| named == *index)
+        });
     // Seats side by side share their assumed entries, and the nearer seat should win that tie.
-    let detour = |way: &EntryPoint| {
-        let seat = entry_points::seat_pose(node).filter(|_| way.node.id().is_none());
+    let detour = |entry_point: &EntryPoint| {
+        let seat = entry_points::seat_pose(node).filter(|_| entry_point.node.id().is_none());
         seat.map_or(0.0, |seat| {
-            0.005 * seat.position.distance(way.world_from_feet.position)
+            0.005 * seat.position.distance(entry_point.world_from_feet.position)
         })
     };
     let is_neighbour = |other: &usize| {
@@ -226,10 +230,10 @@ fn offer(
         is_locked,
         priority,
         entries: usable
-            .map(|(index, way)| {
+            .map(|(index, entry_point)| {
                 (
                     index,
-                    way.world_from_feet.position.distance(feet) + detour(way),
+                    entry_point.world_from_feet.position.distance(feet) + detour(entry_point),
                 )
             })
             .collect(),
@@ -243,7 +247,7 @@ struct Scene<'a> {
     mount: MountId,
     rider_shape: &'a RiderShape,
     seats: &'a [(SeatId, Gd<MountSeat3D>)],
-    ways: &'a [Vec<EntryPoint>],
+    entry_points: &'a [Vec<EntryPoint>],
 }
 
 impl Obstacles for Scene<'_> {
@@ -254,7 +258,7 @@ impl Obstacles for Scene<'_> {
         else {
             return true;
         };
-        let mut standing = self.ways[seat][entry]
+        let mut standing = self.entry_points[seat][entry]
             .world_from_feet
             .upright(self.rider_shape.up);
         if let Ground::At(ground) = space.ground(standing.position) {

@@ -7,7 +7,7 @@ use godot::classes::{CharacterBody3D, PhysicsServer3D, RigidBody3D};
 use godot::prelude::*;
 use ride_and_wield_core::mount::{MountId, Trail};
 
-use super::callbacks::ask_game;
+use super::callbacks::call_game;
 use crate::engine::convert::{ToCore, rigid};
 use crate::engine::node_ref::NodeRef;
 use crate::engine::packed_map::PackedMap;
@@ -138,7 +138,7 @@ pub fn exceeds(mount: MountId, limit: f64) -> bool {
 fn provided(mount: MountId) -> Option<Vec3> {
     let mountable = registry::mountable(mount).filter(|mountable| mountable.is_inside_tree())?;
     let provider = mountable.bind().velocity_provider.clone();
-    let answer = ask_game(&mountable, "velocity_provider", &provider, &[])?;
+    let answer = call_game(&mountable, "velocity_provider", &provider, &[])?;
     let velocity = answer
         .try_to::<Vector3>()
         .ok()
