@@ -8,6 +8,11 @@ use crate::rigid::Rigid;
 /// From the far end of a train, spots around the engine that are further than this, in metres, are no exit.
 const MAX_LINKED_DISTANCE: f32 = 8.0;
 
+/// A mount that is this wide and this long, in metres, is one to walk about on.
+const MIN_DECK_WIDTH: f32 = 3.0;
+/// Spots on a deck leave this much room for the seat itself, in metres from its marker.
+const SEAT_RADIUS: f32 = 0.25;
+
 /// What lies under a spot.
 pub enum Ground {
     /// Where the feet would rest.
@@ -45,6 +50,8 @@ pub trait ExitScene {
     /// The box around the vehicle that the mount is linked to, in the frame of [`ExitSearch::level`].
     fn linked_bounds(&mut self) -> Option<Bounds>;
     fn ground(&mut self, spot: Vec3) -> Ground;
+    /// The mount's own floor beneath a spot, if it is wide enough to stand on.
+    fn deck(&mut self, spot: Vec3) -> Option<Vec3>;
     fn is_path_clear(&mut self, from: Vec3, to: Vec3) -> bool;
     fn has_room(&mut self, world_from_feet: Rigid) -> bool;
 }
@@ -59,6 +66,8 @@ pub struct ExitSearch {
     pub radius: f32,
     /// False for a boat or an aircraft, which a rider may leave in mid-air.
     pub needs_ground: bool,
+    /// False if the seat's exits are only assumed.
+    pub has_entry_points: bool,
     pub preferred: Option<Rigid>,
     pub entered_at: Option<Vec3>,
     /// Where other riders are getting out to, and their radii.
@@ -67,7 +76,8 @@ pub struct ExitSearch {
 
 impl ExitSearch {
     /// Tries the preferred spot, the seat's exits, other seats' exits, a ring around the mount, its
-    /// roof, and a ring around the vehicle that it is linked to.
+    /// deck, its roof, and a ring around the vehicle that it is linked to. The deck comes sooner for
+    /// a rider who is meant to stay aboard.
     pub fn find<Scene: ExitScene>(
         &self,
         scene: &mut Scene,
@@ -77,14 +87,29 @@ impl ExitSearch {
         let mut first = |scene: &mut Scene, exits| self.first_usable(scene, exits, &mut on_refusal);
         first(scene, self.preferred.into_iter().map(spot).collect())
             .or_else(|| {
-                let exits = nearest_first(scene.own_exits(), self.entered_at);
+                let size = self.bounds.max - self.bounds.min;
+                let is_roomy = !self.has_entry_points && size.x.min(size.z) >= MIN_DECK_WIDTH;
+                let exits = is_roomy.then(|| self.on_deck(scene))?;
                 first(scene, exits)
+            })
+            .or_else(|| {
+                let exits = nearest_first(scene.own_exits(), self.entered_at);
+                let found = first(scene, exits);
+                if !self.prefers_deck(scene, found.as_ref()) {
+                    return found;
+                }
+                let exits = self.on_deck(scene);
+                first(scene, exits).or(found)
             })
             .or_else(|| {
                 let exits = nearest_first(scene.other_exits(), Some(seat));
                 first(scene, exits)
             })
             .or_else(|| first(scene, self.ring(self.bounds)))
+            .or_else(|| {
+                let exits = self.on_deck(scene);
+                first(scene, exits)
+            })
             .or_else(|| first(scene, self.spots(exits::roof(self.bounds, Vec3::ZERO))))
             .or_else(|| {
                 let mut ring = self.ring(scene.linked_bounds()?.union(self.bounds));
@@ -93,6 +118,37 @@ impl ExitSearch {
                 });
                 first(scene, ring)
             })
+    }
+
+    /// Whether the deck beats what the seat's own exits gave. An entry point in mid-air is meant to
+    /// be jumped from, unless the seat has another on the deck.
+    fn prefers_deck<T>(&self, scene: &mut impl ExitScene, found: Option<&Exit<T>>) -> bool {
+        let ground = found.map(|exit| scene.ground(exit.world_from_feet.position));
+        if matches!(ground, Some(Ground::At(_))) {
+            return false;
+        }
+        let is_jump = found.is_some() && self.has_entry_points;
+        (!self.needs_ground && !is_jump)
+            || (scene.own_exits().iter())
+                .any(|exit| scene.deck(exit.world_from_feet.position).is_some())
+    }
+
+    /// The spots on the mount's own floor around the seat, and then at it.
+    fn on_deck<T>(&self, scene: &mut impl ExitScene) -> Vec<Exit<T>> {
+        let seat = Bounds {
+            min: Vec3::new(-SEAT_RADIUS, 0.0, -SEAT_RADIUS),
+            max: Vec3::new(SEAT_RADIUS, 0.0, SEAT_RADIUS),
+        };
+        let around = self.ring::<T>(seat).into_iter();
+        let places = around.map(|exit| exit.world_from_feet).chain([self.level]);
+        places
+            .filter_map(|place| {
+                Some(spot(Rigid::new(
+                    scene.deck(place.position)?,
+                    place.rotation,
+                )))
+            })
+            .collect()
     }
 
     fn ring<T>(&self, bounds: Bounds) -> Vec<Exit<T>> {
@@ -222,6 +278,10 @@ mod tests {
             }
         }
 
+        fn deck(&mut self, _: Vec3) -> Option<Vec3> {
+            None
+        }
+
         fn is_path_clear(&mut self, _: Vec3, _: Vec3) -> bool {
             true
         }
@@ -241,6 +301,7 @@ mod tests {
             up: Vec3::Y,
             radius: 0.4,
             needs_ground: true,
+            has_entry_points: true,
             preferred: None,
             entered_at: Some(Vec3::X),
             reserved: Vec::new(),

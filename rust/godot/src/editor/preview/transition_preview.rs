@@ -170,7 +170,7 @@ impl TransitionPreview {
             Move::GetOut(entry_point) => {
                 let spot = entry_point
                     .exit_pose(world_from_seat)
-                    .upright(rider.rider_shape.up);
+                    .upright(rider.rider_shape.up());
                 TransitionSpec::new(
                     route,
                     Some(entry_point.tag.clone()),

@@ -209,7 +209,9 @@ fn set_landing(rider: RiderId, world_from_feet: Rigid) {
 fn describe_landing(rider: RiderId, seat: SeatId, world_from_feet: Rigid) -> Outcome {
     Outcome {
         exit_transform: with_ride(rider, |ride| {
-            ride.rider_shape.actor_transform(world_from_feet)
+            ride.rider_shape
+                .placement_on_foot(world_from_feet)
+                .actor_transform()
         }),
         ..answer::at_seat(seat)
     }

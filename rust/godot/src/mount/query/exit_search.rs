@@ -10,10 +10,10 @@ use ride_and_wield_core::mount::exits::Bounds;
 use ride_and_wield_core::mount::{EntryPointKey, MountId, SeatId};
 use ride_and_wield_core::rigid::Rigid;
 
-use super::colliders;
 use super::entry_points::{self, EntryPoint, KeyedEntryPoint};
 use super::rider_shape::RiderShape;
 use super::space::Space;
+use super::{colliders, floor};
 use crate::engine::convert::ToCore;
 use crate::mount::state::registry;
 use crate::mount::state::world::read_world;
@@ -45,16 +45,18 @@ pub fn find(
         ..
     } = leaver;
     let actor = registry::mount_actor(mount).filter(|actor| actor.is_inside_tree())?;
-    let level = world_from_seat.upright(rider_shape.up);
+    let level = world_from_seat.upright(rider_shape.up());
     let bounds = colliders::bounds_in(level, &actor);
     let mut space = Space::around(rider_shape, &colliders::vehicle_bodies(mount))?;
     let world_from_mount = actor.get_global_transform().to_core();
     let search = ExitSearch {
         level,
         bounds,
-        up: rider_shape.up,
+        up: rider_shape.up(),
         radius: rider_shape.radius,
         needs_ground: !rider_shape.shapes.is_empty() && space.is_supported(level, bounds),
+        has_entry_points: registry::seat_node(seat)
+            .is_some_and(|node| !entry_points::nodes_of(&node).is_empty()),
         preferred: leaver.preferred.map(|spot| world_from_seat * spot),
         entered_at: leaver
             .entered_at
@@ -142,6 +144,15 @@ impl ExitScene for Surroundings<'_> {
         } else {
             self.space.ground(spot)
         }
+    }
+
+    fn deck(&mut self, spot: Vec3) -> Option<Vec3> {
+        let actor = registry::mount_actor(self.mount)?;
+        floor::deck_under(
+            self.rider_shape,
+            &actor,
+            Rigid::new(spot, self.level.rotation),
+        )
     }
 
     fn is_path_clear(&mut self, from: Vec3, to: Vec3) -> bool {

@@ -5,6 +5,7 @@ pub mod carriers;
 pub mod colliders;
 pub mod entry_points;
 pub mod exit_search;
+pub mod floor;
 pub mod nearest;
 pub mod rider_shape;
 pub mod seat_search;

@@ -30,7 +30,6 @@ pub struct RiderShape {
     model: Option<Box<Model>>,
     /// Where the feet were when this was measured.
     pub world_from_feet: Rigid,
-    pub up: Vec3,
     pub radius: f32,
     pub height: f32,
     /// The main body's shapes in the feet frame. Empty for a rider with no physics body.
@@ -47,6 +46,8 @@ struct Model {
     node: NodeRef<Node3D>,
     feet_from_model: Transform3D,
     actor_at_origin: Transform3D,
+    /// The way up for which the body had that rotation.
+    up: Vec3,
 }
 
 /// The global transforms that put a rider's feet somewhere.
@@ -133,13 +134,10 @@ impl RiderShape {
                     node: NodeRef::to(&model),
                     feet_from_model: feet_from_nearby * nearby(&model),
                     actor_at_origin: nearby_from_actor.translated(-soles.to_engine()),
+                    up: up_of(&actor),
                 })
             }),
             world_from_feet: Rigid::at(origin.to_core()) * nearby_from_feet,
-            up: character
-                .as_ref()
-                .and_then(|body| body.get_up_direction().to_core().try_normalize())
-                .unwrap_or(Vec3::Y),
             radius: size.map_or(ASSUMED_RADIUS, |size| size.x.max(size.z) / 2.0),
             height: size.map_or(ASSUMED_HEIGHT, |size| size.y),
             shapes: shapes
@@ -157,6 +155,11 @@ impl RiderShape {
     /// May have been freed.
     pub fn actor(&self) -> &Gd<Node3D> {
         &self.actor
+    }
+
+    /// The way up at this moment. A game may change it during a ride, as on a planet.
+    pub fn up(&self) -> Vec3 {
+        up_of(&self.actor)
     }
 
     /// The feet frame, going by where the actor or its model is at this moment.
@@ -197,6 +200,26 @@ impl RiderShape {
             }),
         }
     }
+
+    /// As [`placement`](Self::placement), at the end of a ride: a body that has kept its rotation tips to the present way up.
+    pub fn placement_on_foot(&self, world_from_feet: Rigid) -> Placement {
+        let mut placement = self.placement(world_from_feet);
+        if let Some(model) = self.model.as_ref().filter(|model| model.up != self.up()) {
+            let tip = Quat::from_rotation_arc(model.up, self.up());
+            placement.actor.1 =
+                Rigid::new(world_from_feet.position, tip).to_engine() * model.actor_at_origin;
+        }
+        placement
+    }
+}
+
+fn up_of(actor: &Gd<Node3D>) -> Vec3 {
+    let character = NodeRef::to(actor)
+        .get()
+        .map(Gd::try_cast::<CharacterBody3D>);
+    character
+        .and_then(|body| body.ok()?.get_up_direction().to_core().try_normalize())
+        .unwrap_or(Vec3::Y)
 }
 
 /// Fails unless the rider's actor is inside the tree.

@@ -260,7 +260,7 @@ impl Obstacles for Scene<'_> {
         };
         let mut standing = self.entry_points[seat][entry]
             .world_from_feet
-            .upright(self.rider_shape.up);
+            .upright(self.rider_shape.up());
         if let Ground::At(ground) = space.ground(standing.position) {
             standing.position = ground;
         }

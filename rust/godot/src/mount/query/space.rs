@@ -77,7 +77,7 @@ impl<'a> Space<'a> {
     /// Whether no wall lies between two places of the feet. The vehicle and other characters are no walls.
     pub fn is_path_clear(&mut self, from: Vec3, to: Vec3) -> bool {
         const MAX_BYSTANDERS: usize = 16;
-        let RiderShape { up, height, .. } = *self.rider_shape;
+        let (up, height) = (self.rider_shape.up(), self.rider_shape.height);
         let mut ignored = self.rider_and_vehicle.duplicate_shallow();
         [0.3, 0.7].into_iter().all(|share| {
             let lift = up * height * share;
@@ -93,8 +93,8 @@ impl<'a> Space<'a> {
 
     /// Where the feet would rest near `spot`.
     pub fn ground(&mut self, spot: Vec3) -> Ground {
+        let up = self.rider_shape.up();
         let RiderShape {
-            up,
             radius,
             steepest_floor,
             ..
@@ -116,7 +116,7 @@ impl<'a> Space<'a> {
 
     /// Whether anything but the vehicle lies within a short drop beneath these bounds of it.
     pub fn is_supported(&mut self, world_from_frame: Rigid, bounds: Bounds) -> bool {
-        let (up, ignored) = (self.rider_shape.up, self.rider_and_vehicle.clone());
+        let (up, ignored) = (self.rider_shape.up(), self.rider_and_vehicle.clone());
         let Bounds { min, max } = bounds;
         let feet = [
             bounds.centre(),
@@ -150,7 +150,7 @@ impl<'a> Space<'a> {
     }
 
     fn overlaps(&mut self, world_from_feet: Rigid, ignored: &Array<Rid>) -> Vec<(Rid, bool)> {
-        let lifted = Rigid::at(self.rider_shape.up * LIFT) * world_from_feet;
+        let lifted = Rigid::at(self.rider_shape.up() * LIFT) * world_from_feet;
         let mut query = PhysicsShapeQueryParameters3D::new_gd();
         query.set_collision_mask(self.mask);
         query.set_exclude(ignored);

@@ -138,7 +138,7 @@ pub fn set_down(rider: RiderId, world_from_feet: Rigid, velocity: Vec3) {
     };
     let actor = rider_shape.actor();
     let has_seats = update_passengers(actor);
-    let placement = rider_shape.placement(world_from_feet);
+    let placement = rider_shape.placement_on_foot(world_from_feet);
     if actor.is_instance_valid() && actor.is_inside_tree() {
         let overlapped = exit_search::overlapped_vehicle(&rider_shape, mount, world_from_feet);
         bodies.restore(rider, Some(placement), velocity, &overlapped);

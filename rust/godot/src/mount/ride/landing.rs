@@ -46,10 +46,10 @@ fn in_place(rider: RiderId) -> Rigid {
     let Some(rider_shape) = with_ride(rider, |ride| ride.rider_shape.clone()) else {
         return feet;
     };
-    let feet = feet.upright(rider_shape.up);
+    let feet = feet.upright(rider_shape.up());
     // Seated feet may be below the floor that the mount stood on.
     match Space::around(&rider_shape, &[]).map(|mut space| space.ground(feet.position)) {
-        Some(Ground::At(ground)) if (ground - feet.position).dot(rider_shape.up) > 0.0 => {
+        Some(Ground::At(ground)) if (ground - feet.position).dot(rider_shape.up()) > 0.0 => {
             Rigid::new(ground, feet.rotation)
         }
         _ => feet,
