@@ -2,9 +2,7 @@
 
 use glam::{Affine3A, Vec3};
 use godot::prelude::*;
-use ride_and_wield_core::mount::clip::{
-    Fades, LimbFade, LimbTargets, SET_OWNERS, Situation, SolvedPosture, Span,
-};
+use ride_and_wield_core::mount::clip::{Fades, LimbFade, LimbTargets, SET_OWNERS, Situation};
 use ride_and_wield_core::mount::{Kind, TransitionSpec};
 use ride_and_wield_core::rigid::{Rigid, smoothstep};
 use ride_and_wield_core::tag::{Tag, builtin};
@@ -19,28 +17,24 @@ use crate::engine::convert::{ToCore, ToEngine};
 use crate::engine::node_ref::NodeRef;
 use crate::mount::MountSeat3D;
 use crate::mount::animation::planning;
-use crate::mount::animation::pose_stack::PoseStack;
+use crate::mount::animation::pose_stack::{PoseStack, StackLayer};
 use crate::mount::animation::reading::{self, Reading};
 use crate::mount::animation::rider_model::{self, Clip, Resting};
+use crate::mount::animation::transition_pose::{self, TransitionPose};
 use crate::mount::query::entry_points;
-use crate::pose::clip_player::ClipPlayer;
+use crate::pose::PoseSource;
 
 pub struct TransitionPreview {
     world_from_seat: Rigid,
 
     pub record: Record,
     /// Bottom first.
-    layers: Vec<(Shown, Fade)>,
+    layers: Vec<(StackLayer, Fade)>,
     limb_targets: Vec<([Option<Rigid>; 4], LimbFade)>,
     door: Option<Door>,
     /// Says which clip plays, or that the rider slides.
     pub summary: String,
     pub problems: Vec<String>,
-}
-
-enum Shown {
-    Clip(Box<ClipPlayer>, Span),
-    Posture(SolvedPosture),
 }
 
 /// With the seconds that it takes, from the start of the transition.
@@ -93,20 +87,19 @@ impl ClipLoader<'_> {
     }
 
     /// A rider whose game plays its clips is shown playing them too.
-    fn load(&mut self, clip: &Clip, looping: bool) -> Option<Shown> {
+    fn load(&mut self, clip: &Clip, looping: bool) -> Option<StackLayer> {
         let rider_model = &self.rider.rider_model;
         let playback = rider_model.playback(looping);
-        let mut player = Box::<ClipPlayer>::default();
-        if let Err(problem) = player.load(&rider_model.body, &clip.reading.clip, &playback) {
+        let layer = PoseStack::default().load(&rider_model.body, &clip.reading, &playback, None);
+        if let Err(problem) = &layer {
             let label = clip.chosen.entry.bind().label(clip.chosen.key.entry.into());
             self.problems.push(format!("{label}: the clip {problem}."));
-            return None;
         }
-        Some(Shown::Clip(player, clip.reading.timing.span))
+        layer.ok()
     }
 
     /// The seated pose, and where the feet then are in the seat's frame.
-    fn seated(&mut self, seat: &Gd<MountSeat3D>) -> (Option<Shown>, Rigid) {
+    fn seated(&mut self, seat: &Gd<MountSeat3D>) -> (Option<StackLayer>, Rigid) {
         let rider_model = &self.rider.rider_model;
         let clip = self.clip(seat, &builtin::PHASE_SEATED, None);
         let played = clip.as_ref().and_then(|clip| self.load(clip, true));
@@ -127,7 +120,7 @@ impl ClipLoader<'_> {
             resting
                 .posture?
                 .solve(rider_model.rig.as_deref()?)
-                .map(Shown::Posture)
+                .map(|solved| StackLayer::Posture(solved.into()))
         };
         (played.or_else(posture), Rigid::at(-hips))
     }
@@ -184,23 +177,26 @@ impl TransitionPreview {
             }
         };
         let mut clip = loader.clip(carrier, kind.phase_tag(), spec.entry_tag.clone());
-        let plan = match &mut clip {
-            Some(clip) => planning::plan_clip(&rider.rider_model, clip, spec, Some(feet)),
-            None => planning::plan_slide(&rider.component, spec),
-        };
+        let plan = planning::plan_for(
+            &rider.component,
+            &rider.rider_model,
+            clip.as_mut(),
+            spec,
+            Some(feet),
+        );
 
         let fades = Fades::of(&plan);
-        let played = clip.as_ref().and_then(|clip| {
-            Some((
-                loader.load(clip, false)?,
-                Fade::In(clip.reading.timing.blend_in),
-            ))
-        });
-        let old_fade = match (kind, &played) {
-            (Kind::Exit, None) => Fade::Out(fades.pose_seconds),
-            _ => Fade::In(0.0),
+        let pose = transition_pose::choose(&plan, clip.as_ref(), |clip| loader.load(clip, false));
+        let (old_fade, top) = match pose {
+            TransitionPose::Own {
+                layer, blend_in, ..
+            } => (Fade::In(0.0), Some((layer, Fade::In(blend_in)))),
+            TransitionPose::Seated(seconds) => (
+                Fade::In(0.0),
+                new_pose.map(|pose| (pose, Fade::In(seconds))),
+            ),
+            TransitionPose::OnFoot(seconds) => (Fade::Out(seconds), None),
         };
-        let top = played.or(new_pose.map(|pose| (pose, Fade::In(fades.pose_seconds))));
         let holds = [(left, fades.let_go()), (taken, fades.take_hold())];
         Some(Self {
             world_from_seat,
@@ -236,7 +232,7 @@ impl TransitionPreview {
 
     pub fn show(&mut self, rider: &StandIn, time: f32) {
         for (pose, _) in self.layers.iter_mut().rev() {
-            if let Shown::Clip(player, _) = pose {
+            if let Some(player) = pose.player() {
                 player.lift();
             }
         }
@@ -244,16 +240,13 @@ impl TransitionPreview {
         rider.rider_shape.placement(self.feet_at(time)).apply();
         let skeleton = rider.rider_model.body.skeleton.in_tree();
         for (pose, fade) in &mut self.layers {
-            match (pose, &skeleton) {
-                (Shown::Clip(player, span), _) => {
-                    let host = rider.rider_model.component;
-                    player.apply(host, span.clip_time_at(time.into()), fade.weight(time));
-                }
-                (Shown::Posture(posture), Some(skeleton)) => {
-                    NodeRef::to(skeleton).blend_posture(posture, fade.weight(time))
-                }
-                (Shown::Posture(_), None) => {}
-            }
+            let model = &rider.rider_model;
+            pose.blend_at(
+                model.component,
+                model.body.skeleton,
+                time.into(),
+                fade.weight(time),
+            );
         }
         if let Some((skeleton, rig)) = skeleton.zip(rider.rider_model.rig.as_deref()) {
             let skeleton_from_world = skeleton.get_global_transform().to_core().inverse();

@@ -19,3 +19,4 @@ pub mod set_chain;
 pub mod set_check;
 pub mod soft_load;
 mod solved_postures;
+pub mod transition_pose;

@@ -21,18 +21,37 @@ use crate::mount::state::world::read_world;
 
 /// Also hands the chosen clip to the rider's animation, which plays it once the transition has begun.
 pub fn plan(rider: RiderId, spec: TransitionSpec) -> Option<TransitionPlan> {
-    let component = registry::rider_component(rider)?;
-    let by_clip = || {
-        let animation = riders::get_or_add(rider)?;
-        let rider_model = animation.rider_model(rider)?;
-        let mut clip = choose_clip(rider, &rider_model, &spec);
-        let plan = clip
-            .as_mut()
-            .map(|clip| plan_clip(&rider_model, clip, spec.clone(), present_feet(rider)));
-        animation.plan(spec.route, clip);
-        plan
-    };
-    Some(by_clip().unwrap_or_else(|| plan_slide(&component, spec)))
+    let (component, animation) = registry::rider_component(rider).zip(riders::get_or_add(rider))?;
+    let rider_model = animation.rider_model(rider)?;
+    let mut clip = choose_clip(rider, &rider_model, &spec);
+    let feet = clip.as_ref().and_then(|_| present_feet(rider));
+    let plan = plan_for(&component, &rider_model, clip.as_mut(), spec, feet);
+    animation.plan(plan.spec.route, clip);
+    Some(plan)
+}
+
+/// Chooses the kind of path. It needs no registered rider, so the editor's preview calls it too.
+///
+/// `world_from_feet` is where the model stands now. Without it a clip has no root motion.
+pub fn plan_for(
+    component: &Gd<RiderComponent>,
+    rider_model: &RiderModel,
+    clip: Option<&mut Clip>,
+    spec: TransitionSpec,
+    world_from_feet: Option<Affine3A>,
+) -> TransitionPlan {
+    match clip {
+        Some(Clip { chosen, reading }) => {
+            let motion = world_from_feet.map(|feet| rider_model.root_motion(reading, feet));
+            TransitionPlan::clip(
+                spec,
+                chosen.key,
+                &mut reading.timing,
+                motion.unwrap_or_default(),
+            )
+        }
+        None => plan_slide(component, spec),
+    }
 }
 
 fn choose_clip(rider: RiderId, rider_model: &RiderModel, spec: &TransitionSpec) -> Option<Clip> {
@@ -50,23 +69,7 @@ fn choose_clip(rider: RiderId, rider_model: &RiderModel, spec: &TransitionSpec) 
     })
 }
 
-/// `world_from_feet` is where the model stands now. Without it the clip has no root motion.
-pub fn plan_clip(
-    rider_model: &RiderModel,
-    clip: &mut Clip,
-    spec: TransitionSpec,
-    world_from_feet: Option<Affine3A>,
-) -> TransitionPlan {
-    let motion = world_from_feet.map(|feet| rider_model.root_motion(&clip.reading, feet));
-    TransitionPlan::clip(
-        spec,
-        clip.chosen.key,
-        &mut clip.reading.timing,
-        motion.unwrap_or_default(),
-    )
-}
-
-pub fn plan_slide(component: &Gd<RiderComponent>, spec: TransitionSpec) -> TransitionPlan {
+fn plan_slide(component: &Gd<RiderComponent>, spec: TransitionSpec) -> TransitionPlan {
     let mut settings = slide_settings(&component.bind());
     let is_timed = settings.duration.is_finite() && settings.duration > 0.0;
     if !is_timed && spec.server_timing.is_none() {

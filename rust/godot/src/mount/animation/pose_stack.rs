@@ -51,19 +51,30 @@ impl PoseSource for StackLayer {
     }
 
     fn blend_onto(&mut self, frame: &mut RiderFrame, weight: f32) {
+        let mut time = 0.0;
+        if let Self::Clip { elapsed, clock, .. } = self {
+            let drawn = |clock: &Rc<DrawnClock>| Some(clock.drawn(&*frame.component.get()?).into());
+            *elapsed = (clock.as_ref().and_then(drawn)).unwrap_or(*elapsed + frame.delta);
+            time = *elapsed;
+        }
+        self.blend_at(frame.component, frame.skeleton, time, weight);
+    }
+}
+
+impl StackLayer {
+    /// Blends the pose that the layer has `seconds` after its start over the skeleton's.
+    pub fn blend_at(
+        &mut self,
+        component: NodeRef<Node>,
+        skeleton: NodeRef<Skeleton3D>,
+        seconds: f64,
+        weight: f32,
+    ) {
         match self {
-            Self::Clip {
-                player,
-                span,
-                elapsed,
-                clock,
-            } => {
-                let component = frame.component;
-                let drawn = |clock: &Rc<DrawnClock>| Some(clock.drawn(&*component.get()?).into());
-                *elapsed = (clock.as_ref().and_then(drawn)).unwrap_or(*elapsed + frame.delta);
-                player.apply(component, span.clip_time_at(*elapsed), weight);
+            Self::Clip { player, span, .. } => {
+                player.apply(component, span.clip_time_at(seconds), weight)
             }
-            Self::Posture(posture) => frame.skeleton.blend_posture(posture, weight),
+            Self::Posture(posture) => skeleton.blend_posture(posture, weight),
         }
     }
 }

@@ -9,14 +9,14 @@ use std::rc::Rc;
 use godot::classes::{Skeleton3D, SkeletonModifier3D};
 use godot::prelude::*;
 use ride_and_wield_core::mount::clip::{Fades, SolvedPosture};
-use ride_and_wield_core::mount::{Kind, Phase, RiderId, Route, SeatId};
+use ride_and_wield_core::mount::{Kind, Phase, RiderId, Route, SeatId, Transition};
 
 use super::drawn_clock::{self, DrawnClock};
-use super::model_watch;
 use super::pose_stack::{PoseStack, StackLayer};
 use super::rider_model::{Clip, Resting, RiderModel};
 use super::seat_ik::{Ramp, SeatIk};
-use super::solved_postures;
+use super::transition_pose::{self, TransitionPose};
+use super::{model_watch, solved_postures};
 use crate::engine::node_ref::NodeRef;
 use crate::engine::report;
 use crate::engine::signal_queue::value;
@@ -122,13 +122,7 @@ impl RiderAnimation {
     pub fn sync(&self, rider: RiderId) -> Option<f32> {
         let (phase, seat, moving) = read_world(|world| {
             let state = world.state(rider);
-            let moving = state.transition().map(|transition| {
-                (
-                    transition.route(),
-                    transition.elapsed,
-                    Fades::of(&transition.plan),
-                )
-            });
+            let moving = state.transition().cloned();
             (state.phase(), state.seat(), moving)
         });
         let previous = self.phase.replace(phase);
@@ -156,9 +150,11 @@ impl RiderAnimation {
                     previous == Phase::None || is_new_model,
                 );
             }
-            (Some((_, rider_model)), Some((route, elapsed, fades))) => {
-                if let Some((_, clip)) = planned.filter(|(planned, _)| *planned == route) {
-                    self.start_transition(rider, &rider_model, route, clip, elapsed, fades);
+            (Some((_, rider_model)), Some(transition)) => {
+                if let Some((_, clip)) =
+                    planned.filter(|(planned, _)| *planned == transition.route())
+                {
+                    self.start_transition(rider, &rider_model, &transition, clip);
                 }
             }
         }
@@ -210,11 +206,10 @@ impl RiderAnimation {
         &self,
         rider: RiderId,
         rider_model: &RiderModel,
-        route: Route,
+        transition: &Transition,
         clip: Option<Clip>,
-        elapsed: f32,
-        fades: Fades,
     ) {
+        let (route, elapsed) = (transition.route(), transition.elapsed);
         let clock = Rc::new(DrawnClock::starting_at(elapsed));
         self.announce(rider, None);
         self.announce(rider, clip.as_ref());
@@ -226,35 +221,29 @@ impl RiderAnimation {
         if let Some(seat) = left.filter(|_| *self.shown.borrow() == ShownPose::Nothing) {
             self.rest(rider_model, &rider_model.resting(rider, seat), 0.0, 0.0);
         }
-        let played = clip
-            .as_ref()
-            .filter(|_| rider_model.is_automatic)
-            .and_then(|clip| {
-                Some((
-                    rider_model.load(self.stack(), clip, Some(clock.clone()))?,
-                    &clip.reading,
-                ))
-            });
-        match (played, route) {
-            (Some((pose, reading)), _) => {
-                self.show(rider_model, Some(pose), reading.timing.blend_in, elapsed);
+        let load = |clip: &Clip| rider_model.load(self.stack(), clip, Some(clock.clone()));
+        let played = clip.as_ref().filter(|_| rider_model.is_automatic);
+        match transition_pose::choose(&transition.plan, played, load) {
+            TransitionPose::Own {
+                layer,
+                blend_in,
+                blend_out,
+            } => {
+                self.show(rider_model, Some(layer), blend_in, elapsed);
                 self.shown.replace(ShownPose::Transition);
-                self.blend_out.set(reading.timing.blend_out);
+                self.blend_out.set(blend_out);
             }
-            (None, Route::Exit { .. }) => {
-                self.show(rider_model, None, fades.pose_seconds, elapsed);
+            TransitionPose::OnFoot(seconds) => {
+                self.show(rider_model, None, seconds, elapsed);
                 self.shown.take();
             }
-            (None, _) => {
-                self.rest(
-                    rider_model,
-                    &rider_model.resting(rider, route.seat()),
-                    fades.pose_seconds,
-                    elapsed,
-                );
+            TransitionPose::Seated(seconds) => {
+                let resting = rider_model.resting(rider, route.seat());
+                self.rest(rider_model, &resting, seconds, elapsed);
             }
         }
 
+        let fades = Fades::of(&transition.plan);
         self.release_limbs(Ramp::Fading(clock.clone(), fades.let_go()));
         if route.kind() != Kind::Exit {
             self.hold_limbs(
