@@ -1,5 +1,8 @@
 //! One rider's place on its seat, and where it was last put.
 
+use std::hash::BuildHasher;
+
+use foldhash::fast::FixedState;
 use glam::{Affine3, Affine3A};
 use godot::prelude::*;
 use ride_and_wield_core::mount::MountId;
@@ -7,7 +10,7 @@ use ride_and_wield_core::rigid::{Rigid, without_scale};
 
 use super::anchor::Anchor;
 use crate::engine::convert::{ToCore, ToEngine};
-use crate::engine::fast::has_same_bits;
+use crate::engine::fast::{bits_of, has_same_bits};
 use crate::engine::interpolation::Interpolation;
 use crate::engine::node_ref::NodeRef;
 use crate::mount::query::rider_shape::RiderShape;
@@ -32,8 +35,8 @@ pub struct Follower {
     /// The anchor's transform when it was last read in a tick and was usable.
     world_from_anchor: Transform3D,
     pub(super) actor: NodeRef<Node3D>,
-    /// The actor's transform when it was last known to be in its place.
-    in_place: Transform3D,
+    /// The fingerprint of the actor's transform when it was last known to be in its place.
+    in_place: u64,
     anchor_from_seat: Affine3,
     /// Copied from `RiderShape` to avoid a cache miss.
     feet_from_actor: Affine3,
@@ -57,7 +60,7 @@ impl Follower {
             anchor: Anchor::default(),
             world_from_anchor: Transform3D::IDENTITY,
             actor: NodeRef::to(actor),
-            in_place: Transform3D::IDENTITY,
+            in_place: 0,
             anchor_from_seat: Affine3::IDENTITY,
             seat: NodeRef::default(),
             seat_from_feet: Rigid::IDENTITY,
@@ -112,7 +115,7 @@ impl Follower {
     pub(super) fn has_strayed(&mut self, rider_shape: &RiderShape) -> bool {
         let mut place = Transform3D::IDENTITY;
         self.actor.read_global_transform(&mut place).is_some()
-            && !has_same_bits(&place, &self.in_place)
+            && fingerprint(&place) != self.in_place
             && !self.accept_if_near(&place, rider_shape)
     }
 
@@ -125,7 +128,7 @@ impl Follower {
         };
         let is_near = place.to_core().abs_diff_eq(wanted.to_core(), 1e-4);
         if is_near {
-            self.in_place = *place;
+            self.in_place = fingerprint(place);
         }
         is_near
     }
@@ -145,11 +148,11 @@ impl Follower {
         (self.world_from_anchor, self.is_placed) = (*anchor, true);
         if self.has_model {
             let placement = rider_shape.placement(self.world_from_seat() * self.seat_from_feet);
-            self.in_place = placement.actor_transform();
+            self.in_place = fingerprint(&placement.actor_transform());
             return placement.moves().for_each(|(node, to)| place(node, to));
         }
         let world_from_actor = self.whole_actor_on(world_from_seat);
-        self.in_place = world_from_actor;
+        self.in_place = fingerprint(&world_from_actor);
         place(self.actor, world_from_actor);
     }
 
@@ -164,4 +167,12 @@ impl Follower {
     fn seat_by(&self, world_from_anchor: &Transform3D) -> Affine3A {
         world_from_anchor.to_core() * Affine3A::from(self.anchor_from_seat)
     }
+}
+
+/// A hash is a sixth of a transform's size, which saves a parked rider a cache line. Without it,
+/// parked riders miss their benchmark's target.
+#[inline(always)]
+fn fingerprint(place: &Transform3D) -> u64 {
+    let [a, b, c] = bits_of(place);
+    FixedState::default().hash_one((a, b, c))
 }
