@@ -69,9 +69,10 @@ fn sync_actor(actor: &Gd<Node>) {
             .hands_in_use
             .replace(Some(Box::new(in_use)));
     }
-    // Each step can run a script that moves the rider on, so each reads the state afresh.
-    held.set_ride_tags(rider.map(ride_tags).unwrap_or_default());
-    held.set_stowed(rider.map(activity).is_some_and(Activity::stows_item));
+    held.set_ride(
+        rider.map(ride_tags).unwrap_or_default(),
+        rider.map(activity).is_some_and(Activity::stows_item),
+    );
 }
 
 fn ride_tags(rider: RiderId) -> TagSet {

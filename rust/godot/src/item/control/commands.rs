@@ -123,16 +123,13 @@ impl HeldItem {
         let _previous = self.state.borrow_mut().set_item(item);
     }
 
-    /// Puts the item and its overlay away, or brings them back. The `item` property stays as it is.
-    pub fn set_stowed(self: &Rc<Self>, is_stowed: bool) {
+    /// Sets the tags of a ride, which count for the held pose beside the game's own, and puts the
+    /// item away or brings it back. Both change at once, so that no pose in between is announced.
+    pub fn set_ride(self: &Rc<Self>, tags: TagSet, is_stowed: bool) {
+        let has_new_tags = self.state.borrow_mut().set_ride_tags(tags);
         if self.state.borrow_mut().set_stowed(is_stowed) {
             self.refresh(Stale::Item);
-        }
-    }
-
-    /// Sets the tags of a ride, which count for the held pose beside the game's own.
-    pub fn set_ride_tags(self: &Rc<Self>, tags: TagSet) {
-        if self.state.borrow_mut().set_ride_tags(tags) {
+        } else if has_new_tags {
             self.refresh(Stale::Tags);
         }
     }
