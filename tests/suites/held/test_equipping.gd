@@ -163,7 +163,6 @@ func test_an_unknown_socket_lists_near_matches_and_the_right_hand_is_used() -> v
 
 func test_with_no_skeleton_the_item_still_shows_and_a_new_model_is_taken_up() -> void:
 	actor.model.free()
-	expect_warning("no Skeleton3D")
 	check(held.equip(Wielder.item()) and held.get_world_item().is_visible_in_tree())
 	var model := Wielder.Rigs.humanoid()
 	actor.add_child(model)

@@ -90,7 +90,6 @@ func test_actors_that_wait_for_a_model_share_one_listener() -> void:
 func test_an_items_own_skeleton_is_not_taken_for_a_new_model() -> void:
 	actor.model.free()
 	await frames(3)
-	expect_warning("Skeleton3D")
 	var scene := Wielder.scene(Skeleton3D.new())
 	var item := Wielder.item({first_person_mesh = null, world_mesh = null})
 	held.equip(Wielder.with(item, {first_person_scene = scene, world_scene = scene}))

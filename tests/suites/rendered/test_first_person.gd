@@ -125,6 +125,59 @@ func test_the_item_is_in_sight_straight_up_and_straight_down() -> void:
 		check_near(drawn.size(), level.size(), level.size() * 0.02)
 
 
+func test_every_kind_of_part_is_drawn_through_the_lens() -> void:
+	actor.model.free()
+	var red := Image.create_empty(8, 8, false, Image.FORMAT_RGBA8)
+	red.fill(VIEWMODEL)
+	var box: Mesh = Wielder.with(BoxMesh.new(), {size = Vector3.ONE * 0.1})
+	box.material = _flat(VIEWMODEL)
+	var two := ArrayMesh.new()
+	for surface in 2:
+		two.add_surface_from_arrays(Mesh.PRIMITIVE_TRIANGLES, box.get_mesh_arrays())
+		two.surface_set_material(surface, _flat(VIEWMODEL))
+	var many: MultiMesh = Wielder.with(MultiMesh.new(), {transform_format = 1, instance_count = 1})
+	many.mesh = two
+	many.set_instance_transform(0, Transform3D.IDENTITY)
+	var still := {mesh = box, gravity = Vector3.ZERO, local_coords = true, preprocess = 1.0}
+	var text := {text = "H", modulate = VIEWMODEL, outline_modulate = BODY, font_size = 64}
+	for part: Node3D in [
+		Wielder.with(Label3D.new(), text),
+		Wielder.with(Sprite3D.new(), {texture = ImageTexture.create_from_image(red)}),
+		Wielder.with(CSGBox3D.new(), {size = box.size, material = box.material}),
+		Wielder.with(CPUParticles3D.new(), still),
+		Wielder.with(MultiMeshInstance3D.new(), {multimesh = many}),
+	]:
+		var kind := part.get_class()
+		part.position = Vector3(0.08, -0.03, -0.7)
+		var scenes := {first_person_mesh = null, world_mesh = null}
+		scenes.first_person_scene = Wielder.scene(part)
+		scenes.world_scene = Wielder.scene(Node3D.new())
+		actor.held.equip(Wielder.item(scenes))
+		actor.camera.fov = 40
+		var open := await _picture(screen)
+		actor.camera.fov = 100
+		_add_box(Vector3(0, 1.6, -1.28), Vector3(9, 9, 2), _flat(Color.WHITE))
+		var walled := await _picture(screen)
+		get_child(-1).free()
+		for colour in [VIEWMODEL, BODY] if kind == "Label3D" else [VIEWMODEL]:
+			var pixels := _pixels(open, colour)
+			check(pixels.size() > 50, kind)
+			check_near(_pixels(walled, colour).size(), pixels.size(), pixels.size() * 0.1, kind)
+			check_near(_centre(_pixels(walled, colour)), _centre(pixels), 1.0, kind)
+
+
+func test_the_arms_follow_the_bodys_instance_uniforms() -> void:
+	var code := SHADER.replace("vec3(1.0, 0.0, 0.0)", "team")
+	code = code.replace("void vertex", "instance uniform vec3 team;\nvoid vertex")
+	var shader: Shader = Wielder.with(Shader.new(), {code = code})
+	var body: MeshInstance3D = actor.skeleton.get_node("Body")
+	body.material_override = Wielder.with(ShaderMaterial.new(), {shader = shader})
+	actor.view.refresh()
+	for colour: Color in [Color.YELLOW, Color.CYAN]:
+		body.set_instance_shader_parameter("team", Vector3(colour.r, colour.g, colour.b))
+		check(_pixels(await _picture(screen), colour).size() > 200)
+
+
 func _add_screen() -> SubViewport:
 	var viewport := SubViewport.new()
 	Wielder.with(viewport, {size = SIZE, render_target_update_mode = SubViewport.UPDATE_ALWAYS})

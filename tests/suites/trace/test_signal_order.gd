@@ -214,7 +214,6 @@ func test_freeing_and_removing():
 	put_in(bob, seat(trailer, 1))
 	await step(5, bob, "request_dismount")
 	await remove(bob.get_parent())
-	expect_warning("the actor has no Skeleton3D")
 	await remove(ada.get_node("../Model"))
 	var late = RiderComponent.new()
 	late.starting_seat = seat(trailer, 1)

@@ -8,6 +8,10 @@ use crate::pose::Axes;
 
 /// The furthest that the spine twists to follow a camera, in radians.
 const MAX_TWIST: f32 = 110.0 * PI / 180.0;
+/// How far past straight behind a camera turns before the twist changes sides, in radians.
+const PAST_BEHIND: f32 = 5.0 * PI / 180.0;
+/// How fast the twist swings round to the other side, in radians per second.
+const SWING_SPEED: f32 = 12.0;
 
 /// In radians. Up and left are positive.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -23,11 +27,9 @@ impl Aim {
         let level = axes.up.cross(camera * Vec3::X).normalize_or(axes.forward);
         let forward = camera * Vec3::NEG_Z;
         let yaw = (-level.dot(axes.right)).atan2(level.dot(axes.forward));
-        // Further round, the twist unwinds, so that it does not flip as the view passes behind.
-        let unwound = MAX_TWIST * (PI - yaw.abs()) / (PI - MAX_TWIST);
         Self {
             pitch: forward.dot(axes.up).atan2(forward.dot(level)),
-            yaw: yaw.abs().min(unwound).copysign(yaw),
+            yaw,
         }
     }
 
@@ -35,6 +37,34 @@ impl Aim {
     pub fn turn(&self, axes: &Axes, fraction: f32) -> Quat {
         Quat::from_axis_angle(axes.up, self.yaw * fraction)
             * Quat::from_axis_angle(axes.right, self.pitch * fraction)
+    }
+}
+
+/// Holds a camera's aim within the spine's limit, with no jump as the view passes behind.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Twist {
+    wanted: f32,
+    /// What is left of a swing from one side to the other.
+    lag: f32,
+}
+
+impl Twist {
+    pub fn limit(&mut self, aim: Aim) -> Aim {
+        let wanted = aim.yaw.clamp(-MAX_TWIST, MAX_TWIST);
+        if (wanted - self.wanted).abs() < 2.0 * MAX_TWIST {
+            self.wanted = wanted;
+        } else if aim.yaw.abs() < PI - PAST_BEHIND {
+            self.lag += self.wanted - wanted;
+            self.wanted = wanted;
+        }
+        let yaw = (self.wanted + self.lag).clamp(-MAX_TWIST, MAX_TWIST);
+        Aim { yaw, ..aim }
+    }
+
+    pub fn advance(&mut self, delta: f32) {
+        self.lag = (self.lag.abs() - SWING_SPEED * delta)
+            .max(0.0)
+            .copysign(self.lag);
     }
 }
 
@@ -50,6 +80,22 @@ mod tests {
             let aim = Aim::of_camera(camera, &Axes::GLTF);
             assert!((aim.pitch - pitch).abs() < 1e-5 && (aim.yaw - yaw).abs() < 1e-5);
         }
-        assert!(Aim::of_camera(Quat::IDENTITY, &Axes::GLTF).yaw.abs() < 1e-5);
+    }
+
+    #[test]
+    fn the_twist_holds_at_its_limit_and_swings_round_without_a_jump() {
+        let (mut twist, mut before) = (Twist::default(), 0.0);
+        for degrees in 0..=360i16 {
+            let yaw = f32::from((degrees + 180) % 360 - 180).to_radians();
+            twist.advance(1.0 / 60.0);
+            let now = twist.limit(Aim { pitch: 0.0, yaw }).yaw;
+            match degrees {
+                110..=184 => assert!((now - MAX_TWIST).abs() < 1e-5),
+                210..=250 => assert!((now + MAX_TWIST).abs() < 1e-5),
+                _ => assert!((now - before).abs() < 0.21),
+            }
+            before = now;
+        }
+        assert_eq!(before, 0.0);
     }
 }

@@ -64,6 +64,11 @@ pub struct AutomaticOverlay<Clip> {
 }
 
 impl<Clip> AutomaticOverlay<Clip> {
+    /// Whether no clip is set at all, as for an actor that has no skeleton to pose.
+    pub fn has_no_pose(&self) -> bool {
+        self.fallback.is_none() && self.poses.is_empty()
+    }
+
     /// The problems that leave no overlay at all. Those of the solve only bring in its defaults.
     pub fn pose_problems(&self) -> Vec<String> {
         let mut problems = Vec::new();

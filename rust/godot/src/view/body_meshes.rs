@@ -8,9 +8,11 @@ use ride_and_wield_core::pose::Rig;
 use ride_and_wield_core::view::layers::Layers;
 
 use super::body_cut::{BodyCut, Piece, lower_skin};
+use super::flat_parts::{FlatParts, is_flat};
 use super::node_overrides::{NodeOverrides, all_under, every_surface, skeleton_of};
 use super::space::relative_to;
 use crate::engine::node_ref::NodeRef;
+use crate::item::display::parts::DoubledSounds;
 use crate::item::display::snapshot::Snapshot;
 
 type Meshes = Vec<NodeRef<MeshInstance3D>>;
@@ -194,18 +196,35 @@ impl FirstPersonBody {
     }
 }
 
-pub fn override_item(snapshot: &Snapshot, layers: Layers) -> NodeOverrides {
-    let mut overrides = NodeOverrides::default();
-    let parts = |root: NodeRef<Node3D>| {
-        root.get()
-            .map(|root| all_under::<VisualInstance3D>(root.upcast()))
-            .unwrap_or_default()
-    };
-    for part in parts(snapshot.world.root) {
-        overrides.for_others(&part, layers);
+/// An item's two models, set up for first person.
+#[derive(Default)]
+pub struct FirstPersonItem {
+    pub overrides: NodeOverrides,
+    pub flat_parts: FlatParts,
+    pub sounds: DoubledSounds,
+}
+
+impl FirstPersonItem {
+    pub fn new(snapshot: &Snapshot, layers: Layers) -> Self {
+        let (mut overrides, mut flat_parts) = (NodeOverrides::default(), FlatParts::default());
+        let parts = |root: NodeRef<Node3D>| {
+            root.get()
+                .map(|root| all_under::<VisualInstance3D>(root.upcast()))
+                .unwrap_or_default()
+        };
+        for part in parts(snapshot.world.root) {
+            overrides.for_others(&part, layers);
+        }
+        for part in parts(snapshot.first_person.root) {
+            overrides.for_viewmodel(&part, layers, metre_of(&part.clone().upcast()));
+            if let Some(flat) = part.try_cast().ok().filter(is_flat) {
+                flat_parts.add(&flat, layers, &mut overrides);
+            }
+        }
+        Self {
+            overrides,
+            flat_parts,
+            sounds: DoubledSounds::find(snapshot.first_person.root, snapshot.world.root),
+        }
     }
-    for part in parts(snapshot.first_person.root) {
-        overrides.for_viewmodel(&part, layers, metre_of(&part.clone().upcast()));
-    }
-    overrides
 }

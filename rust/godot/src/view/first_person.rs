@@ -9,16 +9,15 @@ use glam::Vec3;
 use godot::classes::node::ProcessMode;
 use godot::classes::{Camera3D, Skeleton3D};
 use godot::prelude::*;
-use ride_and_wield_core::item::aim::Aim;
+use ride_and_wield_core::item::aim::{Aim, Twist};
 use ride_and_wield_core::pose::{Rig, Side};
 use ride_and_wield_core::rigid::Rigid;
 use ride_and_wield_core::view::cut::lean;
 use ride_and_wield_core::view::framing::{Framing, Shoulders, centre_of};
 use ride_and_wield_core::view::layers::Layers;
 
-use super::body_meshes::{FirstPersonBody, override_item};
+use super::body_meshes::{FirstPersonBody, FirstPersonItem};
 use super::camera_socket::CameraSocket;
-use super::node_overrides::NodeOverrides;
 use super::profile::{Anchor, ProfileValues};
 use super::space::{focal_length, inverse, relative_to};
 use crate::engine::convert::{ToCore, ToEngine, rigid};
@@ -57,12 +56,13 @@ pub struct FirstPerson {
     pub skinned: Option<Skinned>,
     pub anchors: Vec<Anchor>,
     pub values: ProfileValues,
-    item: Option<NodeOverrides>,
+    item: Option<FirstPersonItem>,
     item_socket: NodeRef<Node3D>,
     /// The `Snapshot::model_version` that `item` is for.
     model_version: Option<u64>,
     posed: Posed,
     framing: Framing,
+    pub twist: Twist,
     /// The arms' vertical field of view, in degrees.
     arms_fov: f32,
     /// How far framing has moved the arms and the item, in camera space.
@@ -102,9 +102,13 @@ impl FirstPerson {
         );
         if let (Some(mut socket), Some(camera)) = (self.item_socket.get(), self.camera.get()) {
             socket.set_process_mode(ProcessMode::INHERIT);
+            if self.skinned.is_none() {
+                // With no hand to follow, the item is placed relative to the camera.
+                socket.set_transform(Transform3D::IDENTITY);
+            }
             move_under(&socket, &camera.upcast());
         }
-        self.item = Some(override_item(snapshot, self.layers));
+        self.item = Some(FirstPersonItem::new(snapshot, self.layers));
         if snapshot.lens.is_some() {
             // A new item starts in its place, as its pose does.
             self.framing = Framing::default();
@@ -113,6 +117,14 @@ impl FirstPerson {
 
     pub fn begin_frame(&mut self, delta: f32) {
         self.framing.begin_frame(delta);
+        self.twist.advance(delta);
+        if let Some(skinned) = &mut self.skinned {
+            skinned.body.overrides.uniforms.follow();
+        }
+        if let Some(item) = &mut self.item {
+            item.overrides.uniforms.follow();
+            item.sounds.stop_doubles();
+        }
     }
 
     pub fn set_lenses(&mut self, held: Option<&HeldItem>, problems: &mut Vec<String>) {
@@ -130,10 +142,11 @@ impl FirstPerson {
             .skinned
             .as_mut()
             .map(|skinned| (&mut skinned.body.overrides, arms));
-        let item = self
-            .item
-            .as_mut()
-            .map(|item| (item, self.values.lens.for_item(&wanted)));
+        let item = self.item.as_mut().map(|item| {
+            let lens = self.values.lens.for_item(&wanted);
+            item.flat_parts.set_lens(lens);
+            (&mut item.overrides, lens)
+        });
         for (overrides, lens) in body.into_iter().chain(item) {
             overrides.materials.set_lens(lens);
             problems.append(&mut overrides.materials.problems);
@@ -142,6 +155,11 @@ impl FirstPerson {
 
     /// `None` for a camera that the skeleton itself turns, which would chase its own aim.
     pub fn camera_aim(&self, held: &HeldItem) -> Option<Aim> {
+        if let Some(floating) = held.snapshot().floating {
+            let (actor, camera) = (floating.actor.in_tree()?, self.camera.in_tree()?.upcast());
+            let actor_from_camera = rigid(relative_to(&actor.try_cast().ok()?, &camera)?)?;
+            return Some(Aim::of_camera(actor_from_camera.rotation, &floating.axes));
+        }
         let (camera, fitting) = (self.camera.in_tree()?, held.snapshot().fitting.clone()?);
         let skeleton = fitting
             .body

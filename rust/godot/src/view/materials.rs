@@ -48,14 +48,18 @@ impl LensMaterials {
         }
         for (_, copy) in &self.copies {
             if let Ok(mut standard) = copy.clone().try_cast::<BaseMaterial3D>() {
-                standard.set_fov_override(lens.fov as f32);
-                standard.set_z_clip_scale(lens.scale as f32);
+                apply_lens(&mut standard, lens);
             } else if let Ok(mut custom) = copy.clone().try_cast::<ShaderMaterial>() {
                 custom.set_shader_parameter(FOV, &lens.fov.to_variant());
                 custom.set_shader_parameter(SCALE, &lens.scale.to_variant());
             }
         }
     }
+}
+
+pub fn apply_lens(material: &mut Gd<BaseMaterial3D>, lens: Lens) {
+    material.set_fov_override(lens.fov as f32);
+    material.set_z_clip_scale(lens.scale as f32);
 }
 
 /// A material that looks like the engine's default for a surface with none.

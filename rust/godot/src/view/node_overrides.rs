@@ -2,12 +2,12 @@
 
 use godot::classes::geometry_instance_3d::{GiMode, ShadowCastingSetting};
 use godot::classes::node::InternalMode;
-use godot::classes::{
-    GeometryInstance3D, Material, Mesh, MeshInstance3D, Skeleton3D, VisualInstance3D,
-};
+use godot::classes::{GeometryInstance3D, Mesh, MeshInstance3D, Skeleton3D, VisualInstance3D};
 use godot::prelude::*;
 use ride_and_wield_core::view::layers::Layers;
 
+use super::instance_uniforms::InstanceUniforms;
+use super::lens_parts;
 use super::materials::LensMaterials;
 use crate::engine::node_ref::NodeRef;
 
@@ -27,6 +27,7 @@ pub struct NodeOverrides {
     changes: Vec<Change>,
     added: Vec<NodeRef<Node3D>>,
     pub materials: LensMaterials,
+    pub uniforms: InstanceUniforms,
 }
 
 /// `root`, if it is a `T`, and every one under it that the game put there.
@@ -92,6 +93,7 @@ impl NodeOverrides {
                 .or_else(|| uncut.as_ref()?.surface_get_material(from));
             copy.set_surface_override_material(index, material.as_ref());
         }
+        self.uniforms.add(source, &copy);
         self.free_on_drop(&copy.clone().upcast());
         parent
             .clone()
@@ -145,26 +147,8 @@ impl NodeOverrides {
             geometry.get_extra_cull_margin().max(CULL_MARGIN * metre),
         );
         self.change(node, "ignore_occlusion_culling", true);
-        let mut slots: Vec<(String, Option<Gd<Material>>)> = Vec::new();
-        slots.extend(
-            geometry
-                .get_material_overlay()
-                .map(|overlay| ("material_overlay".into(), Some(overlay))),
-        );
-        if let Some(material) = geometry.get_material_override() {
-            slots.push(("material_override".into(), Some(material)));
-        } else if let Ok(mesh) = geometry.try_cast::<MeshInstance3D>() {
-            let surfaces = 0..mesh.get_mesh().map_or(0, |mesh| mesh.get_surface_count());
-            slots.extend(surfaces.map(|index| {
-                (
-                    format!("surface_material_override/{index}"),
-                    mesh.get_active_material(index),
-                )
-            }));
-        }
-        for (property, source) in slots {
-            let copy = self.materials.copy_of(source);
-            self.change(node, &property, copy);
+        for (property, value) in lens_parts::changes(&geometry, &mut self.materials) {
+            self.change(node, &property, value);
         }
     }
 }

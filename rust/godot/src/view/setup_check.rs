@@ -63,11 +63,6 @@ pub fn problems(component: &FirstPersonCameraComponent) -> Vec<String> {
                     mesh.get_name()
                 ));
         }
-    } else {
-        problems.push(
-            "The actor has no Skeleton3D, so there are no arms to show. Add the character's model."
-                .into(),
-        );
     }
     problems
 }

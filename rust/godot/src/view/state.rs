@@ -270,7 +270,9 @@ impl View {
         }
         let snapshot = held.snapshot().clone();
         view.follow_item(&snapshot);
-        held.set_aim(view.camera_aim(held).unwrap_or(held.aim()));
+        if let Some(aim) = view.camera_aim(held) {
+            held.set_aim(view.twist.limit(aim));
+        }
     }
 
     /// The skeleton that the item is on, or else the actor's.
@@ -280,6 +282,8 @@ impl View {
             .into_iter()
             .flatten()
             .find(|skeleton| skeleton.in_tree().is_some())
+            // A floating item watches for a skeleton itself, which spares a search in every frame.
+            .or(held.and_then(|held| held.snapshot().floating.map(|_| NodeRef::default())))
             .unwrap_or_else(|| self.find_new_skeleton(subject))
     }
 

@@ -38,12 +38,12 @@ pub fn problems(component: &Gd<HeldItemComponent>) -> Vec<String> {
     for (property, item) in items {
         let mut own = item.bind().mesh_problems();
         own.extend(item.bind().look().lens_problems());
-        own.extend(
-            Config::validate_overlay(item.clone())
-                .as_slice()
-                .iter()
-                .map(GString::to_string),
-        );
+        let has_no_pose =
+            matches!(item.bind().overlay(), OverlayMode::Automatic(it) if it.has_no_pose());
+        if fitting.is_some() || !has_no_pose {
+            let problems = Config::validate_overlay(item.clone());
+            own.extend(problems.as_slice().iter().map(GString::to_string));
+        }
         if let (Some(fitting), OverlayMode::Automatic(overlay)) = (&fitting, item.bind().overlay())
         {
             let poses = overlay

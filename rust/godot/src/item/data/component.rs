@@ -21,7 +21,8 @@ pub const SECOND_COMPONENT: &str = "The actor already has a HeldItemComponent, a
 /// Puts an item in a character's hand, and poses the upper body to hold and aim it.
 ///
 /// Add it under a character that has a [Skeleton3D] and call [method equip]. The character's own
-/// animation needs no change. For the owner's view, add a [FirstPersonCameraComponent] too.
+/// animation needs no change. With no skeleton, the item floats at the config's `world_transform`
+/// and turns with the aim. For the owner's view, add a [FirstPersonCameraComponent] too.
 /// Inventory, ammunition and firing stay the game's.
 #[derive(GodotClass)]
 #[class(tool, init, base = Node)]

@@ -11,12 +11,9 @@ use ride_and_wield_core::pose::{Axes, Rig};
 
 use crate::engine::convert::{ToCore, rigid};
 use crate::engine::node_ref::NodeRef;
-use crate::engine::peer::Role;
 use crate::item::data::component::{DEFAULT_SOCKET, Setup};
 use crate::pose::body::Body;
 use crate::pose::rig;
-
-const NO_SKELETON: &str = "skeleton is not set and the actor has no Skeleton3D, so the item follows no hand. Add the character's model, or set skeleton.";
 
 #[derive(Clone, Copy)]
 pub struct Socket {
@@ -45,23 +42,8 @@ pub struct Fitting {
 impl Fitting {
     /// `None` with no skeleton, or one that has no bones.
     pub fn new(setup: &Setup, warnings: &mut Vec<String>) -> Option<Self> {
-        let Some(skeleton) = setup
-            .body
-            .skeleton
-            .get()
-            .filter(|skeleton| skeleton.get_bone_count() > 0)
-        else {
-            // A server often runs without models, so it gives no warning.
-            if !setup
-                .body
-                .actor
-                .get()
-                .is_some_and(|actor| Role::at(&actor) == Role::Server)
-            {
-                warnings.push(NO_SKELETON.into());
-            }
-            return None;
-        };
+        let skeleton = setup.body.skeleton.get();
+        let skeleton = skeleton.filter(|skeleton| skeleton.get_bone_count() > 0)?;
         let rig = rig::read(&skeleton);
         let name = Some(setup.socket_bone.trim())
             .filter(|name| !name.is_empty())

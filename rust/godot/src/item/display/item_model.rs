@@ -5,6 +5,7 @@ use godot::classes::MeshInstance3D;
 use godot::classes::node::{InternalMode, PhysicsInterpolationMode, ProcessMode};
 use godot::prelude::*;
 
+use super::parts::make_passive;
 use crate::engine::node_ref::NodeRef;
 use crate::item::data::item::Content;
 
@@ -18,7 +19,7 @@ pub struct ModelNodes {
 pub struct ItemModel {
     pub(super) nodes: ModelNodes,
     mesh: NodeRef<MeshInstance3D>,
-    instance: NodeRef<Node>,
+    pub(super) instance: NodeRef<Node>,
     content: Option<Content>,
     /// The transform that the root was last given. The game may have moved it since, to sway it for example.
     pub(super) placed: Option<Transform3D>,
@@ -123,10 +124,13 @@ impl ItemModel {
             && let Some(mut instance) = scene.instantiate()
         {
             self.instance = NodeRef::to(&instance);
+            make_passive(&instance);
             match self.nodes.root.get() {
                 Some(mut root) => root.add_child(&instance),
                 None => instance.queue_free(),
             }
+            // The scene's scripts may have added bodies, or set their layers.
+            self.instance.in_tree().inspect(make_passive);
         }
         if let Some(mut root) = self.nodes.root.get() {
             root.set_visible(content.is_some());

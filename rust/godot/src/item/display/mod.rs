@@ -2,10 +2,12 @@
 
 mod custom_overlay;
 pub mod fitting;
+pub mod floating;
 mod held_clips;
 pub mod item_model;
 mod model_pair;
 pub mod overlay;
+pub mod parts;
 pub mod pose_watch;
 pub mod presentation;
 pub mod snapshot;

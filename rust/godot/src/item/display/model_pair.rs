@@ -4,6 +4,7 @@ use godot::classes::node::ProcessMode;
 use godot::prelude::*;
 
 use super::item_model::{ItemModel, ModelNodes, move_under};
+use super::parts::leave_acting_to_world;
 use crate::item::data::item::Content;
 use crate::item::data::look::Look;
 use crate::pose::body::Body;
@@ -63,5 +64,12 @@ impl ModelPair {
     pub fn show(&mut self, [first_person, world]: [Option<Content>; 2]) {
         let has_changed = self.first_person.show(first_person) | self.world.show(world);
         self.version += u64::from(has_changed);
+        if let (true, Some(first_person), Some(world)) = (
+            has_changed,
+            self.first_person.instance.get(),
+            self.world.instance.get(),
+        ) {
+            leave_acting_to_world(&first_person, &world);
+        }
     }
 }

@@ -14,6 +14,7 @@ use ride_and_wield_core::tag::TagSet;
 
 use super::custom_overlay::CustomOverlay;
 use super::fitting::Fitting;
+use super::floating::Floating;
 use super::model_pair::ModelPair;
 use super::overlay::{Outcome, Overlay, Request};
 use super::pose_watch::PoseWatch;
@@ -56,6 +57,7 @@ pub struct Presentation {
     /// What `fitting` was made from. `None` while it is off the skeleton.
     setup: Option<Setup>,
     fitting: Option<Rc<Fitting>>,
+    floating: Option<Floating>,
     model_watch: Option<ModelWatch>,
     /// These wait until there is an item, since an empty-handed character gives no warning.
     fitting_warnings: Vec<String>,
@@ -109,6 +111,7 @@ impl Presentation {
         self.setup = Some(setup.clone());
         self.fitting_warnings.clear();
         self.fitting = Fitting::new(setup, &mut self.fitting_warnings).map(Rc::new);
+        self.floating = self.fitting.is_none().then(|| Floating::new(setup));
         self.models.attach_to(&setup.body);
         self.is_new_item = true;
     }
@@ -159,10 +162,7 @@ impl Presentation {
                 config.overlay(),
             )
         };
-        // A model that goes from under a held item is usually being swapped, which is no mistake.
-        if self.fitting.is_some() || self.item.as_ref().is_none_or(|(shown, _)| *shown != item) {
-            self.warnings.extend(self.fitting_warnings.iter().cloned());
-        }
+        self.warnings.extend(self.fitting_warnings.iter().cloned());
         self.warn_about(&item, &look.lens_problems());
         if self.item.as_ref().is_some_and(|(shown, _)| *shown != item) {
             // Two items may share a scene, and each still gets an instance of its own.
@@ -214,6 +214,9 @@ impl Presentation {
         }
         self.mode = Mode::PassThrough;
         match wanted {
+            OverlayMode::Automatic(overlay) if self.fitting.is_none() && overlay.has_no_pose() => {
+                Vec::new()
+            }
             OverlayMode::Automatic(mut overlay) => {
                 let mut problems = overlay.pose_problems();
                 let is_usable = problems.is_empty();
@@ -262,8 +265,11 @@ impl Presentation {
     /// Call this after `show` and after any change of the tags. `step` makes the per-frame callback.
     pub fn choose_pose(&mut self, tags: &TagSet, step: impl FnOnce() -> Rc<dyn Step>) {
         // Even an item with no overlay keeps its step, which notices when its config is edited.
-        if let (Some(_), None, Some(skeleton)) = (&self.item, self.host(), self.skeleton()) {
-            self.poser = Some(Poser::on_skeleton(&skeleton, Stage::HeldPose, step()));
+        if self.item.is_some() && self.host().is_none() {
+            self.poser = match (self.skeleton(), self.models.world().socket.get()) {
+                (Some(skeleton), _) => Some(Poser::on_skeleton(&skeleton, Stage::HeldPose, step())),
+                (None, socket) => socket.map(|socket| Poser::under(&socket.upcast(), step())),
+            };
         }
         let is_new_item = std::mem::take(&mut self.is_new_item);
         let mut problems = Vec::new();
@@ -315,6 +321,10 @@ impl Presentation {
         if let (Mode::Custom(_, custom), Some(fitting)) = (&self.mode, &self.fitting) {
             custom.pose(&fitting.body.skeleton.get()?);
         }
+        if let (Some(floating), Some((_, look))) = (&self.floating, &self.item) {
+            let socket = floating.socket(aim, look.world_transform.origin);
+            self.models.world().socket.set_transform(&socket);
+        }
         let was_running = self.overlay.is_running();
         let finished = self.overlay.pose(host, delta, aim, clock);
         if was_running && !self.overlay.is_running() {
@@ -342,6 +352,7 @@ impl Presentation {
         let [blend_time, transition_time] = self.times();
         Snapshot {
             fitting: self.fitting.clone(),
+            floating: self.floating,
             first_person: self.models.first_person(),
             world: self.models.world(),
             model_version: self.models.version(),

@@ -7,12 +7,15 @@ use godot::prelude::*;
 use ride_and_wield_core::view::lens::LensOverride;
 
 use super::fitting::Fitting;
+use super::floating::Floating;
 use super::item_model::ModelNodes;
 use crate::engine::node_ref::NodeRef;
 
 #[derive(Clone, Default)]
 pub struct Snapshot {
     pub fitting: Option<Rc<Fitting>>,
+    /// Set in place of `fitting` for an actor with no skeleton.
+    pub floating: Option<Floating>,
     pub first_person: ModelNodes,
     pub world: ModelNodes,
     /// This number changes whenever either model does.
