@@ -3,6 +3,7 @@
 mod bones;
 mod clip_names;
 mod crossfade;
+mod key_times;
 mod limbs;
 mod lookup;
 mod naming;
@@ -14,6 +15,7 @@ mod two_bone;
 pub use bones::{BonePose, BoneTree, Pose};
 pub use clip_names::nearest_clips;
 pub use crossfade::Crossfade;
+pub use key_times::{Repeat, keys_between};
 pub use limbs::Limb;
 pub use lookup::Lookup;
 pub use rig::{Axes, Rig, Side};

@@ -13,6 +13,7 @@ pub mod peer;
 pub mod report;
 pub mod settings;
 pub mod signal_queue;
+pub mod signal_watch;
 pub mod tags;
 mod weak_cache;
 

@@ -16,6 +16,9 @@ use super::tracks::{self, Binding};
 use crate::engine::bone_channel::{ClipValues, Moving, Value};
 use crate::engine::node_ref::NodeRef;
 
+/// Clocks are rounded, so a method key this close to the time, in seconds, is reached.
+const KEY_MARGIN: f64 = 1e-3;
+
 thread_local! {
     /// A buffer for the values that a tree has played. Each use takes it out, since a clip's tracks
     /// may play another clip.
@@ -36,6 +39,8 @@ struct Loaded {
     /// Kept outside the shared clip, since rigs that share one may differ in their rest pose.
     root_at_rest: Box<[(usize, Value)]>,
     properties: Box<[PropertyChannel]>,
+    /// The method keys before this time have been called, or are skipped.
+    calls_from: f64,
 }
 
 impl ClipPlayer {
@@ -66,6 +71,7 @@ impl ClipPlayer {
             skeleton: body.skeleton,
             root_at_rest: root_at_rest.into(),
             properties: properties.into(),
+            calls_from: 0.0,
         });
         Ok(())
     }
@@ -83,7 +89,17 @@ impl ClipPlayer {
 
     /// Drops the clip and restores the node properties that it wrote.
     pub fn unload(&mut self) {
-        if let Some(mut loaded) = self.loaded.take() {
+        self.restore();
+        self.loaded = None;
+    }
+
+    pub(super) fn has_properties(&self) -> bool {
+        (self.loaded.as_ref()).is_some_and(|loaded| !loaded.properties.is_empty())
+    }
+
+    /// Restores the node properties until the clip is next applied.
+    pub(super) fn restore(&mut self) {
+        if let Some(loaded) = &mut self.loaded {
             loaded
                 .properties
                 .iter_mut()
@@ -106,7 +122,26 @@ impl ClipPlayer {
     pub fn is_still(&self) -> bool {
         self.loaded
             .as_ref()
-            .is_none_or(|loaded| loaded.clip.played.is_none())
+            .is_none_or(|loaded| loaded.clip.played.is_none() && loaded.clip.calls.is_empty())
+    }
+
+    /// The method keys before `time` will not be called.
+    pub fn skip_calls_before(&mut self, time: f64) {
+        if let Some(loaded) = &mut self.loaded {
+            loaded.calls_from = time - KEY_MARGIN;
+        }
+    }
+
+    /// Calls, deferred, the method keys up to `time` that have not been called yet.
+    #[inline]
+    pub fn call_until(&mut self, time: f64) {
+        if let Some(loaded) = self.loaded.as_mut().filter(|it| !it.clip.calls.is_empty()) {
+            let (clip, from, to) = (&loaded.clip, loaded.calls_from, time + KEY_MARGIN);
+            if to > from && to.is_finite() {
+                (clip.calls).call(loaded.root, clip.length, clip.loop_mode, from, to);
+                loaded.calls_from = to;
+            }
+        }
     }
 
     /// Takes last frame's values off the node properties. Players that are applied one over
@@ -124,12 +159,29 @@ impl ClipPlayer {
     /// Blends the clip's pose at `time` over the present one. Call it from a modifier of the
     /// skeleton, if there is one; the tree is kept under `host`. Property tracks may run user code.
     pub fn apply(&mut self, host: NodeRef<Node>, time: f64, weight: f32) {
+        self.apply_with(host, time, weight, weight);
+    }
+
+    /// As `apply`, with a weight of their own for the node properties.
+    #[inline]
+    pub(super) fn apply_with(
+        &mut self,
+        host: NodeRef<Node>,
+        time: f64,
+        weight: f32,
+        property_weight: f32,
+    ) {
         let weight = weight.clamp(0.0, 1.0);
-        self.evaluate(host, time, weight, |loaded, moving| {
-            if weight > 0.0 {
-                loaded.skeleton.blend_clip(loaded.values(moving), weight);
-            }
-        });
+        self.evaluate(
+            host,
+            time,
+            property_weight.clamp(0.0, 1.0),
+            |loaded, moving| {
+                if weight > 0.0 {
+                    loaded.skeleton.blend_clip(loaded.values(moving), weight);
+                }
+            },
+        );
     }
 
     /// As `apply`, but the bones' values go into `pose`, by bone index, and the skeleton's bones
@@ -153,6 +205,7 @@ impl ClipPlayer {
         take: impl FnOnce(&Loaded, Moving),
     ) {
         self.lift();
+        self.call_until(time);
         let Some(loaded) = &mut self.loaded else {
             return;
         };

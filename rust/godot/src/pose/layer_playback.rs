@@ -2,8 +2,11 @@
 //!
 //! This state is kept outside the node, since scripts may call the node while a tree advances.
 
+use std::cell::RefCell;
+use std::rc::{Rc, Weak};
+
 use godot::classes::animation::LoopMode;
-use godot::classes::{Animation, AnimationTree, Skeleton3D};
+use godot::classes::{Animation, AnimationTree, Skeleton3D, SkeletonModifier3D};
 use godot::prelude::*;
 
 use super::body::Body;
@@ -11,7 +14,10 @@ use super::clip_fitting::Playback;
 use super::clip_player::ClipPlayer;
 use super::clip_pool::ClipPool;
 use super::clip_stack::{ClipStack, PoseSource};
-use super::poser::request_update;
+use super::graph_clips::GraphClips;
+use super::poser::{Poser, request_update};
+use super::poser_nodes::Step;
+use super::property_channel::PropertyChannel;
 use crate::engine::node_ref::NodeRef;
 
 #[derive(Default)]
@@ -20,9 +26,13 @@ pub struct LayerPlayback {
     /// The skeleton's version when its bone indices were read.
     version: u64,
     branch: Option<Vec<bool>>,
-    outside_branch: Vec<(i32, Transform3D)>,
+    outside_branch: Vec<(i32, Vector3, Quaternion, Vector3)>,
     clips: ClipStack<OneOff>,
+    pub graph: Option<GraphClips>,
     pool: ClipPool,
+    /// The skeleton fades a modifier's bones by this, but not the node properties that it writes.
+    influence: f32,
+    inactive_check: Poser,
 }
 
 struct OneOff {
@@ -34,15 +44,53 @@ struct OneOff {
 }
 
 impl PoseSource for OneOff {
-    /// The node that keeps the clip's tree.
-    type Target<'a> = NodeRef<Node>;
+    /// The node that keeps the clip's tree, and the layer's influence.
+    type Target<'a> = (NodeRef<Node>, f32);
 
     fn player(&mut self) -> Option<&mut ClipPlayer> {
         Some(&mut self.player)
     }
 
-    fn blend_onto(&mut self, host: &mut NodeRef<Node>, weight: f32) {
-        self.player.apply(*host, self.time, weight);
+    fn blend_onto(&mut self, (host, influence): &mut (NodeRef<Node>, f32), weight: f32) {
+        (self.player).apply_with(*host, self.time, weight, weight * *influence);
+    }
+}
+
+/// Gives the node properties back while the layer is inactive, which it is not told of.
+struct InactiveCheck(Weak<RefCell<LayerPlayback>>, NodeRef<Node>);
+
+impl Step for InactiveCheck {
+    fn run(&self, _: NodeRef<Node>, _: f64) {
+        let layer = self.1.get().and_then(|it| it.try_cast().ok());
+        if layer.is_some_and(|layer: Gd<SkeletonModifier3D>| !layer.is_active())
+            && let Some(shared) = self.0.upgrade()
+            && let Ok(mut running) = shared.try_borrow_mut()
+        {
+            running
+                .clips
+                .players_top_down()
+                .for_each(ClipPlayer::restore);
+            running.graph.iter_mut().for_each(GraphClips::restore);
+        }
+    }
+}
+
+/// Starts the check once the layer writes a node property. `running` is `shared`, borrowed.
+pub fn restore_while_inactive(
+    shared: &Rc<RefCell<LayerPlayback>>,
+    running: &mut LayerPlayback,
+    layer: NodeRef<Node>,
+) {
+    if running.inactive_check.is_unset()
+        && (running.graph.iter().any(|it| !it.properties.is_empty())
+            || running
+                .clips
+                .players_top_down()
+                .any(|it| it.has_properties()))
+        && let Some(parent) = layer.get()
+    {
+        let check = InactiveCheck(Rc::downgrade(shared), layer);
+        running.inactive_check = Poser::under(&parent, Rc::new(check));
     }
 }
 
@@ -71,20 +119,50 @@ impl LayerPlayback {
         (self.body, self.branch) = (body, branch);
     }
 
+    /// Takes the last frame's values off the node properties, from the top down.
+    pub fn begin_frame(&mut self, influence: f32) {
+        self.influence = influence;
+        self.clips.lift();
+        if let Some(graph) = &mut self.graph {
+            (graph.properties.iter_mut().rev()).for_each(PropertyChannel::lift);
+        }
+    }
+
     pub fn advance_graph(&mut self, tree: NodeRef<AnimationTree>, delta: f64) {
+        if let Some(edited) = self.graph.take_if(|graph| graph.is_edited()) {
+            let (graph, library) = (edited.graph.clone(), edited.library.clone());
+            drop(edited);
+            self.graph = (tree.in_tree())
+                .map(|mut tree| GraphClips::fill(&mut tree, &self.body, graph, library));
+        }
+        let Some(graph) = &mut self.graph else { return };
+        (graph.properties.iter_mut()).for_each(PropertyChannel::before_tree);
         let (Some(mut tree), Some(skeleton)) = (tree.in_tree(), self.body.skeleton.get()) else {
             return;
         };
         let bones = (0..).zip(self.branch.iter().flatten());
         let outside = bones.filter(|(_, is_inside)| !**is_inside);
         self.outside_branch.clear();
-        self.outside_branch
-            .extend(outside.map(|(bone, _)| (bone, skeleton.get_bone_pose(bone))));
+        // The parts are kept apart, since a transform with no scale has lost its rotation.
+        self.outside_branch.extend(outside.map(|(bone, _)| {
+            (
+                bone,
+                skeleton.get_bone_pose_position(bone),
+                skeleton.get_bone_pose_rotation(bone),
+                skeleton.get_bone_pose_scale(bone),
+            )
+        }));
         tree.advance(delta);
         if let Some(skeleton) = self.body.skeleton.get().as_deref_mut() {
-            for (bone, pose) in &self.outside_branch {
-                skeleton.set_bone_pose(*bone, *pose);
+            for &(bone, position, rotation, scale) in &self.outside_branch {
+                skeleton.set_bone_pose_position(bone, position);
+                skeleton.set_bone_pose_rotation(bone, rotation);
+                skeleton.set_bone_pose_scale(bone, scale);
             }
+        }
+        (graph.properties.iter_mut()).for_each(|property| property.after_tree(self.influence));
+        if self.influence <= 0.0 {
+            graph.restore();
         }
     }
 
@@ -123,17 +201,16 @@ impl LayerPlayback {
     /// Returns the playing clip in the frame in which it ends.
     pub fn apply_clips(
         &mut self,
-        mut host: NodeRef<Node>,
+        host: NodeRef<Node>,
         delta: f64,
         blend_time: f32,
     ) -> Option<Gd<Animation>> {
-        self.clips.lift();
         if self.clips.advance(delta as f32, &self.pool)
             && let Some(mut skeleton) = self.body.skeleton.get()
         {
             request_update(&mut skeleton);
         }
-        self.clips.blend_onto(&mut host);
+        self.clips.blend_onto(&mut (host, self.influence));
         let playing = self.clips.playing()?;
         let finished = (playing.time >= playing.ends_at?).then(|| playing.clip.clone())?;
         self.clips.fade_out(blend_time);

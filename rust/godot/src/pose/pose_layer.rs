@@ -10,11 +10,12 @@ use godot::classes::{
 use godot::prelude::*;
 use ride_and_wield_core::pose::nearest_clips;
 
-use super::body::{Body, node_part};
-use super::layer_playback::{LayerPlayback, loops};
-use super::private_tree::{add_tree, aim};
+use super::body::Body;
+use super::graph_clips::GraphClips;
+use super::layer_playback::{LayerPlayback, loops, restore_while_inactive};
+use super::private_tree::add_tree;
 use super::rig;
-use crate::engine::node_ref::{NodeRef, ancestors, object_in};
+use crate::engine::node_ref::{NodeRef, object_in};
 use crate::engine::report::warn_once;
 
 /// Plays an animation graph, or one clip at a time, over a skeleton's pose.
@@ -27,6 +28,7 @@ use crate::engine::report::warn_once;
 pub struct PoseLayer3D {
     base: Base<SkeletonModifier3D>,
     /// The graph to play, as in an [AnimationTree]. Its advance expressions run on this node.
+    /// Bones that none of its clips key keep the pose beneath.
     /// Leave it empty for a layer that only uses [method play].
     #[export]
     #[var(set)]
@@ -164,10 +166,12 @@ impl ISkeletonModifier3D for PoseLayer3D {
             let request = layer.request.take();
             (layer.running.clone(), layer.tree, request, layer.blend_time)
         };
-        let Ok(mut running) = running.try_borrow_mut() else {
+        let shared = running;
+        let Ok(mut running) = shared.try_borrow_mut() else {
             return;
         };
         let host = NodeRef::to(&this).upcast();
+        running.begin_frame(this.get_influence());
         running.advance_graph(tree, delta);
         let started = match request {
             Some(clip) => running.start(clip, blend_time),
@@ -177,6 +181,7 @@ impl ISkeletonModifier3D for PoseLayer3D {
             }
         };
         let finished = running.apply_clips(host, delta, blend_time);
+        restore_while_inactive(&shared, &mut running, host);
         drop(running);
         if (started.is_err() || finished.is_some()) && this.is_instance_valid() {
             let next = this.bind().request.clone().flatten();
@@ -250,8 +255,8 @@ impl PoseLayer3D {
             return;
         };
         let mut layer = this.bind_mut();
-        let running = layer.running.clone();
-        let Ok(mut running) = running.try_borrow_mut() else {
+        let shared = layer.running.clone();
+        let Ok(mut running) = shared.try_borrow_mut() else {
             return;
         };
         let has_same_bones = running.is_for(&skeleton);
@@ -270,6 +275,7 @@ impl PoseLayer3D {
         drop(layer);
         let body = Body::around(&skeleton);
         running.fit(body, bones);
+        running.graph = None;
         drop(running);
         if !this.is_instance_valid() || !skeleton.is_instance_valid() {
             return;
@@ -281,7 +287,13 @@ impl PoseLayer3D {
         if let Some(graph) = graph {
             let mut tree = add_tree(&this.clone().upcast());
             this.bind_mut().tree = NodeRef::to(&tree);
-            fill_tree(&mut tree, &body, &skeleton, library);
+            let clips = GraphClips::fill(&mut tree, &body, graph.clone().upcast(), library);
+            if !this.is_instance_valid() || !tree.is_instance_valid() {
+                return;
+            }
+            if let Ok(mut running) = shared.try_borrow_mut() {
+                running.graph = Some(clips);
+            }
             tree.set_advance_expression_base_node("..");
             tree.set_tree_root(&graph);
             for (path, value) in &parameters {
@@ -292,40 +304,6 @@ impl PoseLayer3D {
             warn_once(&this, problem);
         }
     }
-}
-
-/// Gives the tree its clips, and the root from which their paths lead to the skeleton.
-fn fill_tree(
-    tree: &mut Gd<AnimationTree>,
-    body: &Body,
-    skeleton: &Gd<Skeleton3D>,
-    library: Option<Gd<AnimationLibrary>>,
-) {
-    let mixer = body.mixer.get();
-    if let Some(library) = &library {
-        tree.add_animation_library("", library);
-    } else if let Some(mixer) = &mixer {
-        for name in mixer.get_animation_library_list().iter_shared() {
-            tree.add_animation_library(&name, mixer.get_animation_library(&name).as_ref());
-        }
-    }
-    if let Some(mixer) = &mixer {
-        tree.set_root_motion_track(&mixer.get_root_motion_track());
-    }
-    let names = tree.get_animation_list();
-    let clips = names
-        .as_slice()
-        .iter()
-        .filter_map(|name| tree.get_animation(&StringName::from(name)));
-    let skeleton: Gd<Node> = skeleton.clone().upcast();
-    let leads_to_skeleton = |path: NodePath| {
-        let mut roots = ancestors(skeleton.clone());
-        roots.find(|root| root.get_node_or_null(&path).as_ref() == Some(&skeleton))
-    };
-    let root = clips
-        .flat_map(|clip| (0..clip.get_track_count()).map(move |track| clip.track_get_path(track)))
-        .find_map(|path| leads_to_skeleton(node_part(&path)));
-    aim(tree, &root.unwrap_or(skeleton));
 }
 
 fn parameter_path(path: &StringName) -> StringName {

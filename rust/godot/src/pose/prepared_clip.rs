@@ -12,8 +12,9 @@ use godot::classes::animation::{LoopMode, TrackType};
 use godot::classes::{Animation, Skeleton3D};
 use godot::prelude::*;
 
+use super::method_keys::MethodKeys;
 use super::track_keys::Keys;
-use super::tracks::{Binding, is_notify};
+use super::tracks::Binding;
 use crate::engine::WeakCache;
 use crate::engine::bone_channel::{Part, Value};
 
@@ -42,6 +43,8 @@ pub struct PreparedClip {
     pub moving: Vec<(usize, Part)>,
     /// The tracks that need a tree. `None` if there are none.
     pub played: Option<Gd<Animation>>,
+    pub calls: MethodKeys,
+    pub loop_mode: LoopMode,
     /// For a clip of bones alone, each moving in straight lines between its keys: the pose at every
     /// key time, filled in as trees evaluate them. Any other time is exactly a blend of two.
     key_poses: Vec<KeyPose>,
@@ -101,6 +104,7 @@ impl PreparedClip {
             authored => authored,
         });
         let (mut still, mut moving, mut times) = (Vec::new(), Vec::new(), Vec::new());
+        let mut calls = MethodKeys::default();
         let mut is_shareable = played.get_loop_mode() != LoopMode::PINGPONG;
         for (track, binding) in (0..).zip(&fit.bindings) {
             match (*binding, skeleton) {
@@ -127,9 +131,11 @@ impl PreparedClip {
                         _ => is_shareable = false,
                     }
                 }
+                (Binding::Node, _) if clip.track_get_type(track) == TrackType::METHOD => {
+                    calls.add_track(clip, track);
+                }
                 (Binding::Node, _) => {
-                    let copy = copy_track(clip, track, &played);
-                    remove_notifies(&mut played, copy);
+                    copy_track(clip, track, &played);
                     is_shareable = false;
                 }
                 _ => {}
@@ -150,6 +156,8 @@ impl PreparedClip {
             } else {
                 Vec::new()
             },
+            calls,
+            loop_mode: played.get_loop_mode(),
             played: (played.get_track_count() > 0).then_some(played),
             is_kept_by_set: Cell::new(false),
             source: clip.clone(),
@@ -173,16 +181,6 @@ impl Drop for PreparedClip {
 fn copy_track(clip: &Gd<Animation>, track: i32, to: &Gd<Animation>) -> i32 {
     clip.clone().copy_track(track, to);
     to.get_track_count() - 1
-}
-
-fn remove_notifies(clip: &mut Gd<Animation>, track: i32) {
-    if clip.track_get_type(track) == TrackType::METHOD {
-        for key in (0..clip.track_get_key_count(track)).rev() {
-            if is_notify(clip, track, key) {
-                clip.track_remove_key(track, key);
-            }
-        }
-    }
 }
 
 fn key_poses(mut times: Vec<f32>, length: f32, looping: bool) -> Vec<KeyPose> {

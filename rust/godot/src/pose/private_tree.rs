@@ -19,13 +19,10 @@ const CLIP: &str = "clip";
 /// A longer step than this, in seconds, is a jump: the keys in between do not fire.
 const LONGEST_STEP: f64 = 1.0;
 
-/// An empty tree under `host`.
+/// An empty tree under `host`, which blends as an AnimationTree does by default.
 pub fn add_tree(host: &Gd<Node>) -> Gd<AnimationTree> {
     let mut tree = AnimationTree::new_alloc();
     tree.set_callback_mode_process(AnimationCallbackModeProcess::MANUAL);
-    tree.set_callback_mode_discrete(AnimationCallbackModeDiscrete::DOMINANT);
-    // A deterministic tree would reset the bones that the playing clip does not key.
-    tree.set_deterministic(false);
     let mut host = host.clone();
     host.add_child_ex(&tree).internal(InternalMode::BACK).done();
     tree
@@ -61,6 +58,9 @@ impl ClipTree {
         graph.connect_node("output", 0, "seek");
         let library = AnimationLibrary::new_gd();
         let mut tree = add_tree(host);
+        tree.set_callback_mode_discrete(AnimationCallbackModeDiscrete::DOMINANT);
+        // A deterministic tree would reset the bones that the playing clip does not key.
+        tree.set_deterministic(false);
         tree.add_animation_library("", &library);
         tree.set_tree_root(&graph);
         Self {
@@ -95,7 +95,7 @@ impl ClipTree {
             tree.clear_caches();
             (self.clip, self.time) = (wanted, None);
         }
-        // A seek repeats method keys and restarts sounds, so time is stepped whenever it can be.
+        // A seek restarts sounds, so time is stepped whenever it can be.
         let step = self.time.replace(time).map(|before| time - before);
         match step.filter(|step| (0.0..=LONGEST_STEP).contains(step)) {
             Some(step) => tree.advance(step),

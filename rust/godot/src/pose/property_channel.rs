@@ -47,10 +47,15 @@ impl PropertyChannel {
         let property = Property::shared(node, path);
         let beneath = property.get();
         let numeric = [
+            Type::INT,
             Type::FLOAT,
             Type::VECTOR2,
             Type::VECTOR3,
+            Type::VECTOR4,
+            Type::RECT2,
             Type::QUATERNION,
+            Type::BASIS,
+            Type::TRANSFORM2D,
             Type::COLOR,
             Type::TRANSFORM3D,
         ];
@@ -93,8 +98,11 @@ impl PropertyChannel {
     pub fn after_tree(&mut self, weight: f32) {
         let property = &self.property;
         let mut now = property.get();
-        if self.fades && weight < 1.0 && now.get_type() == self.beneath.get_type() {
-            property.set(&lerp(&self.beneath, &now, &weight.to_variant()));
+        if self.fades
+            && weight < 1.0
+            && let Some(faded) = fade(&self.beneath, &now, weight)
+        {
+            property.set(&faded);
             now = property.get();
         }
         property.written.replace(Some(now.clone()));
@@ -149,6 +157,22 @@ impl Property {
         if let Some(mut node) = self.node.get() {
             node.set_indexed(&self.path, value);
         }
+    }
+}
+
+/// `None` for values of types that do not blend with each other.
+fn fade(from: &Variant, to: &Variant, weight: f32) -> Option<Variant> {
+    use VariantType as Type;
+    let blend = || lerp(from, to, &weight.to_variant());
+    match (from.get_type(), to.get_type()) {
+        (Type::INT, Type::INT) => Some((blend().try_to::<f64>().ok()?.round() as i64).to_variant()),
+        (Type::INT, Type::FLOAT) | (Type::FLOAT, Type::INT) => Some(blend()),
+        (Type::RECT2, Type::RECT2) => {
+            let (from, to): (Rect2, Rect2) = (from.try_to().ok()?, to.try_to().ok()?);
+            let position = from.position.lerp(to.position, weight);
+            Some(Rect2::new(position, from.size.lerp(to.size, weight)).to_variant())
+        }
+        (one, other) => (one == other).then(blend),
     }
 }
 

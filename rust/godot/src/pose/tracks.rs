@@ -138,6 +138,19 @@ pub(super) fn property(clip: &Animation, track: i32, root: &Gd<Node>) -> Option<
         (TrackType::POSITION_3D, None) => "position".into(),
         (TrackType::ROTATION_3D, None) => "quaternion".into(),
         (TrackType::SCALE_3D, None) => "scale".into(),
+        (
+            kind @ (TrackType::POSITION_3D | TrackType::ROTATION_3D | TrackType::SCALE_3D),
+            Some(bone),
+        ) => {
+            let skeleton = node.clone().try_cast::<Skeleton3D>().ok()?;
+            let bone = usize::try_from(skeleton.find_bone(&GString::from(&bone))).ok()?;
+            let part = match Part::of(kind)? {
+                Part::Position => "position",
+                Part::Rotation => "rotation",
+                Part::Scale => "scale",
+            };
+            format!("bones/{bone}/{part}")
+        }
         (TrackType::BLEND_SHAPE, Some(shape)) => format!("blend_shapes/{shape}"),
         (TrackType::BEZIER, Some(property)) => property.to_string(),
         (TrackType::VALUE, Some(property)) => {

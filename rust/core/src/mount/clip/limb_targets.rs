@@ -112,7 +112,7 @@ impl LimbTargets {
                 let reach = EASY_REACH * (shoulder.distance(elbow) + elbow.distance(wrist));
                 let (shoulder, target) =
                     (shoulder - pivot.position, target.position - pivot.position);
-                arms[side as usize] = Some((shoulder, target, reach));
+                arms[side as usize] = Some((shoulder, target, reach, weight));
                 strength = strength.max(weight);
             }
         }
@@ -120,7 +120,10 @@ impl LimbTargets {
         let mut lean = Quat::IDENTITY;
         for _ in 0..8 {
             let mut pull = Vec3::ZERO;
-            for (shoulder, target, reach) in arms.into_iter().flatten() {
+            for (shoulder, target, reach, weight) in arms.into_iter().flatten() {
+                // A hand that takes hold after the other counts as in reach at first, so the lean grows.
+                let short_by = (shoulder.distance(target) - reach).max(0.0);
+                let reach = reach + short_by * (1.0 - weight / strength);
                 let (from, to) = ((lean * shoulder).length(), target.length());
                 let cosine = (from * from + to * to - reach * reach) / (2.0 * from * to);
                 let excess =

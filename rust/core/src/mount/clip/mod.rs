@@ -5,6 +5,7 @@ mod fades;
 mod limb_targets;
 mod posture;
 mod set_order;
+mod target_travel;
 mod timing;
 mod warp;
 
@@ -13,5 +14,6 @@ pub use fades::{Fades, LimbFade};
 pub use limb_targets::{Extremity, LimbTargets};
 pub use posture::{LimbDirections, Posture, SolvedPosture};
 pub use set_order::{SET_OWNERS, SetRules, choose_entry};
+pub use target_travel::TargetTravel;
 pub use timing::{ClipTiming, Span};
 pub use warp::{Course, RootMotion, Warp, WarpTarget, WarpWindow};

@@ -53,6 +53,11 @@ impl DrawnClock {
         self.ticks.set((self.ticks.get().1, elapsed));
     }
 
+    /// The time at the last tick, which the drawn time may not have reached yet.
+    pub fn latest(&self) -> f32 {
+        self.ticks.get().1
+    }
+
     pub fn drawn(&self, node: &Node) -> f32 {
         let (before, now) = self.ticks.get();
         let fraction = if is_interpolating(node) {

@@ -20,6 +20,8 @@ use crate::pose::{ClipStack, PoseSource, Step};
 
 /// A skeleton that is not being processed takes no changes, so only the latest few wait for it.
 const MAX_WAITING: usize = 4;
+/// A clip that starts at most this late, in seconds, as a client's does, still calls its first keys.
+const MAX_CATCH_UP: f32 = 0.25;
 
 pub enum StackLayer {
     Clip {
@@ -38,6 +40,21 @@ pub struct RiderFrame {
     component: NodeRef<Node>,
     skeleton: NodeRef<Skeleton3D>,
     delta: f64,
+}
+
+impl StackLayer {
+    /// A transition's clip may be dropped before its last tick has been drawn.
+    fn call_last_keys(&mut self) {
+        if let Self::Clip {
+            player,
+            span,
+            clock: Some(clock),
+            ..
+        } = self
+        {
+            player.call_until(span.clip_time_at(clock.latest().into()));
+        }
+    }
 }
 
 impl PoseSource for StackLayer {
@@ -111,9 +128,16 @@ impl PoseStack {
         playback: &Playback,
         clock: Option<Rc<DrawnClock>>,
     ) -> Result<StackLayer, ClipProblem> {
+        let (mut player, span) = (
+            self.pool.load(body, &reading.clip, playback)?,
+            reading.timing.span,
+        );
+        let head_start = clock.as_ref().map(|clock| clock.latest());
+        let missed = head_start.filter(|seconds| *seconds > MAX_CATCH_UP);
+        player.skip_calls_before(span.clip_time_at(missed.unwrap_or(0.0).into()));
         Ok(StackLayer::Clip {
-            player: Box::new(self.pool.load(body, &reading.clip, playback)?),
-            span: reading.timing.span,
+            player: Box::new(player),
+            span,
             elapsed: 0.0,
             clock,
         })
@@ -183,6 +207,9 @@ impl Step for PoseStack {
         layers.lift();
         // The list is taken, not drained, so that a seated rider keeps no memory for it.
         for change in self.waiting.take() {
+            if let Some(replaced) = layers.playing() {
+                replaced.call_last_keys();
+            }
             match change.to {
                 Some(pose) => layers.fade_in(pose, change.seconds),
                 None => layers.fade_out(change.seconds),

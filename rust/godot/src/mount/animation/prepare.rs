@@ -150,6 +150,7 @@ fn prepare(
     if task == Task::Opening && opening.is_some_and(|(first, ..)| first.values.get().is_none()) {
         let mut player = ClipPlayer::default();
         player.load(&rider_model.body, &clip, &playback).ok()?;
+        player.skip_calls_before(f64::INFINITY);
         player.sample(rider_model.component, 0.0, 0.0, &mut []);
     }
     Some(prepared)

@@ -7,7 +7,7 @@ use glam::Affine3A;
 use godot::classes::notify::Skeleton3DNotification;
 use godot::classes::{BoneAttachment3D, Skeleton3D};
 use godot::prelude::*;
-use ride_and_wield_core::mount::clip::{Extremity, LimbFade, LimbTargets};
+use ride_and_wield_core::mount::clip::{Extremity, LimbFade, LimbTargets, TargetTravel};
 use ride_and_wield_core::mount::{RiderId, SeatId};
 use ride_and_wield_core::pose::{BonePose, Rig};
 use ride_and_wield_core::rigid::{Rigid, smoothstep};
@@ -60,6 +60,8 @@ struct Hold {
     ramp: Ramp,
     /// They follow the ramp with no jump. `None` starts them on it.
     weights: [Option<f32>; 4],
+    /// In skeleton space.
+    travels: [TargetTravel<InstanceId>; 4],
 }
 
 struct Running {
@@ -119,14 +121,16 @@ impl SeatIk {
             .extract_if(.., |hold| hold.seat == seat)
             .next();
         let mut weights = [(!is_sudden).then_some(0.0); 4];
+        let mut travels = Default::default();
         if let Some(old) = old {
-            weights = old.weights;
+            (weights, travels) = (old.weights, old.travels);
         }
         running.holds.push(Hold {
             seat,
             targets,
             ramp,
             weights,
+            travels,
         });
         let parts = targets
             .iter()
@@ -191,6 +195,7 @@ impl Step for SeatIk {
             .borrow()
             .as_ref()
             .map_or([0.0; 2], |ask| ask());
+        let metre = skeleton_from_world.matrix3.x_axis.length();
         running.read_bones.fill(Cell::new(None));
         for hold in &mut running.holds {
             let strength = hold.ramp.strength(&skeleton);
@@ -200,8 +205,15 @@ impl Step for SeatIk {
                 let wanted = if target.is_some() { strength } else { 0.0 };
                 let weight = hold.weights[limb].get_or_insert(wanted);
                 *weight += (wanted - *weight).max(-step).min(step);
-                let place =
-                    Rigid::from_affine(&(skeleton_from_world * place_of(&target?).to_core()))?;
+                let target = target.and_then(|target| {
+                    let place = skeleton_from_world * place_of(&target).to_core();
+                    Some((target.instance_id_unchecked(), Rigid::from_affine(&place)?))
+                });
+                let travel = &mut hold.travels[limb];
+                if *weight <= 0.0 {
+                    *travel = TargetTravel::default();
+                }
+                let place = travel.step(target, delta as f32, metre)?;
                 Some((
                     place,
                     smoothstep(*weight) * (1.0 - in_use.get(limb).unwrap_or(&0.0)),

@@ -6,6 +6,7 @@ use godot::prelude::*;
 use godot::register::info::{PropertyInfo, PropertyUsageFlags};
 
 use super::warnings;
+use crate::engine::signal_watch::SignalWatch;
 use crate::engine::tags;
 use crate::mount::animation::{preload, set_check};
 use crate::mount::control::command::defer_signals;
@@ -67,6 +68,17 @@ impl data::seat::MountSeat3D {
     /// Sets [member custom_posture].
     #[func]
     pub fn set_custom_posture(&mut self, custom_posture: Option<Gd<MountPosture>>) {
+        let seat = self.base().instance_id();
+        self.posture_watch = custom_posture.as_ref().map(|posture| {
+            let on_edit = move || {
+                if let Ok(mut seat) = Gd::<MountSeat3D>::try_from_instance_id(seat) {
+                    seat.bind_mut().pose_rider_again();
+                }
+            };
+            let mut watch = SignalWatch::new(on_edit).deferred();
+            watch.add(posture, "changed");
+            Box::new(watch)
+        });
         self.custom_posture = custom_posture;
         self.base_mut().notify_property_list_changed();
         self.pose_rider_again();

@@ -13,6 +13,7 @@ use crate::engine::convert::{ToCore, ToEngine};
 #[derive(GodotClass)]
 #[class(tool, init, base = Resource)]
 pub struct MountPosture {
+    base: Base<Resource>,
     /// The trunk, from the hips towards the neck.
     #[export]
     #[init(val = Posture::SIT.spine.to_engine())]
@@ -53,6 +54,17 @@ pub struct MountPosture {
     #[export]
     #[init(val = Posture::SIT.legs[1].lower.to_engine())]
     right_shin: Vector3,
+}
+
+#[godot_api]
+impl IResource for MountPosture {
+    fn on_set(&mut self, _property: StringName, _value: Variant) -> bool {
+        // The value is stored only after this returns, so the signal waits.
+        if self.base().has_connections("changed") {
+            self.base_mut().call_deferred("emit_changed", &[]);
+        }
+        false
+    }
 }
 
 impl MountPosture {

@@ -11,6 +11,7 @@ use super::posture::MountPosture;
 use super::preloaded::Preloaded;
 use crate::engine::node_ref::NodeRef;
 use crate::engine::object_array::ObjectArray;
+use crate::engine::signal_watch::SignalWatch;
 
 /// A place for one rider, who faces the marker's -Z.
 ///
@@ -49,6 +50,7 @@ pub struct MountSeat3D {
     #[export]
     #[var(set)]
     pub custom_posture: Option<Gd<MountPosture>>,
+    pub posture_watch: Option<Box<SignalWatch>>,
     /// Clips for this seat, in place of the mount's and the rider's.
     #[export]
     #[var(set)]
