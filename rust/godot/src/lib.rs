@@ -16,6 +16,12 @@ mod view;
 
 use godot::prelude::*;
 
+#[cfg(all(
+    target_family = "wasm",
+    not(any(feature = "web-threads", feature = "web-nothreads"))
+))]
+compile_error!("A web build needs the feature `web-threads` or `web-nothreads`.");
+
 struct RideAndWield;
 
 #[gdextension(entry_symbol = ride_and_wield_init)]

@@ -50,13 +50,18 @@ impl Library {
         Ok(universal)
     }
 
-    /// The path inside the addon that the `.gdextension` gives for this platform.
-    pub fn path_in_addon(self) -> String {
-        let flavour = if self == Self::Game {
+    /// The word for it in a file name.
+    pub fn flavour(self) -> &'static str {
+        if self == Self::Game {
             "release"
         } else {
             "editor"
-        };
+        }
+    }
+
+    /// The path inside the addon that the `.gdextension` gives for this platform.
+    pub fn path_in_addon(self) -> String {
+        let flavour = self.flavour();
         let arch = if OS == "macos" {
             "universal"
         } else {
@@ -96,6 +101,11 @@ impl Library {
     }
 }
 
+/// The text of the `.gdextension`.
+pub fn manifest() -> Result<String> {
+    workspace::read(&root().join(FOLDER).join("ride_and_wield.gdextension"))
+}
+
 /// Builds the debug library and gives the addon to both projects.
 pub fn stage() -> Result<()> {
     let in_checkout = root().join(FOLDER).join(Library::Debug.path_in_addon());
@@ -109,7 +119,9 @@ pub fn install(project: &Path) -> Result<()> {
     let folder = project.join(FOLDER);
     let files = files()?;
     for file in files_in(&folder)? {
-        if !files.contains_key(file.trim_end_matches(".import")) {
+        // On Windows an open editor loads a copy of the library, and that cannot be removed.
+        let is_editors_copy = file.starts_with("bin/~");
+        if !is_editors_copy && !files.contains_key(file.trim_end_matches(".import")) {
             fs::remove_file(folder.join(file))?;
         }
     }
@@ -159,8 +171,7 @@ mod tests {
 
     #[test]
     fn the_gdextension_names_this_platforms_libraries() {
-        let manifest =
-            workspace::read(&root().join(FOLDER).join("ride_and_wield.gdextension")).unwrap();
+        let manifest = manifest().unwrap();
         for library in [Library::Editor, Library::Game] {
             assert!(manifest.contains(&format!("\"{}\"", library.path_in_addon())));
         }

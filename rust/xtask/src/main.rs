@@ -38,6 +38,8 @@ enum Task {
     CheckImports,
     /// Compile the GDScript outside tests/, with untyped declarations as errors
     CheckScripts,
+    /// Type-check the addon for other platforms
+    CheckPlatforms(release::cross::CheckOptions),
     /// Write the release zip
     Dist(release::dist::Options),
     /// Check that the release zip imports, runs and exports in a new project
@@ -72,6 +74,7 @@ fn run(task: Task) -> Result<bool> {
         Task::Docs => api::update(),
         Task::CheckImports => imports::run(),
         Task::CheckScripts => typed_scripts::run(),
+        Task::CheckPlatforms(options) => release::cross::check(&options).map(|()| true),
         Task::Dist(options) => release::dist::run(&options).map(|_| true),
         Task::DropIn(options) => release::drop_in::run(&options),
         Task::Godot { official } => {

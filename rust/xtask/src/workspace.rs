@@ -1,5 +1,6 @@
 //! Where things are in the checkout, and the file and Cargo operations that every task needs.
 
+use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 use std::{env, fs};
@@ -21,7 +22,11 @@ pub fn target() -> PathBuf {
 }
 
 pub fn cargo() -> Command {
-    let mut cargo = Command::new(env::var_os("CARGO").unwrap_or("cargo".into()));
+    cargo_at(env::var_os("CARGO").unwrap_or("cargo".into()))
+}
+
+pub fn cargo_at(program: OsString) -> Command {
+    let mut cargo = Command::new(program);
     cargo.current_dir(root());
     // Build scripts that watch what `cargo run` set for xtask would otherwise run again.
     for (name, _) in env::vars_os() {

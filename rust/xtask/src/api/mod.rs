@@ -10,8 +10,8 @@ use std::fs;
 use anyhow::{Result, ensure};
 
 use crate::addon;
-use crate::godot::Godot;
 use crate::godot::process::{PATIENCE, capture};
+use crate::godot::{self, Godot};
 use crate::test::Tally;
 use crate::workspace::{self, files_in, root};
 use class::Class;
@@ -95,7 +95,7 @@ fn exposed_classes(godot: &Godot) -> Result<Vec<Class>> {
         .arg(project)
         .arg("--gdextension-docs");
     // It would delete the user's cache of the engine's help.
-    doctool.env("XDG_CACHE_HOME", project);
+    godot::use_cache_in(project, &mut doctool);
     problems.extend(capture(&mut doctool, PATIENCE)?.problems());
     ensure!(
         problems.is_empty(),

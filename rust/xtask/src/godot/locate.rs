@@ -19,7 +19,7 @@ impl Godot {
     /// host, and downloads the official release anywhere else.
     pub fn locate() -> Result<Self> {
         if let Some(program) = env::var_os("GODOT").filter(|value| !value.is_empty()) {
-            return Self::at(program.into())
+            return Self::at(inside_bundle(program.into()))
                 .context("the GODOT variable must name Godot 4.6 or newer");
         }
         let debian = cache()?.join("godot-debian");
@@ -93,6 +93,25 @@ pub fn cache() -> Result<PathBuf> {
         .with_context(|| format!("no cache folder; set {variable}"))
 }
 
+/// Keeps a run of Godot away from the user's cache. Each system finds that by another variable.
+pub fn use_cache_in(folder: &Path, godot: &mut Command) {
+    let variable = match OS {
+        "windows" => "LOCALAPPDATA",
+        "macos" => "HOME",
+        _ => "XDG_CACHE_HOME",
+    };
+    godot.env(variable, folder);
+}
+
+/// What a Mac shows as the program is a folder, with the real one inside.
+fn inside_bundle(program: PathBuf) -> PathBuf {
+    if program.extension().is_some_and(|end| end == "app") {
+        program.join("Contents/MacOS/Godot")
+    } else {
+        program
+    }
+}
+
 fn is_debian() -> bool {
     fs::read_to_string("/etc/os-release")
         .is_ok_and(|text| text.lines().any(|line| line == "ID=debian"))
@@ -106,6 +125,15 @@ fn version_number(line: &str) -> Option<(u32, u32)> {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_mac_application_stands_for_the_program_inside_it() {
+        assert_eq!(
+            inside_bundle("Applications/Godot.app/".into()),
+            Path::new("Applications/Godot.app/Contents/MacOS/Godot")
+        );
+        assert_eq!(inside_bundle("godot.exe".into()), Path::new("godot.exe"));
+    }
 
     #[test]
     fn versions_compare_as_numbers() {

@@ -11,6 +11,8 @@ use std::env::consts::ARCH;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
+pub use locate::{cache, use_cache_in};
+
 pub struct Godot {
     program: PathBuf,
     /// As `--version` prints it.

@@ -10,8 +10,9 @@ use walkdir::WalkDir;
 use zip::ZipArchive;
 
 use super::dist;
-use crate::godot::Godot;
+use crate::addon;
 use crate::godot::process::{PATIENCE, SCENE_PATIENCE, capture};
+use crate::godot::{self, Godot};
 use crate::test::Tally;
 use crate::workspace::{self, cargo, root, succeed, target};
 
@@ -48,9 +49,7 @@ pub fn run(options: &Options) -> Result<bool> {
     let mut tally = Tally::default();
     let mut import = godot.on(&project);
     // With no cached engine help either, as on a new build server. The export below has it.
-    import
-        .args(["--headless", "--import"])
-        .env("XDG_CACHE_HOME", scratch.path());
+    godot::use_cache_in(scratch.path(), import.args(["--headless", "--import"]));
     let import = capture(&mut import, PATIENCE)?;
     tally.judge("drop-in::cold_import", &import.problems());
     let game = capture(&mut godot.headless(&project), SCENE_PATIENCE)?;
@@ -73,7 +72,37 @@ pub fn run(options: &Options) -> Result<bool> {
             "no release template is known for this Godot",
         );
     }
+    tally.judge(
+        "drop-in::other_precision",
+        &other_precision_problems(&godot, &project)?,
+    );
     Ok(tally.close())
+}
+
+/// An engine of the other precision must refuse the addon before any of its code runs. Swapping
+/// the tags in the `.gdextension` puts this engine in the place of a double-precision one.
+fn other_precision_problems(godot: &Godot, project: &Path) -> Result<Vec<String>> {
+    let extension = format!("{}/ride_and_wield.gdextension", addon::FOLDER);
+    let manifest = workspace::read(&project.join(&extension))?;
+    workspace::write(
+        &project.join(&extension),
+        manifest.replace(".single", ".double"),
+    )?;
+    workspace::write(
+        &project.join(".godot/extension_list.cfg"),
+        format!("res://{extension}\n"),
+    )?;
+    let run = capture(
+        godot.headless(project).args(["--quit-after", "2"]),
+        PATIENCE,
+    )?;
+    let says = |text| run.log.iter().any(|line| line.contains(text));
+    let is_refused = says("No GDExtension library found") && !says("godot-rust");
+    let mut problems = Vec::from_iter(run.ending.clone().err());
+    if !is_refused {
+        problems.push(format!("it was not refused:\n{}", run.log.join("\n")));
+    }
+    Ok(problems)
 }
 
 fn in_fresh_clone(clone: &Path) -> Result<bool> {

@@ -14,6 +14,8 @@ const INTRODUCTION: &str = "\
 Ride & Wield's libraries contain the Rust standard library (MIT OR Apache-2.0,
 https://github.com/rust-lang/rust) and the crates below, all unmodified. The source of each is at the
 address given. The Mozilla Public License 2.0 (MPL-2.0) is at https://mozilla.org/MPL/2.0/.
+A Windows library that was built on Linux also contains start-up code from MinGW-w64
+(https://www.mingw-w64.org) and GCC's unwinder (GPL-3.0 with the GCC Runtime Library Exception).
 ";
 
 #[derive(Deserialize)]
