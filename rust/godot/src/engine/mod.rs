@@ -6,6 +6,8 @@ pub mod convert;
 pub mod fast;
 pub mod frame_hooks;
 pub mod interpolation;
+#[cfg(feature = "web-nothreads")]
+pub mod no_threads;
 pub mod node_ref;
 pub mod object_array;
 pub mod packed_map;

@@ -3,6 +3,9 @@
 use godot::classes::object::ConnectFlags;
 use godot::prelude::*;
 
+#[cfg(feature = "web-nothreads")]
+use crate::engine::no_threads::SyncCallable;
+
 /// Listens until it is dropped. It keeps none of the objects alive.
 pub struct SignalWatch {
     callback: Callable,

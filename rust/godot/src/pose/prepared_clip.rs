@@ -17,6 +17,8 @@ use super::track_keys::Keys;
 use super::tracks::Binding;
 use crate::engine::WeakCache;
 use crate::engine::bone_channel::{Part, Value};
+#[cfg(feature = "web-nothreads")]
+use crate::engine::no_threads::SyncCallable;
 
 /// Key times closer than this, in seconds, are one time.
 const SAME_TIME: f32 = 1e-4;

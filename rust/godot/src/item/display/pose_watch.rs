@@ -9,6 +9,8 @@ use godot::classes::Skeleton3D;
 use godot::prelude::*;
 use slotmap::{DefaultKey, SlotMap};
 
+#[cfg(feature = "web-nothreads")]
+use crate::engine::no_threads::SyncCallable;
 use crate::engine::node_ref::NodeRef;
 
 const SIGNAL: &str = "skeleton_updated";

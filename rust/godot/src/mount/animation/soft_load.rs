@@ -10,6 +10,8 @@ use godot::global::Error;
 use godot::prelude::*;
 
 use crate::engine::WeakCache;
+#[cfg(feature = "web-nothreads")]
+use crate::engine::no_threads::ThreadedLoading;
 
 thread_local! {
     static REQUESTED: WeakCache<String, Request> = WeakCache::default();
