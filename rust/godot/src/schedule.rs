@@ -19,7 +19,7 @@ use crate::mount::control::command::command;
 use crate::mount::control::{leaving, lifecycle, placing, postponed, timeline};
 use crate::mount::query::velocity;
 use crate::mount::ride::follow::Pass;
-use crate::mount::ride::{carrying, doors, overlaps, rides, smoothing};
+use crate::mount::ride::{carrying, doors, overlaps, reshaping, rides, smoothing};
 use crate::mount::state::signals;
 use crate::mount::state::world::read_world;
 use crate::net;
@@ -49,6 +49,7 @@ fn step(tree: &Gd<SceneTree>, seconds: f64) {
         velocity::sample(seconds);
     }
     carrying::forget_platforms();
+    reshaping::step();
     timeline::step_all(seconds as f32);
     placing::place_riders(Pass::TickStart, tree);
     leaving::run_postponed();

@@ -29,6 +29,7 @@ pub enum Verdict {
     TooSteep,
     Reserved,
     BehindWall,
+    BehindPassenger,
     NoRoom,
 }
 
@@ -45,8 +46,16 @@ pub trait ExitScene {
 
     /// The exits of the rider's own seat.
     fn own_exits(&mut self) -> Vec<Exit<Self::EntryPoint>>;
-    /// The exits of the mount's other seats.
+    /// The exits of the mount's other seats or, on a mount with many, of those nearby.
     fn other_exits(&mut self) -> Vec<Exit<Self::EntryPoint>>;
+    /// The exits that `other_exits` left out.
+    fn distant_exits(&mut self) -> Vec<Exit<Self::EntryPoint>> {
+        Vec::new()
+    }
+    /// Whether another rider is getting out to a spot so near that the two would touch.
+    fn is_reserved(&mut self, spot: Vec3) -> bool;
+    /// Whether someone sits between the seat and the spot.
+    fn is_behind_passenger(&mut self, spot: Vec3) -> bool;
     /// The box around the vehicle that the mount is linked to, in the frame of [`ExitSearch::level`].
     fn linked_bounds(&mut self) -> Option<Bounds>;
     fn ground(&mut self, spot: Vec3) -> Ground;
@@ -70,8 +79,6 @@ pub struct ExitSearch {
     pub has_entry_points: bool,
     pub preferred: Option<Rigid>,
     pub entered_at: Option<Vec3>,
-    /// Where other riders are getting out to, and their radii.
-    pub reserved: Vec<(Vec3, f32)>,
 }
 
 impl ExitSearch {
@@ -117,6 +124,10 @@ impl ExitSearch {
                     exit.world_from_feet.position.distance(seat) < MAX_LINKED_DISTANCE
                 });
                 first(scene, ring)
+            })
+            .or_else(|| {
+                let exits = nearest_first(scene.distant_exits(), Some(seat));
+                first(scene, exits)
             })
     }
 
@@ -210,9 +221,10 @@ impl ExitSearch {
 
     fn judge(&self, scene: &mut impl ExitScene, world_from_feet: Rigid) -> Verdict {
         let feet = world_from_feet.position;
-        let is_near = |(other, radius): &(Vec3, f32)| other.distance(feet) < radius + self.radius;
-        if self.reserved.iter().any(is_near) {
+        if scene.is_reserved(feet) {
             Verdict::Reserved
+        } else if scene.is_behind_passenger(feet) {
+            Verdict::BehindPassenger
         } else if !scene.is_path_clear(self.level.position, feet) {
             Verdict::BehindWall
         } else if !scene.has_room(world_from_feet) {
@@ -246,7 +258,16 @@ mod tests {
     struct Car {
         has_ground: fn(Vec3) -> bool,
         has_room: fn(Vec3) -> bool,
+        is_reserved: fn(Vec3) -> bool,
+        is_behind_passenger: fn(Vec3) -> bool,
     }
+
+    const OPEN: Car = Car {
+        has_ground: |_| true,
+        has_room: |_| true,
+        is_reserved: |_| false,
+        is_behind_passenger: |_| false,
+    };
 
     fn door(name: &'static str, place: Vec3) -> Exit<&'static str> {
         Exit {
@@ -264,6 +285,14 @@ mod tests {
 
         fn other_exits(&mut self) -> Vec<Exit<&'static str>> {
             vec![door("back", Vec3::Z * 3.0)]
+        }
+
+        fn is_reserved(&mut self, spot: Vec3) -> bool {
+            (self.is_reserved)(spot)
+        }
+
+        fn is_behind_passenger(&mut self, spot: Vec3) -> bool {
+            (self.is_behind_passenger)(spot)
         }
 
         fn linked_bounds(&mut self) -> Option<Bounds> {
@@ -304,7 +333,6 @@ mod tests {
             has_entry_points: true,
             preferred: None,
             entered_at: Some(Vec3::X),
-            reserved: Vec::new(),
         }
     }
 
@@ -317,6 +345,7 @@ mod tests {
             &mut Car {
                 has_ground,
                 has_room,
+                ..OPEN
             },
             |_, _| {},
         )
@@ -354,15 +383,23 @@ mod tests {
     }
 
     #[test]
-    fn a_spot_that_another_rider_is_heading_for_is_skipped() {
-        let search = ExitSearch {
-            reserved: vec![(Vec3::X * 2.5, 0.4)],
-            ..search()
-        };
-        assert_eq!(
-            find(search, |_| true, |_| true).unwrap().entry_point,
-            Some("left")
-        );
+    fn a_spot_that_is_reserved_or_behind_a_passenger_is_skipped() {
+        let on_right = |at: Vec3| at.x > 0.0;
+        for mut car in [
+            Car {
+                is_reserved: on_right,
+                ..OPEN
+            },
+            Car {
+                is_behind_passenger: on_right,
+                ..OPEN
+            },
+        ] {
+            assert_eq!(
+                search().find(&mut car, |_, _| {}).unwrap().entry_point,
+                Some("left")
+            );
+        }
     }
 
     #[test]

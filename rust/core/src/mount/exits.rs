@@ -1,6 +1,6 @@
 //! The geometry of getting in and out: assumed entry points, sides, and the spots around a mount.
 
-use std::f32::consts::FRAC_PI_2;
+use std::f32::consts::{FRAC_PI_2, TAU};
 
 use glam::{Affine3A, Quat, Vec3};
 
@@ -8,7 +8,7 @@ use crate::rigid::Rigid;
 use crate::tag::{Tag, builtin};
 
 /// Room left between a rider and the side of a mount.
-const GAP: f32 = 0.15;
+pub const GAP: f32 = 0.15;
 
 /// An axis-aligned box.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -124,6 +124,62 @@ pub fn roof(mount: Bounds, seat: Vec3) -> [Vec3; 2] {
     [seat, mount.centre()].map(|spot| spot.with_y(mount.max.y))
 }
 
+/// Rings of spots that leave a rider's width between them, from the origin outwards.
+pub fn crowd_spots(rider_radius: f32) -> impl Iterator<Item = Vec3> {
+    const RINGS: u8 = 8;
+    (1..=RINGS).flat_map(move |ring| {
+        let (count, distance) = (ring * 6, f32::from(ring) * (2.0 * rider_radius + GAP));
+        (0..count).map(move |step| {
+            Quat::from_rotation_y(TAU * f32::from(step) / f32::from(count)) * Vec3::X * distance
+        })
+    })
+}
+
+/// Whether the way from a seat to a spot leads through a passenger. `width` is both riders' radii
+/// together. Riders may brush shoulders, and one who sits closer than that may still move away.
+pub fn passes_through(seat: Vec3, spot: Vec3, passenger: Vec3, width: f32) -> bool {
+    let (way, offset) = (spot - seat, passenger - seat);
+    let along = (offset.dot(way) / way.length_squared()).clamp(0.0, 1.0);
+    offset.distance(way * along) < (0.75 * width).min(0.8 * offset.length())
+}
+
+/// Up to this many points are as quick to measure as their [`outline`].
+pub const MAX_OUTLINE: usize = 98;
+
+/// The points that stick out furthest, in 98 directions. Their box is exactly that of all the points
+/// along the axes, and within a few percent of it at any other angle.
+pub fn outline(points: &[Vec3]) -> Vec<Vec3> {
+    let Some(bounds) = Bounds::around(points.iter().copied()) else {
+        return Vec::new();
+    };
+    let size = (bounds.max - bounds.min).max(Vec3::splat(1e-6));
+    let mut outline = Vec::new();
+    // Half of a 5 x 5 x 5 lattice: each step is measured both ways.
+    for index in 63..125 {
+        let steps = [index / 25 - 2, index / 5 % 5 - 2, index % 5 - 2];
+        if steps.iter().all(|step| step % 2 == 0) {
+            continue;
+        }
+        let direction = Vec3::from(steps.map(|step| step as f32)) / size;
+        let (mut low, mut high) = ((f32::INFINITY, None), (f32::NEG_INFINITY, None));
+        for point in points {
+            let reach = point.x * direction.x + point.y * direction.y + point.z * direction.z;
+            if reach < low.0 && reach.is_finite() {
+                low = (reach, Some(*point));
+            }
+            if reach > high.0 && reach.is_finite() {
+                high = (reach, Some(*point));
+            }
+        }
+        for point in [low.1, high.1].into_iter().flatten() {
+            if !outline.contains(&point) {
+                outline.push(point);
+            }
+        }
+    }
+    outline
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -132,6 +188,43 @@ mod tests {
         min: Vec3::new(-0.6, -0.5, -2.0),
         max: Vec3::new(1.4, 1.0, 2.0),
     };
+
+    #[test]
+    fn a_passenger_blocks_the_way_across_it_and_no_other() {
+        let passenger = Vec3::X * 0.4;
+        assert!(passes_through(Vec3::ZERO, Vec3::X * 2.0, passenger, 0.6));
+        for spot in [Vec3::NEG_X, Vec3::Z, Vec3::ZERO] {
+            assert!(!passes_through(Vec3::ZERO, spot, passenger, 0.6));
+        }
+    }
+
+    #[test]
+    fn an_outline_has_nearly_the_box_of_its_points_at_any_angle() {
+        let turn = |index: u16| {
+            Quat::from_euler(
+                glam::EulerRot::YXZ,
+                f32::from(index) * 2.4,
+                f32::from(index) * 0.37,
+                0.0,
+            )
+        };
+        let points: Vec<_> = (0..2000)
+            .map(|index| turn(index) * Vec3::Z * Vec3::new(1.0, 0.7, 3.0))
+            .collect();
+        let outline = outline(&points);
+        assert!(outline.len() <= MAX_OUTLINE);
+        assert_eq!(
+            Bounds::around(outline.clone()),
+            Bounds::around(points.clone())
+        );
+        for index in 0..30 {
+            let turned = |points: &[Vec3]| {
+                Bounds::around(points.iter().map(|point| turn(index) * *point)).unwrap()
+            };
+            let (all, few) = (turned(&points), turned(&outline));
+            assert!(all.max.abs_diff_eq(few.max, GAP) && all.min.abs_diff_eq(few.min, GAP));
+        }
+    }
 
     #[test]
     fn assumed_entries_clear_the_mount_and_face_the_seat() {

@@ -65,7 +65,12 @@ impl Grid {
     }
 }
 
-fn cells_of(bounds: Bounds) -> Option<impl Iterator<Item = IVec3>> {
+pub(super) fn cell_of(point: Vec3) -> IVec3 {
+    (point / CELL_METRES).floor().as_ivec3()
+}
+
+/// `None` for a box that covers too many cells to visit.
+pub(super) fn cells_of(bounds: Bounds) -> Option<impl Iterator<Item = IVec3>> {
     let [low, high] = [bounds.min, bounds.max].map(|corner| (corner / CELL_METRES).floor());
     ((high - low + 1.0).element_product() <= MAX_CELLS).then(|| {
         let (low, high) = (low.as_ivec3(), high.as_ivec3());

@@ -73,6 +73,17 @@ impl World {
         changed
     }
 
+    /// Gives a new seat its role without visiting the others, and says whether the role changed.
+    /// `None` if the seat may drive, which takes [`assign_roles`](Self::assign_roles).
+    pub fn assign_added_role(&mut self, seat: SeatId, named: Option<Tag>) -> Option<bool> {
+        let mount = self.mount_of(seat)?;
+        let keeps_role = named.is_none() && self.is_ready(mount);
+        let role = named.unwrap_or_else(|| builtin::ROLE_PASSENGER.clone());
+        let may_drive =
+            role.satisfies(&builtin::ROLE_DRIVER) || self.seats(mount).first() == Some(&seat);
+        (!may_drive).then(|| self.give_role(seat, role, keeps_role))
+    }
+
     /// Takes the server's word on a seat's role. True if the role changed.
     pub fn impose_role(&mut self, seat: SeatId, role: Tag) -> bool {
         self.give_role(seat, role, true)

@@ -19,6 +19,8 @@ new_key_type! {
 #[derive(Default)]
 pub(super) struct Mount {
     pub seats: Vec<SeatId>,
+    /// An index over the seats' roles, in seat order, so that finding the driver visits no passenger.
+    driver_seats: Vec<SeatId>,
     pub parent: Option<MountId>,
     /// An index over `parent`, so that linked queries never visit unrelated mounts.
     pub children: Vec<MountId>,
@@ -113,7 +115,13 @@ impl World {
         }
         self.seats.remove(seat);
         if let Some(mount) = self.mounts.get_mut(mount) {
-            mount.seats.retain(|kept| *kept != seat);
+            mount.driver_seats.retain(|kept| *kept != seat);
+            // Seats that go together go from one end or the other.
+            if mount.seats.pop_if(|last| *last == seat).is_none()
+                && let Some(index) = mount.seats.iter().position(|other| *other == seat)
+            {
+                mount.seats.remove(index);
+            }
         }
     }
 
@@ -150,8 +158,19 @@ impl World {
         let Some(record) = self.seats.get_mut(seat) else {
             return;
         };
+        let drives = |role: &Tag| role.satisfies(&builtin::ROLE_DRIVER);
+        let changes_drivers = drives(&record.role) != drives(&role);
         record.role = role;
         let (mount, holder) = (record.mount, record.holder);
+        if changes_drivers {
+            let seats = self.seats(mount).iter().copied();
+            let driver_seats = seats
+                .filter(|seat| self.role(*seat).is_some_and(drives))
+                .collect();
+            if let Some(mount) = self.mounts.get_mut(mount) {
+                mount.driver_seats = driver_seats;
+            }
+        }
         if let Some(rider) = holder {
             self.drop_input_unless_driving(rider);
         }
@@ -209,19 +228,23 @@ impl World {
 
     /// The first in seat order.
     pub fn driver(&self, mount: MountId) -> Option<RiderId> {
-        self.occupants(mount).find(|rider| self.is_driving(*rider))
+        self.at_wheels(mount).find(|rider| self.is_driving(*rider))
+    }
+
+    fn at_wheels(&self, mount: MountId) -> impl Iterator<Item = RiderId> {
+        let seats = self
+            .mounts
+            .get(mount)
+            .into_iter()
+            .flat_map(|mount| &mount.driver_seats);
+        seats.filter_map(|seat| self.occupant(*seat))
     }
 
     /// The driver or, with none, one who is getting out of a driver's seat and has not yet detached.
     pub fn last_at_the_wheel(&self, mount: MountId) -> Option<RiderId> {
-        let is_leaving_wheel = |rider: &RiderId| {
-            let state = self.state(*rider);
-            let role = state.seat().and_then(|seat| self.role(seat));
-            state.phase() == Phase::Exiting
-                && role.is_some_and(|role| role.satisfies(&builtin::ROLE_DRIVER))
-        };
+        let is_leaving = |rider: &RiderId| self.state(*rider).phase() == Phase::Exiting;
         self.driver(mount)
-            .or_else(|| self.occupants(mount).find(is_leaving_wheel))
+            .or_else(|| self.at_wheels(mount).find(is_leaving))
     }
 
     /// Ignored unless the rider is driving; what is not finite counts as zero. True if it changed.

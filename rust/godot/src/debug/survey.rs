@@ -148,6 +148,7 @@ fn exits(rider: RiderId, actor: &Gd<Node3D>) -> Vec<Mark> {
             Verdict::TooSteep => ("too steep".into(), BUSY),
             Verdict::Reserved => ("reserved".into(), BUSY),
             Verdict::BehindWall => ("behind a wall".into(), BAD),
+            Verdict::BehindPassenger => ("behind a passenger".into(), BAD),
             Verdict::NoRoom => ("no room".into(), BAD),
         };
         Mark::new(&seat.clone().upcast(), place, text, color)

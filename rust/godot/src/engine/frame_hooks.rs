@@ -223,3 +223,9 @@ fn open_frame() {
         run(|steps| steps.frame_start);
     }
 }
+
+/// A value that changes with every frame and every physics tick.
+pub fn frame_and_tick() -> (u64, u64) {
+    let engine = godot::classes::Engine::singleton();
+    (engine.get_process_frames(), engine.get_physics_frames())
+}

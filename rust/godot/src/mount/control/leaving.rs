@@ -15,8 +15,8 @@ use crate::engine::frame_hooks;
 use crate::mount::data::result::{Outcome, Refused};
 use crate::mount::query::entry_points::{self, KeyedEntryPoint};
 use crate::mount::query::velocity;
-use crate::mount::ride::landing;
 use crate::mount::ride::rides::{self, with_ride};
+use crate::mount::ride::{landing, reservations};
 use crate::mount::state::world::{change_world, read_world};
 use crate::mount::state::{registry, signals};
 
@@ -96,7 +96,7 @@ pub fn begin(
         entry_point,
         ..transition::plan(rider, spec)?
     };
-    transition::begin(rider, plan)
+    transition::begin(rider, plan).inspect(|()| reservations::add(rider))
 }
 
 /// Checks the exit spot again at Detach. With no room anywhere by then, the rider sits back down.

@@ -7,7 +7,7 @@ use std::cell::RefCell;
 
 use godot::classes::object::ConnectFlags;
 use godot::prelude::*;
-use ride_and_wield_core::mount::{SeatId, World};
+use ride_and_wield_core::mount::{MountId, SeatId, World};
 
 use super::{boarding, changes, links, removal, roles};
 use crate::engine::node_ref::{NodeRef, descendants};
@@ -161,13 +161,7 @@ fn register_seat(node: &Gd<MountSeat3D>) {
         removal::remove_seat(seat);
     }
     let Some(mount) = mount else { return };
-    let is_earlier = |(_, other): &&(SeatId, Gd<MountSeat3D>)| {
-        !other.is_inside_tree() || node.is_greater_than(other)
-    };
-    let index = registry::seats_of(mount)
-        .iter()
-        .take_while(is_earlier)
-        .count();
+    let index = index_in_tree_order(mount, node);
     if let Some((seat, assumed_door)) =
         change_world(|world| Some((world.add_seat(mount, index)?, world.add_door())))
     {
@@ -177,8 +171,27 @@ fn register_seat(node: &Gd<MountSeat3D>) {
         };
         registry::change(|nodes| nodes.seats.insert(seat, record));
     }
-    roles::assign_roles(mount);
+    roles::assign_added(mount, node);
     nearest::mark_moved(node.clone().upcast());
+}
+
+/// Counted from the end, which is where the seats of a scene arrive one after another.
+fn index_in_tree_order(mount: MountId, node: &Gd<MountSeat3D>) -> usize {
+    let is_earlier = |seat: &SeatId| {
+        registry::seat_node(*seat)
+            .filter(|other| other.is_inside_tree())
+            .map(|other| node.is_greater_than(&other))
+    };
+    read_world(|world| {
+        let seats = world.seats(mount);
+        let answers = seats
+            .iter()
+            .enumerate()
+            .rev()
+            .filter_map(|(index, seat)| Some((index, is_earlier(seat)?)));
+        let later = answers.take_while(|(_, is_earlier)| !is_earlier);
+        later.last().map_or(seats.len(), |(index, _)| index)
+    })
 }
 
 pub fn seat_ready(node: &Gd<MountSeat3D>) {

@@ -19,6 +19,19 @@ pub fn assign_roles(mount: MountId) {
     changed.into_iter().for_each(announce);
 }
 
+/// As [`assign_roles`], after one seat has been added.
+pub fn assign_added(mount: MountId, node: &Gd<MountSeat3D>) {
+    let Some(seat) = registry::seat_id(node) else {
+        return;
+    };
+    let named = tags::tag(&node.bind().role);
+    match change_world(|world| world.assign_added_role(seat, named)) {
+        Some(true) => announce(seat),
+        Some(false) => {}
+        None => assign_roles(mount),
+    }
+}
+
 /// Takes the server's word on a seat's role.
 pub fn impose(seat: SeatId, role: Tag) {
     if change_world(|world| world.impose_role(seat, role)) {

@@ -1,11 +1,15 @@
 //! The entry points of a seat, authored or assumed, and the seats that shuffles connect.
 
+use std::collections::HashSet;
+
 use godot::prelude::*;
-use ride_and_wield_core::mount::{DoorId, EntryPointKey, SeatId, exits};
+use ride_and_wield_core::mount::exits::{self, Bounds};
+use ride_and_wield_core::mount::{DoorId, EntryPointKey, MountId, SeatId};
 use ride_and_wield_core::rigid::Rigid;
 use ride_and_wield_core::tag::Tag;
 
-use super::colliders;
+use super::colliders::{self, Measure};
+use super::seat_index;
 use crate::engine::convert::rigid;
 use crate::engine::node_ref::{NodeRef, filled_slots};
 use crate::engine::tags;
@@ -76,29 +80,62 @@ pub fn are_connected(a: &Gd<MountSeat3D>, b: &Gd<MountSeat3D>) -> bool {
     lists_as_target(a, b) || lists_as_target(b, a)
 }
 
-/// Whether a seat with no entry points is reached only by shuffling from one of `seats`.
+/// The seats that this one lists in `shuffle_targets`.
+pub fn targets_of(seat: &Gd<MountSeat3D>) -> Vec<Gd<MountSeat3D>> {
+    let settings = seat.bind();
+    let listed = filled_slots(&settings.shuffle_targets).map(|(_, target)| target);
+    listed.filter(|target| target != seat).collect()
+}
+
+/// The seats that, with no entry points, are reached only by shuffling from one of `seats`.
+pub fn reached_by_shuffle<'a>(
+    seats: impl Iterator<Item = &'a Gd<MountSeat3D>>,
+) -> HashSet<InstanceId> {
+    let reached_from = |seat: &'a Gd<MountSeat3D>| {
+        // Two bare seats that list each other would otherwise leave no way in at all.
+        targets_of(seat)
+            .into_iter()
+            .filter(move |target| !(lists_as_target(target, seat) && nodes_of(seat).is_empty()))
+    };
+    seats
+        .flat_map(reached_from)
+        .map(|target| target.instance_id())
+        .collect()
+}
+
+/// Whether the seat is one of [`reached_by_shuffle`].
 pub fn is_reached_by_shuffle<'a>(
     seat: &Gd<MountSeat3D>,
-    mut seats: impl Iterator<Item = &'a Gd<MountSeat3D>>,
+    seats: impl Iterator<Item = &'a Gd<MountSeat3D>>,
 ) -> bool {
-    // Two bare seats that list each other would otherwise leave no way in at all.
-    seats.any(|other| {
-        lists_as_target(other, seat)
-            && !(lists_as_target(seat, other) && nodes_of(other).is_empty())
-    })
+    reached_by_shuffle(seats).contains(&seat.instance_id())
 }
 
 /// The seat's entry points, in an order that is the same on every peer.
 pub fn of_seat(seat: SeatId, rider_radius: f32) -> Vec<EntryPoint> {
-    let Some((node, mount)) = registry::seat_node(seat).zip(registry::mount_of(seat)) else {
-        return Vec::new();
-    };
-    of_node(&node, rider_radius, || {
-        let seats = registry::seats_of(mount)
-            .into_iter()
-            .map(|(_, other)| other);
-        Some((registry::mount_actor(mount)?, seats.collect()))
-    })
+    registry::mount_of(seat)
+        .map(|mount| of_seats(mount, rider_radius)(seat))
+        .unwrap_or_default()
+}
+
+/// As [`of_seat`], for many seats of one mount, which is measured only once. No game code may run between the calls.
+pub fn of_seats(mount: MountId, rider_radius: f32) -> impl FnMut(SeatId) -> Vec<EntryPoint> {
+    let (mut reached, mut measure) = (None, None);
+    move |seat| {
+        let Some(node) = registry::seat_node(seat) else {
+            return Vec::new();
+        };
+        describe(&node, rider_radius, |world_from_seat| {
+            let reached = reached.get_or_insert_with(|| seat_index::reached_by_shuffle(mount));
+            let actor = registry::mount_actor(mount)
+                .filter(|actor| actor.is_inside_tree() && !reached.contains(&node.instance_id()))?;
+            Some(
+                measure
+                    .get_or_insert_with(|| Measure::of(&actor))
+                    .bounds_in(world_from_seat),
+            )
+        })
+    }
 }
 
 /// As [`of_seat`], from the nodes alone, so that it works in the editor. `mount` gives the mount's actor and seats.
@@ -106,6 +143,18 @@ pub fn of_node(
     node: &Gd<MountSeat3D>,
     rider_radius: f32,
     mount: impl FnOnce() -> Option<(Gd<Node3D>, Vec<Gd<MountSeat3D>>)>,
+) -> Vec<EntryPoint> {
+    describe(node, rider_radius, |world_from_seat| {
+        let (actor, _) = mount().filter(|(_, seats)| !is_reached_by_shuffle(node, seats.iter()))?;
+        Some(colliders::bounds_in(world_from_seat, &actor))
+    })
+}
+
+/// `mount_bounds` gives the mount's box in the seat's frame, if the seat may have assumed entry points.
+fn describe(
+    node: &Gd<MountSeat3D>,
+    rider_radius: f32,
+    mount_bounds: impl FnOnce(Rigid) -> Option<Bounds>,
 ) -> Vec<EntryPoint> {
     let Some(world_from_seat) = seat_pose(node) else {
         return Vec::new();
@@ -133,8 +182,7 @@ pub fn of_node(
         return entries.iter().filter_map(entry_point).collect();
     }
 
-    let Some((actor, _)) = mount().filter(|(_, seats)| !is_reached_by_shuffle(node, seats.iter()))
-    else {
+    let Some(bounds) = mount_bounds(world_from_seat) else {
         return Vec::new();
     };
     let assumed = |seat_from_feet: Rigid| EntryPoint {
@@ -145,7 +193,7 @@ pub fn of_node(
         can_enter: true,
         can_exit: true,
     };
-    exits::assumed_entries(colliders::bounds_in(world_from_seat, &actor), rider_radius)
+    exits::assumed_entries(bounds, rider_radius)
         .map(assumed)
         .into()
 }

@@ -1,5 +1,6 @@
 //! Describes a mount's surroundings to the core's exit search.
 
+use std::collections::HashSet;
 use std::rc::Rc;
 
 use glam::Vec3;
@@ -10,13 +11,19 @@ use ride_and_wield_core::mount::exits::Bounds;
 use ride_and_wield_core::mount::{EntryPointKey, MountId, SeatId};
 use ride_and_wield_core::rigid::Rigid;
 
+use super::colliders::Vehicle;
 use super::entry_points::{self, EntryPoint, KeyedEntryPoint};
+use super::passage::{self, Way};
 use super::rider_shape::RiderShape;
-use super::space::Space;
+use super::seat_index;
+use super::space::{Part, Space};
 use super::{colliders, floor};
 use crate::engine::convert::ToCore;
 use crate::mount::state::registry;
 use crate::mount::state::world::read_world;
+
+/// On a mount with many seats, the exits of those further than this, in metres, are tried last.
+const NEARBY: f32 = 6.0;
 
 /// A rider who wants to get out.
 pub struct Leaver {
@@ -28,8 +35,10 @@ pub struct Leaver {
     pub preferred: Option<Rigid>,
     /// Where the rider got in, in the frame of the mount's actor.
     pub entered_at: Option<Vec3>,
-    /// Where other riders are getting out to, and their radii.
-    pub reserved: Vec<(Vec3, f32)>,
+    /// Whether another rider is getting out to a spot too near this one.
+    pub is_reserved: Box<dyn Fn(Vec3) -> bool>,
+    /// A forced exit is a jump, which no passenger is in the way of.
+    pub is_forced: bool,
 }
 
 /// The first spot that the rider can stand on. `on_refusal` hears of those tried before it.
@@ -47,7 +56,7 @@ pub fn find(
     let actor = registry::mount_actor(mount).filter(|actor| actor.is_inside_tree())?;
     let level = world_from_seat.upright(rider_shape.up());
     let bounds = colliders::bounds_in(level, &actor);
-    let mut space = Space::around(rider_shape, &colliders::vehicle_bodies(mount))?;
+    let mut space = Space::around(rider_shape, Some(&Vehicle::of(mount)))?;
     let world_from_mount = actor.get_global_transform().to_core();
     let search = ExitSearch {
         level,
@@ -61,7 +70,6 @@ pub fn find(
         entered_at: leaver
             .entered_at
             .map(|point| world_from_mount.transform_point3(point)),
-        reserved: leaver.reserved,
     };
     search.find(
         &mut Surroundings {
@@ -70,28 +78,49 @@ pub fn find(
             seat,
             mount,
             level,
+            doors: doors_of(seat),
+            is_reserved: &leaver.is_reserved,
+            is_forced: leaver.is_forced,
         },
         on_refusal,
     )
 }
 
-/// The bodies of the vehicle, if the rider would be inside any of them there.
+/// The bodies of the vehicle that the rider would be inside there, and those of its CSG shapes and GridMaps.
 pub fn overlapped_vehicle(
     rider_shape: &RiderShape,
     mount: MountId,
     world_from_feet: Rigid,
-) -> Vec<Gd<PhysicsBody3D>> {
+) -> (Vec<Gd<PhysicsBody3D>>, Vec<Rid>) {
     if rider_shape.own_bodies.is_empty() {
-        return Vec::new();
+        return Default::default();
     }
-    let mut vehicle = colliders::vehicle_bodies(mount);
+    let vehicle = Vehicle::of(mount);
+    let mut bodies: Vec<_> = vehicle.bodies().collect();
+    let Some(space) = Space::around(rider_shape, Some(&vehicle)) else {
+        return (bodies, Vec::new());
+    };
     // Whatever the rider's mask says, the mount's may see the rider.
-    if let Some(touching) = Space::around(rider_shape, &[])
-        .map(|space| space.on_every_layer().touching(world_from_feet))
-    {
-        vehicle.retain(|body| touching.contains(&body.get_rid()));
-    }
-    vehicle
+    let hits = space.on_every_layer().touching(world_from_feet).into_iter();
+    let mut touched: Vec<_> = hits
+        .filter(|hit| matches!(hit.part, Part::Mount | Part::Vehicle))
+        .map(|hit| hit.body)
+        .collect();
+    bodies.retain(|body| touched.contains(&body.get_rid()));
+    touched.retain(|rid| bodies.iter().all(|body| body.get_rid() != *rid));
+    (bodies, touched)
+}
+
+/// Where the seat's own exit points are, unless they are only assumed.
+fn doors_of(seat: SeatId) -> Vec<Vec3> {
+    let nodes = registry::seat_node(seat).map(|node| entry_points::nodes_of(&node));
+    let usable = nodes
+        .into_iter()
+        .flatten()
+        .filter(|node| node.is_inside_tree() && node.bind().can_exit);
+    usable
+        .map(|node| node.get_global_position().to_core())
+        .collect()
 }
 
 struct Surroundings<'a> {
@@ -101,19 +130,31 @@ struct Surroundings<'a> {
     mount: MountId,
     /// The seat's place, stood upright.
     level: Rigid,
+    doors: Vec<Vec3>,
+    is_reserved: &'a dyn Fn(Vec3) -> bool,
+    is_forced: bool,
 }
 
 impl Surroundings<'_> {
-    fn exits_of(&self, seat: SeatId) -> Vec<Exit<KeyedEntryPoint>> {
-        let all = entry_points::of_seat(seat, self.rider_shape.radius).into_iter();
-        let exit = |(index, entry_point): (usize, EntryPoint)| Exit {
-            world_from_feet: entry_point.exit_pose(self.level),
-            entry_point: Some((EntryPointKey { seat, index }, entry_point)),
-        };
-        all.enumerate()
-            .filter(|(_, entry_point)| entry_point.can_exit)
-            .map(exit)
-            .collect()
+    fn exits_of(&self, seats: impl IntoIterator<Item = SeatId>) -> Vec<Exit<KeyedEntryPoint>> {
+        let mut entry_points_of = entry_points::of_seats(self.mount, self.rider_shape.radius);
+        let mut exits = Vec::new();
+        for seat in seats {
+            let all = entry_points_of(seat).into_iter().enumerate();
+            let exit = |(index, entry_point): (usize, EntryPoint)| Exit {
+                world_from_feet: entry_point.exit_pose(self.level),
+                entry_point: Some((EntryPointKey { seat, index }, entry_point)),
+            };
+            exits.extend(
+                all.filter(|(_, entry_point)| entry_point.can_exit)
+                    .map(exit),
+            );
+        }
+        exits
+    }
+
+    fn nearby_seats(&self) -> Vec<SeatId> {
+        seat_index::seats_within(self.mount, Bounds::at(self.level.position).grown(NEARBY))
     }
 }
 
@@ -121,13 +162,30 @@ impl ExitScene for Surroundings<'_> {
     type EntryPoint = KeyedEntryPoint;
 
     fn own_exits(&mut self) -> Vec<Exit<KeyedEntryPoint>> {
-        self.exits_of(self.seat)
+        self.exits_of([self.seat])
     }
 
     fn other_exits(&mut self) -> Vec<Exit<KeyedEntryPoint>> {
-        let seats = registry::seats_of(self.mount).into_iter();
-        let others = seats.filter(|(seat, _)| *seat != self.seat);
-        others.flat_map(|(seat, _)| self.exits_of(seat)).collect()
+        self.exits_of(
+            self.nearby_seats()
+                .into_iter()
+                .filter(|seat| *seat != self.seat),
+        )
+    }
+
+    fn distant_exits(&mut self) -> Vec<Exit<KeyedEntryPoint>> {
+        let nearby: HashSet<_> = self.nearby_seats().into_iter().collect();
+        let seats = read_world(|world| world.seats(self.mount).to_vec());
+        self.exits_of(seats.into_iter().filter(|seat| !nearby.contains(seat)))
+    }
+
+    fn is_reserved(&mut self, spot: Vec3) -> bool {
+        (self.is_reserved)(spot)
+    }
+
+    fn is_behind_passenger(&mut self, spot: Vec3) -> bool {
+        !self.is_forced
+            && passage::is_past_passenger(self.rider_shape, self.seat, self.level.position, spot)
     }
 
     fn linked_bounds(&mut self) -> Option<Bounds> {
@@ -156,7 +214,15 @@ impl ExitScene for Surroundings<'_> {
     }
 
     fn is_path_clear(&mut self, from: Vec3, to: Vec3) -> bool {
-        self.space.is_path_clear(from, to)
+        // A spot has been moved up or down to the ground.
+        let is_here = |door: &Vec3| {
+            (*door - to)
+                .reject_from_normalized(self.space.up())
+                .length()
+                < self.rider_shape.radius
+        };
+        let is_door = self.doors.iter().any(is_here);
+        passage::is_clear(&mut self.space, from, to, Way::Out { is_door })
     }
 
     fn has_room(&mut self, world_from_feet: Rigid) -> bool {

@@ -7,14 +7,16 @@ use std::cell::RefCell;
 
 use glam::Vec3;
 use godot::prelude::*;
-use ride_and_wield_core::mount::exits::Bounds;
+use ride_and_wield_core::mount::exits::{self, Bounds};
 use ride_and_wield_core::mount::{Grid, MountId};
 use slotmap::SparseSecondaryMap;
 
 use super::entry_points;
 use super::rider_shape::RiderShape;
-use crate::engine::peer;
+use super::space::Space;
+use crate::engine::{frame_hooks, peer};
 use crate::mount::state::registry;
+use crate::mount::state::world::read_world;
 
 /// Up to this many mounts are all measured on each query. The engine reports moves only once a
 /// frame, so this also finds one that was teleported a moment ago.
@@ -24,6 +26,9 @@ const FEW_MOUNTS: usize = 32;
 struct Nearby {
     grid: Grid,
     moved: SparseSecondaryMap<MountId, ()>,
+    /// The mounts that are yet to be measured again in this round.
+    turns: Vec<MountId>,
+    last_turn: (u64, u64),
 }
 
 thread_local! {
@@ -59,9 +64,10 @@ pub fn find(rider_shape: &RiderShape, feet: Vec3, reach: f32) -> Option<MountId>
         registry::mount_actor(mount).filter(|actor| {
             actor != rider_shape.actor() && peer::are_together(actor, rider_shape.actor())
         })?;
-        let entry_points = registry::seats_of(mount)
+        let seats = read_world(|world| world.seats(mount).to_vec());
+        let entry_points = seats
             .into_iter()
-            .flat_map(|(seat, _)| entry_points::of_seat(seat, rider_shape.radius));
+            .flat_map(entry_points::of_seats(mount, rider_shape.radius));
         let distances = entry_points
             .filter(|entry_point| entry_point.can_enter)
             .map(|entry_point| entry_point.world_from_feet.position.distance(feet));
@@ -69,7 +75,7 @@ pub fn find(rider_shape: &RiderShape, feet: Vec3, reach: f32) -> Option<MountId>
             .filter(|distance| *distance <= reach)
             .min_by(f32::total_cmp)
     };
-    let measured = candidates(feet, reach + rider_shape.radius)
+    let measured = candidates(rider_shape, feet, reach + rider_shape.radius)
         .into_iter()
         .filter_map(|mount| Some((mount, distance(mount)?)));
     measured
@@ -77,21 +83,51 @@ pub fn find(rider_shape: &RiderShape, feet: Vec3, reach: f32) -> Option<MountId>
         .map(|(mount, _)| mount)
 }
 
-fn candidates(point: Vec3, radius: f32) -> Vec<MountId> {
+fn candidates(rider_shape: &RiderShape, point: Vec3, radius: f32) -> Vec<MountId> {
     let moved = NEARBY.with_borrow_mut(|nearby| std::mem::take(&mut nearby.moved));
     let stale: Vec<MountId> = registry::read(|nodes| match nodes.mounts.count() {
         ..=FEW_MOUNTS => nodes.mounts.ids().collect(),
         _ => moved.keys().collect(),
     });
     stale.into_iter().for_each(index);
-    NEARBY.with_borrow_mut(|nearby| nearby.grid.near(point, radius))
+    let has_many = registry::read(|nodes| nodes.mounts.count()) > FEW_MOUNTS;
+    if has_many {
+        next_in_turn().into_iter().for_each(index);
+    }
+    let mut found = NEARBY.with_borrow_mut(|nearby| nearby.grid.near(point, radius));
+    // Nothing reports that a hull has grown, but physics knows which ones are near.
+    if let Some(space) = has_many.then(|| Space::around(rider_shape, None)).flatten() {
+        let colliders = space
+            .on_every_layer()
+            .colliders_near(point, radius + exits::GAP);
+        found.extend(colliders.into_iter().filter_map(registry::mount_around));
+        found.sort_unstable();
+        found.dedup();
+    }
+    found
+}
+
+/// One mount in each frame is measured again, which in time notices any change to any hull.
+fn next_in_turn() -> Option<MountId> {
+    NEARBY.with_borrow_mut(|nearby| {
+        let now = frame_hooks::frame_and_tick();
+        if std::mem::replace(&mut nearby.last_turn, now) == now {
+            return None;
+        }
+        if nearby.turns.is_empty() {
+            registry::read(|nodes| nearby.turns.extend(nodes.mounts.ids()));
+        }
+        std::iter::from_fn(|| nearby.turns.pop())
+            .find(|mount| registry::mountable(*mount).is_some())
+    })
 }
 
 fn index(mount: MountId) {
     let mut points = Vec::new();
+    let mut entry_points_of = entry_points::of_seats(mount, 0.0);
     for (seat, mut node) in registry::seats_of(mount) {
         points.extend(
-            entry_points::of_seat(seat, 0.0)
+            entry_points_of(seat)
                 .into_iter()
                 .map(|entry_point| entry_point.world_from_feet.position),
         );

@@ -13,7 +13,7 @@ use ride_and_wield_core::rigid::Rigid;
 
 use super::{colliders, setup};
 use crate::engine::convert::{ToCore, ToEngine, rigid};
-use crate::engine::node_ref::NodeRef;
+use crate::engine::node_ref::{NodeRef, ancestors};
 use crate::engine::report;
 use crate::mount::data::result::Refused;
 use crate::mount::data::rider::RiderComponent;
@@ -23,6 +23,7 @@ use crate::mount::state::registry;
 const ASSUMED_RADIUS: f32 = 0.4;
 const ASSUMED_HEIGHT: f32 = 1.8;
 
+#[derive(Clone)]
 pub struct RiderShape {
     actor: Gd<Node3D>,
     /// Carries the actor's scale, which is why a ride never changes it.
@@ -34,6 +35,8 @@ pub struct RiderShape {
     pub height: f32,
     /// The main body's shapes in the feet frame. Empty for a rider with no physics body.
     pub shapes: Box<[(Gd<Shape3D>, Transform3D)]>,
+    /// The lowest point that `shapes` had, which tells when one of them has been resized.
+    lowest: Option<f32>,
     /// What the rider bumps into on foot.
     pub mask: u32,
     pub steepest_floor: f32,
@@ -86,11 +89,7 @@ impl RiderShape {
         let nearby_from_actor = nearby(&actor);
         let actor_frame = rigid(nearby_from_actor)?;
         let bodies = colliders::bodies_of(&actor);
-        let main = bodies.iter().find(|body| {
-            body.is_inside_tree()
-                && body.get_class() != "PhysicalBone3D"
-                && !colliders::shapes_of(body).is_empty()
-        });
+        let main = main_body(&bodies);
         let placed_shapes = |body: &Gd<PhysicsBody3D>| {
             let nearby_from_body = nearby(body);
             colliders::shapes_of(body)
@@ -124,9 +123,7 @@ impl RiderShape {
 
         let character = actor.clone().try_cast::<CharacterBody3D>().ok();
         let size = bounds.map(|bounds| bounds.max - bounds.min);
-        let is_solid = |(shape, _): &(Gd<Shape3D>, Transform3D)| {
-            shape.clone().try_cast::<SeparationRayShape3D>().is_err()
-        };
+        let shapes = solid_shapes(shapes, feet_from_nearby);
         Some(Self {
             feet_from_actor: feet_from_nearby * nearby_from_actor,
             model: model.map(|model| {
@@ -140,16 +137,63 @@ impl RiderShape {
             world_from_feet: Rigid::at(origin.to_core()) * nearby_from_feet,
             radius: size.map_or(ASSUMED_RADIUS, |size| size.x.max(size.z) / 2.0),
             height: size.map_or(ASSUMED_HEIGHT, |size| size.y),
-            shapes: shapes
-                .into_iter()
-                .filter(is_solid)
-                .map(|(shape, place)| (shape, feet_from_nearby * place))
-                .collect(),
+            lowest: bounds_of(&shapes).map(|bounds| bounds.min.y),
+            shapes,
             mask: main.map_or(u32::MAX, |body| body.get_collision_mask()),
             steepest_floor: character.map_or(PI / 4.0, |body| body.get_floor_max_angle()),
             own_bodies: bodies.iter().map(|body| body.get_rid()).collect(),
             actor,
         })
+    }
+
+    /// Whether the lowest point of the shapes has moved since they were measured.
+    pub fn is_resized(&self) -> bool {
+        bounds_of(&self.shapes).map(|bounds| bounds.min.y) != self.lowest
+    }
+
+    /// The same rider with the shapes that it has now, and its feet at their lowest point. `None`
+    /// if none is enabled. A ride has changed the rider's mask, so the mask is not read again.
+    pub fn with_present_shapes(&self) -> Option<Self> {
+        let actor = NodeRef::to(&self.actor).in_tree()?;
+        let bodies = colliders::bodies_of(&actor);
+        let main = main_body(&bodies)?;
+        // Local transforms are exact however far the ride has gone.
+        let between = ancestors(main.clone().upcast())
+            .take_while(|node| node.instance_id() != actor.instance_id());
+        let actor_from_body = between
+            .filter_map(|node| node.try_cast::<Node3D>().ok())
+            .fold(Transform3D::IDENTITY, |below, node| {
+                node.get_transform() * below
+            });
+        let mut shapes = colliders::shapes_of(main);
+        for (_, place) in &mut shapes {
+            *place = self.feet_from_actor * actor_from_body * *place;
+        }
+        let bounds = bounds_of(&shapes)?;
+        let size = bounds.max - bounds.min;
+        // Less than a millimetre is rounding, which must not add up.
+        let rise = if bounds.min.y.abs() < 1e-3 {
+            0.0
+        } else {
+            -bounds.min.y
+        };
+        let raised = Transform3D::IDENTITY.translated(Vector3::UP * rise);
+        let shapes = solid_shapes(shapes, raised);
+        let mut present = Self {
+            feet_from_actor: raised * self.feet_from_actor,
+            radius: size.x.max(size.z) / 2.0,
+            height: size.y,
+            lowest: bounds_of(&shapes).map(|bounds| bounds.min.y),
+            shapes,
+            own_bodies: bodies.iter().map(|body| body.get_rid()).collect(),
+            ..self.clone()
+        };
+        if let Some(model) = &mut present.model {
+            model.feet_from_model = raised * model.feet_from_model;
+            model.actor_at_origin.origin +=
+                (self.world_from_feet.rotation * Vec3::Y * rise).to_engine();
+        }
+        Some(present)
     }
 
     /// May have been freed.
@@ -220,6 +264,34 @@ fn up_of(actor: &Gd<Node3D>) -> Vec3 {
     character
         .and_then(|body| body.ok()?.get_up_direction().to_core().try_normalize())
         .unwrap_or(Vec3::Y)
+}
+
+fn main_body(bodies: &[Gd<PhysicsBody3D>]) -> Option<&Gd<PhysicsBody3D>> {
+    bodies.iter().find(|body| {
+        body.is_inside_tree()
+            && body.get_class() != "PhysicalBone3D"
+            && !colliders::shapes_of(body).is_empty()
+    })
+}
+
+/// The shapes that take up room, carried into the feet frame.
+fn solid_shapes(
+    shapes: Vec<(Gd<Shape3D>, Transform3D)>,
+    feet_from_frame: Transform3D,
+) -> Box<[(Gd<Shape3D>, Transform3D)]> {
+    let solid = shapes
+        .into_iter()
+        .filter(|(shape, _)| shape.clone().try_cast::<SeparationRayShape3D>().is_err());
+    solid
+        .map(|(shape, place)| (shape, feet_from_frame * place))
+        .collect()
+}
+
+fn bounds_of(shapes: &[(Gd<Shape3D>, Transform3D)]) -> Option<Bounds> {
+    let each = shapes
+        .iter()
+        .filter_map(|(shape, place)| colliders::shape_bounds(shape, &place.to_core()));
+    each.reduce(Bounds::union)
 }
 
 /// Fails unless the rider's actor is inside the tree.

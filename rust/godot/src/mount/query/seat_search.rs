@@ -1,5 +1,7 @@
 //! Describes a mount's seats to the core, which chooses a seat and an entry point for a request.
 
+use std::collections::HashMap;
+
 use glam::Vec3;
 use godot::prelude::*;
 use ride_and_wield_core::mount::exit_choice::Ground;
@@ -8,10 +10,12 @@ use ride_and_wield_core::mount::{
 };
 use ride_and_wield_core::tag::{Tag, TagSet};
 
+use super::colliders::Vehicle;
 use super::entry_points::{self, EntryPoint, KeyedEntryPoint};
+use super::passage::{self, Way};
 use super::rider_shape::RiderShape;
 use super::space::Space;
-use super::{callbacks, carriers, colliders, setup, velocity};
+use super::{callbacks, carriers, setup, velocity};
 use crate::engine::node_ref::NodeRef;
 use crate::engine::{frame_hooks, report};
 use crate::mount::data::entry_point::MountEntryPoint3D;
@@ -117,19 +121,13 @@ fn choose_on(
     }
 
     let rider_shape = RiderShape::of(rider)?;
-    let seats: Vec<_> = registry::seats_of(mount)
-        .into_iter()
-        .filter(|(_, node)| entry_points::seat_pose(node).is_some())
-        .collect();
+    let seats = seats_to_offer(mount, request);
+    let mut entry_points_of = entry_points::of_seats(mount, rider_shape.radius);
     let entry_points: Vec<Vec<EntryPoint>> = seats
         .iter()
-        .map(|(seat, _)| {
-            reach
-                .map(|_| entry_points::of_seat(*seat, rider_shape.radius))
-                .unwrap_or_default()
-        })
+        .map(|(seat, _)| reach.map(|_| entry_points_of(*seat)).unwrap_or_default())
         .collect();
-    let offers: Vec<SeatOffer> = (0..seats.len())
+    let mut offers: Vec<SeatOffer> = (0..seats.len())
         .map(|index| {
             offer(
                 &seats,
@@ -140,6 +138,9 @@ fn choose_on(
             )
         })
         .collect();
+    if request.allow_shuffle {
+        connect_neighbours(&seats, &mut offers);
+    }
     if !offers.iter().any(|offer| offer.is_wanted) {
         return Err(no_such_seat(mount, request));
     }
@@ -168,6 +169,40 @@ fn choose_on(
         next_seat: choice.then_shuffle_to.map(|onward| seats[onward].0),
         tags: request.tags.clone(),
     })
+}
+
+/// A request that names its seat and allows no shuffle has no use for the others.
+fn seats_to_offer(mount: MountId, request: &SeatRequest) -> Vec<(SeatId, Gd<MountSeat3D>)> {
+    let mut seats = match request.seat.filter(|_| !request.allow_shuffle) {
+        Some(seat) => {
+            let node =
+                registry::seat_node(seat).filter(|_| registry::mount_of(seat) == Some(mount));
+            node.map(|node| (seat, node)).into_iter().collect()
+        }
+        None => registry::seats_of(mount),
+    };
+    seats.retain(|(_, node)| entry_points::seat_pose(node).is_some());
+    seats
+}
+
+fn connect_neighbours(seats: &[(SeatId, Gd<MountSeat3D>)], offers: &mut [SeatOffer]) {
+    let indexes: HashMap<_, _> = seats
+        .iter()
+        .map(|(_, node)| node.instance_id())
+        .zip(0..)
+        .collect();
+    for (index, (_, node)) in seats.iter().enumerate() {
+        for target in entry_points::targets_of(node) {
+            if let Some(&other) = indexes.get(&target.instance_id()) {
+                offers[index].neighbours.push(other);
+                offers[other].neighbours.push(index);
+            }
+        }
+    }
+    for offer in offers {
+        offer.neighbours.sort_unstable();
+        offer.neighbours.dedup();
+    }
 }
 
 fn no_such_seat(mount: MountId, request: &SeatRequest) -> Refused {
@@ -220,9 +255,6 @@ fn offer(
             0.005 * seat.position.distance(entry_point.world_from_feet.position)
         })
     };
-    let is_neighbour = |other: &usize| {
-        request.allow_shuffle && entry_points::are_connected(node, &seats[*other].1)
-    };
     let (is_locked, priority) = (node.bind().locked, node.bind().priority);
     SeatOffer {
         is_wanted: has_role && request.seat.is_none_or(|named| named == *seat),
@@ -237,7 +269,7 @@ fn offer(
                 )
             })
             .collect(),
-        neighbours: (0..seats.len()).filter(is_neighbour).collect(),
+        neighbours: Vec::new(),
     }
 }
 
@@ -252,7 +284,7 @@ struct Scene<'a> {
 
 impl Obstacles for Scene<'_> {
     fn is_blocked(&mut self, seat: usize, entry: usize) -> bool {
-        let space = Space::around(self.rider_shape, &colliders::vehicle_bodies(self.mount));
+        let space = Space::around(self.rider_shape, Some(&Vehicle::of(self.mount)));
         let Some((mut space, world_from_seat)) =
             space.zip(entry_points::seat_pose(&self.seats[seat].1))
         else {
@@ -264,9 +296,27 @@ impl Obstacles for Scene<'_> {
         if let Ground::At(ground) = space.ground(standing.position) {
             standing.position = ground;
         }
-        !space.is_path_clear(self.rider_shape.world_from_feet.position, standing.position)
-            || !space.is_path_clear(standing.position, world_from_seat.position)
+        let (from, door, to) = (
+            self.rider_shape.world_from_feet.position,
+            standing.position,
+            world_from_seat.position,
+        );
+        let ways_in = &self.entry_points[seat];
+        let is_authored = ways_in[entry].node.id().is_some();
+        // A seat's only door is meant to be used, whoever sits nearer to it.
+        let is_only_door = is_authored && ways_in.iter().filter(|way| way.can_enter).count() == 1;
+        !passage::is_clear(&mut space, from, door, Way::OnFoot)
+            || !passage::is_clear(
+                &mut space,
+                to,
+                door,
+                Way::In {
+                    is_door: is_authored,
+                },
+            )
             || space.is_obstructed(standing)
+            || (!is_only_door
+                && passage::is_past_passenger(self.rider_shape, self.seats[seat].0, to, door))
     }
 
     fn is_vetoed(&mut self, seat: usize) -> bool {

@@ -1,18 +1,22 @@
 //! Physics queries about where a rider can walk and stand.
 //!
 //! An overlap test alone accepts thin fences, cliffs and the inside of a trimesh, so a spot also
-//! needs rays from the seat and one to the ground.
+//! needs a clear [`passage`](super::passage) from the seat and a ray to the ground.
+
+use std::collections::HashMap;
 
 use glam::Vec3;
+use godot::classes::physics_server_3d::ShapeType;
 use godot::classes::{
-    PhysicsBody3D, PhysicsDirectSpaceState3D, PhysicsRayQueryParameters3D,
-    PhysicsShapeQueryParameters3D,
+    PhysicsDirectSpaceState3D, PhysicsPointQueryParameters3D, PhysicsRayQueryParameters3D,
+    PhysicsServer3D, PhysicsShapeQueryParameters3D, Shape3D, SphereShape3D,
 };
 use godot::prelude::*;
 use ride_and_wield_core::mount::exit_choice::Ground;
 use ride_and_wield_core::mount::exits::Bounds;
 use ride_and_wield_core::rigid::Rigid;
 
+use super::colliders::Vehicle;
 use super::rider_shape::RiderShape;
 use crate::engine::convert::{ToCore, ToEngine};
 use crate::engine::frame_hooks;
@@ -26,25 +30,66 @@ const LIFT: f32 = 0.03;
 /// The rider is left this far above the ground, so that it does not start out touching.
 const HOVER: f32 = 0.0005;
 
+/// A query asks again without the bodies that are no walls, at most this often.
+const MAX_TRIES: usize = 32;
+const MAX_NEARBY: i32 = 256;
+
 pub struct Space<'a> {
     rider_shape: &'a RiderShape,
+    up: Vec3,
     mask: u32,
     state: Gd<PhysicsDirectSpaceState3D>,
     ray: Gd<PhysicsRayQueryParameters3D>,
-    rider_only: Array<Rid>,
-    rider_and_vehicle: Array<Rid>,
+    /// A hit is judged by its node, since a CSG shape or a GridMap does not tell its bodies.
+    parts: HashMap<InstanceId, Part>,
+    /// For each of [`Walls`], the bodies that are known not to count.
+    ignored: [Array<Rid>; 4],
 }
 
-struct Hit {
-    position: Vec3,
+/// Whose a collider is.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Part {
+    Mount,
+    /// The rest of the [`Vehicle`].
+    Vehicle,
+    Character,
+    Scenery,
+}
+
+/// What stops a query.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Walls {
+    Scenery,
+    AllButMount,
+    /// Scenery and the whole vehicle.
+    All,
+    AllAndCharacters,
+}
+
+pub struct Hit {
+    /// Zero unless a ray hit.
+    pub position: Vec3,
     normal: Vec3,
-    body: Rid,
-    is_character: bool,
+    pub body: Rid,
+    pub shape: i32,
+    pub part: Part,
+    pub node: Option<Gd<Node>>,
+}
+
+impl Walls {
+    fn include(self, part: Part) -> bool {
+        match part {
+            Part::Scenery => true,
+            Part::Vehicle => self != Self::Scenery,
+            Part::Mount => matches!(self, Self::All | Self::AllAndCharacters),
+            Part::Character => self == Self::AllAndCharacters,
+        }
+    }
 }
 
 impl<'a> Space<'a> {
     /// `None` when the space cannot be asked now.
-    pub fn around(rider_shape: &'a RiderShape, vehicle: &[Gd<PhysicsBody3D>]) -> Option<Self> {
+    pub fn around(rider_shape: &'a RiderShape, vehicle: Option<&Vehicle>) -> Option<Self> {
         let actor = rider_shape.actor();
         if !frame_hooks::can_query_physics()
             || !actor.is_instance_valid()
@@ -53,16 +98,32 @@ impl<'a> Space<'a> {
             return None;
         }
 
-        let own = || rider_shape.own_bodies.iter().copied();
+        let mut parts = HashMap::new();
+        let mut ignored: [Array<Rid>; 4] =
+            std::array::from_fn(|_| rider_shape.own_bodies.iter().copied().collect());
+        if let Some(vehicle) = vehicle {
+            parts.extend(
+                vehicle
+                    .others
+                    .iter()
+                    .map(|node| (node.instance_id(), Part::Vehicle)),
+            );
+            parts.extend(
+                vehicle
+                    .own
+                    .iter()
+                    .map(|node| (node.instance_id(), Part::Mount)),
+            );
+            ignored[Walls::Scenery as usize].extend(vehicle.bodies().map(|body| body.get_rid()));
+        }
         Some(Self {
             rider_shape,
+            up: rider_shape.up(),
             state: actor.get_world_3d()?.get_direct_space_state()?,
             ray: PhysicsRayQueryParameters3D::new_gd(),
             mask: rider_shape.mask,
-            rider_only: own().collect(),
-            rider_and_vehicle: own()
-                .chain(vehicle.iter().map(|body| body.get_rid()))
-                .collect(),
+            parts,
+            ignored,
         })
     }
 
@@ -74,35 +135,25 @@ impl<'a> Space<'a> {
         }
     }
 
-    /// Whether no wall lies between two places of the feet. The vehicle and other characters are no walls.
-    pub fn is_path_clear(&mut self, from: Vec3, to: Vec3) -> bool {
-        const MAX_BYSTANDERS: usize = 16;
-        let (up, height) = (self.rider_shape.up(), self.rider_shape.height);
-        let mut ignored = self.rider_and_vehicle.duplicate_shallow();
-        [0.3, 0.7].into_iter().all(|share| {
-            let lift = up * height * share;
-            for _ in 0..MAX_BYSTANDERS {
-                match self.cast(from + lift, to + lift, &ignored) {
-                    Some(hit) if hit.is_character => ignored.push(hit.body),
-                    hit => return hit.is_none(),
-                }
-            }
-            false
-        })
+    pub fn rider_shape(&self) -> &'a RiderShape {
+        self.rider_shape
+    }
+
+    pub fn up(&self) -> Vec3 {
+        self.up
     }
 
     /// Where the feet would rest near `spot`.
     pub fn ground(&mut self, spot: Vec3) -> Ground {
-        let up = self.rider_shape.up();
+        let up = self.up;
         let RiderShape {
             radius,
             steepest_floor,
             ..
         } = *self.rider_shape;
-        let ignored = self.rider_only.clone();
         let Some(hit) = self
-            .cast(spot + up * STEP, spot - up * DROP, &ignored)
-            .filter(|hit| !hit.is_character)
+            .cast(spot + up * STEP, spot - up * DROP, Walls::AllAndCharacters)
+            .filter(|hit| hit.part != Part::Character)
         else {
             return Ground::Missing;
         };
@@ -114,10 +165,9 @@ impl<'a> Space<'a> {
         Ground::At(hit.position + up * (radius * (1.0 / slope.cos().max(0.3) - 1.0) + HOVER))
     }
 
-    /// Whether anything but the vehicle lies within a short drop beneath these bounds of it.
+    /// Whether scenery lies within a short drop beneath these bounds of the vehicle.
     pub fn is_supported(&mut self, world_from_frame: Rigid, bounds: Bounds) -> bool {
-        let (up, ignored) = (self.rider_shape.up(), self.rider_and_vehicle.clone());
-        let Bounds { min, max } = bounds;
+        let (up, Bounds { min, max }) = (self.up, bounds);
         let feet = [
             bounds.centre(),
             min,
@@ -127,75 +177,152 @@ impl<'a> Space<'a> {
         ];
         feet.into_iter().any(|foot| {
             let foot = world_from_frame * foot.with_y(min.y);
-            self.cast(foot + up * STEP, foot - up * DROP, &ignored)
+            self.cast(foot + up * STEP, foot - up * DROP, Walls::Scenery)
                 .is_some()
         })
     }
 
-    /// The bodies that the rider would be inside, standing there.
-    pub fn touching(&mut self, world_from_feet: Rigid) -> Vec<Rid> {
-        let ignored = self.rider_only.clone();
-        self.overlaps(world_from_feet, &ignored)
-            .into_iter()
-            .map(|(body, _)| body)
-            .collect()
+    /// What the rider would be inside, standing there.
+    pub fn touching(&mut self, world_from_feet: Rigid) -> Vec<Hit> {
+        self.around_rider(world_from_feet, Walls::AllAndCharacters)
     }
 
     /// Whether scenery stands there. Someone else waiting at the door does not block it.
     pub fn is_obstructed(&mut self, world_from_feet: Rigid) -> bool {
-        let ignored = self.rider_and_vehicle.clone();
-        self.overlaps(world_from_feet, &ignored)
-            .into_iter()
-            .any(|(_, is_character)| !is_character)
+        !self
+            .around_rider(world_from_feet, Walls::Scenery)
+            .is_empty()
     }
 
-    fn overlaps(&mut self, world_from_feet: Rigid, ignored: &Array<Rid>) -> Vec<(Rid, bool)> {
-        let lifted = Rigid::at(self.rider_shape.up() * LIFT) * world_from_feet;
-        let mut query = PhysicsShapeQueryParameters3D::new_gd();
-        query.set_collision_mask(self.mask);
-        query.set_exclude(ignored);
-        let mut found = Vec::new();
-        for (shape, feet_from_shape) in &self.rider_shape.shapes {
-            query.set_shape(shape);
-            query.set_transform(lifted.to_engine() * *feet_from_shape);
-            found.extend(
-                self.state
-                    .intersect_shape(&query)
-                    .iter_shared()
-                    .filter_map(|hit| {
-                        Some((
-                            hit.get("rid")?.try_to().ok()?,
-                            is_character(&hit.get("collider")?),
-                        ))
-                    }),
-            );
+    /// The nodes of the colliders within that distance.
+    pub fn colliders_near(&mut self, point: Vec3, radius: f32) -> Vec<Gd<Node>> {
+        // A physics engine refuses a sphere that is empty or endless.
+        if !((0.01..1e4).contains(&radius) && point.is_finite()) {
+            return Vec::new();
         }
-        found
+        let mut sphere = SphereShape3D::new_gd();
+        sphere.set_radius(radius);
+        let query = self.shape_query(
+            &sphere.upcast(),
+            Rigid::at(point).to_engine(),
+            Walls::AllAndCharacters,
+        );
+        let hits = self
+            .state
+            .intersect_shape_ex(&query)
+            .max_results(MAX_NEARBY)
+            .done();
+        hits.iter_shared()
+            .filter_map(|hit| self.read(&hit)?.node)
+            .collect()
     }
 
-    fn cast(&mut self, from: Vec3, to: Vec3, ignored: &Array<Rid>) -> Option<Hit> {
+    /// The convex shapes that a point is inside. A trimesh is hollow, whatever the physics engine says.
+    pub fn solids_at(&mut self, point: Vec3, walls: Walls) -> Vec<Hit> {
+        if !point.is_finite() {
+            return Vec::new();
+        }
+        let mut query = PhysicsPointQueryParameters3D::new_gd();
+        query.set_position(point.to_engine());
+        query.set_collision_mask(self.mask);
+        query.set_exclude(&self.ignored[walls as usize]);
+        let is_solid = |hit: &Hit| {
+            let server = PhysicsServer3D::singleton();
+            server.shape_get_type(server.body_get_shape(hit.body, hit.shape))
+                != ShapeType::CONCAVE_POLYGON
+        };
+        let hits = self.state.intersect_point(&query);
+        hits.iter_shared()
+            .filter_map(|hit| self.read(&hit))
+            .filter(is_solid)
+            .collect()
+    }
+
+    pub fn overlaps(&mut self, shape: &Gd<Shape3D>, place: Transform3D, walls: Walls) -> Vec<Hit> {
+        let mut hits = Vec::new();
+        // A query gives a limited number of hits, which those that do not count could use up.
+        for _ in 0..MAX_TRIES {
+            let query = self.shape_query(shape, place, walls);
+            let found = self.state.intersect_shape(&query);
+            hits = found
+                .iter_shared()
+                .filter_map(|hit| self.read(&hit))
+                .collect();
+            let passed: Vec<_> = hits
+                .extract_if(.., |hit: &mut Hit| !walls.include(hit.part))
+                .collect();
+            if passed.is_empty() {
+                break;
+            }
+            self.ignored[walls as usize].extend(passed.iter().map(|hit| hit.body));
+        }
+        hits
+    }
+
+    pub fn cast(&mut self, from: Vec3, to: Vec3, walls: Walls) -> Option<Hit> {
         if from.distance_squared(to) < 1e-8 || !(from - to).length_squared().is_finite() {
             return None;
         }
         self.ray.set_from(from.to_engine());
         self.ray.set_to(to.to_engine());
-        self.ray.set_exclude(ignored);
         self.ray.set_collision_mask(self.mask);
-        let hit = self.state.intersect_ray(&self.ray);
+        let mut tries = 0;
+        loop {
+            self.ray.set_exclude(&self.ignored[walls as usize]);
+            let found = self.state.intersect_ray(&self.ray);
+            let hit = self.read(&found)?;
+            tries += 1;
+            if walls.include(hit.part) || tries == MAX_TRIES {
+                return Some(hit);
+            }
+            self.ignored[walls as usize].push(hit.body);
+        }
+    }
+
+    fn around_rider(&mut self, world_from_feet: Rigid, walls: Walls) -> Vec<Hit> {
+        let lifted = (Rigid::at(self.up * LIFT) * world_from_feet).to_engine();
+        let shapes = self.rider_shape.shapes.iter();
+        shapes
+            .flat_map(|(shape, feet_from_shape)| {
+                self.overlaps(shape, lifted * *feet_from_shape, walls)
+            })
+            .collect()
+    }
+
+    fn shape_query(
+        &self,
+        shape: &Gd<Shape3D>,
+        place: Transform3D,
+        walls: Walls,
+    ) -> Gd<PhysicsShapeQueryParameters3D> {
+        let mut query = PhysicsShapeQueryParameters3D::new_gd();
+        query.set_collision_mask(self.mask);
+        query.set_exclude(&self.ignored[walls as usize]);
+        query.set_shape(shape);
+        query.set_transform(place);
+        query
+    }
+
+    fn read(&self, hit: &VarDictionary) -> Option<Hit> {
         let vector = |key: &str| Some(hit.get(key)?.try_to::<Vector3>().ok()?.to_core());
+        let node = hit.get("collider")?.try_to::<Gd<Node>>().ok();
+        let part = node.as_ref().and_then(|node| {
+            let known = self.parts.get(&node.instance_id()).copied();
+            known.or_else(|| is_character(node).then_some(Part::Character))
+        });
         Some(Hit {
-            position: vector("position")?,
-            normal: vector("normal")?,
+            position: vector("position").unwrap_or_default(),
+            normal: vector("normal").unwrap_or_default(),
             body: hit.get("rid")?.try_to().ok()?,
-            is_character: is_character(&hit.get("collider")?),
+            shape: hit.get("shape")?.try_to().ok()?,
+            part: part.unwrap_or(Part::Scenery),
+            node,
         })
     }
 }
 
 /// A rider or any other walking body, unless it is a mount.
-fn is_character(collider: &Variant) -> bool {
-    collider.try_to::<Gd<Node>>().is_ok_and(|node| {
-        (node.is_class("CharacterBody3D") || registry::rider_id(&node).is_some())
-            && registry::mount_id(&node).is_none()
-    })
+fn is_character(node: &Gd<Node>) -> bool {
+    (node.is_class("CharacterBody3D") || registry::rider_id(node).is_some())
+        && registry::mount_id(node).is_none()
 }

@@ -1,5 +1,6 @@
 //! Picks a rider up, moves it within its seat's frame and sets it down. The caller says where.
 
+use std::collections::HashSet;
 use std::rc::Rc;
 
 use glam::Vec3;
@@ -18,6 +19,7 @@ use crate::mount::data::seat::MountSeat3D;
 use crate::mount::query::rider_shape::RiderShape;
 use crate::mount::query::{carriers, colliders, entry_points, exit_search, velocity};
 use crate::mount::state::registry;
+use crate::mount::state::world::read_world;
 
 /// A rider who is put further than this from where it was, in metres, has jumped, and is not interpolated.
 const JUMP: f32 = 0.05;
@@ -137,11 +139,13 @@ pub fn set_down(rider: RiderId, world_from_feet: Rigid, velocity: Vec3) {
         return;
     };
     let actor = rider_shape.actor();
-    let has_seats = update_passengers(actor);
+    let passengers = update_passengers(actor);
     let placement = rider_shape.placement_on_foot(world_from_feet);
     if actor.is_instance_valid() && actor.is_inside_tree() {
-        let overlapped = exit_search::overlapped_vehicle(&rider_shape, mount, world_from_feet);
+        let (overlapped, bare) =
+            exit_search::overlapped_vehicle(&rider_shape, mount, world_from_feet);
         bodies.restore(rider, Some(placement), velocity, &overlapped);
+        overlaps::pass_through_bare(rider, actor, &bare);
     } else {
         placement.apply_rotation_locally();
         bodies.restore(rider, None, Vec3::ZERO, &[]);
@@ -155,9 +159,7 @@ pub fn set_down(rider: RiderId, world_from_feet: Rigid, velocity: Vec3) {
         mode.give_to(actor.clone());
     }
     // The tick's last pass may be over, as when a queued free ends the ride.
-    if has_seats {
-        follow::place_all();
-    }
+    passengers.into_iter().for_each(follow::place);
 }
 
 /// A character remembers the moving platform that it last stood on, and would take on its velocity
@@ -179,17 +181,37 @@ pub fn forget_platforms() {
 }
 
 /// An actor's ride has begun, changed or ended, and with it the depth of everyone whom it carries.
-/// False if the actor has no seats.
-fn update_passengers(actor: &Gd<Node3D>) -> bool {
-    let has_seats = actor.is_instance_valid()
-        && descendants::<MountSeat3D>(actor.upcast_ref())
-            .next()
-            .is_some();
-    if has_seats {
-        let riders: Vec<_> = rides::change(|rides| rides.by_rider.keys().collect());
-        riders.into_iter().for_each(update_depth);
+/// Returns them, each after the rider who carries it.
+fn update_passengers(actor: &Gd<Node3D>) -> Vec<RiderId> {
+    let mut passengers = riders_on(actor);
+    // The game can tie a loop after the fact by reparenting.
+    let mut known: HashSet<RiderId> = passengers.iter().copied().collect();
+    let mut visited = 0;
+    while let Some(&rider) = passengers.get(visited) {
+        update_depth(rider);
+        let carried = registry::rider_actor(rider).map(|actor| riders_on(&actor));
+        passengers.extend(
+            carried
+                .into_iter()
+                .flatten()
+                .filter(|rider| known.insert(*rider)),
+        );
+        visited += 1;
     }
-    has_seats
+    passengers.sort_by_key(|rider| with_ride(*rider, |ride| ride.follower.depth));
+    passengers
+}
+
+/// The riders who hold the seats beneath an actor.
+fn riders_on(actor: &Gd<Node3D>) -> Vec<RiderId> {
+    if !actor.is_instance_valid() {
+        return Vec::new();
+    }
+    let seats =
+        descendants::<MountSeat3D>(actor.upcast_ref()).filter_map(|node| registry::seat_id(&node));
+    seats
+        .filter_map(|seat| read_world(|world| world.holder(seat)))
+        .collect()
 }
 
 fn update_depth(rider: RiderId) {

@@ -1,6 +1,7 @@
 //! Doors that move with no script.
 
 use std::cell::RefCell;
+use std::collections::HashMap;
 
 use godot::builtin::EulerOrder;
 use godot::prelude::*;
@@ -15,6 +16,10 @@ use crate::mount::state::registry;
 thread_local! {
     /// One for each door node that is not shut. Several entry points may share a node.
     static DOORS: RefCell<Vec<MovingDoor>> = RefCell::default();
+    /// Where each door node is in `DOORS`.
+    static PLACES: RefCell<HashMap<Option<InstanceId>, usize>> = RefCell::default();
+    /// The node that each open door has moved.
+    static OPENED: RefCell<HashMap<DoorId, NodeRef<Node3D>>> = RefCell::default();
 }
 
 struct MovingDoor {
@@ -83,19 +88,25 @@ pub fn door_pose(
 }
 
 pub fn start(door: DoorId, open: bool) {
-    DOORS.with_borrow_mut(|doors| {
-        doors
-            .iter_mut()
-            .for_each(|moving| moving.opened_by.retain(|other| *other != door))
-    });
-    if open {
-        add_opener(door);
+    let before = OPENED.with_borrow_mut(|opened| opened.remove(&door));
+    if let Some(index) = before.and_then(place_of) {
+        DOORS.with_borrow_mut(|doors| doors[index].opened_by.retain(|other| *other != door));
     }
-    step(0.0);
+    let after = open.then(|| add_opener(door)).flatten();
+    // A door with no swing time moves now.
+    for node in [before, after].into_iter().flatten() {
+        place_of(node).and_then(|index| step_one(index, 0.0));
+        place_of(node).into_iter().for_each(forget_if_shut);
+    }
     frame_hooks::wake();
 }
 
-fn add_opener(door: DoorId) -> Option<()> {
+fn place_of(node: NodeRef<Node3D>) -> Option<usize> {
+    PLACES.with_borrow(|places| places.get(&node.id()).copied())
+}
+
+/// Returns the node that the door moves.
+fn add_opener(door: DoorId) -> Option<NodeRef<Node3D>> {
     let entry = registry::read(|nodes| nodes.doors.get(door)?.get())?;
     let (node, rotation, offset, seconds) = {
         let settings = entry.bind();
@@ -122,10 +133,11 @@ fn add_opener(door: DoorId) -> Option<()> {
         );
     }
     let seconds = if is_timed { seconds } else { 0.0 };
-    DOORS.with_borrow_mut(
-        |doors| match doors.iter_mut().find(|moving| moving.node == node) {
-            Some(moving) => moving.opened_by.push(door),
-            None => doors.push(MovingDoor {
+    DOORS.with_borrow_mut(|doors| match place_of(node) {
+        Some(index) => doors[index].opened_by.push(door),
+        None => {
+            PLACES.with_borrow_mut(|places| places.insert(node.id(), doors.len()));
+            doors.push(MovingDoor {
                 node,
                 opened_by: vec![door],
                 closed,
@@ -133,21 +145,44 @@ fn add_opener(door: DoorId) -> Option<()> {
                 offset,
                 swing_time: seconds,
                 travel: DoorTravel::default(),
-            }),
-        },
-    );
-    Some(())
+            });
+        }
+    });
+    OPENED.with_borrow_mut(|opened| opened.insert(door, node));
+    Some(node)
 }
 
 pub fn step(seconds: f32) {
     let mut index = 0;
-    while let Some(moved) =
-        DOORS.with_borrow_mut(|doors| doors.get_mut(index).map(|moving| moving.advance(seconds)))
-    {
-        if let Some((mut node, place)) = moved {
-            node.set_transform(place);
-        }
+    while step_one(index, seconds).is_some() {
         index += 1;
     }
-    DOORS.with_borrow_mut(|doors| doors.retain(|moving| moving.is_open() || !moving.is_still()));
+    (0..DOORS.with_borrow(Vec::len))
+        .rev()
+        .for_each(forget_if_shut);
+}
+
+/// `None` past the last door.
+fn step_one(index: usize, seconds: f32) -> Option<()> {
+    let moved = DOORS.with_borrow_mut(|doors| Some(doors.get_mut(index)?.advance(seconds)))?;
+    if let Some((mut node, place)) = moved {
+        node.set_transform(place);
+    }
+    Some(())
+}
+
+fn forget_if_shut(index: usize) {
+    DOORS.with_borrow_mut(|doors| {
+        if !doors[index].is_open() && doors[index].is_still() {
+            PLACES.with_borrow_mut(|places| {
+                places.remove(&doors.swap_remove(index).node.id());
+                if let Some(place) = doors
+                    .get(index)
+                    .and_then(|moved| places.get_mut(&moved.node.id()))
+                {
+                    *place = index;
+                }
+            });
+        }
+    });
 }

@@ -112,19 +112,6 @@ pub fn seat_moved(mut seat: Gd<Node3D>) {
     }
 }
 
-/// Places every rider now, carriers first.
-pub fn place_all() {
-    let mut riders: Vec<_> = rides::change(|rides| {
-        rides
-            .by_rider
-            .iter_mut()
-            .map(|(rider, ride)| (ride.follower.depth, rider))
-            .collect()
-    });
-    riders.sort_unstable();
-    riders.into_iter().for_each(|(_, rider)| place(rider));
-}
-
 fn perform(on_actor_gone: fn(RiderId)) {
     let mut writes = SCRATCH.with_borrow_mut(|scratch| std::mem::take(&mut scratch.writes));
     for write in &writes {

@@ -87,6 +87,15 @@ impl Follower {
         self.move_to(world_from_seat.inverse() * world_from_feet);
     }
 
+    /// The rider's feet are somewhere else in its actor now.
+    pub(super) fn change_feet(&mut self, rider_shape: &RiderShape) {
+        self.feet_from_actor = rider_shape
+            .feet_from_whole_actor()
+            .unwrap_or_default()
+            .into();
+        self.is_placed = false;
+    }
+
     pub(super) fn mark_jump(&mut self) {
         (self.has_jumped, self.is_placed) = (true, false);
     }

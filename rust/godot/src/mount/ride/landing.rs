@@ -1,27 +1,39 @@
 //! Finds where a carried rider can be set down.
 
 use glam::Vec3;
-use godot::prelude::*;
 use ride_and_wield_core::mount::exit_choice::{Exit, Ground, Verdict};
-use ride_and_wield_core::mount::{Phase, RiderId};
+use ride_and_wield_core::mount::{RiderId, exits};
 use ride_and_wield_core::rigid::Rigid;
 
 use super::rides::{self, with_ride};
-use crate::engine::peer;
+use super::{reservations, reshaping};
 use crate::mount::query::entry_points::KeyedEntryPoint;
 use crate::mount::query::exit_search::{self, Leaver};
-use crate::mount::query::space::Space;
+use crate::mount::query::passage::{self, Way};
+use crate::mount::query::space::{Part, Space};
 use crate::mount::state::registry;
 use crate::mount::state::world::read_world;
 
 /// `preferred` is the spot to try first, in the seat's frame.
 pub fn find_exit(rider: RiderId, preferred: Option<Rigid>) -> Option<Exit<KeyedEntryPoint>> {
+    reshaping::refresh(rider);
     exit_search::find(leaver(rider, preferred)?, |_, _| {})
 }
 
 /// Where a ride ends that cannot be refused: the best spot, or else upright where the rider is.
 pub fn best_or_seat(rider: RiderId, preferred: Option<Rigid>) -> Rigid {
-    find_exit(rider, preferred).map_or_else(|| in_place(rider), |exit| exit.world_from_feet)
+    reshaping::refresh(rider);
+    let forced = leaver(rider, preferred).map(|leaver| Leaver {
+        is_forced: true,
+        ..leaver
+    });
+    match forced.and_then(|leaver| exit_search::find(leaver, |_, _| {})) {
+        Some(exit) => exit.world_from_feet,
+        None => {
+            let feet = in_place(rider);
+            out_of_crowd(rider, feet).unwrap_or(feet)
+        }
+    }
 }
 
 /// The spots that [`find_exit`] refuses, in its order, and then the one that it takes.
@@ -48,7 +60,7 @@ fn in_place(rider: RiderId) -> Rigid {
     };
     let feet = feet.upright(rider_shape.up());
     // Seated feet may be below the floor that the mount stood on.
-    match Space::around(&rider_shape, &[]).map(|mut space| space.ground(feet.position)) {
+    match Space::around(&rider_shape, None).map(|mut space| space.ground(feet.position)) {
         Some(Ground::At(ground)) if (ground - feet.position).dot(rider_shape.up()) > 0.0 => {
             Rigid::new(ground, feet.rotation)
         }
@@ -56,10 +68,34 @@ fn in_place(rider: RiderId) -> Rigid {
     }
 }
 
+/// The nearest free spot, if someone already stands where the rider would. Seats may be closer than a body is wide.
+fn out_of_crowd(rider: RiderId, feet: Rigid) -> Option<Rigid> {
+    let rider_shape = with_ride(rider, |ride| ride.rider_shape.clone())?;
+    let mut space = Space::around(&rider_shape, None)?;
+    space
+        .touching(feet)
+        .iter()
+        .find(|hit| hit.part == Part::Character)?;
+    let is_grounded = matches!(space.ground(feet.position), Ground::At(_));
+    exits::crowd_spots(rider_shape.radius).find_map(|offset| {
+        let position = match space.ground(feet * offset) {
+            Ground::At(ground) => ground,
+            Ground::Missing if !is_grounded => feet * offset,
+            _ => return None,
+        };
+        let spot = Rigid::new(position, feet.rotation);
+        let way = Way::Out { is_door: false };
+        (space.touching(spot).is_empty()
+            && passage::is_clear(&mut space, feet.position, position, way))
+        .then_some(spot)
+    })
+}
+
 fn leaver(rider: RiderId, preferred: Option<Rigid>) -> Option<Leaver> {
     let (rider_shape, seat, mount) = with_ride(rider, |ride| {
         (ride.rider_shape.clone(), ride.seat, ride.mount)
     })?;
+    let (radius, near) = (rider_shape.radius, registry::mount_actor(mount)?);
     Some(Leaver {
         rider_shape,
         seat,
@@ -67,33 +103,7 @@ fn leaver(rider: RiderId, preferred: Option<Rigid>) -> Option<Leaver> {
         world_from_seat: rides::world_from_seat(rider)?,
         preferred,
         entered_at: read_world(|world| world.ride(rider).entered_at),
-        reserved: reserved_spots(rider, &registry::mount_actor(mount)?),
-    })
-}
-
-/// Where other riders are getting out to, and their radii.
-fn reserved_spots(except: RiderId, near: &Gd<Node3D>) -> Vec<(Vec3, f32)> {
-    let reserved = |other: RiderId| {
-        let spot = planned_spot(other)?;
-        with_ride(other, |ride| {
-            let actor = ride.rider_shape.actor();
-            (actor.is_instance_valid() && peer::are_together(actor, near)).then(|| {
-                (
-                    ride.follower.world_from_seat() * spot.position,
-                    ride.rider_shape.radius,
-                )
-            })
-        })?
-    };
-    read_world(|world| {
-        let is_leaving =
-            |other: &RiderId| *other != except && world.state(*other).phase() == Phase::Exiting;
-        world
-            .moving()
-            .iter()
-            .copied()
-            .filter(is_leaving)
-            .filter_map(reserved)
-            .collect()
+        is_reserved: Box::new(move |spot| reservations::is_taken(spot, radius, rider, &near)),
+        is_forced: false,
     })
 }

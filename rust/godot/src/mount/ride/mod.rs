@@ -8,5 +8,7 @@ pub mod follow;
 pub mod follower;
 pub mod landing;
 pub mod overlaps;
+pub mod reservations;
+pub mod reshaping;
 pub mod rides;
 pub mod smoothing;

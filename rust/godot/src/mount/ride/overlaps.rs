@@ -1,6 +1,7 @@
 //! Collision exceptions that let a rider pass through its mount.
 
 use std::cell::RefCell;
+use std::collections::BTreeMap;
 
 use godot::classes::{PhysicsBody3D, PhysicsServer3D};
 use godot::prelude::*;
@@ -10,20 +11,15 @@ use super::rides;
 use crate::engine::frame_hooks;
 use crate::engine::node_ref::NodeRef;
 use crate::mount::query::colliders;
-use crate::mount::query::space::Space;
+use crate::mount::query::space::{Hit, Space};
 
 /// The exceptions that the addon added, each between a rider's body and a mount's.
 #[derive(Default)]
 pub(super) struct Passes(Box<[(NodeRef<PhysicsBody3D>, Rid)]>);
 
-/// A rider who had to be left inside the mount, and passes through it until clear.
-struct Overlap {
-    rider: RiderId,
-    passes: Passes,
-}
-
 thread_local! {
-    static OVERLAPS: RefCell<Vec<Overlap>> = RefCell::default();
+    /// The riders who had to be left inside a mount, and pass through it until clear.
+    static OVERLAPS: RefCell<BTreeMap<RiderId, Vec<Passes>>> = RefCell::default();
 }
 
 impl Passes {
@@ -49,12 +45,7 @@ impl Passes {
 
     pub fn keep_until_clear(self, rider: RiderId) {
         if !self.0.is_empty() {
-            OVERLAPS.with_borrow_mut(|overlaps| {
-                overlaps.push(Overlap {
-                    rider,
-                    passes: self,
-                })
-            });
+            OVERLAPS.with_borrow_mut(|overlaps| overlaps.entry(rider).or_default().push(self));
             frame_hooks::wake();
         }
     }
@@ -73,35 +64,52 @@ pub fn pass_through(rider: RiderId, actor: &Gd<Node3D>, others: &[Gd<PhysicsBody
     Passes::between(colliders::bodies_of(actor).into_iter(), others).keep_until_clear(rider);
 }
 
+/// As [`pass_through`], for the bodies of CSG shapes and GridMaps, which have no node of their own.
+pub(super) fn pass_through_bare(rider: RiderId, actor: &Gd<Node3D>, others: &[Rid]) {
+    if others.is_empty() || !actor.is_instance_valid() {
+        return;
+    }
+    let mut passes = Vec::new();
+    for body in colliders::bodies_of(actor) {
+        for other in others {
+            PhysicsServer3D::singleton().body_add_collision_exception(body.get_rid(), *other);
+            passes.push((NodeRef::to(&body), *other));
+        }
+    }
+    Passes(passes.into()).keep_until_clear(rider);
+}
+
 pub fn is_idle() -> bool {
-    OVERLAPS.with_borrow(Vec::is_empty)
+    OVERLAPS.with_borrow(BTreeMap::is_empty)
 }
 
 /// The rider is on a seat again.
 pub(super) fn release(rider: RiderId) {
-    release_overlaps(|overlap| overlap.rider == rider);
+    let passes = OVERLAPS.with_borrow_mut(|overlaps| overlaps.remove(&rider));
+    passes.into_iter().flatten().for_each(Passes::withdraw);
 }
 
 pub fn release_clear() {
-    release_overlaps(|overlap| {
-        let Ok(rider_shape) = rides::shape_of(overlap.rider) else {
-            return true;
-        };
-        let is_passed = |touched: &Rid| overlap.passes.0.iter().any(|(_, other)| other == touched);
-        Space::around(&rider_shape, &[]).is_some_and(|space| {
-            !space
-                .on_every_layer()
-                .touching(rider_shape.world_from_feet)
-                .iter()
-                .any(is_passed)
-        })
+    OVERLAPS.with_borrow_mut(|overlaps| {
+        overlaps.retain(|rider, passes| {
+            passes
+                .extract_if(.., |passes| is_clear(*rider, passes))
+                .for_each(Passes::withdraw);
+            !passes.is_empty()
+        });
     });
 }
 
-fn release_overlaps(is_over: impl Fn(&Overlap) -> bool) {
-    let mut overlaps = OVERLAPS.take();
-    overlaps
-        .extract_if(.., |overlap| is_over(overlap))
-        .for_each(|overlap| overlap.passes.withdraw());
-    OVERLAPS.with_borrow_mut(|added| added.append(&mut overlaps));
+fn is_clear(rider: RiderId, passes: &Passes) -> bool {
+    let Ok(rider_shape) = rides::shape_of(rider) else {
+        return true;
+    };
+    let is_passed = |touched: &Hit| passes.0.iter().any(|(_, other)| *other == touched.body);
+    Space::around(&rider_shape, None).is_some_and(|space| {
+        !space
+            .on_every_layer()
+            .touching(rider_shape.world_from_feet)
+            .iter()
+            .any(is_passed)
+    })
 }

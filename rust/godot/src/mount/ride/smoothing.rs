@@ -3,6 +3,7 @@
 //! The rider's state is already right when smoothing starts. Only its place catches up.
 
 use std::cell::RefCell;
+use std::collections::BTreeMap;
 
 use ride_and_wield_core::mount::{MountId, RiderId, SeatId, Smoothing};
 use ride_and_wield_core::rigid::Rigid;
@@ -26,7 +27,7 @@ enum Stage {
 }
 
 thread_local! {
-    static RIDERS: RefCell<Vec<SmoothedRider>> = RefCell::default();
+    static RIDERS: RefCell<BTreeMap<RiderId, SmoothedRider>> = RefCell::default();
 }
 
 /// The rider is about to be corrected, and is to be eased from where it is now.
@@ -44,34 +45,32 @@ pub fn within_seat(rider: RiderId, seat: SeatId, smoothing: Smoothing) {
 }
 
 fn add(rider: RiderId, stage: Stage) {
-    stop(rider);
-    RIDERS.with_borrow_mut(|riders| riders.push(SmoothedRider { rider, stage }));
+    RIDERS.with_borrow_mut(|riders| riders.insert(rider, SmoothedRider { rider, stage }));
     frame_hooks::wake();
 }
 
 /// Where the rider is being eased to in that seat's frame.
 pub fn destination(rider: RiderId, seat: SeatId) -> Option<Rigid> {
-    RIDERS.with_borrow(
-        |riders| match riders.iter().find(|other| other.rider == rider)?.stage {
-            Stage::Moving(Some(own), smoothing) if own == seat => Some(smoothing.to),
-            _ => None,
-        },
-    )
+    RIDERS.with_borrow(|riders| match riders.get(&rider)?.stage {
+        Stage::Moving(Some(own), smoothing) if own == seat => Some(smoothing.to),
+        _ => None,
+    })
 }
 
 pub fn stop(rider: RiderId) {
-    RIDERS.with_borrow_mut(|riders| riders.retain(|other| other.rider != rider));
+    RIDERS.with_borrow_mut(|riders| riders.remove(&rider));
 }
 
 pub fn is_idle() -> bool {
-    RIDERS.with_borrow(Vec::is_empty)
+    RIDERS.with_borrow(BTreeMap::is_empty)
 }
 
 pub fn step(seconds: f32) {
     // The list is taken out, since moving a node can notify its script.
     let mut riders = RIDERS.take();
-    riders.retain_mut(|rider| rider.advance(seconds).is_some());
-    RIDERS.with_borrow_mut(|added| added.append(&mut riders));
+    riders.retain(|_, rider| rider.advance(seconds).is_some());
+    riders.extend(RIDERS.take());
+    RIDERS.set(riders);
 }
 
 impl SmoothedRider {

@@ -1,0 +1,198 @@
+//! Whether a rider's body fits along the way between two places.
+//!
+//! A standing shape would not fit past a desk or under a car's roof, where a rider stoops, and rays
+//! alone pass between bars. So two rays look for walls, a ball as wide as the shoulders is swept at
+//! chest height, and a plank half as wide is swept at the height of the knees.
+
+use glam::{Mat3, Quat, Vec3};
+use godot::classes::{BoxShape3D, CapsuleShape3D, Shape3D};
+use godot::prelude::*;
+use ride_and_wield_core::mount::exits::{self, Bounds};
+use ride_and_wield_core::mount::{Phase, SeatId};
+use ride_and_wield_core::rigid::Rigid;
+
+use super::rider_shape::RiderShape;
+use super::space::{Hit, Part, Space, Walls};
+use super::{entry_points, seat_index};
+use crate::engine::convert::ToEngine;
+use crate::mount::state::registry;
+use crate::mount::state::world::read_world;
+
+/// Heights, as shares of the rider's.
+const KNEES: f32 = 0.3;
+const WAIST: f32 = 0.5;
+const CHEST: f32 = 0.7;
+/// In a seat, a rider may duck to this share of those heights.
+const DUCKED: f32 = 0.5;
+/// A roof further than this above the feet, in metres, makes no cabin.
+const MAX_CABIN_HEIGHT: f32 = 30.0;
+
+/// `is_door` is true for one of the seat's own entry points, which leads through any hull.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Way {
+    OnFoot,
+    In { is_door: bool },
+    Out { is_door: bool },
+}
+
+/// Both places are of the feet. Unless the way is on foot, `from` is the seat.
+///
+/// Other characters are no walls. Nor is the vehicle, unless one end is in a cabin of it.
+pub fn is_clear(space: &mut Space, from: Vec3, to: Vec3, way: Way) -> bool {
+    let walls = match way {
+        Way::OnFoot => cabin_at(space, from).or_else(|| cabin_at(space, to)),
+        Way::In { is_door } | Way::Out { is_door } => {
+            (!is_door).then(|| cabin_at(space, from)).flatten()
+        }
+    };
+    let tall = space.up() * space.rider_shape().height;
+    let mut passage = Passage {
+        walls: walls.unwrap_or(Walls::Scenery),
+        around_start: Vec::new(),
+        space,
+    };
+    passage.around_start = passage
+        .space
+        .solids_at(from + tall * KNEES * DUCKED, passage.walls);
+    if matches!(way, Way::In { .. }) {
+        // A rider may climb out of scenery that has buried the seat, but not into it.
+        passage.around_start.retain(|hit| hit.part != Part::Scenery);
+    }
+    let postures: &[f32] = if way == Way::OnFoot {
+        &[1.0]
+    } else {
+        &[1.0, DUCKED]
+    };
+    postures
+        .iter()
+        .any(|posture| passage.fits(|share| (from + tall * share * *posture, to + tall * share)))
+}
+
+/// Whether someone who stays aboard sits between the seat and the spot. A rider with no body passes anyone.
+pub fn is_past_passenger(rider_shape: &RiderShape, seat: SeatId, from: Vec3, spot: Vec3) -> bool {
+    let Some(mount) = registry::mount_of(seat).filter(|_| !rider_shape.shapes.is_empty()) else {
+        return false;
+    };
+    let (up, width) = (rider_shape.up(), 2.0 * rider_shape.radius);
+    let flat = |point: Vec3| (point - from).reject_from_normalized(up);
+    let is_in_the_way = |other: SeatId| {
+        read_world(|world| {
+            world
+                .occupant(other)
+                .filter(|rider| world.state(*rider).phase() != Phase::Exiting)
+        })?;
+        let place = entry_points::seat_pose(&registry::seat_node(other)?)?.position;
+        // Someone on another deck is in nobody's way.
+        let is_level = (place - from).dot(up).abs() < WAIST * rider_shape.height;
+        Some(is_level && exits::passes_through(Vec3::ZERO, flat(spot), flat(place), width))
+    };
+    let bounds = Bounds::at(from)
+        .union(Bounds::at(spot))
+        .grown(width.max(WAIST * rider_shape.height));
+    let mut others = seat_index::seats_within(mount, bounds)
+        .into_iter()
+        .filter(|other| *other != seat);
+    others.any(|other| is_in_the_way(other) == Some(true))
+}
+
+/// What holds in a rider who is under a roof of the vehicle and has room to stand on its floor.
+fn cabin_at(space: &mut Space, feet: Vec3) -> Option<Walls> {
+    let (up, RiderShape { height, radius, .. }) = (space.up(), space.rider_shape());
+    let (start, aside) = (feet + up * *height * KNEES, up.any_orthonormal_pair());
+    let mut vehicle_hit = |from: Vec3, way: Vec3| {
+        space
+            .cast(from, from + way, Walls::All)
+            .filter(|hit| hit.part != Part::Scenery)
+    };
+    let roof = vehicle_hit(start, up * MAX_CABIN_HEIGHT)?;
+    // The ray under the seat itself may find a chair.
+    let has_headroom = [Vec3::ZERO, aside.0, -aside.0, aside.1, -aside.1]
+        .into_iter()
+        .any(|side| {
+            let floor = vehicle_hit(start + side * 2.0 * *radius, -up * *height);
+            floor.is_some_and(|floor| (roof.position - floor.position).dot(up) >= *height)
+        });
+    // A car in a ferry's hold is still a car.
+    has_headroom.then_some(if roof.part == Part::Mount {
+        Walls::All
+    } else {
+        Walls::AllButMount
+    })
+}
+
+struct Passage<'a, 'b> {
+    space: &'a mut Space<'b>,
+    walls: Walls,
+    /// The solid shapes that the way starts inside, such as the seat's own chair.
+    around_start: Vec<Hit>,
+}
+
+impl Passage<'_, '_> {
+    /// `line` gives the two ends of the way at a share of the rider's height.
+    fn fits(&mut self, line: impl Fn(f32) -> (Vec3, Vec3)) -> bool {
+        let rider = self.space.rider_shape();
+        // A little narrower than the rider, who may stand against a wall. With no body, the size is only a guess.
+        let share = if rider.shapes.is_empty() { 0.5 } else { 0.9 };
+        let radius = (share * rider.radius).min(0.25 * rider.height);
+        self.is_open(line(KNEES))
+            && self.is_open(line(CHEST))
+            && self.sweep(line(KNEES), radius / 2.0, plank)
+            && [CHEST, WAIST]
+                .into_iter()
+                .any(|height| self.sweep(line(height), radius, ball))
+    }
+
+    /// Both ways, since a trimesh stops a ray from one side only.
+    fn is_open(&mut self, (from, to): (Vec3, Vec3)) -> bool {
+        [(from, to), (to, from)].into_iter().all(|(from, to)| {
+            let hit = self.space.cast(from, to, self.walls);
+            !hit.is_some_and(|hit| self.blocks(&hit))
+        })
+    }
+
+    /// The swept shape lies between the two ends, so that it misses a wall just behind either.
+    fn sweep(
+        &mut self,
+        (from, to): (Vec3, Vec3),
+        radius: f32,
+        shape: fn(f32, f32) -> Gd<Shape3D>,
+    ) -> bool {
+        let length = from.distance(to);
+        let radius = radius.min(length / 2.0);
+        if !(length.is_finite() && radius > 0.01) {
+            return true;
+        }
+        let along = (to - from) / length;
+        let across = along
+            .cross(self.space.up())
+            .try_normalize()
+            .unwrap_or_else(|| along.any_orthonormal_vector());
+        let rotation =
+            Quat::from_mat3(&Mat3::from_cols(across, along, across.cross(along))).normalize();
+        let place = Rigid::new(from.midpoint(to), rotation).to_engine();
+        let hits = self
+            .space
+            .overlaps(&shape(radius, length), place, self.walls);
+        !hits.iter().any(|hit| self.blocks(hit))
+    }
+
+    fn blocks(&self, hit: &Hit) -> bool {
+        !self
+            .around_start
+            .iter()
+            .any(|solid| (solid.body, solid.shape) == (hit.body, hit.shape))
+    }
+}
+
+fn ball(radius: f32, length: f32) -> Gd<Shape3D> {
+    let mut capsule = CapsuleShape3D::new_gd();
+    capsule.set_radius(radius);
+    capsule.set_height(length);
+    capsule.upcast()
+}
+
+fn plank(radius: f32, length: f32) -> Gd<Shape3D> {
+    let mut plank = BoxShape3D::new_gd();
+    plank.set_size(Vector3::new(2.0 * radius, length - radius, 0.02));
+    plank.upcast()
+}
