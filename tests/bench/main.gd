@@ -8,6 +8,7 @@ const GROUPS: Array[GDScript] = [
 	preload("res://bench/riders.gd"),
 	preload("res://bench/poses.gd"),
 	preload("res://bench/queries.gd"),
+	preload("res://bench/growth.gd"),
 	preload("res://bench/loading.gd"),
 ]
 
