@@ -64,11 +64,6 @@ impl<Id: Key, Value> PackedMap<Id, Value> {
         }
     }
 
-    /// The id at that place in the order of [`keys`](Self::keys).
-    pub fn key_at(&self, place: usize) -> Option<Id> {
-        self.ids.get(place).copied()
-    }
-
     pub fn keys(&self) -> impl Iterator<Item = Id> {
         self.ids.iter().copied()
     }

@@ -122,7 +122,8 @@ pub fn of_seat(seat: SeatId, rider_radius: f32) -> Vec<EntryPoint> {
 pub fn of_seats(mount: MountId, rider_radius: f32) -> impl FnMut(SeatId) -> Vec<EntryPoint> {
     let (mut reached, mut measure) = (None, None);
     move |seat| {
-        let Some(node) = registry::seat_node(seat) else {
+        // A seat that is being removed still has its node.
+        let Some(node) = registry::mount_of(seat).and(registry::seat_node(seat)) else {
             return Vec::new();
         };
         describe(&node, rider_radius, |world_from_seat| {
