@@ -295,6 +295,8 @@ impl<'a> Space<'a> {
         place: Transform3D,
         walls: Walls,
     ) -> Gd<PhysicsShapeQueryParameters3D> {
+        // With physics on its own thread, a new shape's size is queued until something is read back.
+        PhysicsServer3D::singleton().shape_get_type(shape.get_rid());
         let mut query = PhysicsShapeQueryParameters3D::new_gd();
         query.set_collision_mask(self.mask);
         query.set_exclude(&self.ignored[walls as usize]);
