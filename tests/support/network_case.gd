@@ -20,6 +20,8 @@ class Wire:
 	var loss = 0.0
 	var random = RandomNumberGenerator.new()
 	var sent = []
+	## While set, nothing arrives. Afterwards it all arrives in one frame.
+	var is_stalled = false
 	var _frame = 0
 	var _waiting = []
 	var _last_reliable = 0
@@ -52,7 +54,7 @@ class Wire:
 			)
 
 	func _get_available_packet_count():
-		return 1 if _waiting and _waiting[0].due <= _frame else 0
+		return 1 if _waiting and not is_stalled and _waiting[0].due <= _frame else 0
 
 	func _get_packet_script():
 		return _waiting.pop_front().bytes

@@ -271,3 +271,45 @@ func test_random_play_on_a_bad_link_ends_in_agreement():
 	check(accepted > 20)
 	for game in games:
 		check_eq(seats.call(game), seats.call(server))
+
+
+func test_paths_start_from_the_root_path():
+	var games = [host(), await join()]
+	var roots = [add(server, Node3D.new(), "Server"), add(games[1], Node3D.new(), "Client")]
+	var cars = roots.map(add_car)
+	var riders = roots.map(add_player.bind("Alice", id(games[1])))
+	for index in 2:
+		games[index].multiplayer.root_path = roots[index].get_path()
+	expect_warning("outside the multiplayer's `root_path`")
+	add_player(server, "Outsider")
+	await pass_frames(10)
+	check(riders[1].request_mount(cars[1]).ok)
+	await soon(riders[0].is_seated)
+	mountable(cars[0]).locked = true
+	await soon(func(): return mountable(cars[1]).locked)
+	for game in games:
+		game.multiplayer.root_path = game.get_path()
+
+
+func test_a_server_in_its_lobby_hears_the_greeting():
+	host()
+	var client = make_game()
+	var seen = add_player(client, "Alice")
+	add_car(client)
+	await join(client)
+	await pass_frames(70)
+	sit(add_player(server, "Alice"), seat(add_car(server)))
+	await soon(seen.is_seated, 10)
+
+
+func test_a_seat_that_was_lost_while_away_is_not_left_by_request():
+	var games = [host(), await join()]
+	var cars = await everywhere(games, add_car)
+	var riders = await everywhere(games, add_player.bind("Alice", id(games[1])))
+	sit(riders[0], seat(cars[0]))
+	await soon(riders[1].is_seated)
+	var heard = record(riders[1], ["dismounted"])
+	wire(games[1]).close()
+	await soon(seat(cars[0]).is_available)
+	await join(games[1])
+	check_eq(heard, ["dismounted Seat0 %d" % RiderComponent.CAUSE_CORRECTED])

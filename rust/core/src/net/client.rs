@@ -5,11 +5,9 @@ use std::collections::{BTreeMap, HashMap};
 
 use super::message::{self, Name, NetId, ToClient};
 use super::reconcile::{self, Occasion};
-use super::uplink::{Delivery, Uplink};
+use super::uplink::{Delivery, SECONDS_TO_ANSWER, Uplink};
 use super::{Fault, Handle, Host, Kind, Move, Peer, Request, SERVER, Settings, Spot, Stage};
 use crate::mount::{Cause, MountId, Refusal, RiderId, SeatId};
-
-const SECONDS_TO_ANSWER: f64 = 5.0;
 
 pub trait ClientHost: Host {
     /// Starts the server's transition, part-way if time has elapsed. The rider is ready for it.
@@ -56,6 +54,8 @@ pub struct Client {
     /// Riders who were moved out of another's way, and are due to be looked at again.
     displaced: Vec<RiderId>,
     predictions: Vec<Prediction>,
+    /// Predictions about nodes that have no name on the wire, which the next update undoes.
+    unsendable: Vec<(Handle, Request<SeatId>)>,
     /// Nodes that wait for the answer to a ping before they are bound.
     doubted: Vec<(Handle, u32)>,
     uplink: Uplink,
@@ -69,12 +69,17 @@ impl Client {
     /// Call each frame.
     pub fn update(&mut self, host: &mut impl ClientHost, seconds: f32) {
         self.now += f64::from(seconds);
+        for (subject, request) in std::mem::take(&mut self.unsendable) {
+            self.undo(host, subject, request, Refusal::InvalidRequest);
+        }
         while let Some(late) = self
             .predictions
             .first()
             .filter(|oldest| self.now - oldest.sent_at >= SECONDS_TO_ANSWER)
         {
-            self.conclude(host, late.number, Some(Refusal::TimedOut));
+            let number = late.number;
+            self.uplink.withdraw(number);
+            self.conclude(host, number, Some(Refusal::TimedOut));
             if !self.has_heard {
                 self.uplink.discard_unsent();
             }
@@ -122,7 +127,7 @@ impl Client {
     }
 
     pub fn take_packet(&mut self) -> Option<(Delivery, Vec<u8>)> {
-        self.uplink.take_packet()
+        self.uplink.take_packet(self.now)
     }
 
     /// The server is gone, so nothing in the air will be answered.
@@ -132,7 +137,7 @@ impl Client {
         }
     }
 
-    /// Sends a request that this peer has already acted on.
+    /// Sends a request that this peer has already acted on. It changes no ride, so it may run inside a command.
     pub fn predict(
         &mut self,
         host: &mut impl ClientHost,
@@ -147,6 +152,12 @@ impl Client {
         };
         match name(subject).zip(request.clone().renamed(|seat| name(Handle::Seat(seat)))) {
             Some((name, named_request)) => {
+                if matches!(request, Request::Equip(_)) {
+                    // An equip that has not left yet is superseded by this one.
+                    self.predictions.retain(|earlier| {
+                        earlier.subject != subject || !self.uplink.withdraw(earlier.number)
+                    });
+                }
                 let number = self.uplink.request(name, named_request);
                 self.predictions.push(Prediction {
                     number,
@@ -155,7 +166,7 @@ impl Client {
                     sent_at: self.now,
                 });
             }
-            None => self.undo(host, subject, request, Refusal::InvalidRequest),
+            None => self.unsendable.push((subject, request)),
         }
     }
 
@@ -257,6 +268,7 @@ impl Client {
                 }
             }
             ToClient::Forget { id } => {
+                self.end_loan(host, id);
                 let Some(entry) = self.entries.remove(&id) else {
                     return;
                 };
@@ -298,9 +310,23 @@ impl Client {
             }
             ToClient::Welcome => self.is_welcomed = true,
             ToClient::Verdict { number, refusal } => {
+                self.uplink.answered();
                 self.trust_up_to(host, number);
                 self.conclude(host, number, refusal);
             }
+        }
+    }
+
+    /// A mount that the server has forgotten may live on here, and nobody else would end its loan.
+    fn end_loan(&mut self, host: &mut impl ClientHost, id: NetId) {
+        let settings = self
+            .entries
+            .get_mut(&id)
+            .and_then(|it| it.settings.as_mut());
+        if let Some(Settings::Mount { authority, .. }) = settings
+            && authority.take().is_some()
+        {
+            self.apply_settings(host, id);
         }
     }
 

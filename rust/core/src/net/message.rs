@@ -6,8 +6,8 @@ use serde::{Deserialize, Serialize};
 use super::{Kind, Peer, Stage};
 use crate::mount::Refusal;
 
-/// The first byte of every packet. Raise it whenever the encoding of anything here changes.
-pub const PROTOCOL: u8 = 1;
+/// The first byte of every packet. Raise it whenever the encoding of anything here changes, or the hub's RPCs do.
+pub const PROTOCOL: u8 = 2;
 pub const MAX_CLIENT_BYTES: usize = 4 * 1024;
 pub const MAX_SERVER_BYTES: usize = 16 * 1024;
 pub const MAX_PATH_BYTES: usize = 1024;
@@ -15,6 +15,8 @@ pub const MAX_TAGS: usize = 32;
 /// Also the longest name of a driver input.
 pub const MAX_TAG_BYTES: usize = 60;
 pub const MAX_INPUTS: usize = 32;
+/// Packets that a client may send in a second, and in one burst. Driver input has as many again.
+pub const PACKETS_PER_SECOND: f32 = 240.0;
 
 /// The server's number for a node. Never used again for another.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]

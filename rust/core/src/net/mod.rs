@@ -6,6 +6,7 @@
 mod client;
 mod ledger;
 mod message;
+mod outbox;
 mod reconcile;
 mod server;
 mod stage;
@@ -73,7 +74,7 @@ impl Handle {
 
 /// What both ends need from the game.
 pub trait Host {
-    /// Reads or changes the world. After a change, [`fire_due`](Self::settle) is called.
+    /// Reads or changes the world. After a change, [`fire_due`](Self::fire_due) is called.
     fn world<R>(&mut self, work: impl FnOnce(&mut World) -> R) -> R;
     /// Fires the rider's events that are due, and brings the game into line with the world.
     fn fire_due(&mut self, rider: RiderId);

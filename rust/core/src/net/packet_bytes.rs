@@ -38,15 +38,15 @@ fn tags() -> Vec<String> {
 
 #[test]
 fn greetings_and_inputs() {
-    check_to_server(ToServer::Hello, "0100");
-    check_to_server(ToServer::Ping { number: 200 }, "0103c801");
+    check_to_server(ToServer::Hello, "0200");
+    check_to_server(ToServer::Ping { number: 200 }, "0203c801");
     let input = ToServer::Input {
         number: 5,
         rider: ID,
         serial: 200,
         values: vec![("go".into(), -0.5)],
     };
-    check_to_server(input, "010205ac02c80102676f000000bf");
+    check_to_server(input, "020205ac02c80102676f000000bf");
 }
 
 #[test]
@@ -61,15 +61,15 @@ fn requests() {
         entry_index: 258,
         tags: tags(),
     };
-    check_to_server(request(enter), "01010500ac02000103612f6282020203412e420143");
+    check_to_server(request(enter), "02010500ac02000103612f6282020203412e420143");
     let seat = Name::Known(SEAT);
-    check_to_server(request(Request::Shuffle { seat }), "01010500ac02010007");
-    check_to_server(request(Request::Exit), "01010500ac0202");
-    check_to_server(request(Request::Cancel), "01010500ac0203");
+    check_to_server(request(Request::Shuffle { seat }), "02010500ac02010007");
+    check_to_server(request(Request::Exit), "02010500ac0202");
+    check_to_server(request(Request::Cancel), "02010500ac0203");
     for (item, bytes) in [
-        (ItemName::Nothing, "01010500ac020400"),
-        (ItemName::Path("a".into()), "01010500ac0204010161"),
-        (ItemName::Listed(258), "01010500ac0204028202"),
+        (ItemName::Nothing, "02010500ac020400"),
+        (ItemName::Path("a".into()), "02010500ac0204010161"),
+        (ItemName::Listed(258), "02010500ac0204028202"),
     ] {
         check_to_server(request(Request::Equip(item)), bytes);
     }
@@ -78,17 +78,17 @@ fn requests() {
 #[test]
 fn names_and_notices() {
     for (kind, bytes) in [
-        (Kind::Rider, "010100ac020003612f62"),
-        (Kind::Mount, "010100ac020103612f62"),
-        (Kind::Seat, "010100ac020203612f62"),
-        (Kind::Item, "010100ac020303612f62"),
+        (Kind::Rider, "020100ac020003612f62"),
+        (Kind::Mount, "020100ac020103612f62"),
+        (Kind::Seat, "020100ac020203612f62"),
+        (Kind::Item, "020100ac020303612f62"),
     ] {
         let path = "a/b".into();
         check_to_client(&[ToClient::Name { id: ID, kind, path }], bytes);
     }
-    check_to_client(&[ToClient::ExitBlocked { id: ID }], "010104ac02");
+    check_to_client(&[ToClient::ExitBlocked { id: ID }], "020104ac02");
     let batch = [ToClient::Forget { id: ID }, ToClient::Welcome];
-    check_to_client(&batch, "010201ac0205");
+    check_to_client(&batch, "020201ac0205");
 }
 
 #[test]
@@ -107,11 +107,11 @@ fn settings() {
     for (settings, bytes) in [
         (
             Settings::Rider { tags: tags() },
-            "010102ac02000203412e420143",
+            "020102ac02000203412e420143",
         ),
-        (mount, "010102ac02010109000203412e42014301d00f"),
-        (seat, "010102ac0202010152"),
-        (Settings::Item { item }, "010102ac02030201"),
+        (mount, "020102ac02010109000203412e42014301d00f"),
+        (seat, "020102ac0202010152"),
+        (Settings::Item { item }, "020102ac02030201"),
     ] {
         check_to_client(&[ToClient::Settings { id: ID, settings }], bytes);
     }
@@ -128,16 +128,16 @@ fn rides() {
     };
     let place = Rigid::new(Vec3::new(1.0, -0.002, 0.003), Quat::from_rotation_y(0.5));
     let spot = Spot::new(place, Vec3::new(0.04, 0.0, -30.0));
-    check_to_client(&ride(Stage::Seated(SEAT)), "010103ac02c80107");
+    check_to_client(&ride(Stage::Seated(SEAT)), "020103ac02c80107");
     for (cause, spot, bytes) in [
-        (Cause::Requested, None, "010103ac02c8000000"),
-        (Cause::Cancelled, None, "010103ac02c8000200"),
-        (Cause::MountRemoved, None, "010103ac02c8000300"),
-        (Cause::Corrected, None, "010103ac02c8000400"),
+        (Cause::Requested, None, "020103ac02c8000000"),
+        (Cause::Cancelled, None, "020103ac02c8000200"),
+        (Cause::MountRemoved, None, "020103ac02c8000300"),
+        (Cause::Corrected, None, "020103ac02c8000400"),
         (
             Cause::Ejected,
             Some(spot),
-            "010103ac02c8000101d00f030600e807000800ef2e",
+            "020103ac02c8000101d00f030600e807000800ef2e",
         ),
     ] {
         check_to_client(&ride(Stage::Outside { cause, spot }), bytes);
@@ -161,13 +161,13 @@ fn rides() {
         (
             enter,
             Some(clip),
-            "010103ac02c8020007820201028202a0c21e90a10f",
+            "020103ac02c8020007820201028202a0c21e90a10f",
         ),
-        (shuffle, None, "010103ac02c80201070800a0c21e90a10f"),
+        (shuffle, None, "020103ac02c80201070800a0c21e90a10f"),
         (
             exit,
             None,
-            "010103ac02c8020207010803d00f030600e807000800ef2e00a0c21e90a10f",
+            "020103ac02c8020207010803d00f030600e807000800ef2e00a0c21e90a10f",
         ),
     ] {
         check_to_client(&ride(Stage::Moving(Move::new(leg, clip, 0.5, 0.25))), bytes);
@@ -177,7 +177,7 @@ fn rides() {
 #[test]
 fn verdicts() {
     let verdict = |refusal| [ToClient::Verdict { number: 5, refusal }];
-    check_to_client(&verdict(None), "0101060500");
+    check_to_client(&verdict(None), "0201060500");
     let in_wire_order = [
         Refusal::InvalidRequest,
         Refusal::NotAMount,
@@ -199,6 +199,6 @@ fn verdicts() {
         Refusal::WrongStep,
     ];
     for (byte, refusal) in in_wire_order.into_iter().enumerate() {
-        check_to_client(&verdict(Some(refusal)), &format!("0101060501{byte:02x}"));
+        check_to_client(&verdict(Some(refusal)), &format!("0201060501{byte:02x}"));
     }
 }

@@ -124,11 +124,13 @@ impl<H: ClientHost> Reconciler<'_, H> {
             Stage::Outside { .. } if self.occasion == Occasion::Refused => {
                 self.host.put_out(rider, Cause::Corrected, None)
             }
-            Stage::Outside { cause, spot } => self.host.put_out(
-                rider,
-                cause,
-                spot.filter(|_| self.occasion != Occasion::CatchUp),
-            ),
+            // A snapshot says only that the rider is on foot, and not that anyone asked for it.
+            Stage::Outside { cause, .. } if self.occasion == Occasion::CatchUp => {
+                let is_known = cause != Cause::Requested;
+                let cause = if is_known { cause } else { Cause::Corrected };
+                self.host.put_out(rider, cause, None)
+            }
+            Stage::Outside { cause, spot } => self.host.put_out(rider, cause, spot),
             Stage::Moving(_) => {}
         }
     }

@@ -1,20 +1,22 @@
 //! The end that decides: it answers requests, and tells every client of each change.
 
-use std::collections::{BTreeMap, HashSet, VecDeque};
+use std::collections::{BTreeMap, HashMap, HashSet, VecDeque};
 
 use super::ledger::Ledger;
-use super::message::{self, MAX_INPUTS, MAX_SERVER_BYTES, Name, NetId, ToClient, ToServer};
+use super::message::{self, MAX_INPUTS, Name, NetId, PACKETS_PER_SECOND, ToClient, ToServer};
+use super::outbox::Outbox;
 use super::{Change, Fault, Handle, Host, Kind, Peer, Request, Settings, Stage};
 use crate::mount::{Cause, MountId, Refusal, RiderId, SeatId};
 
-/// Packets that a client may send in a second, and in one burst.
-const PACKETS_PER_SECOND: f32 = 240.0;
 /// Input may burst further. After a stall it all arrives at once, and dropping the last would leave the throttle stuck.
 const INPUT_BURST: f32 = 10.0 * PACKETS_PER_SECOND;
 /// A client's transition ends before the server's, by the time that its request took to arrive. So
 /// its next request may wait this many seconds for the server's to end before it is refused as busy.
 const LONGEST_WAIT: f32 = 2.0;
-const MAX_WAITING: usize = 16;
+/// More than a client leaves unanswered.
+const MAX_WAITING: usize = 128;
+/// A node that changes more often than this in one frame has only its last state sent after that.
+const EARLY_CHANGES_PER_NODE: u32 = 8;
 
 pub trait ServerHost: Host {
     fn next_change(&mut self) -> Option<Change>;
@@ -32,9 +34,12 @@ struct Guest {
     was_warned: bool,
     /// Packets received and not yet made up for by time.
     debt: f32,
+    /// The same for driver input, which must not use up the share of requests.
+    input_debt: f32,
     last_request: u32,
     waiting: VecDeque<WaitingRequest>,
-    outbox: VecDeque<ToClient>,
+    outbox: Outbox,
+    has_early_news: bool,
 }
 
 struct WaitingRequest {
@@ -50,6 +55,7 @@ pub struct Server {
     guests: BTreeMap<Peer, Guest>,
     /// For each driver, the peer and the number of the input that is in force.
     inputs: BTreeMap<RiderId, (Peer, u32)>,
+    changes_this_frame: HashMap<NetId, u32>,
 }
 
 impl Server {
@@ -84,6 +90,7 @@ impl Server {
         for &peer in peers {
             let guest = self.guests.entry(peer).or_default();
             guest.debt = (guest.debt - seconds * PACKETS_PER_SECOND).max(0.0);
+            guest.input_debt = (guest.input_debt - seconds * PACKETS_PER_SECOND).max(0.0);
             guest
                 .waiting
                 .iter_mut()
@@ -102,22 +109,24 @@ impl Server {
         }
     }
 
-    /// At most one packet for the peer, to be sent reliably. Taking one a frame paces a large snapshot.
+    pub fn has_early_news(&self) -> bool {
+        self.guests.values().any(|guest| guest.has_early_news)
+    }
+
+    /// A packet to send reliably before the frame ends, so that it stays ahead of the game's next RPC.
+    pub fn take_early_packet(&mut self, peer: Peer) -> Option<Vec<u8>> {
+        let guest = self.guests.get_mut(&peer)?;
+        std::mem::take(&mut guest.has_early_news).then(|| guest.outbox.take_packet())?
+    }
+
+    /// The frame's last packet for the peer, to be sent reliably. A frame's packets share one
+    /// packet's size limit, which paces a large snapshot.
     pub fn take_packet(&mut self, peer: Peer) -> Option<Vec<u8>> {
-        const HEADER_BYTES: usize = 4;
+        self.changes_this_frame.clear();
         let outbox = &mut self.guests.get_mut(&peer)?.outbox;
-        let mut size = HEADER_BYTES;
-        let fits = |message: &&ToClient| {
-            size += message::encoded_size(message);
-            size <= MAX_SERVER_BYTES
-        };
-        let count = outbox
-            .iter()
-            .take_while(fits)
-            .count()
-            .max(1)
-            .min(outbox.len());
-        (count > 0).then(|| message::encode(&outbox.drain(..count).collect::<Vec<_>>()))
+        let packet = outbox.take_packet();
+        outbox.end_frame();
+        packet
     }
 
     fn handle(
@@ -127,14 +136,15 @@ impl Server {
         packet: &[u8],
     ) -> Result<(), Fault> {
         let guest = self.guests.entry(peer).or_default();
-        if guest.debt >= INPUT_BURST {
-            return Err(Fault::TooMany);
-        }
         let message = message::decode_to_server(packet);
-        if guest.debt >= PACKETS_PER_SECOND && !matches!(message, Ok(ToServer::Input { .. })) {
+        let (debt, burst) = match message {
+            Ok(ToServer::Input { .. }) => (&mut guest.input_debt, INPUT_BURST),
+            _ => (&mut guest.debt, PACKETS_PER_SECOND),
+        };
+        if *debt >= burst {
             return Err(Fault::TooMany);
         }
-        guest.debt += 1.0;
+        *debt += 1.0;
         match message? {
             ToServer::Hello => self.subscribe(host, peer),
             ToServer::Ping { number } => self.send(
@@ -299,25 +309,32 @@ impl Server {
         ) {
             return;
         }
-        self.guests
-            .entry(peer)
-            .or_default()
-            .outbox
-            .extend(self.ledger.snapshot(host));
+        for message in self.ledger.snapshot(host) {
+            self.send(peer, message);
+        }
     }
 
-    fn publish(&mut self, host: &mut impl ServerHost) {
-        let news = self.ledger.catch_up(host);
-        for guest in self.guests.values_mut().filter(|guest| guest.is_subscribed) {
-            guest.outbox.extend(news.iter().cloned());
+    /// Queues the host's changes for every client. It changes no ride, so it may run inside a command.
+    pub fn publish(&mut self, host: &mut impl ServerHost) {
+        for message in self.ledger.catch_up(host) {
+            let is_early = match message {
+                ToClient::Settings { id, .. } if !self.guests.is_empty() => {
+                    let changes = self.changes_this_frame.entry(id).or_default();
+                    *changes += 1;
+                    *changes <= EARLY_CHANGES_PER_NODE
+                }
+                _ => true,
+            };
+            for guest in self.guests.values_mut().filter(|guest| guest.is_subscribed) {
+                guest.outbox.push(message.clone());
+                guest.has_early_news |= is_early;
+            }
         }
     }
 
     fn send(&mut self, peer: Peer, message: ToClient) {
-        self.guests
-            .entry(peer)
-            .or_default()
-            .outbox
-            .push_back(message);
+        let guest = self.guests.entry(peer).or_default();
+        guest.outbox.push(message);
+        guest.has_early_news = true;
     }
 }

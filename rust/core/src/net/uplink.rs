@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, VecDeque};
 
 use super::Request;
-use super::message::{self, MAX_INPUTS, MAX_TAG_BYTES, Name, NetId, ToServer};
+use super::message::{self, MAX_INPUTS, MAX_TAG_BYTES, Name, NetId, PACKETS_PER_SECOND, ToServer};
 use crate::mount::{RiderId, World};
 
 /// The server's end may not exist yet when the first greeting arrives.
@@ -11,6 +11,31 @@ const SECONDS_BETWEEN_HELLOS: f64 = 1.0;
 const SECONDS_BETWEEN_PINGS: f64 = 2.0;
 /// A little under a sixtieth, so that a 60 Hz game sends in every frame.
 const SECONDS_BETWEEN_INPUTS: f64 = 0.016;
+/// Under the server's limit, since the two clocks differ.
+const SENDS_PER_SECOND: f64 = PACKETS_PER_SECOND as f64 * 0.8;
+/// A stall delivers the unanswered requests all at once, and a burst may follow. Together they
+/// stay within the burst that the server allows.
+const BURST: f64 = 100.0;
+const MAX_UNANSWERED: usize = 100;
+pub const SECONDS_TO_ANSWER: f64 = 5.0;
+
+/// Keeps one kind of packet under the server's rate limit.
+#[derive(Default)]
+struct Pace {
+    /// When all that has been sent would have left at the steady rate.
+    clear_at: f64,
+}
+
+impl Pace {
+    /// Counts one packet, if it may go now.
+    fn admits(&mut self, now: f64) -> bool {
+        let has_room = (self.clear_at - now) * SENDS_PER_SECOND < BURST;
+        if has_room {
+            self.clear_at = self.clear_at.max(now) + 1.0 / SENDS_PER_SECOND;
+        }
+        has_room
+    }
+}
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Delivery {
@@ -20,7 +45,15 @@ pub enum Delivery {
 
 #[derive(Default)]
 pub struct Uplink {
-    outbox: VecDeque<(Delivery, Vec<u8>)>,
+    /// Greetings, requests and pings, which wait here while they are over the rate.
+    outbox: VecDeque<ToServer>,
+    request_pace: Pace,
+    /// When each request or ping that has no verdict yet was sent.
+    unanswered: VecDeque<f64>,
+    inputs: VecDeque<(Delivery, Vec<u8>)>,
+    input_pace: Pace,
+    /// Drivers take turns while there are too many for the rate, starting with this one.
+    next_driver: Option<RiderId>,
     last_request: u32,
     last_input: u32,
     last_ping: Option<(u32, f64)>,
@@ -33,8 +66,34 @@ pub struct Uplink {
 }
 
 impl Uplink {
-    pub fn take_packet(&mut self) -> Option<(Delivery, Vec<u8>)> {
-        self.outbox.pop_front()
+    pub fn take_packet(&mut self, now: f64) -> Option<(Delivery, Vec<u8>)> {
+        self.take_request(now).or_else(|| self.inputs.pop_front())
+    }
+
+    fn take_request(&mut self, now: f64) -> Option<(Delivery, Vec<u8>)> {
+        while (self.unanswered.front()).is_some_and(|sent_at| now - sent_at >= SECONDS_TO_ANSWER) {
+            self.unanswered.pop_front();
+        }
+        let may_go = !self.outbox.is_empty()
+            && self.unanswered.len() < MAX_UNANSWERED
+            && self.request_pace.admits(now);
+        let message = may_go.then(|| self.outbox.pop_front())??;
+        if message != ToServer::Hello {
+            self.unanswered.push_back(now);
+        }
+        Some((Delivery::Reliable, message::encode(&message)))
+    }
+
+    /// A verdict has come.
+    pub fn answered(&mut self) {
+        self.unanswered.pop_front();
+    }
+
+    /// Takes a request back. Returns false if it has been sent.
+    pub fn withdraw(&mut self, unwanted: u32) -> bool {
+        let is_it = |message: &ToServer| matches!(message, ToServer::Request { number, .. } if *number == unwanted);
+        let place = self.outbox.iter().position(is_it);
+        place.and_then(|place| self.outbox.remove(place)).is_some()
     }
 
     /// For requests that have timed out before the connection was even made.
@@ -45,21 +104,18 @@ impl Uplink {
     pub fn greet(&mut self, now: f64) {
         if now >= self.next_hello_at && self.outbox.is_empty() {
             self.next_hello_at = now + SECONDS_BETWEEN_HELLOS;
-            self.push(Delivery::Reliable, &ToServer::Hello);
+            self.outbox.push_back(ToServer::Hello);
         }
     }
 
     /// Returns the number that the verdict will carry.
     pub fn request(&mut self, subject: Name, request: Request<Name>) -> u32 {
         self.last_request += 1;
-        self.push(
-            Delivery::Reliable,
-            &ToServer::Request {
-                number: self.last_request,
-                subject,
-                request,
-            },
-        );
+        self.outbox.push_back(ToServer::Request {
+            number: self.last_request,
+            subject,
+            request,
+        });
         self.last_request
     }
 
@@ -68,12 +124,9 @@ impl Uplink {
         if self.last_ping.is_none_or(|(_, sent_at)| sent_at < now) {
             self.last_request += 1;
             self.last_ping = Some((self.last_request, now));
-            self.push(
-                Delivery::Reliable,
-                &ToServer::Ping {
-                    number: self.last_request,
-                },
-            );
+            self.outbox.push_back(ToServer::Ping {
+                number: self.last_request,
+            });
         }
         self.last_ping.map_or(0, |(number, _)| number)
     }
@@ -128,10 +181,17 @@ impl Uplink {
             return;
         }
         self.next_input_at = now + SECONDS_BETWEEN_INPUTS;
-        for (rider, has_changed) in std::mem::take(&mut self.unsent) {
+        let mut earlier = std::mem::take(&mut self.unsent);
+        let later = self.next_driver.take().map(|next| earlier.split_off(&next));
+        for (rider, has_changed) in later.into_iter().flatten().chain(earlier) {
             let Some((id, serial)) = ride_of(rider).filter(|_| world.is_driving(rider)) else {
                 continue;
             };
+            if !self.input_pace.admits(now) {
+                self.next_driver.get_or_insert(rider);
+                self.unsent.insert(rider, has_changed);
+                continue;
+            }
             let sendable = world
                 .input(rider)
                 .iter()
@@ -165,18 +225,12 @@ impl Uplink {
         values: Vec<(String, f32)>,
     ) {
         self.last_input += 1;
-        self.push(
-            delivery,
-            &ToServer::Input {
-                number: self.last_input,
-                rider,
-                serial,
-                values,
-            },
-        );
-    }
-
-    fn push(&mut self, delivery: Delivery, message: &ToServer) {
-        self.outbox.push_back((delivery, message::encode(message)));
+        let input = ToServer::Input {
+            number: self.last_input,
+            rider,
+            serial,
+            values,
+        };
+        self.inputs.push_back((delivery, message::encode(&input)));
     }
 }

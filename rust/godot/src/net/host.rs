@@ -29,7 +29,15 @@ impl Host for Game<'_> {
 
     fn path_of(&mut self, handle: Handle) -> Option<String> {
         let node = members::node_of(handle).filter(|node| self.session.is_home_of(node))?;
-        let path = self.session.root()?.get_path_to(&node).to_string();
+        let root = self.session.root()?;
+        if root != node && !root.is_ancestor_of(&node) {
+            report::warn_once(
+                &node,
+                "It is not replicated, since it is outside the multiplayer's `root_path`. Move it beneath that node.",
+            );
+            return None;
+        }
+        let path = root.get_path_to(&node).to_string();
         if path.len() > MAX_PATH_BYTES {
             report::warn_once(
                 &node,

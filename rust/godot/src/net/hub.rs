@@ -7,14 +7,15 @@ use godot::classes::multiplayer_api::RpcMode;
 use godot::classes::multiplayer_peer::TransferMode;
 use godot::classes::node::InternalMode;
 use godot::prelude::*;
-use ride_and_wield_core::net::{Delivery, Peer};
+use ride_and_wield_core::net::{Delivery, Peer, SERVER};
 
 use crate::engine::node_ref::NodeRef;
 
 const NAME: &str = "RideAndWieldHub";
-const METHODS: [(&str, TransferMode); 2] = [
+const METHODS: [(&str, TransferMode); 3] = [
     ("take_reliable", TransferMode::RELIABLE),
     ("take_unreliable", TransferMode::UNRELIABLE),
+    ("take_values", TransferMode::RELIABLE),
 ];
 
 #[derive(GodotClass)]
@@ -27,11 +28,7 @@ pub struct RideAndWieldHub {
 impl RideAndWieldHub {
     #[func(gd_self)]
     fn take_reliable(this: Gd<Self>, packet: Variant) {
-        let sender = this
-            .is_inside_tree()
-            .then(|| this.get_multiplayer())
-            .flatten()
-            .map_or(0, |api| api.get_remote_sender_id());
+        let sender = sender_to(this.upcast_ref());
         if sender > 0 {
             // Anything but bytes counts as an empty packet, which is malformed.
             let bytes = packet.try_to::<PackedByteArray>().unwrap_or_default();
@@ -43,6 +40,22 @@ impl RideAndWieldHub {
     fn take_unreliable(this: Gd<Self>, packet: Variant) {
         Self::take_reliable(this, packet);
     }
+
+    #[func(gd_self)]
+    fn take_values(this: Gd<Self>, synchronizer: Variant, values: Variant) {
+        let sender = sender_to(this.upcast_ref());
+        if let (Ok(path), Ok(values)) = (synchronizer.try_to(), values.try_to())
+            && let Some(session) = super::session_of(&this.upcast())
+        {
+            super::last_values::receive(&session, sender, &path, &values);
+        }
+    }
+}
+
+/// Zero outside an RPC.
+fn sender_to(hub: &Node) -> Peer {
+    let api = hub.is_inside_tree().then(|| hub.get_multiplayer());
+    api.flatten().map_or(0, |api| api.get_remote_sender_id())
 }
 
 /// The hub under a multiplayer root, which is added if there is none. The root must not be busy.
@@ -66,5 +79,13 @@ pub fn send(hub: &mut Gd<Node>, peer: Peer, delivery: Delivery, packet: &[u8]) {
         peer.into(),
         method,
         &[PackedByteArray::from(packet).to_variant()],
+    );
+}
+
+pub fn send_values(hub: &mut Gd<Node>, synchronizer: &NodePath, values: &VarArray) {
+    hub.rpc_id(
+        SERVER.into(),
+        "take_values",
+        vslice![*synchronizer, *values],
     );
 }

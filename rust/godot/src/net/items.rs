@@ -18,6 +18,8 @@ use crate::item::data::item::NativeFirstPersonItemConfig as Config;
 pub struct Components {
     by_actor: HashMap<InstanceId, i64>,
     actors: HashMap<i64, InstanceId>,
+    /// Equipped for a client, with signals that wait until the news has been sent.
+    unsignalled: Vec<i64>,
 }
 
 impl Components {
@@ -145,7 +147,17 @@ pub(super) fn equip_for_client(id: i64, name: &ItemName) -> Result<(), Refusal> 
         return Err(Refusal::NotAuthority);
     }
     super::changed(Handle::Item(id));
-    equip(&component, item).ok_or(Refusal::InvalidRequest)
+    // The signals wait, or an RPC from one of their handlers would overtake the news of the equip.
+    let mut equipped = None;
+    HeldItem::of(&component).defer_signals(|| equipped = equip(&component, item));
+    with_net(|net| net.items.unsignalled.push(id));
+    equipped.ok_or(Refusal::InvalidRequest)
+}
+
+pub(super) fn emit_waiting_signals() {
+    for id in with_net(|net| std::mem::take(&mut net.items.unsignalled)) {
+        component(id).inspect(|component| HeldItem::of(component).emit_signals());
+    }
 }
 
 /// Shows what the server says that the character holds.

@@ -2,12 +2,16 @@
 //!
 //! `mounts` and `items` listen for changes and turn them into reports. Reports are
 //! queued, and sessions work through them when a packet arrives, in each tick and after each frame.
+//! What a script has changed is also sent at once, which keeps it in order with the game's RPCs.
 
 mod authority;
+mod branches;
 mod client_host;
 mod host;
 mod hub;
 pub mod items;
+mod last_values;
+mod late_join;
 mod members;
 pub mod mounts;
 mod resource_class;
@@ -39,6 +43,9 @@ struct Net {
     unprobed: Vec<Handle>,
     items: items::Components,
     loans: authority::Loans,
+    last_values: last_values::Records,
+    late_join: late_join::Watch,
+    walk: branches::Walk,
     /// For each rider of a client, the actor that its last get-in named, for when the server refuses it.
     asked_mounts: HashMap<RiderId, NodeRef<Node>>,
 }
@@ -75,6 +82,9 @@ pub fn end_frame() {
             .and_then(members::node_of)
             .map(|node| session_of(&node));
     }
+    let mut walk = with_net(|net| std::mem::take(&mut net.walk));
+    walk.advance(&root.clone().upcast(), PROBES_PER_FRAME);
+    with_net(|net| net.walk = walk);
     // Time-outs and rate limits run in real time, but by the engine's steps, which tests can fix.
     let scale = engine.get_time_scale();
     let seconds = if scale > 0.0 {
@@ -147,16 +157,16 @@ pub fn changed(handle: Handle) {
     report(handle, |role| {
         (role == Role::Server).then_some(Report::Change(Change::Settings(handle)))
     });
+    send_early(handle);
 }
 
 /// The driver has changed, or whether drivers get authority.
 pub fn driver_changed(mount: MountId) {
-    changed(Handle::Mount(mount));
     report(Handle::Mount(mount), |role| {
-        if role == Role::Server {
+        (role == Role::Server).then(|| {
             authority::follow_driver(mount);
-        }
-        None
+            Report::Change(Change::Settings(Handle::Mount(mount)))
+        })
     });
 }
 
@@ -164,6 +174,16 @@ pub fn driver_changed(mount: MountId) {
 pub fn requested(subject: Handle, request: impl Fn() -> Request<SeatId>) {
     report(subject, |role| {
         matches!(role, Role::Client(_)).then(|| Report::Prediction(subject, request()))
+    });
+    send_early(subject);
+}
+
+/// Sends what has been reported so far in this node's session.
+fn send_early(handle: Handle) {
+    each_session(|session| {
+        if session.has_member(handle) {
+            session.send_early();
+        }
     });
 }
 

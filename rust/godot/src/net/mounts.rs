@@ -45,6 +45,11 @@ impl Listener for MountListener {
         });
     }
 
+    /// All the reports of one command share a packet, so that other peers also see them as one change.
+    fn before_signals(&self) {
+        super::each_session(|session| session.send_early());
+    }
+
     fn driver_changed(&self, mount: MountId) {
         super::driver_changed(mount);
     }

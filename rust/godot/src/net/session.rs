@@ -3,13 +3,14 @@
 use std::cell::{Cell, RefCell};
 use std::collections::{HashSet, VecDeque};
 
-use godot::classes::{MultiplayerApi, SceneMultiplayer};
+use godot::classes::{Engine, MultiplayerApi, SceneMultiplayer};
 use godot::prelude::*;
 use ride_and_wield_core::mount::{RiderId, SeatId};
 use ride_and_wield_core::net::{Change, Client, Delivery, Handle, Peer, Request, SERVER, Server};
 
+use super::branches::Walk;
 use super::host::Game;
-use super::{authority, hub, members};
+use super::{authority, hub, items, members};
 use crate::engine::frame_hooks;
 use crate::engine::node_ref::{NodeRef, ancestors};
 use crate::engine::peer::{self, Role};
@@ -36,7 +37,8 @@ enum End {
 pub struct Session {
     /// Held weakly, or a peer that the game has dropped would keep its port open.
     api: InstanceId,
-    root: Cell<NodeRef<Node>>,
+    /// The top of the API's branch, which is the root unless the API has a `root_path`.
+    branch: NodeRef<Node>,
     hub: Cell<NodeRef<Node>>,
     /// The role, and the peer object that it was taken with.
     binding: Cell<(Role, Option<InstanceId>)>,
@@ -45,17 +47,18 @@ pub struct Session {
     reports: RefCell<VecDeque<Report>>,
     inbox: RefCell<VecDeque<(Peer, Vec<u8>)>>,
     unspent_seconds: Cell<f32>,
+    has_connected: Cell<bool>,
 }
 
 impl Session {
     pub fn new(api: &Gd<MultiplayerApi>, member: &Gd<Node>) -> Self {
         let above = ancestors(member.clone());
-        let root = above
+        let branch = above
             .take_while(|node| node.get_multiplayer().as_ref() == Some(api))
             .last();
         Self {
             api: api.instance_id(),
-            root: Cell::new(root.into()),
+            branch: branch.into(),
             hub: Cell::default(),
             binding: Cell::new((Role::Offline, None)),
             end: RefCell::new(End::Offline),
@@ -63,6 +66,7 @@ impl Session {
             reports: RefCell::default(),
             inbox: RefCell::default(),
             unspent_seconds: Cell::new(0.0),
+            has_connected: Cell::new(false),
         }
     }
 
@@ -82,23 +86,14 @@ impl Session {
         Gd::try_from_instance_id(self.api).ok()
     }
 
-    /// The node that paths start from. The game may have replaced it with another of the same path.
+    /// The node that paths start from. The game may replace it, or change `root_path`, at any time.
     pub fn root(&self) -> Option<Gd<Node>> {
-        let replacement = || {
-            let path = self
-                .api()?
-                .try_cast::<SceneMultiplayer>()
-                .ok()?
-                .get_root_path();
-            let root = frame_hooks::tree()?.get_root()?.get_node_or_null(&path)?;
-            self.root.set(NodeRef::to(&root));
-            Some(root)
+        let api = self.api()?.try_cast::<SceneMultiplayer>().ok();
+        let root = match api.map(|api| api.get_root_path()) {
+            Some(path) if !path.is_empty() => tree_root()?.get_node_or_null(&path),
+            _ => self.branch.in_tree(),
         };
-        self.root
-            .get()
-            .in_tree()
-            .or_else(replacement)
-            .filter(|root| self.is_home_of(root))
+        root.filter(|root| self.is_home_of(root))
     }
 
     pub fn is_home_of(&self, node: &Gd<Node>) -> bool {
@@ -121,6 +116,7 @@ impl Session {
         signals::hold(|| {
             self.part(&mut end);
             self.binding.set(binding);
+            self.has_connected.set(false);
             *end = match role {
                 Role::Offline => End::Offline,
                 Role::Server => End::Server(Server::default()),
@@ -186,6 +182,9 @@ impl Session {
 
     pub fn dismiss(&self, handle: Handle) {
         if self.members.borrow_mut().remove(&handle) {
+            if let Handle::Mount(mount) = handle {
+                authority::lend(mount, None);
+            }
             self.queue(Report::Change(Change::Removed(handle)));
         }
     }
@@ -214,8 +213,11 @@ impl Session {
             return;
         };
         frame_hooks::start(&root);
-        if self.hub.get().in_tree().is_none() {
-            self.hub.set(NodeRef::to(&hub::under(root)));
+        self.keep_hub_under(root);
+        if self.role().is_client() && !self.has_connected.get() && self.peers().contains(SERVER) {
+            self.has_connected.set(true);
+            // The server may be a branch of this very tree, and needs its hub before the greeting comes.
+            tree_root().inspect(|top| Walk::default().advance(top, usize::MAX));
         }
         let is_served =
             |mount| self.role() == Role::Server && self.has_member(Handle::Mount(mount));
@@ -225,7 +227,51 @@ impl Session {
         self.unspent_seconds
             .set(self.unspent_seconds.get() + seconds);
         self.pump();
-        self.send();
+        // A handler of what was just pumped may have closed the peer.
+        self.rebind();
+        if let Ok(mut end) = self.end.try_borrow_mut() {
+            self.send(&mut end, Server::take_packet);
+        }
+    }
+
+    fn keep_hub_under(&self, root: Gd<Node>) {
+        let old = self.hub.get().in_tree();
+        if old.as_ref().and_then(|hub| hub.get_parent()).as_ref() == Some(&root) {
+            return;
+        }
+        old.into_iter().for_each(Gd::free);
+        self.hub.set(NodeRef::to(&hub::under(root)));
+        // Every path starts from the root, so each member is named again.
+        let mut all = Vec::new();
+        members::list_all(&mut all);
+        for handle in all.into_iter().filter(|handle| self.has_member(*handle)) {
+            self.admit(handle);
+        }
+    }
+
+    /// Sends what has been reported, without taking in packets. It changes no ride and emits no signal.
+    pub fn send_early(&self) {
+        let has_news = !self.reports.borrow().is_empty() && self.is_connected();
+        let Some(mut end) = self.end.try_borrow_mut().ok().filter(|_| has_news) else {
+            return;
+        };
+        signals::hold(|| match &mut *end {
+            End::Offline => {}
+            End::Server(server) => server.publish(&mut Game { session: self }),
+            End::Client(client) => self.brief(client),
+        });
+        self.send(&mut end, Server::take_early_packet);
+    }
+
+    /// The hub of a client that can reach its server.
+    pub fn hub_to_server(&self) -> Option<Gd<Node>> {
+        (self.hub.get().in_tree()).filter(|_| self.is_connected() && self.peers().contains(SERVER))
+    }
+
+    /// Whether the peer that the role was taken with is still the API's, and open.
+    fn is_connected(&self) -> bool {
+        let peer = self.api().as_ref().and_then(peer::connection);
+        peer.is_some_and(|peer| Some(peer.instance_id()) == self.binding.get().1)
     }
 
     /// Works through the reports and the packets. Scripts hear of it all afterwards.
@@ -235,7 +281,14 @@ impl Session {
         }
         if let Ok(mut end) = self.end.try_borrow_mut() {
             // The closure owns the borrow, so it is released before the signals go out.
-            command(move || self.work_through(&mut end));
+            command(move || {
+                self.work_through(&mut end);
+                if matches!(&*end, End::Server(server) if server.has_early_news()) {
+                    self.send(&mut end, Server::take_early_packet);
+                }
+                drop(end);
+                items::emit_waiting_signals();
+            });
         }
     }
 
@@ -283,18 +336,15 @@ impl Session {
         self.api().map(|api| api.get_peers()).unwrap_or_default()
     }
 
-    fn send(&self) {
-        // A handler of what was just pumped may have closed the peer.
-        self.rebind();
-        let Some((mut hub, mut end)) = self.hub.get().in_tree().zip(self.end.try_borrow_mut().ok())
-        else {
+    fn send(&self, end: &mut End, take_packet: fn(&mut Server, Peer) -> Option<Vec<u8>>) {
+        let Some(mut hub) = self.hub.get().in_tree().filter(|_| self.is_connected()) else {
             return;
         };
         let peers = self.peers();
-        match &mut *end {
+        match end {
             End::Server(server) => {
                 for &peer in peers.as_slice() {
-                    if let Some(packet) = server.take_packet(peer) {
+                    if let Some(packet) = take_packet(server, peer) {
                         hub::send(&mut hub, peer, Delivery::Reliable, &packet);
                     }
                 }
@@ -307,4 +357,9 @@ impl Session {
             _ => {}
         }
     }
+}
+
+fn tree_root() -> Option<Gd<Node>> {
+    let tree = Engine::singleton().get_main_loop()?.try_cast::<SceneTree>();
+    Some(tree.ok()?.get_root()?.upcast())
 }

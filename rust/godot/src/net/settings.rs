@@ -30,7 +30,7 @@ pub fn read(handle: Handle) -> Option<Settings<MountId>> {
                 parent: read_world(|world| world.parent(mount)),
                 locked,
                 tags: sendable_tags(&component, tags.as_slice()),
-                authority: authority::borrower(mount),
+                authority: authority::announced_borrower(mount),
             }
         }
         Handle::Seat(seat) => Settings::Seat {

@@ -44,7 +44,8 @@ pub fn equip(component: &Gd<HeldItemComponent>, item: Option<Gd<Config>>, origin
     }
 
     let previous = held.state.borrow_mut().set_item(item.clone());
-    if previous != item {
+    let has_changed = previous != item;
+    if has_changed {
         held.preview.take();
         let mut pending = held.pending.borrow_mut();
         (pending.is_new_item, pending.action) = (true, None);
@@ -52,7 +53,7 @@ pub fn equip(component: &Gd<HeldItemComponent>, item: Option<Gd<Config>>, origin
         held.signals
             .push(held.component_id(), "item_changed", arguments);
     }
-    if origin == Origin::Script {
+    if origin == Origin::Script && has_changed {
         notify(|listener| listener.equipped(component, item.as_ref()));
     }
 

@@ -204,7 +204,8 @@ impl HeldItem {
         }
     }
 
-    fn emit_signals(self: &Rc<Self>) {
+    /// Emits the signals that wait, unless they are still being deferred.
+    pub fn emit_signals(self: &Rc<Self>) {
         if self.signals.is_held() && !self.signals.is_empty() {
             return self.later(Self::emit_signals);
         }

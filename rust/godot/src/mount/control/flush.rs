@@ -27,6 +27,9 @@ pub(super) fn flush() {
             listener::tell(|listener| listener.rider_updated(rider));
         }
     }
+    if !signals::are_held() {
+        listener::tell(|listener| listener.before_signals());
+    }
     signals::emit_queued();
 }
 

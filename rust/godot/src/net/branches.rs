@@ -1,0 +1,44 @@
+//! Finds servers on branches that have none of our nodes yet, such as one that is still in its lobby.
+//!
+//! Such a server needs a hub, or each client's greeting is an engine error. Godot has no list of
+//! the branches that `SceneTree.set_multiplayer` has made, so the tree is walked.
+
+use godot::prelude::*;
+
+use crate::engine::node_ref::NodeRef;
+use crate::engine::peer::Role;
+
+/// A depth-first walk that can be left and taken up again, whatever happens to the tree meanwhile.
+#[derive(Default)]
+pub struct Walk {
+    /// Each node on the way down, with the index of its next child.
+    stack: Vec<(NodeRef<Node>, i32)>,
+}
+
+impl Walk {
+    /// Takes at most this many steps, and stops at the end of the tree. The next call starts again.
+    pub fn advance(&mut self, root: &Gd<Node>, steps: usize) {
+        if self.stack.is_empty() {
+            self.stack.push((NodeRef::to(root), 0));
+        }
+        for _ in 0..steps {
+            let Some((parent, index)) = self.stack.last_mut() else {
+                return;
+            };
+            let parent = parent.in_tree().filter(|it| *index < it.get_child_count());
+            let Some((child, parent)) = parent.and_then(|it| Some((it.get_child(*index)?, it)))
+            else {
+                self.stack.pop();
+                continue;
+            };
+            *index += 1;
+            self.stack.push((NodeRef::to(&child), 0));
+            // A client's branch is left alone, since its server may not have the addon.
+            if child.get_multiplayer() != parent.get_multiplayer()
+                && Role::at(&child) == Role::Server
+            {
+                super::session_of(&child);
+            }
+        }
+    }
+}
