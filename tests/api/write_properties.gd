@@ -1,6 +1,7 @@
 extends SceneTree
 ## For `cargo xtask docs`: writes what `--doctool` leaves out, which is each property's hint and
-## usage flags, and the order and groups in which the inspector shows them.
+## usage flags, and the order and groups in which the inspector shows them. It also lists the
+## classes that have a `new()`, for the C# wrappers.
 
 const USAGES := {
 	PROPERTY_USAGE_STORAGE: "storage",
@@ -25,11 +26,15 @@ const HINTS := {
 
 func _initialize() -> void:
 	var file := FileAccess.open("res://properties.txt", FileAccess.WRITE)
+	var instantiable := FileAccess.open("res://instantiable.txt", FileAccess.WRITE)
 	for type in ClassDB.get_class_list():
 		if ClassDB.class_get_api_type(type) == ClassDB.API_EXTENSION:
+			if ClassDB.can_instantiate(type):
+				instantiable.store_line(type)
 			for line in _describe_class(type):
 				file.store_line("%s: %s" % [type, line])
 	file.close()
+	instantiable.close()
 	print("PROPERTIES WRITTEN")
 	quit()
 

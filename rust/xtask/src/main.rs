@@ -42,6 +42,8 @@ enum Task {
     CheckPlatforms(release::cross::CheckOptions),
     /// Write the release zip
     Dist(release::dist::Options),
+    /// Write the zip of C# wrappers
+    Csharp,
     /// Check that the release zip imports, runs and exports in a new project
     DropIn(release::drop_in::Options),
     /// Print the path of the Godot that these commands use, fetching it if need be
@@ -76,6 +78,7 @@ fn run(task: Task) -> Result<bool> {
         Task::CheckScripts => typed_scripts::run(),
         Task::CheckPlatforms(options) => release::cross::check(&options).map(|()| true),
         Task::Dist(options) => release::dist::run(&options).map(|_| true),
+        Task::Csharp => release::csharp::run().map(|()| true),
         Task::DropIn(options) => release::drop_in::run(&options),
         Task::Godot { official } => {
             let godot = if official {

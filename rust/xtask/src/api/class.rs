@@ -12,6 +12,8 @@ pub struct Class {
     pub members: Vec<Member>,
     /// Lines on hints, usage flags and the inspector's order, which the XML does not have.
     pub property_lines: Vec<String>,
+    /// Whether a script can call `new()`, which the XML does not say either.
+    pub can_instantiate: bool,
 }
 
 pub struct Member {
@@ -23,6 +25,21 @@ pub struct Member {
     /// A property's setter and getter, as ` (set_time, get_time)`.
     pub accessors: String,
     pub help: String,
+    /// A property's type, or what a method returns.
+    pub type_name: String,
+    pub parameters: Vec<Parameter>,
+    /// A constant's value.
+    pub value: String,
+    pub is_writable: bool,
+    /// Whether it only changes the default of an inherited property.
+    pub is_override: bool,
+    qualifiers: String,
+}
+
+pub struct Parameter {
+    pub name: String,
+    pub type_name: String,
+    pub is_optional: bool,
 }
 
 const SECTIONS: [(&str, &str); 4] = [
@@ -53,19 +70,35 @@ impl Class {
             description: text(child(class, "description")),
             members,
             property_lines: Vec::new(),
+            can_instantiate: false,
         })
+    }
+
+    pub fn members_in(&self, section: &str) -> impl Iterator<Item = &Member> {
+        let members = self.members.iter();
+        members.filter(move |member| member.section == section)
+    }
+
+    /// The kind and the text of a property's hint, such as `enum` and `Feet:0,Hips:1`.
+    pub fn hint_of(&self, property: &str) -> Option<(&str, &str)> {
+        let start = format!("property {property}: hint ");
+        let mut lines = self.property_lines.iter();
+        let line = lines.find_map(|line| line.strip_prefix(&start))?;
+        let (kind, rest) = line.split_once(" \"")?;
+        Some((kind, rest.split_once('"')?.0))
     }
 }
 
 impl Member {
+    pub fn has_qualifier(&self, word: &str) -> bool {
+        self.qualifiers.split_whitespace().any(|one| one == word)
+    }
+
     fn parse(node: Node, section: &'static str) -> Self {
         let name = attribute(node, "name");
-        let parameters: Vec<_> = node
-            .children()
-            .filter(|node| node.has_tag_name("param"))
-            .map(variable)
-            .collect();
-        let parameters = parameters.join(", ");
+        let parameter_nodes = node.children().filter(|node| node.has_tag_name("param"));
+        let parameters = Vec::from_iter(parameter_nodes.clone().map(variable)).join(", ");
+        let result = child(node, "return").map_or("void".into(), type_of);
         let declaration = match node.tag_name().name() {
             "member" => format!("var {}", variable(node)),
             "signal" => format!("signal {name}({parameters})"),
@@ -75,7 +108,6 @@ impl Member {
                     .split_whitespace()
                     .filter(|word| *word != "const");
                 let keywords = Vec::from_iter(qualifiers.chain(["func"])).join(" ");
-                let result = child(node, "return").map_or("void".into(), type_of);
                 format!("{keywords} {name}({parameters}) -> {result}")
             }
         };
@@ -94,6 +126,22 @@ impl Member {
                 Some(base) => format!("Overrides the default of [{base}]."),
                 None => text(child(node, "description").or(Some(node))),
             },
+            type_name: if node.has_tag_name("member") {
+                type_of(node)
+            } else {
+                result
+            },
+            parameters: parameter_nodes
+                .map(|node| Parameter {
+                    name: attribute(node, "name").into(),
+                    type_name: type_of(node),
+                    is_optional: node.has_attribute("default"),
+                })
+                .collect(),
+            value: attribute(node, "value").into(),
+            is_writable: !attribute(node, "setter").is_empty(),
+            is_override: node.has_attribute("overrides"),
+            qualifiers: attribute(node, "qualifiers").into(),
         }
     }
 }

@@ -1,6 +1,7 @@
-//! The API that scripts see, as the engine reports it: its snapshot and its class reference.
+//! The API that scripts see, as the engine reports it: its snapshot, class reference and C# wrappers.
 
 mod class;
+mod csharp;
 mod markdown;
 mod reference;
 
@@ -44,6 +45,13 @@ pub fn update() -> Result<bool> {
     let missing = missing_help(&classes);
     missing.iter().for_each(|line| println!("{line}"));
     Ok(missing.is_empty())
+}
+
+/// Text by file name.
+pub fn csharp_wrappers() -> Result<BTreeMap<String, String>> {
+    let godot = Godot::locate()?;
+    addon::stage()?;
+    Ok(csharp::files(&exposed_classes(&godot)?))
 }
 
 pub fn check(godot: &Godot, tally: &mut Tally) -> Result<()> {
@@ -104,6 +112,7 @@ fn exposed_classes(godot: &Godot) -> Result<Vec<Class>> {
     );
 
     let properties = workspace::read(&project.join("properties.txt"))?;
+    let instantiable = workspace::read(&project.join("instantiable.txt"))?;
     let folder = project.join("doc_classes");
     files_in(&folder)?
         .iter()
@@ -114,6 +123,7 @@ fn exposed_classes(godot: &Godot) -> Result<Vec<Class>> {
                 .lines()
                 .filter_map(|line| line.strip_prefix(&prefix));
             class.property_lines = lines.map(Into::into).collect();
+            class.can_instantiate = instantiable.lines().any(|name| name == class.name);
             Ok(class)
         })
         .collect()

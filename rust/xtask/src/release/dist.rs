@@ -16,7 +16,7 @@ use crate::addon::{self, Library};
 use crate::workspace::{self, files_in, read_bytes, root, target};
 
 /// Contents by path inside the addon.
-type Files = BTreeMap<String, Vec<u8>>;
+pub type Files = BTreeMap<String, Vec<u8>>;
 
 #[derive(clap::Args, Default)]
 pub struct Options {
@@ -154,7 +154,7 @@ fn libraries_in(folder: &Path, manifest: &str) -> Result<Files> {
 }
 
 /// Sorted and undated, so that the same files give the same bytes.
-fn zipped(folder: &str, files: &Files) -> Result<Vec<u8>> {
+pub fn zipped(folder: &str, files: &Files) -> Result<Vec<u8>> {
     let mut zip = ZipWriter::new(Cursor::new(Vec::new()));
     for (path, contents) in files {
         let mode = if path.starts_with("bin/") {

@@ -1,6 +1,7 @@
 //! The release zip: making it, and trying it as a new user would.
 
 pub mod cross;
+pub mod csharp;
 pub mod dist;
 pub mod drop_in;
 mod inspect;
