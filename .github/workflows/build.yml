@@ -22,36 +22,54 @@ defaults:
     shell: bash
 
 jobs:
-  platform:
+  test:
     strategy:
       fail-fast: false
       matrix:
-        # The oldest Ubuntu, since the library needs a C library as new as the one it was built on.
-        os: [ubuntu-22.04, windows-latest, macos-latest]
+        os: [ubuntu-latest, windows-latest, macos-latest]
     runs-on: ${{ matrix.os }}
     timeout-minutes: 90
     steps:
       - uses: actions/checkout@v5
       - run: rustup toolchain install "$RUSTUP_TOOLCHAIN" --profile minimal --component clippy,rustfmt
-      - if: runner.os == 'macOS'
-        run: rustup target add aarch64-apple-darwin x86_64-apple-darwin
       - uses: Swatinem/rust-cache@v2
-      - name: Lint, test and try the zip
-        if: runner.os == 'Linux'
+      - if: runner.os == 'Linux'
         run: .ci/run
-      - name: Test and try the zip
-        if: runner.os != 'Linux'
-        run: |
-          cargo xtask test
-          cargo xtask drop-in
+      - if: runner.os != 'Linux'
+        run: cargo xtask test
+
+  # The desktops are built as `cargo xtask dist --all` builds them, and the rest with their makers' SDKs.
+  libraries:
+    strategy:
+      fail-fast: false
+      matrix:
+        platform: [linux-x86_64, linux-arm64, windows, macos, android, ios, web, web-nothreads]
+    runs-on: ${{ matrix.platform == 'ios' && 'macos-latest' || 'ubuntu-latest' }}
+    timeout-minutes: 60
+    steps:
+      - uses: actions/checkout@v5
+      - run: rustup toolchain install "$RUSTUP_TOOLCHAIN" --profile minimal
+      - if: matrix.platform == 'ios'
+        run: rustup target add aarch64-apple-ios
+      - if: matrix.platform != 'ios'
+        uses: mamba-org/setup-micromamba@v2
+        with:
+          init-shell: none
+      - if: startsWith(matrix.platform, 'web')
+        uses: mymindstorm/setup-emsdk@v14
+        with:
+          # The version that builds Godot 4.6's own web templates.
+          version: 4.0.11
+      # The runners come with Xcode or the NDK, and set ANDROID_NDK_HOME.
+      - run: cargo xtask dist --platform ${{ matrix.platform }}
       - uses: actions/upload-artifact@v4
         with:
-          name: libraries-${{ runner.os }}
+          name: libraries-${{ matrix.platform }}
           path: target/dist/bin/
           if-no-files-found: error
 
-  zip:
-    needs: platform
+  zips:
+    needs: libraries
     runs-on: ubuntu-latest
     timeout-minutes: 30
     steps:
@@ -62,9 +80,51 @@ jobs:
           pattern: libraries-*
           path: target/libraries
       - run: cargo xtask dist --libraries target/libraries --no-build
-      - run: cargo xtask drop-in --zip target/dist/ride_and_wield-*.zip
+      - run: cargo xtask csharp
+      - uses: actions/setup-dotnet@v4
+        with:
+          dotnet-version: 8.0.x
+      - run: dotnet build tests/csharp
       - uses: actions/upload-artifact@v4
         with:
-          name: ride_and_wield
+          name: zips
           path: target/dist/*.zip
           if-no-files-found: error
+
+  drop-in:
+    needs: zips
+    strategy:
+      fail-fast: false
+      matrix:
+        os: [ubuntu-22.04, ubuntu-22.04-arm, windows-latest, macos-latest]
+    runs-on: ${{ matrix.os }}
+    timeout-minutes: 30
+    steps:
+      - uses: actions/checkout@v5
+      - run: rustup toolchain install "$RUSTUP_TOOLCHAIN" --profile minimal
+      - uses: actions/download-artifact@v5
+        with:
+          name: zips
+          path: target/zips
+      - run: cargo xtask drop-in --zip target/zips/ride_and_wield-*.zip
+
+  release:
+    if: github.ref_type == 'tag'
+    needs: [test, drop-in]
+    runs-on: ubuntu-latest
+    timeout-minutes: 10
+    permissions:
+      contents: write
+    env:
+      GH_REPO: ${{ github.repository }}
+      GH_TOKEN: ${{ github.token }}
+    steps:
+      - uses: actions/download-artifact@v5
+        with:
+          name: zips
+      - name: Check that the tag is the version in Cargo.toml
+        run: ls "ride_and_wield-${GITHUB_REF_NAME#v}.zip"
+      - name: Attach the zips to the tag's release
+        run: |
+          gh release view "$GITHUB_REF_NAME" || gh release create "$GITHUB_REF_NAME" --verify-tag --generate-notes
+          gh release upload "$GITHUB_REF_NAME" ./*.zip --clobber
