@@ -28,16 +28,18 @@ pub trait ThreadedLoading {
 
 impl ThreadedLoading for Gd<ResourceLoader> {
     fn load_threaded_request(&mut self, path: &GString) -> Error {
-        let error = self.call("load_threaded_request", vslice![path]);
+        let error = self.call("load_threaded_request", &[path.to_variant()]);
         error.try_to().unwrap_or(Error::FAILED)
     }
 
     fn load_threaded_get_status(&mut self, path: &GString) -> ThreadLoadStatus {
-        let status = self.call("load_threaded_get_status", vslice![path]);
+        let status = self.call("load_threaded_get_status", &[path.to_variant()]);
         status.try_to().unwrap_or(ThreadLoadStatus::FAILED)
     }
 
     fn load_threaded_get(&mut self, path: &GString) -> Option<Gd<Resource>> {
-        self.call("load_threaded_get", vslice![path]).try_to().ok()
+        self.call("load_threaded_get", &[path.to_variant()])
+            .try_to()
+            .ok()
     }
 }
