@@ -245,3 +245,15 @@ func test_a_passenger_turns_the_camera_within_the_seats_limits_and_the_body_stay
 	actor.rotate_y(1.0)
 	await ticks(2)
 	check_at(seat.global_transform)
+
+
+func test_a_component_that_is_given_another_actor_follows_that_actors_ride() -> void:
+	await get_in()
+	check(held.is_stowed())
+	var walker := Node3D.new()
+	actor.get_parent().add_child(walker)
+	held.item = null
+	held.actor = walker
+	check(not held.is_stowed() and not held.has_tag(&"Mount.Phase"))
+	held.actor = actor
+	check(held.is_stowed() and held.has_tag(&"Mount.Phase"))

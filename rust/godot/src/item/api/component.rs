@@ -249,6 +249,7 @@ impl data::component::HeldItemComponent {
         self.actor = actor.into();
         crate::engine::actor::record_choice(self.base().instance_id(), self.actor.id());
         self.changed(Stale::Body);
+        self.defer_signals(|this| lifecycle::actor_changed(&this));
     }
 
     /// Sets [member skeleton].

@@ -2,6 +2,7 @@
 
 use std::rc::Rc;
 
+use godot::classes::Engine;
 use godot::prelude::*;
 
 use super::commands::check_config;
@@ -35,6 +36,17 @@ pub fn entered_tree(component: &Gd<HeldItemComponent>) {
         held.later(|held| set_live(held, held.component_in_tree().is_some()));
     } else {
         set_live(&held, true);
+    }
+}
+
+/// Follows a change of the `actor` property. Outside the tree, `entering_tree` does that later.
+pub fn actor_changed(component: &Gd<HeldItemComponent>) {
+    if component.is_inside_tree() && !Engine::singleton().is_editor_hint() {
+        let actor = component.bind().actor();
+        entering_tree(component);
+        if let Some(actor) = actor.filter(Gd::is_instance_valid) {
+            notify(|listener| listener.actor_ready(&actor));
+        }
     }
 }
 

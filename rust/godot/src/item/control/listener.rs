@@ -11,10 +11,10 @@ use crate::item::data::item::NativeFirstPersonItemConfig as Config;
 
 /// Nothing is borrowed during a call, so a listener may run game code and call `control` again.
 pub trait Listener: Sync {
-    /// The component has entered the tree, or its path has changed.
+    /// The component has entered the tree, or its actor or its path has changed.
     fn appeared(&self, _component: &Gd<HeldItemComponent>) {}
 
-    /// The whole character is in the tree, and its item is about to be shown.
+    /// The whole character is in the tree, or the component has a new actor.
     fn actor_ready(&self, _actor: &Gd<Node>) {}
 
     /// The component is leaving the tree.
