@@ -1,5 +1,6 @@
 extends "res://support/ride_case.gd"
 
+const OnThread := preload("res://support/on_thread.gd")
 const SETTING := "ride_and_wield/mounts/default_animation_set"
 const CLIP_FILE := "user://choice_clip.res"
 const SET_FILE := "user://choice_set.tres"
@@ -123,8 +124,9 @@ func test_a_scene_that_holds_every_resource_loads_on_a_thread() -> void:
 		bench.add_child(part, true)
 		part.owner = bench
 	ResourceSaver.save(Clips.packed(bench), SCENE_FILE)
-	check_eq(ResourceLoader.load_threaded_request(SCENE_FILE, "", true), OK)
-	bench = ResourceLoader.load_threaded_get(SCENE_FILE).instantiate()
+	var loaded := OnThread.load_resource(SCENE_FILE)
+	check(loaded is PackedScene)
+	bench = loaded.instantiate()
 	add_child(bench)
 	check_eq(_chosen({mount = bench, seat = null}), "saved")
 	check_eq(bench.get_child(1).animation_set.entries[0].events[0].end_tag, Clips.DOOR_CLOSE)

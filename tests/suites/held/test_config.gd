@@ -1,6 +1,7 @@
 extends TestCase
 ## Validation and pose choice, on the resources alone.
 
+const OnThread := preload("res://support/on_thread.gd")
 const Wielder := preload("res://support/wielder.gd")
 
 
@@ -119,8 +120,7 @@ func test_a_saved_config_loads_on_a_thread() -> void:
 	# The headless renderer cannot make meshes on a thread.
 	Wielder.with(saved, {first_person_mesh = null, world_mesh = null})
 	check_eq(ResourceSaver.save(saved, path), OK)
-	ResourceLoader.load_threaded_request(path)
-	var loaded: NativeFirstPersonItemConfig = ResourceLoader.load_threaded_get(path)
+	var loaded: NativeFirstPersonItemConfig = OnThread.load_resource(path)
 	DirAccess.remove_absolute(path)
 	check_eq(loaded.resolve_held_pose(["Aim"]).animation_name, "a")
 	check_eq(loaded.upper_body_solve.bone_weights.size(), 1)
