@@ -1,7 +1,12 @@
 //! The save format: who sits where, links and locks, by node path. `docs/saving.md` describes it.
 
+mod scan;
+
+use std::borrow::Cow;
+
+use scan::{Outline, Shape};
+use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
-use serde_json::Value;
 
 pub const VERSION: u32 = 1;
 pub const MAX_BYTES: usize = 16 * 1024 * 1024;
@@ -14,10 +19,10 @@ pub struct SavedState {
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct SavedMount {
+pub struct SavedMount<SeatPath = String> {
     pub path: String,
     pub locked: bool,
-    pub locked_seats: Vec<String>,
+    pub locked_seats: Vec<SeatPath>,
     pub linked_parent: Option<String>,
 }
 
@@ -43,7 +48,7 @@ pub enum LoadError {
         "The text is of version {0}, newer than version {VERSION} that this addon reads. Update the addon"
     )]
     Newer(f64),
-    #[error("The text is malformed at `{}`: {}", .0.path(), .0.inner())]
+    #[error("The text is malformed at `{}`: {}", .0.path(), excerpt(&.0.inner().to_string()))]
     WrongShape(serde_path_to_error::Error<serde_json::Error>),
 }
 
@@ -70,22 +75,37 @@ impl SavedState {
         if text.len() > MAX_BYTES {
             return Err(LoadError::Oversized(text.len()));
         }
-        let value: Value =
-            serde_json::from_str(text.trim_start_matches('\u{feff}')).map_err(|error| {
-                if error.is_eof() {
-                    LoadError::Truncated(error)
-                } else {
-                    LoadError::NotJson(error)
-                }
-            })?;
+        let text = text.trim_start_matches('\u{feff}');
+        let outline: Outline = serde_json::from_str(text).map_err(|error| {
+            if error.is_eof() {
+                LoadError::Truncated(error)
+            } else {
+                LoadError::NotJson(error)
+            }
+        })?;
         // Read as a float, since Godot's JSON class writes 1 back as 1.0.
-        let version = value.get("version").and_then(Value::as_f64);
-        match version.filter(|version| *version >= 1.0 && version.fract() == 0.0) {
+        match (outline.version()).filter(|version| *version >= 1.0 && version.fract() == 0.0) {
             None => Err(LoadError::NoVersion),
             Some(version) if version > f64::from(VERSION) => Err(LoadError::Newer(version)),
-            Some(_) => serde_path_to_error::deserialize(value).map_err(LoadError::WrongShape),
+            Some(_) => read::<Shape>(text).and_then(|_| read(text)),
         }
     }
+}
+
+fn read<T: DeserializeOwned>(text: &str) -> Result<T, LoadError> {
+    serde_path_to_error::deserialize(&mut serde_json::Deserializer::from_str(text))
+        .map_err(LoadError::WrongShape)
+}
+
+/// The text or, if it is long, its two ends: for quoting a part of a save in a message.
+pub fn excerpt(text: &str) -> Cow<'_, str> {
+    const END_BYTES: usize = 100;
+    if text.len() <= 2 * END_BYTES {
+        return text.into();
+    }
+    let start = &text[..text.floor_char_boundary(END_BYTES)];
+    let end = &text[text.ceil_char_boundary(text.len() - END_BYTES)..];
+    format!("{start}…{end}").into()
 }
 
 #[cfg(test)]
@@ -131,6 +151,14 @@ mod tests {
             let message = SavedState::from_json(text).unwrap_err().to_string();
             assert!(message.contains(cause), "{message}");
         }
+    }
+
+    #[test]
+    fn a_long_value_is_quoted_by_its_ends() {
+        let text = format!(r#"{{"version":1,"mounts":"{}"}}"#, "€".repeat(10_000));
+        let message = SavedState::from_json(&text).unwrap_err().to_string();
+        assert!(message.len() < 300, "{message}");
+        assert!(message.contains("`mounts`") && message.contains("expected a sequence"));
     }
 
     proptest! {
