@@ -12,4 +12,5 @@ mod preview;
 mod scene;
 mod signals;
 mod theme;
+mod tuning_link;
 mod watch;

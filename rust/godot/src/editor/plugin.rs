@@ -8,6 +8,7 @@ use super::gizmo::Gizmos;
 use super::inspector::RideAndWieldInspector;
 use super::menus::{self, RideAndWieldSceneMenu};
 use super::preview::Preview;
+use super::tuning_link::RideAndWieldTuningLink;
 use super::watch::Watch;
 
 const MENU: &str = "Ride & Wield";
@@ -25,6 +26,7 @@ struct Tools {
     preview: Preview,
     inspector: Gd<RideAndWieldInspector>,
     scene_menu: Gd<RideAndWieldSceneMenu>,
+    tuning_link: Gd<RideAndWieldTuningLink>,
 }
 
 #[godot_api]
@@ -38,9 +40,11 @@ impl IEditorPlugin for RideAndWieldEditor {
             preview: Preview::add_to(&mut plugin),
             inspector: RideAndWieldInspector::new_gd(),
             scene_menu: RideAndWieldSceneMenu::new_gd(),
+            tuning_link: RideAndWieldTuningLink::new_gd(),
         };
         plugin.add_inspector_plugin(&tools.inspector);
         plugin.add_context_menu_plugin(ContextMenuSlot::SCENE_TREE, &tools.scene_menu);
+        plugin.add_debugger_plugin(&tools.tuning_link);
         plugin.add_tool_submenu_item(MENU, &menus::tools_menu());
         this.bind_mut().tools = Some(tools);
     }
@@ -52,6 +56,7 @@ impl IEditorPlugin for RideAndWieldEditor {
             return;
         };
         plugin.remove_tool_menu_item(MENU);
+        plugin.remove_debugger_plugin(&tools.tuning_link);
         plugin.remove_context_menu_plugin(&tools.scene_menu);
         plugin.remove_inspector_plugin(&tools.inspector);
         tools.preview.remove_from(&mut plugin);

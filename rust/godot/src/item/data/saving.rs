@@ -2,12 +2,15 @@
 
 use std::path::PathBuf;
 
-use godot::classes::{ProjectSettings, ResourceLoader, ResourceSaver};
+use godot::classes::{EngineDebugger, ProjectSettings, ResourceLoader, ResourceSaver};
 use godot::global::Error;
 use godot::prelude::*;
 
 use super::item::NativeFirstPersonItemConfig as Config;
 use super::look::Look;
+
+/// The debugger message by which the game tells the editor of a save. It carries the file's path.
+pub const SAVED_MESSAGE: &str = "ride_and_wield:item_saved";
 
 /// Writes a copy beside the file and renames it into place, so that a failure cannot cut it short.
 pub fn save(item: &Gd<Config>, look: Look) -> Result<(), Error> {
@@ -45,6 +48,10 @@ pub fn save(item: &Gd<Config>, look: Look) -> Result<(), Error> {
         error = Error::ERR_FILE_CANT_WRITE;
     }
     if error == Error::OK {
+        let mut debugger = EngineDebugger::singleton();
+        if debugger.is_active() {
+            debugger.send_message(SAVED_MESSAGE, &varray![&path]);
+        }
         return Ok(());
     }
     // The failure is already being reported, and a leftover draft is hidden from the editor.
