@@ -182,9 +182,11 @@ func test_a_handler_may_equip_and_its_signal_follows() -> void:
 
 func test_handlers_that_never_stop_are_cut_off() -> void:
 	expect_warning("set each other off")
-	held.item_changed.connect(func(_item, _previous): held.equip(Wielder.item()))
-	held.equip(Wielder.item())
-	check_less(changes.size(), 65)
+	var items := [Wielder.item(), Wielder.item()]
+	held.item_changed.connect(func(item, _previous): held.equip(items[int(item == items[0])]))
+	held.equip(items[0])
+	check_less(changes.size(), 110_005)
+	check_eq(held.get_world_item().get_child(0).mesh, held.item.world_mesh)
 
 
 func test_a_handler_may_free_the_character() -> void:

@@ -167,3 +167,19 @@ func test_loading_a_save_on_the_server_reaches_the_clients():
 	await soon(riders[2].is_driving)
 	MountUtils.load_state(server, saved)
 	await soon(func(): return riders.all(func(rider): return seat_name(rider) == "Car/Seat1"))
+
+
+func test_a_component_that_is_given_another_actor_is_known_by_that_actor():
+	var bobs = await everywhere(games, func(game): return add_player(game, "Bob", id(games[2])))
+	for index in games.size():
+		add(bobs[index].get_parent(), Rigs.humanoid(), "Model")
+		hands[index].actor = bobs[index].get_parent()
+	await pass_frames(12)
+	check(hands[2].equip(knife), "the new actor's peer controls it")
+	await all_hold(knife)
+	var late = await join()
+	var bob = add_player(late, "Bob", id(games[2])).get_parent()
+	add(bob, Rigs.humanoid(), "Model")
+	var late_hands = add(bob, HeldItemComponent.new(), "Hands")
+	late_hands.equippable_items = [null, knife]
+	await soon(func(): return late_hands.item == knife)

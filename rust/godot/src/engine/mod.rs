@@ -8,6 +8,7 @@ pub mod frame_hooks;
 pub mod interpolation;
 #[cfg(feature = "web-nothreads")]
 pub mod no_threads;
+pub mod nesting;
 pub mod node_ref;
 pub mod object_array;
 pub mod packed_map;
@@ -17,6 +18,7 @@ pub mod settings;
 pub mod signal_queue;
 pub mod signal_watch;
 pub mod tags;
+pub mod threads;
 mod weak_cache;
 
 pub use weak_cache::WeakCache;

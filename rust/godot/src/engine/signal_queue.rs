@@ -8,6 +8,20 @@ use godot::prelude::*;
 /// How many signals an empty queue keeps room for.
 const USUAL_LENGTH: usize = 64;
 
+/// Handlers may answer a signal, and answer the answers, three times over without being counted.
+const COUNTED_DEPTH: u32 = 4;
+
+/// A loop of handlers looks just like a long finite chain, so only a count can end it. This one
+/// is of signals that have a handler, and leaves room for 100,000 of them.
+const MAX_SIGNALS: u32 = 110_000;
+
+/// The same count for signals that nothing is connected to, which come along with the others.
+const MAX_UNHEARD: u32 = 3 * MAX_SIGNALS;
+
+/// How many signals handlers may cause at any depth. It ends a loop that branches so widely that
+/// it would fill the memory before it is deep enough to be counted.
+const MAX_CAUSED: u32 = 10 * MAX_SIGNALS;
+
 /// A signal's argument. A node is looked up when the signal is emitted, and is null if it has been freed.
 pub enum Argument {
     Node(Option<InstanceId>),
@@ -29,15 +43,6 @@ impl Argument {
     }
 }
 
-/// Ends a loop of handlers that set each other off.
-#[derive(Clone, Copy)]
-pub struct LoopLimit {
-    /// Only signals with at least this many handlers between them and the outermost call are counted.
-    pub from_depth: u32,
-    /// Counted signals beyond this many are dropped.
-    pub max_signals: u32,
-}
-
 struct Signal {
     source: InstanceId,
     name: &'static str,
@@ -51,6 +56,8 @@ pub struct SignalQueue {
     waiting: RefCell<VecDeque<Signal>>,
     /// The depth of the signal whose handlers are running.
     emitting: Cell<Option<u32>>,
+    /// How many signals handlers have caused since the outermost call.
+    caused: Cell<u32>,
     holds: Cell<u32>,
 }
 
@@ -71,7 +78,9 @@ impl SignalQueue {
         name: &'static str,
         arguments: impl Into<Vec<Argument>>,
     ) {
-        let depth = self.emitting.get().map_or(0, |depth| depth + 1);
+        let depth = self.depth();
+        self.caused
+            .update(|caused| caused.saturating_add(u32::from(depth > 0)));
         let signal = source.map(|source| Signal {
             source,
             name,
@@ -79,6 +88,11 @@ impl SignalQueue {
             depth,
         });
         self.waiting.borrow_mut().extend(signal);
+    }
+
+    /// How many handlers lie between the outermost call and the present one.
+    pub fn depth(&self) -> u32 {
+        self.emitting.get().map_or(0, |depth| depth + 1)
     }
 
     pub fn is_empty(&self) -> bool {
@@ -101,23 +115,35 @@ impl SignalQueue {
     }
 
     /// Emits what is queued, unless the queue is held or an outer call is already emitting.
-    /// `on_loop` is given the source and the name of the first signal that the limit drops.
-    pub fn emit_all(&self, limit: LoopLimit, on_loop: impl Fn(&Gd<Node>, &str)) {
-        if self.emitting.get().is_some() || self.is_held() {
+    /// `on_loop` is given the source and the name of the first signal that the limits drop.
+    /// `on_empty` runs whenever the queue runs dry, and the signals that it adds count as a handler's.
+    pub fn emit_all(&self, on_loop: impl Fn(&Gd<Node>, &str), on_empty: impl Fn()) {
+        if self.emitting.get().is_some() || self.is_held() || self.is_empty() {
             return;
         }
         let _done = Finally(|| self.emitting.set(None));
-        let mut counted = 0;
-        while let Some(signal) = self.next() {
+        self.caused.set(0);
+        let (mut heard, mut unheard, mut on_loop) = (0, 0, Some(on_loop));
+        let after_emptying = || {
+            on_empty();
+            self.next()
+        };
+        while let Some(signal) = self.next().or_else(after_emptying) {
             let Ok(mut source) = Gd::<Node>::try_from_instance_id(signal.source) else {
                 continue;
             };
-            let is_counted = signal.depth >= limit.from_depth;
-            counted += u32::from(is_counted);
-            if !is_counted || counted <= limit.max_signals {
+            let is_counted = signal.depth >= COUNTED_DEPTH;
+            if is_counted && source.has_connections(signal.name) {
+                heard += 1;
+            } else {
+                unheard += u32::from(is_counted);
+            }
+            let is_dropped = (is_counted && (heard > MAX_SIGNALS || unheard > MAX_UNHEARD))
+                || (signal.depth > 0 && self.caused.get() > MAX_CAUSED);
+            if !is_dropped {
                 let arguments = signal.arguments.into_iter().map(Argument::into_variant);
                 source.emit_signal(signal.name, &arguments.collect::<Vec<_>>());
-            } else if counted == limit.max_signals + 1 {
+            } else if let Some(on_loop) = on_loop.take() {
                 on_loop(&source, signal.name);
             }
         }

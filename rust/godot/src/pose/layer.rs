@@ -6,6 +6,7 @@ use godot::classes::{ClassDb, PackedScene, Skeleton3D, SkeletonModifier3D, Tween
 use godot::prelude::*;
 
 use super::order::{self, Stage};
+use crate::engine::nesting;
 use crate::engine::node_ref::NodeRef;
 
 /// Why a scene cannot be a layer. The text follows the name of the property that holds the scene.
@@ -66,7 +67,9 @@ impl LinkedLayer {
             node: NodeRef::to(&modifier),
             fade_in: None,
         };
-        if skeleton.is_instance_valid() {
+        if skeleton.is_instance_valid()
+            && nesting::admit(&modifier.clone().upcast(), scene, skeleton.clone().upcast())
+        {
             order::insert(skeleton, &modifier, stage);
         }
         if layer.node.in_tree().is_some() && is_fade(fade_seconds) {

@@ -59,9 +59,9 @@ fn sync_actor(actor: &Gd<Node>) {
     };
     let rider = registry::rider_id(actor);
     if let Some(animation) = rider.and_then(riders::get) {
-        let held = Rc::downgrade(&held);
+        let (held, actor) = (Rc::downgrade(&held), actor.instance_id());
         let in_use = move || {
-            let held = held.upgrade();
+            let held = held.upgrade().filter(|held| held.serves(actor));
             Side::BOTH.map(|side| held.as_ref().map_or(0.0, |held| held.use_of_hand(side)))
         };
         animation

@@ -367,6 +367,9 @@ impl FirstPersonCameraComponent {
     }
 
     fn update(&mut self) {
+        if !crate::engine::threads::may_use(Some(self.base().instance_id())) {
+            return;
+        }
         let state = self.state.clone();
         let mut reentrant = self.base_mut();
         reentrant.update_configuration_warnings();

@@ -23,6 +23,11 @@ impl HeldItem {
         })
     }
 
+    /// Whether the component is in the tree, with this actor.
+    pub fn serves(&self, actor: InstanceId) -> bool {
+        self.actor.get() == Some(actor)
+    }
+
     /// Lists this item under `actor`, or with `None` takes it off the list.
     pub(super) fn list_under(self: &Rc<Self>, actor: Option<&Gd<Node>>) {
         let id = actor.map(Gd::instance_id_unchecked);

@@ -33,7 +33,7 @@ pub enum Origin {
 /// Equips `item`, or with `None` empties the hands. A refusal warns and returns false.
 pub fn equip(component: &Gd<HeldItemComponent>, item: Option<Gd<Config>>, origin: Origin) -> bool {
     let held = HeldItem::of(component);
-    if !check_config(component, item.as_ref()) {
+    if !held.allows_thread() || !check_config(component, item.as_ref()) {
         return false;
     }
     if origin == Origin::Script
@@ -58,15 +58,16 @@ pub fn equip(component: &Gd<HeldItemComponent>, item: Option<Gd<Config>>, origin
     }
 
     // The display catches up, the signals go out, and the view hears last.
-    held.refresh(Stale::Item);
+    held.refresh_item();
     true
 }
 
 /// Warns and returns false if the item's meshes are invalid.
 pub(super) fn check_config(component: &Gd<HeldItemComponent>, item: Option<&Gd<Config>>) -> bool {
     let Some(item) = item else { return true };
-    let (problems, label) = (item.bind().mesh_problems(), item.bind().label());
+    let problems = item.bind().mesh_problems();
     if !problems.is_empty() {
+        let label = item.bind().label();
         warn(
             component,
             format!("Cannot equip {label}: {}", problems.join(" ")),
@@ -110,8 +111,8 @@ pub fn assign_item(component: &Gd<HeldItemComponent>, item: Option<Gd<Config>>) 
 }
 
 pub fn set_tags(mut component: Gd<HeldItemComponent>, list: PackedStringArray) {
-    if component.bind().tags != list {
-        let held = HeldItem::of(&component);
+    let held = HeldItem::of(&component);
+    if component.bind().tags != list && held.allows_thread() {
         held.state.borrow_mut().set_tags(tags::set(&list));
         component.bind_mut().tags = list;
         held.refresh(Stale::Tags);
@@ -137,6 +138,9 @@ impl HeldItem {
 
     /// Returns false only if the clip is known not to play.
     pub fn request_action(self: &Rc<Self>, request: ActionRequest) -> bool {
+        if !self.allows_thread() {
+            return false;
+        }
         self.has_action_started.set(self.is_live.get());
         self.pending.borrow_mut().action = self.is_live.get().then_some(request);
         self.refresh(Stale::Tags);

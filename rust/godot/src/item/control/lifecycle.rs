@@ -41,7 +41,8 @@ pub fn entered_tree(component: &Gd<HeldItemComponent>) {
 
 /// Follows a change of the `actor` property. Outside the tree, `entering_tree` does that later.
 pub fn actor_changed(component: &Gd<HeldItemComponent>) {
-    if component.is_inside_tree() && !Engine::singleton().is_editor_hint() {
+    let is_running = component.is_inside_tree() && !Engine::singleton().is_editor_hint();
+    if is_running && HeldItem::of(component).allows_thread() {
         let actor = component.bind().actor();
         entering_tree(component);
         if let Some(actor) = actor.filter(Gd::is_instance_valid) {

@@ -11,19 +11,20 @@ use super::held_item::HeldItem;
 use super::listener::notify;
 use crate::engine::node_ref::NodeRef;
 use crate::engine::report::warn_once;
-use crate::engine::signal_queue::{LoopLimit, value};
+use crate::engine::signal_queue::value;
+use crate::engine::threads;
 use crate::item::data::component::{HeldItemComponent, SECOND_COMPONENT};
 use crate::item::data::edits;
 use crate::item::data::item::Reading;
 use crate::item::display::presentation::{Presentation, VisibleItem};
 use crate::pose::Step;
 
-/// How often scripts or handlers may set one another off in one call before the rest is dropped.
+/// How often an item's scripts may change the item in one call before the rest is not shown.
 const MAX_ROUNDS: u32 = 64;
-const SIGNAL_LIMIT: LoopLimit = LoopLimit {
-    from_depth: 0,
-    max_signals: MAX_ROUNDS,
-};
+
+/// Further down a chain of handlers than this, only the last item that is equipped is shown. A loop
+/// would otherwise instantiate an item's scenes for each signal until it is cut off.
+const MAX_SHOWN_DEPTH: u32 = 64;
 
 /// How much of the display is out of date. Each value includes those before it.
 #[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
@@ -48,6 +49,9 @@ impl Step for HeldStep {
 impl HeldItem {
     /// Updates the display, then gives the warnings and the signals. Runs game code.
     pub fn refresh(self: &Rc<Self>, stale: Stale) {
+        if !self.allows_thread() {
+            return;
+        }
         self.mark_stale(stale);
         let Ok(mut presentation) = self.presentation.try_borrow_mut() else {
             return;
@@ -87,6 +91,20 @@ impl HeldItem {
         if has_shown_item() {
             notify(|listener| listener.after_signals(self));
         }
+    }
+
+    /// Shows an item that has just been equipped.
+    pub(super) fn refresh_item(self: &Rc<Self>) {
+        if self.signals.depth() > MAX_SHOWN_DEPTH {
+            self.mark_stale(Stale::Item);
+        } else {
+            self.refresh(Stale::Item);
+        }
+    }
+
+    /// Whether this thread may change the item. If not, it warns.
+    pub(super) fn allows_thread(&self) -> bool {
+        threads::may_use(self.component_id())
     }
 
     fn mark_stale(&self, stale: Stale) {
@@ -209,8 +227,16 @@ impl HeldItem {
         if self.signals.is_held() && !self.signals.is_empty() {
             return self.later(Self::emit_signals);
         }
-        self.signals.emit_all(SIGNAL_LIMIT, |component, _| {
-            warn_once(component, format!("Its signals' handlers set each other off {MAX_ROUNDS} times, so the rest were dropped. Do not change the item or the tags on every signal."));
+        let on_loop = |component: &Gd<Node>, _: &str| {
+            warn_once(
+                component,
+                "Its signals' handlers set each other off without end, so the rest were dropped. Do not change the item or the tags on every signal.",
+            );
+        };
+        self.signals.emit_all(on_loop, || {
+            if self.stale.get() != Stale::Nothing {
+                self.refresh(Stale::Nothing);
+            }
         });
     }
 }

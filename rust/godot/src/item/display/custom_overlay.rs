@@ -4,6 +4,7 @@ use godot::classes::Skeleton3D;
 use godot::classes::node::InternalMode;
 use godot::prelude::*;
 
+use crate::engine::nesting;
 use crate::engine::node_ref::NodeRef;
 use crate::item::data::custom_graph::CustomGraph;
 use crate::pose::layer::LinkedLayer;
@@ -37,7 +38,9 @@ impl CustomOverlay {
             root: NodeRef::to(&root),
             name: graph.function.clone(),
         };
-        if let Some(mut component) = component.get() {
+        if let Some((mut component, scene)) = component.get().zip(graph.scene.as_ref())
+            && nesting::admit(&root, scene, component.clone())
+        {
             component
                 .add_child_ex(&root)
                 .internal(InternalMode::BACK)

@@ -6,6 +6,7 @@ use godot::classes::node::{InternalMode, PhysicsInterpolationMode, ProcessMode};
 use godot::prelude::*;
 
 use super::parts::make_passive;
+use crate::engine::nesting;
 use crate::engine::node_ref::NodeRef;
 use crate::item::data::item::Content;
 
@@ -125,7 +126,9 @@ impl ItemModel {
         {
             self.instance = NodeRef::to(&instance);
             make_passive(&instance);
-            match self.nodes.root.get() {
+            let admits =
+                |root: &Gd<Node3D>| nesting::admit(&instance, scene, root.clone().upcast());
+            match self.nodes.root.get().filter(admits) {
                 Some(mut root) => root.add_child(&instance),
                 None => instance.queue_free(),
             }

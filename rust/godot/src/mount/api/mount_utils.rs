@@ -4,6 +4,7 @@ use godot::prelude::*;
 use ride_and_wield_core::mount::{Phase, World};
 
 use crate::engine::node_ref::object_in;
+use crate::engine::threads;
 use crate::mount::control::saving;
 use crate::mount::data::mountable::MountableComponent;
 use crate::mount::data::rider::RiderComponent;
@@ -51,7 +52,7 @@ impl MountUtils {
         occupied_seat(object_in::<Node>(&actor).as_ref())
     }
 
-    /// Who sits where, the links and the locks under [param root], as JSON for [method load_state]. A transition is saved as the state that it was heading for. Empty, with a warning, if [param root] is not a node in the scene tree.
+    /// Who sits where, the links and the locks under [param root], as JSON for [method load_state]. A transition is saved as the state that it was heading for. Empty, with a warning, if [param root] is not a node in the scene tree or the call is from another thread.
     #[func]
     fn save_state(root: Variant) -> GString {
         let text = saving::Root::new(object_in(&root)).map(|root| saving::save(&root));
@@ -62,11 +63,17 @@ impl MountUtils {
         )
     }
 
-    /// Puts back what [method save_state] wrote: riders are seated at once, in locked mounts too, and other riders under [param root] are put on foot. Returns the problems, and nothing on success. Text that cannot be read changes nothing; an entry whose node is gone is reported and the rest load. Server only.
+    /// Puts back what [method save_state] wrote: riders are seated at once, in locked mounts too, and other riders under [param root] are put on foot. Returns the problems, and nothing on success; after the first 100, one more counts the rest. Text that cannot be read changes nothing; an entry whose node is gone is reported and the rest load. Server only.
     #[func]
     fn load_state(root: Variant, json: GString) -> PackedStringArray {
-        let problems = saving::Root::new(object_in(&root)).map_or_else(
-            |problem| vec![problem.to_owned()],
+        let root = object_in::<Node>(&root);
+        let root_id = root.as_ref().map(Gd::instance_id);
+        let problems = saving::Root::new(root).map_or_else(
+            |problem| {
+                // A thread's caller may never look at what it returns.
+                threads::may_use(root_id);
+                vec![problem.to_owned()]
+            },
             |root| saving::load(&root, &json.to_string()),
         );
         problems.iter().map(GString::from).collect()

@@ -7,6 +7,7 @@ use super::command::command;
 use super::flush::flush;
 use crate::engine::report;
 use crate::engine::signal_queue::value;
+use crate::engine::threads;
 use crate::mount::data::result::{MountResult, Outcome, Refused};
 use crate::mount::data::rider::RiderComponent;
 use crate::mount::state::{lookup, registry, signals};
@@ -25,6 +26,9 @@ pub(super) fn run(
     intent: Intent,
     work: impl FnOnce(RiderId) -> Result<Outcome, Refused>,
 ) -> Gd<MountResult> {
+    if !threads::may_use(Some(component.instance_id_unchecked())) {
+        return MountResult::refused(if_refused, &Refused::invalid(threads::WRONG_THREAD));
+    }
     let result = || match rider_of(component).and_then(work) {
         Ok(outcome) => MountResult::accepted(outcome),
         Err(refused) if intent == Intent::Check => MountResult::refused(if_refused, &refused),

@@ -6,6 +6,7 @@ use godot::prelude::*;
 use ride_and_wield_core::mount::World;
 
 use super::flush::flush;
+use crate::engine::threads;
 use crate::mount::state::signals;
 use crate::mount::state::world::change_world;
 
@@ -21,8 +22,9 @@ pub fn command<R>(work: impl FnOnce() -> R) -> R {
 /// The node is free to be bound again meanwhile. The signals wait for the next command or the end
 /// of the frame, since a handler could free the node that the engine is still calling.
 pub fn defer_signals<T: WithBaseField>(node: &mut T, work: impl FnOnce(&Gd<T>)) {
-    if !Engine::singleton().is_editor_hint() {
-        let this = node.to_gd();
+    let this = node.to_gd();
+    if !Engine::singleton().is_editor_hint() && threads::may_use(Some(this.instance_id_unchecked()))
+    {
         let _unbound = node.base_mut();
         signals::hold(|| command(|| work(&this)));
     }

@@ -3,21 +3,55 @@
 use std::collections::HashSet;
 
 use godot::prelude::*;
+use godot::sys::is_main_thread;
 use ride_and_wield_core::mount::{Cause, MountId, RiderId, SeatId, State};
-use ride_and_wield_core::save::{SavedMount, SavedRider, SavedState};
+use ride_and_wield_core::save::{SavedMount, SavedRider, SavedState, excerpt};
 
 use super::command::command;
 use super::flush::flush;
 use super::{authority, boarding, changes, leaving, postponed};
-use crate::engine::{frame_hooks, report};
+use crate::engine::{frame_hooks, report, threads};
 use crate::mount::state::world::{change_world, read_world};
 use crate::mount::state::{registry, signals};
+
+/// No real path is this long, and the engine needs many times a path's size to look it up.
+const MAX_PATH_BYTES: usize = 16 * 1024;
+
+const MAX_PROBLEMS: usize = 100;
+
+/// The first problems of a load, and how many there are in all.
+#[derive(Default)]
+struct Problems {
+    listed: Vec<String>,
+    count: usize,
+}
+
+impl Problems {
+    fn add(&mut self, describe: impl FnOnce() -> String) {
+        self.count += 1;
+        if self.count <= MAX_PROBLEMS {
+            self.listed.push(describe());
+        }
+    }
+
+    fn into_list(mut self) -> Vec<String> {
+        let more = self.count - self.listed.len();
+        if more > 0 {
+            let last = format!("{more} more entries were not restored.");
+            self.listed.push(last);
+        }
+        self.listed
+    }
+}
 
 /// The node that paths start from.
 pub struct Root(Gd<Node>);
 
 impl Root {
     pub fn new(node: Option<Gd<Node>>) -> Result<Self, &'static str> {
+        if !is_main_thread() {
+            return Err(threads::WRONG_THREAD);
+        }
         node.filter(|node| node.is_inside_tree())
             .map(Self)
             .ok_or("`root` is null, freed or outside the scene tree. Pass the level's root node.")
@@ -36,11 +70,12 @@ impl Root {
         what: &str,
         id: fn(&Gd<Node>) -> Option<Id>,
     ) -> Result<Id, String> {
-        let is_path = !path.is_empty() && !path.contains([':', '\0']);
+        let is_path = (1..=MAX_PATH_BYTES).contains(&path.len()) && !path.contains([':', '\0']);
         let node = (is_path && self.0.is_instance_valid())
             .then(|| self.0.get_node_or_null(path))
             .flatten();
         let node = node.filter(|node| *node == self.0 || self.0.is_ancestor_of(node));
+        let path = excerpt(path);
         let node = node.ok_or_else(|| format!("there is no node \"{path}\" under the root"))?;
         id(&node).ok_or_else(|| format!("\"{path}\" is no longer a {what}"))
     }
@@ -131,24 +166,26 @@ pub fn load(root: &Root, json: &str) -> Vec<String> {
         Ok(state) => state,
         Err(error) => return vec![format!("Nothing was loaded. {error}.")],
     };
-    let mut problems = Vec::new();
+    let mut problems = Problems::default();
     command(|| {
         signals::hold(|| {
             load_mounts(root, &state.mounts, &mut problems);
             load_riders(root, &state.riders, &mut problems);
         })
     });
-    problems
+    problems.into_list()
 }
 
-fn load_mounts(root: &Root, saved: &[SavedMount], problems: &mut Vec<String>) {
-    let mut links = Vec::new();
+fn load_mounts(root: &Root, saved: &[SavedMount], problems: &mut Problems) {
+    let (mut links, mut seen) = (Vec::new(), HashSet::new());
     for entry in saved {
         let mut note = |what: &str, problem: String| {
-            problems.push(format!(
-                "The {what} \"{}\" was not restored: {problem}.",
-                entry.path
-            ))
+            problems.add(|| {
+                format!(
+                    "The {what} \"{}\" was not restored: {problem}.",
+                    excerpt(&entry.path)
+                )
+            })
         };
         let Ok(mount) = root
             .find(&entry.path, "mount", registry::mount_id)
@@ -156,6 +193,10 @@ fn load_mounts(root: &Root, saved: &[SavedMount], problems: &mut Vec<String>) {
         else {
             continue;
         };
+        if !seen.insert(mount) {
+            note("second entry for", "a mount may be listed only once".into());
+            continue;
+        }
         let find_seat = |path: &String| {
             root.find(path, "seat", registry::seat_id)
                 .map_err(|problem| note("lock of a seat of", problem))
@@ -187,20 +228,26 @@ fn load_mounts(root: &Root, saved: &[SavedMount], problems: &mut Vec<String>) {
     }
     for (mount, parent, path) in links {
         if parent.is_some() && change_world(|world| world.set_parent(mount, parent)).is_err() {
-            problems.push(format!(
-                "The link of \"{path}\" was not restored: it would make a loop."
-            ));
+            problems.add(|| {
+                format!(
+                    "The link of \"{}\" was not restored: it would make a loop.",
+                    excerpt(path)
+                )
+            });
         }
     }
     flush();
 }
 
-fn load_riders(root: &Root, saved: &[SavedRider], problems: &mut Vec<String>) {
+fn load_riders(root: &Root, saved: &[SavedRider], problems: &mut Problems) {
     let mut note = |entry: &SavedRider, problem: String| {
-        problems.push(format!(
-            "The rider \"{}\" was not seated in \"{}\": {problem}.",
-            entry.path, entry.seat
-        ))
+        problems.add(|| {
+            format!(
+                "The rider \"{}\" was not seated in \"{}\": {problem}.",
+                excerpt(&entry.path),
+                excerpt(&entry.seat)
+            )
+        })
     };
     let find = |entry: &SavedRider| {
         Ok((

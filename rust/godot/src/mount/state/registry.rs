@@ -9,6 +9,7 @@ use slotmap::{Key, SecondaryMap};
 
 use super::world::read_world;
 use crate::engine::node_ref::{NodeRef, ancestors};
+use crate::engine::threads;
 use crate::mount::data::entry_point::MountEntryPoint3D;
 use crate::mount::data::mountable::MountableComponent;
 use crate::mount::data::rider::RiderComponent;
@@ -51,7 +52,12 @@ impl<Id: Key, Record: Named> Table<Id, Record> {
     }
 
     pub fn id(&self, node: InstanceId) -> Option<Id> {
-        self.ids.get(&node).copied()
+        let id = self.ids.get(&node).copied();
+        // Another thread has empty tables of its own, so all of its calls end up here.
+        if id.is_none() {
+            threads::may_use(Some(node));
+        }
+        id
     }
 
     pub fn get(&self, id: Id) -> Option<&Record> {

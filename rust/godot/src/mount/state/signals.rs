@@ -2,14 +2,8 @@
 
 use godot::prelude::*;
 
-use crate::engine::signal_queue::{Argument, LoopLimit, SignalQueue};
+use crate::engine::signal_queue::{Argument, SignalQueue};
 use crate::engine::{frame_hooks, report};
-
-/// Handlers may answer a signal, and answer the answers, three times over without being counted.
-const LIMIT: LoopLimit = LoopLimit {
-    from_depth: 4,
-    max_signals: 1000,
-};
 
 thread_local! {
     static QUEUE: SignalQueue = SignalQueue::default();
@@ -39,7 +33,7 @@ pub fn are_held() -> bool {
 
 /// Emits what is queued, unless an outer call is already doing so.
 pub fn emit_queued() {
-    QUEUE.with(|queue| queue.emit_all(LIMIT, warn_of_loop));
+    QUEUE.with(|queue| queue.emit_all(warn_of_loop, || {}));
 }
 
 pub fn shut_down() {
@@ -47,12 +41,11 @@ pub fn shut_down() {
 }
 
 fn warn_of_loop(source: &Gd<Node>, name: &str) {
-    let limit = LIMIT.max_signals;
     report::warn(
         source,
         format!(
-            "signal handlers keep setting each other off, so `{name}` and what follows from it are dropped \
-             after {limit} signals. Retry from a timer or a later frame, not from the handler."
+            "signal handlers keep setting each other off, so `{name}` and what follows from it are dropped. \
+             Retry from a timer or a later frame, not from the handler."
         ),
     );
 }
