@@ -6,9 +6,9 @@ pub mod convert;
 pub mod fast;
 pub mod frame_hooks;
 pub mod interpolation;
+pub mod nesting;
 #[cfg(feature = "web-nothreads")]
 pub mod no_threads;
-pub mod nesting;
 pub mod node_ref;
 pub mod object_array;
 pub mod packed_map;

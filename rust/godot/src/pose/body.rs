@@ -3,7 +3,7 @@
 use godot::classes::{Animation, AnimationMixer, AnimationTree, Skeleton3D};
 use godot::prelude::*;
 
-use crate::engine::actor::{components_of, is_actor};
+use crate::engine::actor::{ActorKind, components_of, is_actor, is_actor_of_kind};
 use crate::engine::node_ref::{NodeRef, ancestors};
 
 /// The animated parts of an actor. Either may be missing, or be freed later.
@@ -91,14 +91,22 @@ pub fn node_part(path: &NodePath) -> NodePath {
 
 /// The actor and what lies under it, nearest first, leaving out other actors.
 fn own_nodes(actor: &Gd<Node>) -> Vec<Gd<Node>> {
+    let nodes = nodes_except(actor, |child| is_other_actor(child, actor));
+    let has_skeleton = of_class::<Skeleton3D>(&nodes).next().is_some();
+    if has_skeleton || is_actor_of_kind(actor, &[ActorKind::ItemHolder]) {
+        return nodes;
+    }
+    // The actor's own model may be the one that has the item component.
+    nodes_except(actor, |child| {
+        is_other_actor(child, actor) && is_actor_of_kind(child, &ActorKind::MOVING)
+    })
+}
+
+fn nodes_except(actor: &Gd<Node>, is_left_out: impl Fn(&Gd<Node>) -> bool) -> Vec<Gd<Node>> {
     let mut nodes = vec![actor.clone()];
     let mut next = 0;
     while let Some(children) = nodes.get(next).map(|node| node.get_children()) {
-        nodes.extend(
-            children
-                .iter_shared()
-                .filter(|child| !is_other_actor(child, actor)),
-        );
+        nodes.extend(children.iter_shared().filter(|child| !is_left_out(child)));
         next += 1;
     }
     nodes

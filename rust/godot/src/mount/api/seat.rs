@@ -10,7 +10,7 @@ use crate::engine::signal_watch::SignalWatch;
 use crate::engine::tags;
 use crate::mount::animation::{preload, set_check};
 use crate::mount::control::command::defer_signals;
-use crate::mount::control::{changes, lifecycle, removal, ride_sync, roles};
+use crate::mount::control::{changes, crews, lifecycle, ride_sync, roles};
 use crate::mount::data;
 use crate::mount::data::animation_set::MountAnimationSet;
 use crate::mount::data::mountable::MountableComponent;
@@ -162,10 +162,11 @@ impl IMarker3D for MountSeat3D {
         }
         let work: fn(&Gd<Self>) = match what {
             Node3DNotification::ENTER_TREE => lifecycle::seat_entered,
+            Node3DNotification::POST_ENTER_TREE => crews::seat_returned,
             Node3DNotification::READY => lifecycle::seat_ready,
             Node3DNotification::PATH_RENAMED => changes::path_changed,
             Node3DNotification::EXIT_TREE => |this| absent::add(this.instance_id()),
-            Node3DNotification::PREDELETE => |this| removal::remove(this.instance_id()),
+            Node3DNotification::PREDELETE => lifecycle::seat_freed,
             Node3DNotification::TRANSFORM_CHANGED => {
                 |this| nearest::report_move(this.clone().upcast())
             }

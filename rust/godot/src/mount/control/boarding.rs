@@ -7,7 +7,7 @@ use ride_and_wield_core::mount::{
 };
 
 use super::flush::flush;
-use super::transition;
+use super::{crews, transition};
 use crate::engine::convert::{ToCore, rigid};
 use crate::engine::report;
 use crate::mount::animation::planning;
@@ -98,6 +98,9 @@ pub fn take_starting_seat(component: &Gd<RiderComponent>) -> Result<(), String> 
     };
     let name = report::name_of(&node);
     let seat = registry::seat_id(&node).ok_or_else(|| format!("`starting_seat` is ignored: {name} belongs to no mount in the scene tree. Put it under a node that has a MountableComponent."))?;
+    if crews::wait_if_flat(component, &node) {
+        return Ok(());
+    }
     seat_regardless(rider, seat).map_err(|refused| {
         format!("`starting_seat` is ignored: {name}: {refused}. Choose another seat.")
     })

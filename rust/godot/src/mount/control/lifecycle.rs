@@ -7,9 +7,10 @@ use std::cell::RefCell;
 
 use godot::classes::object::ConnectFlags;
 use godot::prelude::*;
-use ride_and_wield_core::mount::{MountId, SeatId, World};
+use ride_and_wield_core::mount::{Cause, MountId, RiderId, SeatId, World};
 
-use super::{boarding, changes, links, removal, roles};
+use super::flush::flush;
+use super::{boarding, changes, crews, links, removal, roles};
 use crate::engine::node_ref::{NodeRef, descendants};
 use crate::engine::{frame_hooks, report};
 use crate::mount::animation::{prepare, rigs};
@@ -18,7 +19,7 @@ use crate::mount::data::mountable::MountableComponent;
 use crate::mount::data::rider::RiderComponent;
 use crate::mount::data::seat::MountSeat3D;
 use crate::mount::query::{nearest, setup, velocity};
-use crate::mount::ride::{carrying, follow};
+use crate::mount::ride::{abandoned, carrying, follow};
 use crate::mount::state::registry::{self, MountNodes, RiderNodes, SeatNodes};
 use crate::mount::state::world::{change_world, read_world};
 use crate::mount::state::{absent, signals};
@@ -225,13 +226,33 @@ pub fn entry_entered(node: &Gd<MountEntryPoint3D>) {
     nearest::mark_moved(node.clone().upcast());
 }
 
+pub fn seat_freed(node: &Gd<MountSeat3D>) {
+    crews::forget(node.instance_id());
+    removal::remove(node.instance_id());
+}
+
+/// Whether the rider's ride is about to end with the frame, because its mount is going away.
+pub(super) fn is_stranded(rider: RiderId) -> bool {
+    let mount = read_world(|world| world.mount_of(world.state(rider).seat()?));
+    mount.is_some_and(abandoned::is_going)
+}
+
+/// Ends such a ride early, so that the rider can take a seat in the next level.
+pub(super) fn end_stranded_ride(rider: RiderId) {
+    change_world(|world| world.evict(rider, Cause::MountRemoved));
+    signals::hold(flush);
+}
+
 pub fn is_idle() -> bool {
-    !absent::has_any() && UNFINISHED.with_borrow(Vec::is_empty)
+    !absent::has_any() && crews::is_idle() && UNFINISHED.with_borrow(Vec::is_empty)
 }
 
 /// Removes the nodes that have stayed out of the tree, and gives unfinished ones their last try.
 pub fn end_frame() {
     let (absent, unfinished) = (absent::take(), UNFINISHED.take());
+    for id in &absent {
+        registry::read(|nodes| nodes.riders.id(*id)).and_then(crews::remember);
+    }
     for id in absent {
         let has_lost_actor = |node: &Gd<Node>| {
             registry::mount_id(node).is_some_and(|mount| registry::mount_actor(mount).is_none())
@@ -242,6 +263,7 @@ pub fn end_frame() {
             signals::hold(|| removal::remove(id));
         }
     }
+    crews::retry_waiting();
     for node in unfinished {
         let Some(node) = node.in_tree() else { continue };
         let outcome = match_class! { node.clone(),

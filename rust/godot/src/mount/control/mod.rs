@@ -5,6 +5,7 @@ pub mod authority;
 pub mod boarding;
 pub mod changes;
 pub mod command;
+pub mod crews;
 pub mod door_commands;
 pub mod driver_input;
 mod event_signals;

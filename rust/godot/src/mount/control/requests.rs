@@ -5,7 +5,7 @@ use ride_and_wield_core::mount::{Cause, RiderId, SeatId};
 
 use super::answer::{self, Intent};
 use super::listener::{self, Requested};
-use super::{authority, boarding, leaving, shuffling, timeline};
+use super::{authority, boarding, leaving, lifecycle, shuffling, timeline};
 use crate::engine::node_ref::NodeRef;
 use crate::mount::data::result::{MountResult, Outcome, Refused};
 use crate::mount::data::rider::RiderComponent;
@@ -26,14 +26,20 @@ pub fn mount(
     answer::run(component, if_refused, intent, |rider| {
         // 1. The rider is free, and this peer may ask.
         authority::require_control(rider)?;
-        read_world(|world| world.check_outside(rider))?;
+        let is_stranded = lifecycle::is_stranded(rider);
+        if !is_stranded {
+            read_world(|world| world.check_outside(rider))?;
+        }
         let request = request?;
+        if is_stranded && intent == Intent::Request {
+            lifecycle::end_stranded_ride(rider);
+        }
         if request.instant {
             authority::require_server(registry::rider_actor(rider))?;
         }
 
         // 2. `query` describes the seats, and the core picks a seat and an entry point.
-        let choice = seat_search::choose(rider, &request)?;
+        let choice = seat_search::choose_as_on_foot(rider, &request)?;
         let entry_point = choice.entry_point.as_ref().map(|(_, chosen)| chosen.node);
         let outcome = Outcome {
             mount: asked,

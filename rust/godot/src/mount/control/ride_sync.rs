@@ -7,7 +7,7 @@ use super::{listener, postponed};
 use crate::mount::animation::{planning, riders};
 use crate::mount::query::velocity;
 use crate::mount::ride::rides::{self, with_ride};
-use crate::mount::ride::{carrying, landing, smoothing};
+use crate::mount::ride::{abandoned, carrying, landing, smoothing};
 use crate::mount::state::registry;
 use crate::mount::state::world::{change_world, read_world};
 
@@ -37,13 +37,14 @@ fn end(rider: RiderId) {
     let inherits =
         registry::rider_component(rider).is_some_and(|component| component.bind().inherit_velocity);
     // Asking for the velocity can run the game's code, which must not get control while the rider is being freed.
-    let velocity = if inherits && rides::shape_of(rider).is_ok() {
-        planned
-            .server_velocity
-            .unwrap_or_else(|| velocity::at(mount, Some(world_from_feet.position)))
-    } else {
-        Vec3::ZERO
-    };
+    let velocity =
+        if inherits && abandoned::placed_feet(rider).is_none() && rides::shape_of(rider).is_ok() {
+            planned
+                .server_velocity
+                .unwrap_or_else(|| velocity::at(mount, Some(world_from_feet.position)))
+        } else {
+            Vec3::ZERO
+        };
     postponed::cancel(rider);
     // The game's velocity provider may have put the rider back on a seat.
     if read_world(|world| world.state(rider).carrier().is_some()) {

@@ -8,6 +8,7 @@ use std::cell::RefCell;
 use godot::prelude::*;
 use ride_and_wield_core::mount::RiderId;
 
+use super::abandoned;
 use super::anchor::Readings;
 use super::rides::{self, Ride, Rides};
 use crate::engine::convert::rigid;
@@ -183,6 +184,10 @@ fn plan_special(
             return true;
         }
     }
+    let is_written = ride.follower.has_jumped || ride.follower.borrowed_mode.is_some();
+    if is_written && abandoned::has_been_placed(ride) {
+        return true;
+    }
     if moment.is_interpolating || ride.follower.borrowed_mode.is_some() {
         choose_interpolation(ride, moment, readings, writes);
     }
@@ -201,10 +206,11 @@ fn follow_seat(
     readings: &mut Readings,
     writes: &mut Vec<Write>,
 ) {
-    let follower = &mut ride.follower;
-    if let Some(anchor) = readings.read(follower.anchor)
-        && (!follower.is_placed_by(anchor)
-            || (may_have_strayed && follower.has_strayed(&ride.rider_shape)))
+    if let Some(anchor) = readings.read(ride.follower.anchor)
+        && (!ride.follower.is_placed_by(anchor)
+            || (may_have_strayed
+                && ride.follower.has_strayed(&ride.rider_shape)
+                && !abandoned::has_been_placed(ride)))
     {
         put_on(anchor, ride, writes);
     }
@@ -231,6 +237,7 @@ fn draw(ride: &mut Ride, writes: &mut Vec<Write>) {
         placement = placement.carried(correction);
     }
     follower.is_placed = false;
+    follower.drawn_at = placement.actor_transform().origin;
     queue(placement, writes);
 }
 

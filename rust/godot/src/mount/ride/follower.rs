@@ -42,6 +42,8 @@ pub struct Follower {
     feet_from_actor: Affine3,
     pub seat: NodeRef<Node3D>,
     pub seat_from_feet: Rigid,
+    /// Where the addon last drew the actor, which is up to a tick behind its place.
+    pub(super) drawn_at: Vector3,
 }
 
 impl Follower {
@@ -64,6 +66,7 @@ impl Follower {
             anchor_from_seat: Affine3::IDENTITY,
             seat: NodeRef::default(),
             seat_from_feet: Rigid::IDENTITY,
+            drawn_at: Vector3::INF,
         }
     }
 

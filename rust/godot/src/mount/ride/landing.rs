@@ -5,6 +5,7 @@ use ride_and_wield_core::mount::exit_choice::{Exit, Ground, Verdict};
 use ride_and_wield_core::mount::{RiderId, exits};
 use ride_and_wield_core::rigid::Rigid;
 
+use super::abandoned;
 use super::rides::{self, with_ride};
 use super::{reservations, reshaping};
 use crate::mount::query::entry_points::KeyedEntryPoint;
@@ -22,6 +23,9 @@ pub fn find_exit(rider: RiderId, preferred: Option<Rigid>) -> Option<Exit<KeyedE
 
 /// Where a ride ends that cannot be refused: the best spot, or else upright where the rider is.
 pub fn best_or_seat(rider: RiderId, preferred: Option<Rigid>) -> Rigid {
+    if let Some(feet) = abandoned::placed_feet(rider) {
+        return feet;
+    }
     reshaping::refresh(rider);
     let forced = leaver(rider, preferred).map(|leaver| Leaver {
         is_forced: true,

@@ -1,5 +1,6 @@
 //! Moves nodes: keeps riders on their seats, suspends their bodies and swings doors.
 
+pub mod abandoned;
 mod anchor;
 mod bodies;
 pub mod carrying;

@@ -12,6 +12,7 @@ use super::rides::{self, change_ride, with_ride};
 use super::{follow, overlaps};
 use crate::engine::frame_hooks;
 use crate::mount::query::colliders;
+use crate::mount::state::registry;
 use crate::mount::state::world::read_world;
 
 struct SmoothedRider {
@@ -79,6 +80,11 @@ impl SmoothedRider {
         let rider = self.rider;
         let is_at_rest = read_world(|world| world.state(rider).transition().is_none());
         let rider_shape = rides::shape_of(rider).ok().filter(|_| is_at_rest)?;
+        if !registry::rider_component(rider)
+            .is_some_and(|node| node.is_inside_tree() && node.can_process())
+        {
+            return Some(());
+        }
         let seat = with_ride(rider, |ride| ride.seat);
         let (mut smoothing, left_mount) = match self.stage {
             Stage::Moving(own, smoothing) => ((own == seat).then_some(smoothing)?, None),
