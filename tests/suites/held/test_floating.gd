@@ -31,12 +31,17 @@ func test_looking_behind_holds_the_twist_and_changes_sides_without_a_jump() -> v
 	actor.held.equip(Wielder.item())
 	await frames(2)
 	var before := 0.0
+	var viewmodel := actor.held.get_first_person_item()
+	var ahead := viewmodel.global_basis
 	for degrees in range(0, 250, 2):
 		actor.camera.rotation.y = deg_to_rad(degrees)
-		await frames(1)
+		await actor.pose.updated
 		var yaw := rad_to_deg(actor.held.aim_yaw)
 		check_less(absf(yaw - before), 12.0)
 		if degrees <= 180:
 			check_near(yaw, mini(degrees, 110), 0.01)
 		before = yaw
+		await frames(1)
+		var in_view := actor.camera.global_basis.inverse() * viewmodel.global_basis
+		check_less(Wielder.degrees_between(in_view, ahead), 3.0, "at %d degrees" % degrees)
 	check_near(before, -110.0, 0.01)

@@ -46,6 +46,7 @@ pub struct Twist {
     wanted: f32,
     /// What is left of a swing from one side to the other.
     lag: f32,
+    excess: f32,
 }
 
 impl Twist {
@@ -58,7 +59,13 @@ impl Twist {
             self.wanted = wanted;
         }
         let yaw = (self.wanted + self.lag).clamp(-MAX_TWIST, MAX_TWIST);
+        self.excess = aim.yaw - yaw;
         Aim { yaw, ..aim }
+    }
+
+    /// How far the camera was last turned to the left of the twist, in radians.
+    pub fn excess(&self) -> f32 {
+        self.excess
     }
 
     pub fn advance(&mut self, delta: f32) {

@@ -228,8 +228,15 @@ impl FirstPerson {
         if let (Some(camera_socket), Some(place)) = (&skinned.camera_socket, self.posed.camera) {
             camera_socket.move_to(&skeleton, place);
         }
-        let camera_from_skeleton = relative_to(&camera, &skeleton)?;
+        let mut camera_from_skeleton = relative_to(&camera, &skeleton)?;
         if skinned.camera_socket.is_none() {
+            // Past the twist's limit the viewmodel turns on with the camera, so that the item
+            // still points where the player looks.
+            let excess = self.twist.excess() * (1.0 - emptiness(held) as f32);
+            if let Some(axes) = skinned.rig.axes.filter(|_| excess != 0.0) {
+                let up = (camera_from_skeleton.basis * axes.up.to_engine()).try_normalized()?;
+                camera_from_skeleton = camera_from_skeleton.rotated(up, excess);
+            }
             let to_camera = camera_from_skeleton.to_core();
             let eye = inverse(camera_from_skeleton)?.origin.to_core();
             let aiming = held.map(|held| held.outcome().aiming).unwrap_or_default();
