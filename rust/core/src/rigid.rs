@@ -2,7 +2,7 @@
 
 use std::ops::Mul;
 
-use glam::{Affine3A, Mat3, Quat, Vec3};
+use glam::{Affine3A, Mat3, Mat3A, Quat, Vec3, Vec3A};
 use serde::{Deserialize, Serialize};
 
 /// Named `a_from_b`, it carries points of frame `b` into frame `a`.
@@ -103,9 +103,53 @@ pub fn smoothstep(fraction: f32) -> f32 {
     x * x * (3.0 - 2.0 * x)
 }
 
+/// The square of each axis's length.
+#[inline(always)]
+fn squared_scale(transform: &Affine3A) -> Vec3A {
+    let rows = transform.matrix3.transpose();
+    rows.x_axis * rows.x_axis + rows.y_axis * rows.y_axis + rows.z_axis * rows.z_axis
+}
+
+/// Whether the axes of the two are equally long, apart from rounding.
+#[inline(always)]
+pub fn has_same_scale(one: &Affine3A, other: &Affine3A) -> bool {
+    let (one, other) = (squared_scale(one), squared_scale(other));
+    (one - other).abs().cmple(other * 2e-5).all()
+}
+
+/// `frame_from_node` with the scale of `scaled`, grown about the frame's origin. `None` if it has
+/// that scale already, or if the result could not be inverted.
+pub fn with_scale_of(frame_from_node: &Affine3A, scaled: &Affine3A) -> Option<Affine3A> {
+    if has_same_scale(scaled, frame_from_node) {
+        return None;
+    }
+    let factors = (squared_scale(scaled) / squared_scale(frame_from_node)).map(f32::sqrt);
+    let matrix3 = frame_from_node.matrix3 * Mat3A::from_diagonal(factors.into());
+    let translation = -(matrix3 * frame_from_node.inverse().translation);
+    let grown = Affine3A {
+        matrix3,
+        translation,
+    };
+    (grown.is_finite() && grown.inverse().is_finite()).then_some(grown)
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_new_scale_grows_a_node_about_the_frames_origin() {
+        let turn = Quat::from_rotation_y(1.0);
+        let node = |scale: f32| {
+            Affine3A::from_scale_rotation_translation(Vec3::splat(scale), turn, Vec3::Y * scale)
+        };
+        let scaled = |scale: f32| Affine3A::from_scale(Vec3::splat(scale));
+        let grown = with_scale_of(&node(0.5), &scaled(2.0)).unwrap();
+        assert!(grown.abs_diff_eq(node(2.0), 1e-5));
+        for unusable in [0.5, 0.0, f32::NAN] {
+            assert_eq!(with_scale_of(&node(0.5), &scaled(unusable)), None);
+        }
+    }
 
     #[test]
     fn scale_is_stripped_and_flat_transforms_are_refused() {

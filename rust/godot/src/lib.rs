@@ -46,6 +46,7 @@ unsafe impl ExtensionLibrary for RideAndWield {
             #[cfg(feature = "probe")]
             debug::probe::install();
         } else if stage == InitStage::MainLoop {
+            engine::originals::start();
             debug::start();
         }
     }
@@ -64,6 +65,7 @@ unsafe impl ExtensionLibrary for RideAndWield {
             debug::probe::remove();
         } else if stage == InitStage::MainLoop {
             debug::stop();
+            engine::originals::stop();
         }
     }
 }

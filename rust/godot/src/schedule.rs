@@ -19,7 +19,7 @@ use crate::mount::control::command::command;
 use crate::mount::control::{leaving, lifecycle, placing, postponed, timeline};
 use crate::mount::query::velocity;
 use crate::mount::ride::follow::Pass;
-use crate::mount::ride::{carrying, doors, overlaps, reshaping, rides, smoothing};
+use crate::mount::ride::{bodies, carrying, doors, overlaps, reshaping, rides, smoothing};
 use crate::mount::state::signals;
 use crate::mount::state::world::read_world;
 use crate::net;
@@ -61,6 +61,7 @@ fn step(tree: &Gd<SceneTree>, seconds: f64) {
 
 fn tick_end(tree: &Gd<SceneTree>) {
     placing::place_riders(Pass::TickEnd, tree);
+    bodies::hold_in_turn();
 }
 
 /// Only the riders that the addon draws itself are placed here.

@@ -5,32 +5,25 @@ use godot::classes::node::PhysicsInterpolationMode;
 use godot::prelude::*;
 
 use super::convert::{ToCore, ToEngine};
+use super::originals;
 
-/// A node's `physics_interpolation_mode`, in a byte.
-#[derive(Clone, Copy)]
-pub enum Interpolation {
-    Inherit,
-    On,
-    Off,
+const MODE: &str = "physics_interpolation_mode";
+
+/// Turns the actor's interpolation off until [`resume`].
+pub fn suspend(actor: &Gd<Node3D>) {
+    originals::set(actor, MODE, &PhysicsInterpolationMode::OFF.to_variant());
+    forget_last_tick(actor);
 }
 
-impl Interpolation {
-    pub fn of(actor: &Gd<Node3D>) -> Self {
-        match actor.get_physics_interpolation_mode() {
-            PhysicsInterpolationMode::ON => Self::On,
-            PhysicsInterpolationMode::OFF => Self::Off,
-            _ => Self::Inherit,
-        }
-    }
+/// Gives the actor its own mode, and has it forget where it was in the last tick.
+pub fn resume(actor: &Gd<Node3D>) {
+    originals::give_back(actor, MODE);
+    forget_last_tick(actor);
+}
 
-    /// Also has the actor forget where it was in the last tick.
-    pub fn give_to(self, mut actor: Gd<Node3D>) {
-        actor.set_physics_interpolation_mode(match self {
-            Self::Inherit => PhysicsInterpolationMode::INHERIT,
-            Self::On => PhysicsInterpolationMode::ON,
-            Self::Off => PhysicsInterpolationMode::OFF,
-        });
-        actor.reset_physics_interpolation();
+fn forget_last_tick(actor: &Gd<Node3D>) {
+    if actor.is_instance_valid() {
+        actor.clone().reset_physics_interpolation();
     }
 }
 

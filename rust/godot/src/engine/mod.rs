@@ -11,6 +11,7 @@ pub mod nesting;
 pub mod no_threads;
 pub mod node_ref;
 pub mod object_array;
+pub mod originals;
 pub mod packed_map;
 pub mod peer;
 pub mod report;

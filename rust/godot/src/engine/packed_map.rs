@@ -24,6 +24,15 @@ impl<Id: Key, Value> PackedMap<Id, Value> {
         self.values.is_empty()
     }
 
+    pub fn len(&self) -> usize {
+        self.values.len()
+    }
+
+    /// The id at that place in the order of [`Self::keys`].
+    pub fn key_at(&self, place: usize) -> Option<Id> {
+        self.ids.get(place).copied()
+    }
+
     pub fn get(&self, id: Id) -> Option<&Value> {
         self.values.get(*self.places.get(id)? as usize)
     }

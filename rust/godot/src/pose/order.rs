@@ -4,6 +4,8 @@ use godot::classes::node::InternalMode;
 use godot::classes::{Skeleton3D, SkeletonModifier3D};
 use godot::prelude::*;
 
+use crate::engine::originals;
+
 const STAGE_KEY: &str = "_ride_and_wield_stage";
 
 /// In the order in which they change the pose.
@@ -28,6 +30,7 @@ where
 {
     let mut skeleton = skeleton.clone();
     let mut modifier: Gd<Node> = modifier.clone().upcast::<SkeletonModifier3D>().upcast();
+    originals::mark_added(&modifier);
     modifier.set_meta(STAGE_KEY, &(stage as i32).to_variant());
     skeleton
         .add_child_ex(&modifier)

@@ -9,6 +9,7 @@ use godot::prelude::*;
 use super::order::{self, Stage};
 use super::poser_nodes::{self, Step};
 use crate::engine::node_ref::NodeRef;
+use crate::engine::originals;
 
 /// A process priority that comes after every mixer and script that keeps a usual priority.
 const LATE: i32 = i32::MAX - 16;
@@ -30,6 +31,7 @@ impl Poser {
         let mut node = poser_nodes::new_node(step);
         let poser = Self(NodeRef::to(&node));
         node.set_process_priority(LATE);
+        originals::mark_added(&node);
         let mut parent = parent.clone();
         parent
             .add_child_ex(&node)

@@ -14,6 +14,7 @@ use godot::classes::{
 use godot::prelude::*;
 
 use crate::engine::node_ref::NodeRef;
+use crate::engine::originals;
 
 const CLIP: &str = "clip";
 /// A longer step than this, in seconds, is a jump: the keys in between do not fire.
@@ -23,6 +24,7 @@ const LONGEST_STEP: f64 = 1.0;
 pub fn add_tree(host: &Gd<Node>) -> Gd<AnimationTree> {
     let mut tree = AnimationTree::new_alloc();
     tree.set_callback_mode_process(AnimationCallbackModeProcess::MANUAL);
+    originals::mark_added(&tree);
     let mut host = host.clone();
     host.add_child_ex(&tree).internal(InternalMode::BACK).done();
     tree

@@ -8,6 +8,9 @@ use ride_and_wield_core::pose::{Axes, Rig};
 use super::space::relative_to;
 use crate::engine::convert::ToEngine;
 use crate::engine::node_ref::NodeRef;
+use crate::engine::originals;
+
+const MODE: &str = "physics_interpolation_mode";
 
 /// Dropping this puts the camera back where it was.
 pub struct CameraSocket {
@@ -16,13 +19,12 @@ pub struct CameraSocket {
     /// The camera's position in the bone's space.
     offset: Vector3,
     position_before: Vector3,
-    interpolation_before: PhysicsInterpolationMode,
 }
 
 impl CameraSocket {
     /// `offset` is in metres along the character's right, up and back at rest.
     pub fn new(
-        mut camera: Gd<Camera3D>,
+        camera: Gd<Camera3D>,
         skeleton: &Skeleton3D,
         rig: &Rig,
         bone: usize,
@@ -37,9 +39,10 @@ impl CameraSocket {
             bone: bone as i32,
             offset: (rest.rotation.inverse() * in_skeleton / rest.scale).to_engine(),
             position_before: camera.get_position(),
-            interpolation_before: camera.get_physics_interpolation_mode(),
         };
-        camera.set_physics_interpolation_mode(PhysicsInterpolationMode::OFF);
+        let position = camera_socket.position_before.to_variant();
+        originals::record(&camera, "position", position, Variant::nil());
+        originals::set(&camera, MODE, &PhysicsInterpolationMode::OFF.to_variant());
         camera_socket
     }
 
@@ -62,8 +65,9 @@ impl CameraSocket {
 impl Drop for CameraSocket {
     fn drop(&mut self) {
         if let Some(mut camera) = self.camera.get() {
+            originals::forget(&camera, "position");
+            originals::give_back(&camera, MODE);
             camera.set_position(self.position_before);
-            camera.set_physics_interpolation_mode(self.interpolation_before);
         }
     }
 }

@@ -7,6 +7,7 @@ use godot::prelude::*;
 use ride_and_wield_core::view::layers::{LayerClaims, Layers, MaskChange};
 
 use crate::engine::node_ref::NodeRef;
+use crate::engine::originals;
 
 /// A view in the list of claims. Two are equal if they are of the same component.
 #[derive(Clone, Copy)]
@@ -44,6 +45,8 @@ pub struct CullMask {
     claimant: Claimant,
     camera: NodeRef<Camera3D>,
     applied: MaskChange,
+    /// The game's mask and the changed one, as last recorded for copies of the camera.
+    recorded: (u32, u32),
 }
 
 impl CullMask {
@@ -55,6 +58,7 @@ impl CullMask {
             },
             camera,
             applied: MaskChange::default(),
+            recorded: (0, 0),
         }
     }
 
@@ -96,6 +100,10 @@ impl CullMask {
         };
         let before = camera.get_cull_mask();
         let after = self.applied.replace(before, change);
+        let games = { self.applied }.replace(after, MaskChange::default());
+        if std::mem::replace(&mut self.recorded, (games, after)) != (games, after) {
+            originals::record(&camera, "cull_mask", games.to_variant(), after.to_variant());
+        }
         if after != before {
             camera.set_cull_mask(after);
         }

@@ -10,13 +10,14 @@ use super::instance_uniforms::InstanceUniforms;
 use super::lens_parts;
 use super::materials::LensMaterials;
 use crate::engine::node_ref::NodeRef;
+use crate::engine::originals;
 
 /// Culling goes by the real camera and the unposed bounds, so both need this much room, in metres.
 const CULL_MARGIN: f32 = 1.5;
 
 struct Change {
     node: NodeRef<Node>,
-    property: StringName,
+    property: String,
     before: Variant,
     after: Variant,
 }
@@ -52,19 +53,20 @@ pub fn skeleton_of(mesh: &Gd<MeshInstance3D>) -> Option<Gd<Skeleton3D>> {
 
 impl NodeOverrides {
     pub fn change<T: Inherits<Node>>(&mut self, node: &Gd<T>, property: &str, value: impl ToGodot) {
-        let (mut node, property) = (node.clone().upcast::<Node>(), StringName::from(property));
-        let before = node.get(&property);
-        node.set(&property, &value.to_variant());
+        let node = node.clone().upcast::<Node>();
+        let before = node.get(property);
+        originals::set(&node, property, &value.to_variant());
         self.changes.push(Change {
             node: NodeRef::to(&node),
-            after: node.get(&property),
-            property,
+            after: node.get(property),
+            property: property.into(),
             before,
         });
     }
 
     /// Frees the node when these overrides are dropped.
     pub fn free_on_drop(&mut self, node: &Gd<Node3D>) {
+        originals::mark_added(node);
         self.added.push(NodeRef::to(node));
     }
 
@@ -166,8 +168,12 @@ impl Drop for NodeOverrides {
             after,
         } in self.changes.iter().rev()
         {
-            if let Some(mut node) = node.get().filter(|node| node.get(property) == *after) {
-                node.set(property, before);
+            match node.get() {
+                Some(node) if node.get(property) == *after => {
+                    originals::set(&node, property, before)
+                }
+                Some(node) => originals::forget(&node, property),
+                None => {}
             }
         }
         // Their parents may be busy leaving the tree, and would refuse to remove them now.

@@ -7,6 +7,7 @@ use godot::global::Error;
 use godot::prelude::*;
 use ride_and_wield_core::view::lens::Lens;
 
+use crate::engine::originals;
 use crate::engine::report::warn;
 use crate::item::control::{HeldItem, Listener};
 use crate::item::data::item::NativeFirstPersonItemConfig as Config;
@@ -274,6 +275,7 @@ pub fn update_node(held: &Rc<HeldItem>) {
             tuning.bind_mut().held = Rc::downgrade(held);
             tuning.bind_mut().read_config(item);
             held.set_tuning_node(Some(tuning.clone().upcast()));
+            originals::mark_added(&tuning);
             component.add_child(&tuning);
         }
         (None, Some(mut tuning), _) => {

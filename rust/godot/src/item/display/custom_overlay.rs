@@ -6,6 +6,7 @@ use godot::prelude::*;
 
 use crate::engine::nesting;
 use crate::engine::node_ref::NodeRef;
+use crate::engine::originals;
 use crate::item::data::custom_graph::CustomGraph;
 use crate::pose::layer::LinkedLayer;
 use crate::pose::order::Stage;
@@ -38,6 +39,7 @@ impl CustomOverlay {
             root: NodeRef::to(&root),
             name: graph.function.clone(),
         };
+        originals::mark_added(&root);
         if let Some((mut component, scene)) = component.get().zip(graph.scene.as_ref())
             && nesting::admit(&root, scene, component.clone())
         {

@@ -8,6 +8,7 @@ use godot::prelude::*;
 use super::parts::make_passive;
 use crate::engine::nesting;
 use crate::engine::node_ref::NodeRef;
+use crate::engine::originals;
 use crate::item::data::item::Content;
 
 #[derive(Clone, Copy, Default, PartialEq)]
@@ -31,6 +32,7 @@ pub struct ItemModel {
 pub fn per_frame_node(name: &str) -> Gd<Node3D> {
     let mut node = Node3D::new_alloc();
     node.set_name(name);
+    originals::mark_added(&node);
     node.set_physics_interpolation_mode(PhysicsInterpolationMode::OFF);
     node
 }

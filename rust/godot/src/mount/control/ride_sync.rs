@@ -69,7 +69,7 @@ pub fn refresh(rider: RiderId) {
 }
 
 /// Keeps a seated rider's hips on the marker while another pose fades in over `fade` seconds.
-fn realign(rider: RiderId, fade: Option<f32>) -> Option<()> {
+pub(super) fn realign(rider: RiderId, fade: Option<f32>) -> Option<()> {
     let seat = read_world(|world| world.check_seated(rider)).ok()?;
     let wanted = planning::seated_offset(rider, seat);
     let place = rides::seat_from_feet(rider)?;

@@ -38,7 +38,7 @@ pub struct RiderComponent {
     /// For controllers that turn a child and not the body: that child. It then turns with the seat, and the actor keeps its rotation.
     #[export]
     pub model: NodeRef<Node3D>,
-    /// The collision layer of the rider's body during a ride, so that it can still be shot or sensed. It never pushes its own mount.
+    /// The collision layer of the rider's body during a ride, so that it can still be shot or sensed. It never pushes its own mount. With any layer here, its [PhysicalBone3D] hitboxes stay on their own layers.
     #[export(flags_3d_physics)]
     pub seated_collision_layer: u32,
     /// Whether the rider leaves with the velocity of that point of the mount.

@@ -9,12 +9,12 @@ use godot::classes::{CharacterBody3D, PhysicsBody3D, SeparationRayShape3D, Shape
 use godot::prelude::*;
 use ride_and_wield_core::mount::RiderId;
 use ride_and_wield_core::mount::exits::Bounds;
-use ride_and_wield_core::rigid::Rigid;
+use ride_and_wield_core::rigid::{Rigid, with_scale_of};
 
 use super::{colliders, setup};
 use crate::engine::convert::{ToCore, ToEngine, rigid};
 use crate::engine::node_ref::{NodeRef, ancestors};
-use crate::engine::report;
+use crate::engine::{originals, report};
 use crate::mount::data::result::Refused;
 use crate::mount::data::rider::RiderComponent;
 use crate::mount::state::registry;
@@ -26,7 +26,7 @@ const ASSUMED_HEIGHT: f32 = 1.8;
 #[derive(Clone)]
 pub struct RiderShape {
     actor: Gd<Node3D>,
-    /// Carries the actor's scale, which is why a ride never changes it.
+    /// Carries the actor's scale.
     feet_from_actor: Transform3D,
     model: Option<Box<Model>>,
     /// Where the feet were when this was measured.
@@ -139,7 +139,10 @@ impl RiderShape {
             height: size.map_or(ASSUMED_HEIGHT, |size| size.y),
             lowest: bounds_of(&shapes).map(|bounds| bounds.min.y),
             shapes,
-            mask: main.map_or(u32::MAX, |body| body.get_collision_mask()),
+            mask: main.map_or(u32::MAX, |body| {
+                let mask = originals::original(body, "collision_mask");
+                mask.try_to().unwrap_or(u32::MAX)
+            }),
             steepest_floor: character.map_or(PI / 4.0, |body| body.get_floor_max_angle()),
             own_bodies: bodies.iter().map(|body| body.get_rid()).collect(),
             actor,
@@ -152,7 +155,7 @@ impl RiderShape {
     }
 
     /// The same rider with the shapes that it has now, and its feet at their lowest point. `None`
-    /// if none is enabled. A ride has changed the rider's mask, so the mask is not read again.
+    /// if none is enabled. The mask is the one that the rider will get back.
     pub fn with_present_shapes(&self) -> Option<Self> {
         let actor = NodeRef::to(&self.actor).in_tree()?;
         let bodies = colliders::bodies_of(&actor);
@@ -186,6 +189,9 @@ impl RiderShape {
             lowest: bounds_of(&shapes).map(|bounds| bounds.min.y),
             shapes,
             own_bodies: bodies.iter().map(|body| body.get_rid()).collect(),
+            mask: originals::original(main, "collision_mask")
+                .try_to()
+                .unwrap_or(self.mask),
             ..self.clone()
         };
         if let Some(model) = &mut present.model {
@@ -194,6 +200,37 @@ impl RiderShape {
                 (self.world_from_feet.rotation * Vec3::Y * rise).to_engine();
         }
         Some(present)
+    }
+
+    /// This shape at the scales that the actor and its model have now, or `None` if those are the
+    /// same. The rider grows from its feet.
+    pub fn rescaled(&self) -> Option<Self> {
+        let rescaled = |known: Transform3D, node: NodeRef<Node3D>| {
+            let now = node.in_tree()?.get_global_transform();
+            Some(with_scale_of(&known.to_core(), &now.to_core())?.to_engine())
+        };
+        let actor = rescaled(self.feet_from_actor, NodeRef::to(&self.actor));
+        let model = self.model.as_ref();
+        let model = model.and_then(|model| rescaled(model.feet_from_model, model.node));
+        actor.or(model)?;
+        let mut shape = self.clone();
+        if let Some(feet_from_actor) = actor {
+            let growth = feet_from_actor * self.feet_from_actor.affine_inverse();
+            let factors = growth.basis.get_scale().abs();
+            shape.feet_from_actor = feet_from_actor;
+            shape.radius *= factors.x.max(factors.z);
+            shape.height *= factors.y;
+            for (_, place) in &mut shape.shapes {
+                *place = growth * *place;
+            }
+            shape.lowest = bounds_of(&shape.shapes).map(|bounds| bounds.min.y);
+        }
+        if let Some(known) = &mut shape.model {
+            known.feet_from_model = model.unwrap_or(known.feet_from_model);
+            let at_origin = rescaled(known.actor_at_origin, NodeRef::to(&self.actor));
+            known.actor_at_origin = at_origin.unwrap_or(known.actor_at_origin);
+        }
+        Some(shape)
     }
 
     /// May have been freed.

@@ -13,11 +13,11 @@ use super::follower::Follower;
 use super::rides::{self, Ride, change_ride, with_ride};
 use super::{follow, overlaps};
 use crate::engine::frame_hooks;
-use crate::engine::interpolation::Interpolation;
+use crate::engine::interpolation;
 use crate::engine::node_ref::descendants;
 use crate::mount::data::seat::MountSeat3D;
 use crate::mount::query::rider_shape::RiderShape;
-use crate::mount::query::{carriers, colliders, entry_points, exit_search, velocity};
+use crate::mount::query::{carriers, entry_points, exit_search, velocity};
 use crate::mount::state::registry;
 use crate::mount::state::world::read_world;
 
@@ -54,7 +54,7 @@ fn pick_up(rider: RiderId, seat: SeatId, mount: MountId) -> Option<Rigid> {
     let rider_shape = Rc::new(RiderShape::of(rider).ok()?);
     let (actor, seated_layer) = (rider_shape.actor(), component.bind().seated_collision_layer);
     overlaps::release(rider);
-    let bodies = Suspended::new(actor, seated_layer, || colliders::vehicle_bodies(mount));
+    let bodies = Suspended::new(actor, seated_layer, mount);
     let follower = Follower::new(&rider_shape, !actor.is_ancestor_of(&component));
     let world_from_feet = rider_shape.world_from_feet;
     let ride = Ride {
@@ -64,6 +64,7 @@ fn pick_up(rider: RiderId, seat: SeatId, mount: MountId) -> Option<Rigid> {
         seat,
         mount,
         is_on_path: false,
+        is_rescaled: false,
         stepped_from: None,
     };
     rides::change(|rides| {
@@ -122,7 +123,10 @@ pub fn mark_reparented(rider: RiderId, is_actor_apart: bool) {
 /// Ends the ride, and gives the rider its bodies and its interpolation back.
 pub fn set_down(rider: RiderId, world_from_feet: Rigid, velocity: Vec3) {
     let ride = rides::change(|rides| {
-        let ride = rides.by_rider.remove(rider);
+        let mut ride = rides.by_rider.remove(rider);
+        ride.iter_mut()
+            .filter(|ride| ride.follower.actor.is_inside_tree())
+            .for_each(Ride::keep_scale);
         if rides.by_rider.is_empty() {
             rides.deepest = 0;
         }
@@ -152,11 +156,8 @@ pub fn set_down(rider: RiderId, world_from_feet: Rigid, velocity: Vec3) {
     }
     let last_feet = follower.world_from_seat() * follower.seat_from_feet;
     let has_jumped = last_feet.position.distance(world_from_feet.position) > JUMP;
-    if actor.is_instance_valid() && (has_jumped || follower.borrowed_mode.is_some()) {
-        let mode = follower
-            .borrowed_mode
-            .unwrap_or_else(|| Interpolation::of(actor));
-        mode.give_to(actor.clone());
+    if actor.is_instance_valid() && (has_jumped || follower.is_drawn_by_addon) {
+        interpolation::resume(actor);
     }
     // The tick's last pass may be over, as when a queued free ends the ride.
     passengers.into_iter().for_each(follow::place);

@@ -10,7 +10,7 @@ use ride_and_wield_core::rigid::smoothstep;
 
 use crate::engine::convert::{ToEngine, rigid};
 use crate::engine::node_ref::NodeRef;
-use crate::engine::{frame_hooks, report};
+use crate::engine::{frame_hooks, originals, report};
 use crate::mount::state::registry;
 
 thread_local! {
@@ -30,6 +30,28 @@ struct MovingDoor {
     offset: Vector3,
     swing_time: f32,
     travel: DoorTravel,
+    is_swinging: bool,
+}
+
+/// One step of a door.
+struct Swing {
+    node: Gd<Node3D>,
+    place: Transform3D,
+    /// The closed pose, in the first step and the last.
+    closed: Option<Transform3D>,
+    is_last: bool,
+}
+
+impl Swing {
+    /// Records the closed pose too, or a copy of the door would take this one for it.
+    fn apply(mut self) {
+        if let Some(closed) = self.closed {
+            let ours = self.is_last.then(|| self.place.to_variant());
+            let (closed, ours) = (closed.to_variant(), ours.unwrap_or_default());
+            originals::record(&self.node, "transform", closed, ours);
+        }
+        self.node.set_transform(self.place);
+    }
 }
 
 impl MovingDoor {
@@ -41,24 +63,30 @@ impl MovingDoor {
         self.travel.has_arrived(self.is_open())
     }
 
-    /// Returns the node and its new transform, if it has to move.
-    fn advance(&mut self, seconds: f32) -> Option<(Gd<Node3D>, Transform3D)> {
-        if self.is_still() {
+    /// `None` if the door need not move.
+    fn advance(&mut self, seconds: f32) -> Option<Swing> {
+        // A door that is told to close before it has moved still needs its last step.
+        if self.is_still() && !self.is_swinging {
             return None;
         }
         let Some(node) = self.node.get() else {
             self.opened_by.clear();
-            self.travel = DoorTravel::default();
+            (self.travel, self.is_swinging) = (DoorTravel::default(), false);
             return None;
         };
-        if node.is_inside_tree() && !node.can_process() {
+        if !self.is_still() && node.is_inside_tree() && !node.can_process() {
             return None;
         }
         self.travel.step(self.is_open(), seconds, self.swing_time);
-        Some((
+        let place = door_pose(self.closed, self.rotation, self.offset, self.travel.0);
+        let is_still = self.is_still();
+        let is_news = !std::mem::replace(&mut self.is_swinging, !is_still) || is_still;
+        Some(Swing {
             node,
-            door_pose(self.closed, self.rotation, self.offset, self.travel.0)?,
-        ))
+            place: place?,
+            closed: is_news.then_some(self.closed),
+            is_last: is_still,
+        })
     }
 }
 
@@ -145,6 +173,7 @@ fn add_opener(door: DoorId) -> Option<NodeRef<Node3D>> {
                 offset,
                 swing_time: seconds,
                 travel: DoorTravel::default(),
+                is_swinging: false,
             });
         }
     });
@@ -165,8 +194,8 @@ pub fn step(seconds: f32) {
 /// `None` past the last door.
 fn step_one(index: usize, seconds: f32) -> Option<()> {
     let moved = DOORS.with_borrow_mut(|doors| Some(doors.get_mut(index)?.advance(seconds)))?;
-    if let Some((mut node, place)) = moved {
-        node.set_transform(place);
+    if let Some(swing) = moved {
+        swing.apply();
     }
     Some(())
 }

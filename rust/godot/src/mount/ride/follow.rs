@@ -12,7 +12,7 @@ use super::abandoned;
 use super::anchor::Readings;
 use super::rides::{self, Ride, Rides};
 use crate::engine::convert::rigid;
-use crate::engine::interpolation::{Interpolation, drawn_transform, parent_correction};
+use crate::engine::interpolation::{self, drawn_transform, parent_correction};
 use crate::engine::node_ref::NodeRef;
 use crate::mount::query::rider_shape::Placement;
 use crate::mount::state::world::read_world;
@@ -36,7 +36,8 @@ impl Pass {
 /// A change to a node. It is made with nothing borrowed, since moving a node can notify its script.
 enum Write {
     Move(NodeRef<Node3D>, Transform3D),
-    Interpolation(NodeRef<Node3D>, Interpolation),
+    SuspendInterpolation(NodeRef<Node3D>),
+    ResumeInterpolation(NodeRef<Node3D>),
     ActorGone(RiderId),
 }
 
@@ -118,10 +119,10 @@ fn perform(on_actor_gone: fn(RiderId)) {
     for write in &writes {
         match write {
             Write::Move(node, place) => node.set_global_transform(place),
-            Write::Interpolation(actor, mode) => actor
-                .get()
-                .into_iter()
-                .for_each(|actor| mode.give_to(actor)),
+            Write::SuspendInterpolation(actor) => {
+                actor.get().iter().for_each(interpolation::suspend)
+            }
+            Write::ResumeInterpolation(actor) => actor.get().iter().for_each(interpolation::resume),
             Write::ActorGone(rider) => on_actor_gone(*rider),
         }
     }
@@ -143,13 +144,9 @@ fn plan_level(rides: &mut Rides, scratch: &mut Scratch, depth: u16, moment: Mome
         if follower.depth != depth {
             continue;
         }
-        if is_special
-            | follower.is_actor_apart
-            | follower.has_jumped
-            | follower.borrowed_mode.is_some()
-        {
+        if is_special | follower.is_actor_apart | follower.has_jumped | follower.is_drawn_by_addon {
             let is_done = plan_special(rider, ride, moment, readings, writes);
-            scratch.has_borrowed |= ride.follower.borrowed_mode.is_some();
+            scratch.has_borrowed |= ride.follower.is_drawn_by_addon;
             if is_done {
                 continue;
             }
@@ -172,7 +169,7 @@ fn plan_special(
     readings: &mut Readings,
     writes: &mut Vec<Write>,
 ) -> bool {
-    if moment.pass == Pass::FrameStart && ride.follower.borrowed_mode.is_none() {
+    if moment.pass == Pass::FrameStart && !ride.follower.is_drawn_by_addon {
         return true;
     }
     if moment.has_absentees || ride.follower.is_actor_apart {
@@ -184,14 +181,14 @@ fn plan_special(
             return true;
         }
     }
-    let is_written = ride.follower.has_jumped || ride.follower.borrowed_mode.is_some();
+    let is_written = ride.follower.has_jumped || ride.follower.is_drawn_by_addon;
     if is_written && abandoned::has_been_placed(ride) {
         return true;
     }
-    if moment.is_interpolating || ride.follower.borrowed_mode.is_some() {
+    if moment.is_interpolating || ride.follower.is_drawn_by_addon {
         choose_interpolation(ride, moment, readings, writes);
     }
-    let is_drawn = moment.pass.is_for_drawing() && ride.follower.borrowed_mode.is_some();
+    let is_drawn = moment.pass.is_for_drawing() && ride.follower.is_drawn_by_addon;
     if is_drawn {
         draw(ride, writes);
     }
@@ -218,6 +215,7 @@ fn follow_seat(
 
 #[inline(never)]
 fn put_on(anchor: &Transform3D, ride: &mut Ride, writes: &mut Vec<Write>) {
+    ride.keep_scale();
     let place = |node, to| writes.push(Write::Move(node, to));
     ride.follower.put_on(anchor, &ride.rider_shape, place);
 }
@@ -225,6 +223,7 @@ fn put_on(anchor: &Transform3D, ride: &mut Ride, writes: &mut Vec<Write>) {
 /// Queues the rider's pose for the seat as it is drawn.
 #[inline(never)]
 fn draw(ride: &mut Ride, writes: &mut Vec<Write>) {
+    ride.keep_scale();
     let follower = &mut ride.follower;
     let drawn = |seat| rigid(drawn_transform(&seat));
     let Some(world_from_seat) = follower.seat.get().and_then(drawn) else {
@@ -261,18 +260,17 @@ fn choose_interpolation(
 ) {
     let follower = &ride.follower;
     let mut is_in_step = || readings.is_interpolated(follower.anchor);
-    match (moment.pass, follower.borrowed_mode) {
-        (Pass::Frame, None)
+    match (moment.pass, follower.is_drawn_by_addon) {
+        (Pass::Frame, false)
             if follower.has_jumped
                 || !is_in_step()
                 || !follower.actor.is_physics_interpolated() =>
         {
-            writes.push(Write::Interpolation(follower.actor, Interpolation::Off));
-            ride.follower.borrowed_mode = Some(Interpolation::of(ride.rider_shape.actor()));
+            writes.push(Write::SuspendInterpolation(follower.actor));
+            ride.follower.is_drawn_by_addon = true;
         }
-        (Pass::TickStart, mode)
-            if (follower.has_jumped || mode.is_some())
-                && (is_in_step() || !moment.is_interpolating) =>
+        (Pass::TickStart, is_drawn)
+            if (follower.has_jumped || is_drawn) && (is_in_step() || !moment.is_interpolating) =>
         {
             resume_interpolation(ride, writes);
         }
@@ -283,6 +281,7 @@ fn choose_interpolation(
 /// Interpolation resumes from where the rider was in the tick before.
 #[inline(never)]
 fn resume_interpolation(ride: &mut Ride, writes: &mut Vec<Write>) {
+    ride.keep_scale();
     let (follower, rider_shape) = (&mut ride.follower, &ride.rider_shape);
     let stepped_from = ride.stepped_from.take();
     let seat_from_feet = stepped_from.unwrap_or(follower.seat_from_feet);
@@ -290,8 +289,6 @@ fn resume_interpolation(ride: &mut Ride, writes: &mut Vec<Write>) {
         rider_shape.placement(follower.world_from_seat() * seat_from_feet),
         writes,
     );
-    let mode = follower.borrowed_mode.take();
-    let mode = mode.unwrap_or_else(|| Interpolation::of(rider_shape.actor()));
-    writes.push(Write::Interpolation(follower.actor, mode));
-    follower.is_placed = false;
+    writes.push(Write::ResumeInterpolation(follower.actor));
+    (follower.is_drawn_by_addon, follower.is_placed) = (false, false);
 }

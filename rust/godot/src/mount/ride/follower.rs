@@ -6,12 +6,11 @@ use foldhash::fast::FixedState;
 use glam::{Affine3, Affine3A};
 use godot::prelude::*;
 use ride_and_wield_core::mount::MountId;
-use ride_and_wield_core::rigid::{Rigid, without_scale};
+use ride_and_wield_core::rigid::{Rigid, has_same_scale, without_scale};
 
 use super::anchor::Anchor;
 use crate::engine::convert::{ToCore, ToEngine};
 use crate::engine::fast::{bits_of, has_same_bits};
-use crate::engine::interpolation::Interpolation;
 use crate::engine::node_ref::NodeRef;
 use crate::mount::query::rider_shape::RiderShape;
 
@@ -29,8 +28,8 @@ pub struct Follower {
     has_model: bool,
     /// Whether the rider was last placed by `world_from_anchor`. False forces a write.
     pub(super) is_placed: bool,
-    /// While the addon draws the rider itself: the interpolation mode to give back.
-    pub borrowed_mode: Option<Interpolation>,
+    /// The addon has turned the rider's interpolation off, and draws it itself.
+    pub is_drawn_by_addon: bool,
     pub(super) anchor: Anchor,
     /// The anchor's transform when it was last read in a tick and was usable.
     world_from_anchor: Transform3D,
@@ -58,7 +57,7 @@ impl Follower {
             has_jumped: false,
             is_character: actor.is_class("CharacterBody3D"),
             is_placed: false,
-            borrowed_mode: None,
+            is_drawn_by_addon: false,
             anchor: Anchor::default(),
             world_from_anchor: Transform3D::IDENTITY,
             actor: NodeRef::to(actor),
@@ -120,6 +119,19 @@ impl Follower {
     #[inline(always)]
     pub(super) fn is_placed_by(&self, world_from_anchor: &Transform3D) -> bool {
         self.is_placed && has_same_bits(&self.world_from_anchor, world_from_anchor)
+    }
+
+    /// A quick test of the actor alone, so a rider with a `model` always may be.
+    #[inline(always)]
+    pub(super) fn may_be_rescaled(&self) -> bool {
+        let mut place = Transform3D::IDENTITY;
+        self.actor.read_global_transform(&mut place).is_some()
+            && (self.has_model || !has_same_scale(&place.to_core(), &self.feet_from_actor.into()))
+    }
+
+    pub(super) fn take_scale(&mut self, rider_shape: &RiderShape) {
+        let whole = rider_shape.feet_from_whole_actor();
+        (self.feet_from_actor, self.is_placed) = (whole.unwrap_or_default().into(), false);
     }
 
     /// A controller that forgot to stop, or a MultiplayerSynchronizer, may have moved the rider.

@@ -2,13 +2,14 @@
 
 pub mod abandoned;
 mod anchor;
-mod bodies;
+pub mod bodies;
 pub mod carrying;
 pub mod doors;
 pub mod follow;
 pub mod follower;
 pub mod landing;
 pub mod overlaps;
+mod ragdoll;
 pub mod reservations;
 pub mod reshaping;
 pub mod rides;

@@ -3,11 +3,12 @@
 use std::cell::RefCell;
 use std::collections::BTreeMap;
 
-use godot::classes::{PhysicsBody3D, PhysicsServer3D};
+use godot::classes::{PhysicsBody3D, PhysicsServer3D, PhysicsShapeQueryParameters3D};
 use godot::prelude::*;
 use ride_and_wield_core::mount::RiderId;
 
 use super::rides;
+use crate::engine::convert::{ToEngine, rigid};
 use crate::engine::frame_hooks;
 use crate::engine::node_ref::NodeRef;
 use crate::mount::query::colliders;
@@ -16,6 +17,9 @@ use crate::mount::query::space::{Hit, Space};
 /// The exceptions that the addon added, each between a rider's body and a mount's.
 #[derive(Default)]
 pub(super) struct Passes(Box<[(NodeRef<PhysicsBody3D>, Rid)]>);
+
+/// More bodies than this at one bone would hide the mount's from the query.
+const MAX_HITS: i32 = 128;
 
 thread_local! {
     /// The riders who had to be left inside a mount, and pass through it until clear.
@@ -41,6 +45,46 @@ impl Passes {
             }
         }
         Self(passes.into())
+    }
+
+    /// A ragdoll may leave a bone far from the rider's feet, so each is tested by its own shapes.
+    fn are_of_bone(&self) -> bool {
+        let is_bone = |body: Gd<PhysicsBody3D>| body.is_class("PhysicalBone3D");
+        self.0
+            .iter()
+            .all(|(body, _)| body.get().is_some_and(is_bone))
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
+    /// For the passes of one body: whether its own shapes are clear of all that it passes through.
+    /// False when the space cannot be asked now.
+    pub fn are_clear(&self) -> bool {
+        let Some(body) = self.0.first().and_then(|(body, _)| body.in_tree()) else {
+            return true;
+        };
+        let world = body.get_world_3d();
+        let world = world.filter(|_| frame_hooks::can_query_physics());
+        let Some(mut space) = world.and_then(|world| world.get_direct_space_state()) else {
+            return false;
+        };
+        let mut query = PhysicsShapeQueryParameters3D::new_gd();
+        let is_passed = |touched: Rid| self.0.iter().any(|(_, other)| *other == touched);
+        colliders::shapes_of(&body).iter().all(|(shape, place)| {
+            let Some(place) = rigid(body.get_global_transform() * *place) else {
+                return true;
+            };
+            query.set_shape(shape);
+            query.set_transform(place.to_engine());
+            let hits = space.intersect_shape_ex(&query).max_results(MAX_HITS);
+            let hits = hits.done();
+            !hits
+                .iter_shared()
+                .filter_map(|hit| hit.get("rid")?.try_to().ok())
+                .any(is_passed)
+        })
     }
 
     pub fn keep_until_clear(self, rider: RiderId) {
@@ -93,7 +137,10 @@ pub fn release_clear() {
     OVERLAPS.with_borrow_mut(|overlaps| {
         overlaps.retain(|rider, passes| {
             passes
-                .extract_if(.., |passes| is_clear(*rider, passes))
+                .extract_if(.., |passes| match passes.are_of_bone() {
+                    true => passes.are_clear(),
+                    false => is_clear(*rider, passes),
+                })
                 .for_each(Passes::withdraw);
             !passes.is_empty()
         });

@@ -1,6 +1,6 @@
 //! The riders that a seat is carrying: everyone from a request until Detach.
 
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 use std::rc::Rc;
 
 use ride_and_wield_core::mount::{MountId, RiderId, SeatId};
@@ -22,8 +22,41 @@ pub struct Ride {
     pub mount: MountId,
     /// A transition moves the rider, so arriving in the seat is no jump.
     pub(super) is_on_path: bool,
+    /// The game has scaled the rider, whose hips may now miss the seat.
+    pub(super) is_rescaled: bool,
     /// Where the feet were in the seat's frame before this tick's step.
     pub(super) stepped_from: Option<Rigid>,
+}
+
+impl Ride {
+    /// Takes on a scale that the game has given the rider, which placing it would otherwise undo.
+    /// The actor must be inside the tree.
+    #[inline(always)]
+    pub(super) fn keep_scale(&mut self) {
+        if self.follower.may_be_rescaled() {
+            self.rescale();
+        }
+    }
+
+    #[inline(never)]
+    fn rescale(&mut self) {
+        if let Some(rider_shape) = self.rider_shape.rescaled() {
+            self.follower.take_scale(&rider_shape);
+            self.rider_shape = Rc::new(rider_shape);
+            self.is_rescaled = true;
+            HAS_RESCALED.set(true);
+        }
+    }
+}
+
+/// The riders whom the game has scaled since the last call.
+pub fn take_rescaled() -> Vec<RiderId> {
+    if !HAS_RESCALED.take() {
+        return Vec::new();
+    }
+    let taken =
+        |(rider, ride): (_, &mut Ride)| std::mem::take(&mut ride.is_rescaled).then_some(rider);
+    change(|rides| rides.by_rider.iter_mut().filter_map(taken).collect())
 }
 
 #[derive(Default)]
@@ -33,10 +66,15 @@ pub(super) struct Rides {
     pub deepest: u16,
     /// The riders whose rides began since the last tick.
     pub boarded: Vec<RiderId>,
+    /// The riders with bones that simulate.
+    pub ragdolls: Vec<RiderId>,
+    /// The place in `by_rider` of the last rider whose bodies were looked at.
+    pub last_held: usize,
 }
 
 thread_local! {
     static RIDES: RefCell<Rides> = RefCell::default();
+    static HAS_RESCALED: Cell<bool> = Cell::default();
 }
 
 /// The closure must not reach user code.
