@@ -42,6 +42,8 @@ func check_at_rest() -> void:
 		if held and not rider.is_mounted():
 			require(not held.is_stowed(), rider, "is on foot with its item stowed")
 		if not rider.is_mounted():
+			var is_changed := rider.get_parent().has_meta(&"_ride_and_wield_originals")
+			require(not is_changed, rider, "is on foot and has not been given everything back")
 			require(rider.get_seat_layer() == null, rider, "is on foot with a seat's layer")
 	for mountable: MountableComponent in _present(_people.mounts):
 		for entry in mountable.get_parent().find_children("*", "MountEntryPoint3D", true, false):
@@ -89,6 +91,7 @@ func _check_rider(rider: RiderComponent, delta: float) -> void:
 		require(actor.collision_layer == layer, rider, "has the wrong collision layer")
 	if phase == RiderComponent.PHASE_NONE:
 		require(seat == null, rider, "is on foot and in a seat")
+		_check_ragdoll(rider)
 	elif phase == RiderComponent.PHASE_SEATED:
 		require(seat != null, rider, "is seated on nothing")
 		if seat and seat.is_inside_tree():
@@ -98,6 +101,16 @@ func _check_rider(rider: RiderComponent, delta: float) -> void:
 		var seconds: float = rider.get_meta(&"seconds_in_phase", 0.0) + delta
 		rider.set_meta(&"seconds_in_phase", seconds)
 		require(seconds < LONGEST_TRANSITION, rider, "is stuck in phase %d" % phase)
+
+
+## On foot, a bone is on its layer just when the engine alone would have put it there.
+func _check_ragdoll(rider: RiderComponent) -> void:
+	var simulator := Population.ragdoll_of(rider)
+	for bone: PhysicalBone3D in simulator.get_children() if simulator else []:
+		var layer := PhysicsServer3D.body_get_collision_layer(bone.get_rid())
+		var wanted: int = Population.Ragdoll.LAYERS[0] if simulator.active else 0
+		require(layer == wanted, bone, "is on layer %d, not %d" % [layer, wanted])
+		require(bone.global_transform.is_finite(), bone, "has a transform that is not finite")
 
 
 func _check_mount(mountable: MountableComponent, awaited: int) -> void:

@@ -2,6 +2,7 @@ extends RefCounted
 ## The random things that the soak does, as a game would from its scripts and its signal handlers.
 
 const Clips := preload("res://support/clips.gd")
+const Copies := preload("res://support/copies.gd")
 const Population := preload("res://soak/population.gd")
 ## Each action, and how often it is chosen.
 const WEIGHTS := {
@@ -24,6 +25,11 @@ const WEIGHTS := {
 	&"reparent": 15,
 	&"take_out_of_tree": 4,
 	&"disable": 4,
+	&"duplicate": 8,
+	&"pack": 8,
+	&"pool": 6,
+	&"teleport": 15,
+	&"ragdoll": 40,
 	&"pause": 2,
 	&"change_time_scale": 2,
 	&"toggle_interpolation": 1,
@@ -219,6 +225,63 @@ func _disable(rider: RiderComponent, mountable: MountableComponent) -> void:
 func _enable(id: int) -> void:
 	if is_instance_id_valid(id):
 		instance_from_id(id).process_mode = Node.PROCESS_MODE_INHERIT
+
+
+func _duplicate(rider: RiderComponent, _mountable: MountableComponent) -> void:
+	_add_copy(Copies.duplicated(rider.get_parent()))
+
+
+func _pack(rider: RiderComponent, _mountable: MountableComponent) -> void:
+	_add_copy(Copies.packed(rider.get_parent()))
+
+
+## The copy takes part for a few frames, and is checked like any other rider.
+func _add_copy(actor: Node3D) -> void:
+	_people.adopt(actor)
+	_later(_retire.bind(actor.get_instance_id()))
+
+
+func _retire(id: int) -> void:
+	if is_instance_id_valid(id):
+		instance_from_id(id).queue_free()
+
+
+func _pool(rider: RiderComponent, _mountable: MountableComponent) -> void:
+	var actor: Node3D = rider.get_parent()
+	actor.hide()
+	actor.get_parent().remove_child(actor)
+	actor.propagate_call(&"request_ready")
+	_later(_respawn.bind(actor.get_instance_id()))
+
+
+func _respawn(id: int) -> void:
+	if is_instance_id_valid(id):
+		var actor: Node3D = instance_from_id(id)
+		actor.position = _people.free_place()
+		actor.show()
+		_people.level.add_child(actor, true)
+
+
+func _teleport(rider: RiderComponent, mountable: MountableComponent) -> void:
+	var actor: Node3D = _people.pick([rider, mountable]).get_parent()
+	actor.global_position = _people.free_place()
+	if _people.chance(0.5):
+		actor.reset_physics_interpolation()
+
+
+func _ragdoll(rider: RiderComponent, _mountable: MountableComponent) -> void:
+	var simulator := Population.ragdoll_of(rider)
+	if simulator == null or simulator.is_simulating_physics():
+		return
+	simulator.active = _people.chance(0.8)
+	if simulator.active:
+		simulator.physical_bones_start_simulation()
+		_later(_get_up.bind(simulator.get_instance_id()))
+
+
+func _get_up(id: int) -> void:
+	if is_instance_id_valid(id):
+		instance_from_id(id).physical_bones_stop_simulation()
 
 
 func _pause(_rider: RiderComponent, _mountable: MountableComponent) -> void:

@@ -4,6 +4,7 @@ extends RefCounted
 signal signalled(source: Node, signal_name: StringName)
 
 const Clips := preload("res://support/clips.gd")
+const Ragdoll := preload("res://support/ragdoll.gd")
 const Rigs := preload("res://support/rigs.gd")
 const Wielder := preload("res://support/wielder.gd")
 const WALKING_LAYER := 2
@@ -97,6 +98,24 @@ func refill(rider_count: int, mount_count: int) -> void:
 		_add_rider()
 
 
+## Puts the copy of a rider's actor in the level.
+func adopt(actor: Node3D) -> void:
+	riders.append(_listened_to(actor.get_node("RiderComponent")))
+	actor.name = _new_name("Copy")
+	actor.position = free_place()
+	actor.process_mode = Node.PROCESS_MODE_INHERIT
+	level.add_child(actor)
+
+
+## Somewhere on the ground, away from the mounts' patches.
+func free_place() -> Vector3:
+	return Vector3(rng.randf(), 0, -rng.randf()) * 200.0 + Vector3.FORWARD * SPACING
+
+
+static func ragdoll_of(rider: RiderComponent) -> PhysicalBoneSimulator3D:
+	return rider.get_parent().find_child("Ragdoll", true, false)
+
+
 func chance(probability: float) -> bool:
 	return rng.randf() < probability
 
@@ -152,7 +171,7 @@ func _seat(place: Vector3, actor: Node3D) -> MountSeat3D:
 
 func _add_rider() -> void:
 	var actor: Node3D = pick([Node3D, CharacterBody3D]).new()
-	actor.position = Vector3(rng.randf(), 0, -rng.randf()) * 200.0 + Vector3.FORWARD * SPACING
+	actor.position = free_place()
 	if actor is CharacterBody3D:
 		actor.collision_layer = WALKING_LAYER
 		var capsule: Shape3D = Clips.with(CapsuleShape3D.new(), {radius = 0.3, height = 1.8})
@@ -160,6 +179,8 @@ func _add_rider() -> void:
 	if chance(0.25):
 		actor.add_child(Clips.with(_character.instantiate(), {rotation = Vector3.UP * PI}))
 		actor.add_child(Clips.with(_listened_to(HeldItemComponent.new()), {name = "Held"}))
+		if chance(0.6):
+			Ragdoll.add_to(actor.get_child(-2)).active = chance(0.5)
 		if chance(0.2):
 			actor.add_child(Clips.with(Eyes.new(), {name = "Eyes", position = Vector3.UP}))
 			actor.add_child(FirstPersonCameraComponent.new())

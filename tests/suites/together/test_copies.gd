@@ -10,7 +10,7 @@ const EYES := Vector3(0, 1.6, 0)
 
 func armed_player(view_settings = {}):
 	var actor = Node3D.new()
-	add(actor, Rigs.humanoid(), "Model")
+	add(actor, Rigs.humanoid(), "Model").rotation.y = PI
 	add(actor, HeldItemComponent.new(), "Held")
 	add(actor, Camera3D.new(), "Camera", EYES)
 	add(actor, Wielder.with(FirstPersonCameraComponent.new(), view_settings), "View")
@@ -21,8 +21,10 @@ func armed_player(view_settings = {}):
 	return actor
 
 
+## Leaves out the simulator that the engine itself adds to each skeleton.
 func count(root, type = ""):
-	return root.find_children("*", type, true, false).size()
+	var nodes = root.find_children("*", type, true, false)
+	return nodes.filter(func(node): return node is not PhysicalBoneSimulator3D).size()
 
 
 func test_a_copy_of_a_first_person_model_is_seen_whole_and_once():
