@@ -40,7 +40,11 @@ where
         return;
     }
     let children = skeleton.get_children_ex().include_internal(true).done();
-    let is_later = |child: Gd<Node>| stage_of(&child).is_some_and(|other| other > stage as i32);
+    // A packed copy of a modifier has a stage too, but is no longer internal.
+    let games = skeleton.get_children();
+    let is_later = |child: Gd<Node>| {
+        stage_of(&child).is_some_and(|other| other > stage as i32) && !games.contains(&child)
+    };
     if let Some(index) = children.iter_shared().position(is_later)
         && children.contains(&modifier)
     {

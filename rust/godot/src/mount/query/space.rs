@@ -27,8 +27,9 @@ const STEP: f32 = 0.5;
 const DROP: f32 = 1.25;
 /// The shape is tested this far up, so that the floor itself is no obstacle.
 const LIFT: f32 = 0.03;
-/// The rider is left this far above the ground, so that it does not start out touching.
-const HOVER: f32 = 0.0005;
+/// The rider is left this far above the ground, just inside a character's default `safe_margin`,
+/// where it would come to rest. From lower down, Godot Physics may push it a centimetre into a large box.
+const HOVER: f32 = 0.00098;
 
 /// A query asks again without the bodies that are no walls, at most this often.
 const MAX_TRIES: usize = 32;

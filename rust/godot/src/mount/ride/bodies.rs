@@ -213,6 +213,12 @@ pub fn hold_in_turn() {
 
 /// Returns whether the rider is a ragdoll.
 fn hold(rider: RiderId) -> bool {
-    let held = rides::with_ride(rider, |ride| Some((ride.bodies.held.clone()?, ride.mount)));
+    let held = rides::change_ride(rider, |ride| {
+        // No pass reads the `model` of a rider who is parked.
+        if ride.follower.has_model && ride.follower.actor.is_inside_tree() {
+            ride.keep_scale();
+        }
+        Some((ride.bodies.held.clone()?, ride.mount))
+    });
     held.flatten().is_some_and(|(held, mount)| held.hold(mount))
 }

@@ -25,7 +25,7 @@ pub struct Follower {
     pub(super) has_jumped: bool,
     pub(super) is_character: bool,
     /// The rider's model turns apart from its actor.
-    has_model: bool,
+    pub(super) has_model: bool,
     /// Whether the rider was last placed by `world_from_anchor`. False forces a write.
     pub(super) is_placed: bool,
     /// The addon has turned the rider's interpolation off, and draws it itself.
