@@ -58,6 +58,7 @@ var items: Array[NativeFirstPersonItemConfig] = []
 
 var _named := 0
 var _patches := 0
+var _has_built_rider := false
 var _clip_set: MountAnimationSet
 var _seat_layer: PackedScene
 var _character: PackedScene
@@ -176,12 +177,15 @@ func _add_rider() -> void:
 		actor.collision_layer = WALKING_LAYER
 		var capsule: Shape3D = Clips.with(CapsuleShape3D.new(), {radius = 0.3, height = 1.8})
 		_add_shape(actor, capsule, Vector3.UP * 0.9)
-	if chance(0.25):
+	# The first rider has every part, so that the engine's pools for them fill in the first spell.
+	var is_first := not _has_built_rider
+	_has_built_rider = true
+	if is_first or chance(0.25):
 		actor.add_child(Clips.with(_character.instantiate(), {rotation = Vector3.UP * PI}))
 		actor.add_child(Clips.with(_listened_to(HeldItemComponent.new()), {name = "Held"}))
-		if chance(0.6):
+		if is_first or chance(0.6):
 			Ragdoll.add_to(actor.get_child(-2)).active = chance(0.5)
-		if chance(0.2):
+		if is_first or chance(0.2):
 			actor.add_child(Clips.with(Eyes.new(), {name = "Eyes", position = Vector3.UP}))
 			actor.add_child(FirstPersonCameraComponent.new())
 	riders.append(RiderComponent.new())

@@ -1,6 +1,5 @@
 ## The ways in which games copy nodes.
 
-
 ## Each takes a node and returns its copy.
 static func ways() -> Array[Callable]:
 	return [duplicated, packed]
