@@ -1,5 +1,5 @@
 extends "res://support/mount_case.gd"
-## Nothing that the addon changes or adds lives on in a copy. Bodies are in physics/test_given_back.gd.
+## Nothing that the addon changes or adds lives on in a copy. Bodies are in the physics suites.
 
 const Copies := preload("res://support/copies.gd")
 const Rigs := preload("res://support/rigs.gd")
