@@ -9,8 +9,11 @@ pub mod query;
 pub mod ride;
 pub mod state;
 
+#[cfg(feature = "editor")]
 pub use data::entry_point::MountEntryPoint3D;
+#[cfg(feature = "editor")]
 pub use data::mountable::MountableComponent;
 pub use data::result::{Outcome, Refused};
+#[cfg(feature = "editor")]
 pub use data::rider::RiderComponent;
 pub use data::seat::MountSeat3D;

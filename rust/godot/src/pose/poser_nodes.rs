@@ -1,10 +1,12 @@
 //! The two internal node classes that run a `Step` in each frame.
 
+use std::cell::RefCell;
+use std::collections::HashMap;
 use std::rc::Rc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
+use foldhash::fast::FixedState;
 use godot::classes::{ISkeletonModifier3D, SkeletonModifier3D};
-use godot::obj::{Bounds, bounds};
 use godot::prelude::*;
 use godot::sys::is_main_thread;
 
@@ -16,76 +18,79 @@ pub trait Step {
     fn run(&self, host: NodeRef<Node>, delta: f64);
 }
 
-/// A node's step, which only the main thread may touch. It is empty in a node that
-/// `Node.duplicate()` or a tool has made, and that node does nothing.
-#[derive(Default)]
-struct StepSlot(Option<Rc<dyn Step>>);
+thread_local! {
+    /// Each node's step. Looking it up here is far cheaper than binding the node in each frame.
+    /// A node that `Node.duplicate()` or a tool has made has none, and does nothing.
+    static STEPS: RefCell<HashMap<InstanceId, Rc<dyn Step>, FixedState>> = RefCell::default();
+}
 
-impl StepSlot {
-    fn new(step: Rc<dyn Step>) -> Self {
-        Self(is_main_thread().then_some(step))
+/// Removes a node's step when the node is freed. On another thread it finds none, and the step leaks.
+#[derive(Default)]
+struct StepOwner(Option<InstanceId>);
+
+impl StepOwner {
+    fn new(node: InstanceId, step: Rc<dyn Step>) -> Self {
+        STEPS.with_borrow_mut(|steps| steps.insert(node, step));
+        Self(Some(node))
     }
 }
 
-impl Drop for StepSlot {
+impl Drop for StepOwner {
     fn drop(&mut self) {
-        // An `Rc` is not thread-safe, so a node that is freed on another thread leaks its step.
-        if !is_main_thread() {
-            std::mem::forget(self.0.take());
-        }
+        // The step is dropped after the borrow has ended, since that may free other posers.
+        drop(STEPS.try_with(|steps| steps.borrow_mut().remove(&self.0?)));
     }
 }
 
 #[derive(GodotClass)]
 #[class(tool, init, internal, base = SkeletonModifier3D)]
 struct RideAndWieldBonePoser {
-    step: StepSlot,
+    step_owner: StepOwner,
 }
 
 #[godot_api]
 impl ISkeletonModifier3D for RideAndWieldBonePoser {
     #[func(gd_self)]
     fn process_modification_with_delta(this: Gd<Self>, delta: f64) {
-        run(this, |poser| &poser.step, delta);
+        run(NodeRef::to(&this).upcast(), delta);
     }
 }
 
 #[derive(GodotClass)]
 #[class(tool, init, internal, base = Node)]
 struct RideAndWieldNodePoser {
-    step: StepSlot,
+    step_owner: StepOwner,
 }
 
 #[godot_api]
 impl INode for RideAndWieldNodePoser {
     #[func(gd_self)]
     fn process(this: Gd<Self>, delta: f64) {
-        run(this, |poser| &poser.step, delta);
+        run(NodeRef::to(&this).upcast(), delta);
     }
 }
 
 /// A modifier that runs `step` when its skeleton is updated.
 pub(super) fn new_modifier(step: Rc<dyn Step>) -> Gd<SkeletonModifier3D> {
-    let step = StepSlot::new(step);
-    Gd::from_object(RideAndWieldBonePoser { step }).upcast()
+    let mut node = RideAndWieldBonePoser::new_alloc();
+    let owner = StepOwner::new(node.instance_id(), step);
+    node.bind_mut().step_owner = owner;
+    node.upcast()
 }
 
 /// A node that runs `step` in `_process`.
 pub(super) fn new_node(step: Rc<dyn Step>) -> Gd<Node> {
-    let step = StepSlot::new(step);
-    Gd::from_object(RideAndWieldNodePoser { step }).upcast()
+    let mut node = RideAndWieldNodePoser::new_alloc();
+    let owner = StepOwner::new(node.instance_id(), step);
+    node.bind_mut().step_owner = owner;
+    node.upcast()
 }
 
-fn run<T>(poser: Gd<T>, slot_of: impl Fn(&T) -> &StepSlot, delta: f64)
-where
-    T: Inherits<Node> + Bounds<Declarer = bounds::DeclUser>,
-{
-    let host = NodeRef::to(&poser).upcast();
+fn run(host: NodeRef<Node>, delta: f64) {
     if !is_main_thread() {
         return warn_of_thread(host);
     }
-    // The bind ends before the step runs, since freeing a bound node crashes the engine.
-    let step = slot_of(&poser.bind()).0.clone();
+    let step = STEPS.with_borrow(|steps| steps.get(&host.id()?).cloned());
     if let Some(step) = step {
         step.run(host, delta);
     }
