@@ -5,6 +5,8 @@ use godot::classes::{MultiplayerApi, MultiplayerPeer, OfflineMultiplayerPeer};
 use godot::prelude::*;
 use ride_and_wield_core::net::{Peer, SERVER};
 
+use super::node_ref::NodeRef;
+
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Role {
     Offline,
@@ -87,4 +89,16 @@ pub fn are_together(a: &Gd<Node3D>, b: &Gd<Node3D>) -> bool {
         && b.is_inside_tree()
         && a.get_world_3d() == b.get_world_3d()
         && a.get_multiplayer() == b.get_multiplayer()
+}
+
+/// Changes the authority of these nodes alone.
+/// A node that the game has given to a third peer meanwhile stays with that peer.
+pub fn hand_over(nodes: &[NodeRef<Node>], from: Peer, to: Peer) {
+    for mut node in nodes.iter().filter_map(NodeRef::get) {
+        if node.get_multiplayer_authority() == from {
+            node.set_multiplayer_authority_ex(to)
+                .recursive(false)
+                .done();
+        }
+    }
 }

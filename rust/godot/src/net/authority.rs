@@ -11,7 +11,7 @@ use ride_and_wield_core::net::{Handle, Peer, SERVER};
 use super::{last_values, late_join, members, with_net};
 use crate::engine::actor::{ActorKind, is_actor_of_kind};
 use crate::engine::node_ref::NodeRef;
-use crate::engine::peer::Role;
+use crate::engine::peer::{Role, hand_over};
 use crate::mount::state::registry;
 use crate::mount::state::world::read_world;
 
@@ -70,7 +70,7 @@ pub fn announced_borrower(mount: MountId) -> Option<Peer> {
 }
 
 /// The synchronizers and spawners that the server has lent to clients, each with its borrower.
-pub fn lent_replicators() -> Vec<(NodeRef<Node>, Peer)> {
+fn lent_replicators() -> Vec<(NodeRef<Node>, Peer)> {
     with_net(|net| {
         (net.loans.values())
             .filter(|loan| loan.owner == SERVER && loan.borrower != SERVER)
@@ -153,7 +153,7 @@ fn finish_lending(mount: MountId) {
     last_values::lent(&replicators, borrower);
     super::changed(Handle::Mount(mount));
     if let Some(actor) = registry::mount_actor(mount).filter(|actor| actor.is_inside_tree()) {
-        late_join::watch(&actor.upcast());
+        late_join::watch(&actor.upcast(), lent_replicators);
     }
 }
 
@@ -171,17 +171,6 @@ fn collect(node: &Gd<Node>, loan: &mut Loan) {
     for child in node.get_children().iter_shared() {
         if !is_actor_of_kind(&child, &ActorKind::MOVING) {
             collect(&child, loan);
-        }
-    }
-}
-
-/// A node that the game has given to a third peer meanwhile stays with that peer.
-pub fn hand_over(nodes: &[NodeRef<Node>], from: Peer, to: Peer) {
-    for mut node in nodes.iter().filter_map(NodeRef::get) {
-        if node.get_multiplayer_authority() == from {
-            node.set_multiplayer_authority_ex(to)
-                .recursive(false)
-                .done();
         }
     }
 }

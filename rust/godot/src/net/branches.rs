@@ -17,7 +17,8 @@ pub struct Walk {
 
 impl Walk {
     /// Takes at most this many steps, and stops at the end of the tree. The next call starts again.
-    pub fn advance(&mut self, root: &Gd<Node>, steps: usize) {
+    /// `found` gets the top of each branch that is a server.
+    pub fn advance(&mut self, root: &Gd<Node>, steps: usize, found: fn(&Gd<Node>)) {
         if self.stack.is_empty() {
             self.stack.push((NodeRef::to(root), 0));
         }
@@ -37,7 +38,7 @@ impl Walk {
             if child.get_multiplayer() != parent.get_multiplayer()
                 && Role::at(&child) == Role::Server
             {
-                super::session_of(&child);
+                found(&child);
             }
         }
     }

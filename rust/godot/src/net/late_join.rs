@@ -3,6 +3,7 @@
 //! Godot's spawn packet leaves out the synchronizers that the server does not own, so the joiner
 //! would get errors and no spawn state. The server therefore takes them back while Godot admits the peer.
 
+use std::cell::RefCell;
 use std::collections::{HashMap, HashSet};
 
 use godot::classes::node::InternalMode;
@@ -10,24 +11,32 @@ use godot::classes::{MultiplayerSynchronizer, SceneMultiplayer, SceneReplication
 use godot::prelude::*;
 use ride_and_wield_core::net::{Peer, SERVER};
 
-use super::{authority, with_net};
 use crate::engine::node_ref::NodeRef;
+use crate::engine::peer::hand_over;
 use crate::engine::report;
 
 const NO_RELAY: &str = "With `driver_gets_authority`, only the server sees this mount move, since `server_relay` is off. Turn `server_relay` on, or let the server simulate the mount.";
 
 #[derive(Default)]
-pub struct Watch {
+struct Watch {
+    list_lent: Option<ListLent>,
     /// The `MultiplayerAPI`s and `MultiplayerPeer`s whose signals are connected.
     connected: HashSet<InstanceId>,
     /// For each lent synchronizer, one of the server's that holds back the spawn during authentication.
     blockers: HashMap<InstanceId, NodeRef<MultiplayerSynchronizer>>,
 }
 
+thread_local! {
+    static WATCH: RefCell<Watch> = RefCell::default();
+}
+
+/// Lists the synchronizers and spawners that are lent, each with its borrower.
+type ListLent = fn() -> Vec<(NodeRef<Node>, Peer)>;
 type Api = Gd<SceneMultiplayer>;
 
 /// Call on the server when it has lent the synchronizers of this actor.
-pub fn watch(actor: &Gd<Node>) -> Option<()> {
+pub fn watch(actor: &Gd<Node>, list_lent: ListLent) -> Option<()> {
+    WATCH.with_borrow_mut(|watch| watch.list_lent = Some(list_lent));
     let mut api: Api = actor.get_multiplayer()?.try_cast().ok()?;
     let mut peer = api.get_multiplayer_peer()?;
     if is_new(peer.instance_id()) {
@@ -61,9 +70,9 @@ pub fn watch(actor: &Gd<Node>) -> Option<()> {
 }
 
 fn is_new(object: InstanceId) -> bool {
-    with_net(|net| {
-        net.late_join.connected.retain(|id| id.lookup_validity());
-        net.late_join.connected.insert(object)
+    WATCH.with_borrow_mut(|watch| {
+        watch.connected.retain(|id| id.lookup_validity());
+        watch.connected.insert(object)
     })
 }
 
@@ -87,7 +96,8 @@ fn is_in(api: &Api, node: &Node) -> bool {
 }
 
 fn lent(api: &Api) -> Vec<(NodeRef<Node>, Peer)> {
-    let mut lent = authority::lent_replicators();
+    let list_lent = WATCH.with_borrow(|watch| watch.list_lent);
+    let mut lent = list_lent.map_or_else(Vec::new, |list| list());
     lent.retain(|(node, _)| node.get().is_some_and(|node| is_in(api, &node)));
     lent
 }
@@ -95,13 +105,13 @@ fn lent(api: &Api) -> Vec<(NodeRef<Node>, Peer)> {
 fn take_back(api: &Api) {
     unblock(api);
     for (node, borrower) in lent(api) {
-        authority::hand_over(&[node], borrower, SERVER);
+        hand_over(&[node], borrower, SERVER);
     }
 }
 
 fn lend_again(api: &Api) {
     for (node, borrower) in lent(api) {
-        authority::hand_over(&[node], SERVER, borrower);
+        hand_over(&[node], SERVER, borrower);
     }
     block(api);
 }
@@ -136,14 +146,16 @@ fn block(api: &Api) {
 
 fn add_blocker(mut lent: Gd<MultiplayerSynchronizer>) -> Option<()> {
     let root = lent.get_node_or_null(&lent.get_root_path())?;
-    if with_net(|net| net.late_join.blockers.contains_key(&lent.instance_id())) {
+    if WATCH.with_borrow_mut(|watch| watch.blockers.contains_key(&lent.instance_id())) {
         return None;
     }
     let mut blocker = MultiplayerSynchronizer::new_alloc();
     blocker.set_replication_config(&SceneReplicationConfig::new_gd());
     blocker.set_visibility_public(false);
     blocker.set_root_path(&root.get_path());
-    with_net(|net| (net.late_join.blockers).insert(lent.instance_id(), NodeRef::to(&blocker)));
+    WATCH.with_borrow_mut(|watch| {
+        (watch.blockers).insert(lent.instance_id(), NodeRef::to(&blocker))
+    });
     lent.add_child_ex(&blocker)
         .internal(InternalMode::BACK)
         .done();
@@ -155,8 +167,8 @@ fn unblock(api: &Api) -> Vec<InstanceId> {
     let is_another_apis = |blocker: &NodeRef<MultiplayerSynchronizer>| {
         (blocker.in_tree()).is_some_and(|blocker| !is_in(api, &blocker))
     };
-    let removed: Vec<_> = with_net(|net| {
-        let blockers = &mut net.late_join.blockers;
+    let removed: Vec<_> = WATCH.with_borrow_mut(|watch| {
+        let blockers = &mut watch.blockers;
         blockers
             .extract_if(|_, blocker| !is_another_apis(blocker))
             .collect()

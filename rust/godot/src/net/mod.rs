@@ -44,7 +44,6 @@ struct Net {
     items: items::Components,
     loans: authority::Loans,
     last_values: last_values::Records,
-    late_join: late_join::Watch,
     walk: branches::Walk,
     /// For each rider of a client, the actor that its last get-in named, for when the server refuses it.
     asked_mounts: HashMap<RiderId, NodeRef<Node>>,
@@ -83,7 +82,7 @@ pub fn end_frame() {
             .map(|node| session_of(&node));
     }
     let mut walk = with_net(|net| std::mem::take(&mut net.walk));
-    walk.advance(&root.clone().upcast(), PROBES_PER_FRAME);
+    walk.advance(&root.clone().upcast(), PROBES_PER_FRAME, catch_up);
     with_net(|net| net.walk = walk);
     // Time-outs and rate limits run in real time, but by the engine's steps, which tests can fix.
     let scale = engine.get_time_scale();

@@ -217,7 +217,7 @@ impl Session {
         if self.role().is_client() && !self.has_connected.get() && self.peers().contains(SERVER) {
             self.has_connected.set(true);
             // The server may be a branch of this very tree, and needs its hub before the greeting comes.
-            tree_root().inspect(|top| Walk::default().advance(top, usize::MAX));
+            tree_root().inspect(|top| Walk::default().advance(top, usize::MAX, super::catch_up));
         }
         let is_served =
             |mount| self.role() == Role::Server && self.has_member(Handle::Mount(mount));
