@@ -14,6 +14,8 @@ use crate::mount::query::entry_points;
 use crate::mount::query::rider_shape::{self, RiderShape};
 use crate::mount::state::registry;
 
+/// Each starts on a cache line, with `follower` first, so that a pass reads two lines of a parked rider.
+#[repr(C, align(64))]
 pub struct Ride {
     pub follower: Follower,
     pub rider_shape: Rc<RiderShape>,
