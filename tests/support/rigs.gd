@@ -53,7 +53,7 @@ static func humanoid(options := {}) -> Node3D:
 	add_boxes(bones, range(bones.get_bone_count()).filter(func(it): return it != root), "Body")
 	var mixer := AnimationPlayer.new()
 	mixer.name = "AnimationPlayer"
-	mixer.add_animation_library("", _library(model))
+	mixer.add_animation_library("", clip_library(model))
 	model.add_child(mixer)
 	return model
 
@@ -72,6 +72,8 @@ static func bone(model: Node3D, role: String) -> int:
 
 
 static func bone_name(model: Node3D, role: String) -> String:
+	if role in model.get_meta("names", {}):
+		return model.get_meta("names")[role]
 	var part := role.trim_prefix("Left").trim_prefix("Right")
 	var side := role.trim_suffix(part)
 	var row: Array = BONES[part]
@@ -108,9 +110,7 @@ static func clip(model: Node3D, turns: Dictionary, length := 1.0) -> Animation:
 		animation.track_set_path(track, track_path(model, role))
 		var keys: Array = turns[role] if turns[role] is Array else [turns[role]]
 		var rest := bones.get_bone_rest(index).basis.get_rotation_quaternion()
-		var frame := (
-			armature.quaternion * _global_rest(bones, index).basis.get_rotation_quaternion()
-		)
+		var frame := armature.quaternion * global_rest(bones, index).basis.get_rotation_quaternion()
 		for key in keys.size():
 			var turn := Quaternion.from_euler(keys[key] * PI / 180.0)
 			var time := length * key / maxi(keys.size() - 1, 1)
@@ -118,7 +118,7 @@ static func clip(model: Node3D, turns: Dictionary, length := 1.0) -> Animation:
 	return animation
 
 
-static func _library(model: Node3D) -> AnimationLibrary:
+static func clip_library(model: Node3D) -> AnimationLibrary:
 	var arms_down := {"LeftUpperArm": Vector3(0, 0, -75), "RightUpperArm": Vector3(0, 0, 75)}
 	var swing := func(turn: Vector3) -> Array: return [turn, -turn, turn]
 	var run := {
@@ -135,10 +135,10 @@ static func _library(model: Node3D) -> AnimationLibrary:
 	return library
 
 
-static func _global_rest(bones: Skeleton3D, index: int) -> Transform3D:
+static func global_rest(bones: Skeleton3D, index: int) -> Transform3D:
 	if index < 0:
 		return Transform3D.IDENTITY
-	return _global_rest(bones, bones.get_bone_parent(index)) * bones.get_bone_rest(index)
+	return global_rest(bones, bones.get_bone_parent(index)) * bones.get_bone_rest(index)
 
 
 static func _add_bones(model: Node3D, without: Array) -> void:
@@ -163,7 +163,7 @@ static func _add_bones(model: Node3D, without: Array) -> void:
 			var origin := place * Vector3(-1 if side == "Right" else 1, 1, 1)
 			var rest := Transform3D(axes, skeleton_from_model * origin)
 			bones.set_bone_parent(index, above)
-			bones.set_bone_rest(index, _global_rest(bones, above).affine_inverse() * rest)
+			bones.set_bone_rest(index, global_rest(bones, above).affine_inverse() * rest)
 	bones.reset_bone_poses()
 
 
@@ -175,14 +175,14 @@ static func add_boxes(bones: Skeleton3D, boxed: Array, mesh_name: String) -> voi
 	surface.begin(Mesh.PRIMITIVE_TRIANGLES)
 	var skin := Skin.new()
 	for index in bones.get_bone_count():
-		var rest := _global_rest(bones, index)
+		var rest := global_rest(bones, index)
 		skin.add_named_bind(bones.get_bone_name(index), rest.affine_inverse())
 		if index not in boxed:
 			continue
 		var box := Transform3D(Basis.from_scale(Vector3.ONE * 0.1 * metre), rest.origin)
 		for child in range(index + 1, bones.get_bone_count()):
 			if bones.get_bone_parent(child) == index:
-				var along := _global_rest(bones, child).origin - rest.origin
+				var along := global_rest(bones, child).origin - rest.origin
 				box = Transform3D(box.basis, rest.origin + along / 2)
 				box.basis = Basis.from_scale(along.abs().max(Vector3.ONE * 0.08 * metre))
 				break

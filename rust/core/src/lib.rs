@@ -7,6 +7,8 @@ pub mod item;
 pub mod mount;
 pub mod net;
 pub mod pose;
+#[cfg(test)]
+mod rig_shapes;
 pub mod rigid;
 pub mod save;
 pub mod tag;

@@ -190,3 +190,26 @@ func test_an_item_config_lists_its_problems():
 	check_eq(report(), "")
 	await edit(item, "world_mesh", null)
 	check(report().contains("world_mesh"), report())
+
+
+func test_both_components_show_the_bones_that_they_found():
+	var top = level()
+	var player = character({scheme = "unreal"})
+	top.add_child(player)
+	add(player, RiderComponent.new(), "Rider")
+	add(player, HeldItemComponent.new(), "Items")
+	await open(top)
+	var map := BoneMap.new()
+	map.profile = SkeletonProfileHumanoid.new()
+	map.set_skeleton_bone_name("Head", "neck_01")
+	var shown := func() -> String:
+		var inspector := EditorInterface.get_inspector()
+		var labels := inspector.find_children("*", "RideAndWieldFoundBones", true, false)
+		return labels.back().get_parsed_text().replace("\t", "").replace("\n", "")
+	for type in ["RiderComponent", "HeldItemComponent"]:
+		var component = root.find_children("*", type, true, false)[0]
+		await select(component)
+		check("Hipspelvis" in shown.call() and "Headhead" in shown.call(), shown.call())
+		await edit(component, "bone_map", map)
+		await frames(3)
+		check("Headneck_01" in shown.call(), shown.call())

@@ -172,3 +172,18 @@ func test_first_person_camera():
 			[view.profile.anchors[0], "bone", &"Tail", "Tail"],
 		]
 	)
+
+
+func test_a_rig_with_swapped_sides_does_not_warn_but_a_wrong_bone_map_does():
+	var top = level()
+	var player = add(top, Node3D.new(), "Player")
+	var model = preload("res://support/odd_rigs.gd").shaped("swapped_with_no_toes")
+	add(player, model, "Model", {rotation = Vector3(0, PI, 0)})
+	add(player, RiderComponent.new(), "Rider")
+	add(player, HeldItemComponent.new(), "Items", {item = Wielder.item()})
+	await open(top)
+	var map := BoneMap.new()
+	map.profile = SkeletonProfileHumanoid.new()
+	map.set_skeleton_bone_name("Head", "skull")
+	for component in [root.get_node("Player/Rider"), root.get_node("Player/Items")]:
+		await check_faults(component, [[component, "bone_map", map, "skull"]])

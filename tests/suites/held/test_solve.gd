@@ -187,6 +187,10 @@ func _check_aim(
 	await frames(2)
 	var level := actor.bone_at(indices[0])
 	var grip := level.inverse() * actor.bone_at(indices[1]).origin
+	if actor.held.get_found_bones().RightHand.is_empty():
+		# The item is then at the forearm's end, an upper arm's length from the elbow.
+		var forearm := actor.skeleton.get_bone_rest(indices[0])
+		grip -= forearm.basis.inverse() * forearm.origin
 	actor.player.play(run)
 	actor.held.equip(Wielder.item({fallback_animation_name = hold, upper_body_solve = solve}))
 	var worst := [0.0, 0.0]

@@ -33,6 +33,12 @@ impl Aim {
         }
     }
 
+    /// Carries an aim between the world and a skeleton, whose left is the world's right if it is mirrored.
+    pub fn flipped_if(self, is_mirrored: bool) -> Self {
+        let yaw = if is_mirrored { -self.yaw } else { self.yaw };
+        Self { yaw, ..self }
+    }
+
     /// A fraction of the turn from straight ahead to this aim, in skeleton space.
     pub fn turn(&self, axes: &Axes, fraction: f32) -> Quat {
         Quat::from_axis_angle(axes.up, self.yaw * fraction)

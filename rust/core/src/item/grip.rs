@@ -2,7 +2,7 @@
 
 use glam::Vec3;
 
-use crate::pose::{BonePose, BoneTree, Limb, Rig, Side};
+use crate::pose::{BonePose, Limb, Rig, Side};
 
 /// Hands nearer than the first share of an arm's length grip; those beyond the second do not.
 const GRIPPING: [f32; 2] = [0.86, 0.95];
@@ -87,16 +87,15 @@ impl Hands {
         })
     }
 
-    pub fn grip_in(&self, bones: &BoneTree, pose: &[BonePose]) -> Grip {
-        let [one, other] = self
-            .palms
-            .map(|(bone, point)| bones.global(pose, bone) * point);
-        let drop = (bones.global(pose, self.off.upper).position - other).dot(self.up);
+    /// `global` gives a bone's pose in skeleton space.
+    pub fn grip_in(&self, global: impl Fn(usize) -> BonePose) -> Grip {
+        let [one, other] = self.palms.map(|(bone, point)| global(bone) * point);
+        let drop = (global(self.off.upper).position - other).dot(self.up);
         let within = |length: f32, [near, far]: [f32; 2]| {
             ((far - length / self.arm_length) / (far - near)).clamp(0.0, 1.0)
         };
         let strength = within(one.distance(other), GRIPPING) * within(drop, RAISED);
-        let [main, off] = [self.main, self.off].map(|arm| bones.global(pose, arm.last()));
+        let [main, off] = [self.main, self.off].map(|arm| global(arm.last()));
         let main_from_off_hand = main.localize(&off);
         if strength.is_nan() || !main_from_off_hand.position.is_finite() {
             return Grip::NONE;

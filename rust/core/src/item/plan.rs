@@ -3,8 +3,8 @@
 use std::rc::Rc;
 
 use super::grip::{Grip, Hands};
-use super::settings::SolveSettings;
-use crate::pose::{Axes, BonePose, Limb, Lookup, Rig, Side};
+use super::settings::{DEFAULT_PITCH_SPREAD, SolveSettings};
+use crate::pose::{Axes, BonePose, Limb, Lookup, Pose, Rig, Side};
 
 #[derive(Clone, Copy, Debug)]
 pub(super) struct BranchBone {
@@ -116,6 +116,7 @@ impl SolvePlan {
             .collect();
         let is_independent = settings.mesh_space_rotation
             && depth == 1.0
+            && rig.links.is_none()
             && ends.iter().all(|&end| bones.is_within(end, root));
         let is_hand_taken = Side::BOTH.map(|side| {
             let is_targeted = |(arm, _): &(Limb, usize)| Some(*arm) == rig.arm(side);
@@ -157,13 +158,39 @@ impl SolvePlan {
             .flat_map(|root| self.rig.bones.lineage(root.bone));
         above
             .chain(self.branch.iter().map(|part| part.bone))
+            .flat_map(|bone| self.rig.skeleton().lineage(bone))
             .for_each(|bone| mask[bone] = true);
         mask
     }
 
+    /// A bone's local pose in a held clip, in the rig's hierarchy. A hand that hangs from a control
+    /// is put on its wrist, and follows the forearm unless the clip turns it.
+    #[inline]
+    pub(super) fn held_local(&self, held: &[BonePose], bone: usize) -> BonePose {
+        let Some(links) = (self.rig.links.as_ref()).filter(|links| links.is_relinked(bone)) else {
+            return held.local(bone);
+        };
+        let (skeleton, rest) = (self.rig.skeleton(), self.rig.bones.rest()[bone]);
+        let mut local = links.local_in_body(held, bone);
+        let ends_here = |side| self.rig.arm(side).is_some_and(|arm| arm.end == Some(bone));
+        if Side::BOTH.into_iter().any(ends_here) {
+            local.position = rest.position;
+            let rotation = skeleton.global(held, bone).rotation;
+            if rotation.dot(skeleton.global_rest(bone).rotation).abs() > 0.999_999 {
+                local.rotation = rest.rotation;
+            }
+        }
+        local
+    }
+
     pub fn grip_in(&self, held: &[BonePose]) -> Grip {
-        self.hands
-            .map_or(Grip::NONE, |hands| hands.grip_in(&self.rig.bones, held))
+        let global = |bone| {
+            let lineage = self.rig.bones.lineage(bone);
+            lineage.fold(BonePose::IDENTITY, |inner, above| {
+                self.held_local(held, above) * inner
+            })
+        };
+        self.hands.map_or(Grip::NONE, |hands| hands.grip_in(global))
     }
 
     /// How far, from 0 to 1, the hand on this side is taken up by the item.
@@ -199,7 +226,16 @@ fn spread(
     let mut weights = vec![0.0f64; bones.len()];
     for (index, name, weight) in &settings.bone_weights {
         let field = format!("upper_body_solve.bone_weights[{index}].bone");
-        match rig.look_up(name.trim()) {
+        // The default names are roles. A rig may use one for its pelvis or for a control.
+        let is_default = DEFAULT_PITCH_SPREAD.iter().any(|(own, _)| own == name);
+        let found = match rig.look_up(name.trim()) {
+            Lookup::Found(bone) if is_default && !rig.spine.contains(&bone) => {
+                rig.look_up_role(name)
+            }
+            found => found,
+        };
+        match found {
+            Lookup::Found(bone) if is_default && carries_legs(bone) => {}
             Lookup::Found(bone) if carries_legs(bone) => {
                 warnings.push(format!(
                     "{field} is \"{name}\", which would turn the legs. Name a bone above the hips."

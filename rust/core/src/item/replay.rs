@@ -107,6 +107,10 @@ impl<Skeleton: HostPose> Pose for Recorder<'_, Skeleton> {
         self.writes.turns.push((bone as u32, rotation.to_array()));
         self.skeleton.set_rotation(bone, rotation);
     }
+
+    fn set_position(&mut self, bone: usize, position: Vec3) {
+        self.set_position_and_scale(bone, position, self.local(bone).scale);
+    }
 }
 
 impl<Skeleton: HostPose> HostPose for Recorder<'_, Skeleton> {

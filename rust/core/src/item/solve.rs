@@ -5,12 +5,21 @@ use glam::{Quat, Vec3};
 use super::aim::Aim;
 use super::grip::Grip;
 use super::plan::SolvePlan;
-use crate::pose::{BonePose, Limb, Pose, Reach};
+use crate::pose::{BonePose, Limb, LinkedPose, Pose, Reach};
 use crate::rigid::Rigid;
 
 /// The skeleton that holds the host's pose and takes the result.
 pub trait HostPose: Pose {
     fn set_position_and_scale(&mut self, bone: usize, position: Vec3, scale: Vec3);
+}
+
+impl<Skeleton: HostPose> HostPose for LinkedPose<'_, Skeleton> {
+    fn set_position_and_scale(&mut self, bone: usize, position: Vec3, scale: Vec3) {
+        match self.slot(bone) {
+            Ok(local) => local.position = position,
+            Err(skeleton) => skeleton.set_position_and_scale(bone, position, scale),
+        }
+    }
 }
 
 pub struct Frame<'a> {
@@ -29,15 +38,33 @@ pub struct Frame<'a> {
 pub struct Solver {
     host: Vec<BonePose>,
     solved: Vec<BonePose>,
+    /// The held pose in the rig's hierarchy, where that is not the skeleton's.
+    relinked: Vec<BonePose>,
 }
 
 impl Solver {
     /// Returns how the aim moved the socket, in skeleton space.
     pub fn run(&mut self, plan: &SolvePlan, frame: &Frame, skeleton: &mut impl HostPose) -> Rigid {
-        let bones = &plan.rig.bones;
-        if frame.held.len() != bones.len() {
+        if frame.held.len() != plan.rig.bones.len() {
             return Rigid::IDENTITY;
         }
+        let Some(links) = &plan.rig.links else {
+            return self.solve(plan, frame, skeleton);
+        };
+        let mut held = std::mem::take(&mut self.relinked);
+        held.clear();
+        held.extend((0..frame.held.len()).map(|bone| plan.held_local(frame.held, bone)));
+        let frame = Frame {
+            held: &held,
+            ..*frame
+        };
+        let aiming = links.edit(skeleton, |linked| self.solve(plan, &frame, linked));
+        self.relinked = held;
+        aiming
+    }
+
+    fn solve(&mut self, plan: &SolvePlan, frame: &Frame, skeleton: &mut impl HostPose) -> Rigid {
+        let bones = &plan.rig.bones;
         self.host.resize(bones.len(), BonePose::IDENTITY);
         self.solved.resize(bones.len(), BonePose::IDENTITY);
         self.blend(plan, frame, skeleton);
@@ -155,7 +182,7 @@ impl Solver {
 }
 
 #[cfg(test)]
-pub(super) mod tests {
+pub(crate) mod tests {
     use std::rc::Rc;
 
     use super::super::settings::SolveSettings;
@@ -171,6 +198,10 @@ pub(super) mod tests {
 
         fn set_rotation(&mut self, bone: usize, rotation: Quat) {
             self.0[bone].rotation = rotation;
+        }
+
+        fn set_position(&mut self, bone: usize, position: Vec3) {
+            self.0[bone].position = position;
         }
     }
 

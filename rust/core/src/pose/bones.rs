@@ -33,11 +33,14 @@ impl BonePose {
         if !determinant.is_normal() {
             return Self::new(affine.translation.into(), Quat::IDENTITY);
         }
-        let (scale, rotation, position) = affine.to_scale_rotation_translation();
+        // Godot also takes a mirror as a negative scale on all three axes, which commutes with turns.
+        let sign = determinant.signum();
+        let unmirrored = *affine * Affine3A::from_scale(Vec3::splat(sign));
+        let (scale, rotation, position) = unmirrored.to_scale_rotation_translation();
         Self {
             position,
             rotation: rotation.normalize(),
-            scale,
+            scale: scale * sign,
         }
     }
 
@@ -86,6 +89,7 @@ impl Mul<Vec3> for BonePose {
 pub trait Pose {
     fn local(&self, bone: usize) -> BonePose;
     fn set_rotation(&mut self, bone: usize, rotation: Quat);
+    fn set_position(&mut self, bone: usize, position: Vec3);
 }
 
 impl Pose for [BonePose] {
@@ -97,6 +101,12 @@ impl Pose for [BonePose] {
     fn set_rotation(&mut self, bone: usize, rotation: Quat) {
         if let Some(pose) = self.get_mut(bone) {
             pose.rotation = rotation;
+        }
+    }
+
+    fn set_position(&mut self, bone: usize, position: Vec3) {
+        if let Some(pose) = self.get_mut(bone) {
+            pose.position = position;
         }
     }
 }
@@ -216,6 +226,29 @@ impl BoneTree {
 
     pub(super) fn place(&self, bone: usize) -> Vec3 {
         self.global_rest(bone).position
+    }
+
+    pub(super) fn distance(&self, a: usize, b: usize) -> f32 {
+        self.place(a).distance(self.place(b))
+    }
+
+    /// Hangs `bone` from another parent, and keeps its place at rest. Refuses to close a loop.
+    pub(super) fn relink(&mut self, bone: usize, parent: Option<usize>) {
+        let frame = parent.map_or(BonePose::IDENTITY, |parent| self.global_rest(parent));
+        let rest = frame.localize(&self.global_rest(bone));
+        if parent == self.parent(bone)
+            || parent.is_some_and(|parent| self.is_within(parent, bone))
+            || !rest.position.is_finite()
+        {
+            return;
+        }
+        if let Some(old) = self.parent(bone) {
+            self.children[old].retain(|&child| child != bone);
+        }
+        if let Some(parent) = parent {
+            self.children[parent].push(bone);
+        }
+        (self.parents[bone], self.rest[bone]) = (parent, rest);
     }
 }
 

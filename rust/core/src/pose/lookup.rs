@@ -1,5 +1,7 @@
 //! Finds the bone that a typed name means, on a rig that may spell it differently or lack it.
 
+use glam::Vec3;
+
 use super::naming::{Meaning, Part, folded};
 use super::{Rig, Side};
 
@@ -35,7 +37,7 @@ impl Lookup {
 }
 
 impl Rig {
-    /// The bone of that name; else of that name in another case or with other separators; else the
+    /// The bone that the bone map gives that role; else the one of that name; else of that name in another case or with other separators; else the
     /// one that has the role that the name stands for.
     pub fn look_up(&self, name: &str) -> Lookup {
         let all = || 0..self.bones.len();
@@ -47,10 +49,20 @@ impl Rig {
                 && folded(self.bones.name(bone)) == loose
                 && (meaning.part != Some(Part::Spine) || Some(bone) != self.hips)
         };
-        let exact = all().find(|&bone| self.bones.name(bone) == name);
+        let exact =
+            (self.hints.bone(name)).or_else(|| all().find(|&it| self.bones.name(it) == name));
         if let Some(bone) = exact.or_else(|| all().find(is_alike)) {
             return Lookup::Found(bone);
         }
+        self.look_up_role(name)
+    }
+
+    /// The bone that has the role that the name stands for, whatever the bones are called.
+    pub fn look_up_role(&self, name: &str) -> Lookup {
+        if let Some(bone) = self.hints.bone(name) {
+            return Lookup::Found(bone);
+        }
+        let meaning = Meaning::of(name);
         match meaning.part {
             Some(part) => self
                 .bone_for(part, meaning)
@@ -63,6 +75,32 @@ impl Rig {
     pub fn find(&self, property: &str, name: &str) -> Result<usize, String> {
         let found = self.look_up(name.trim()).bone();
         found.ok_or_else(|| self.no_such_bone(property, name))
+    }
+
+    /// The point that `name` means in the frame of `bone`, which it was found as. That is the
+    /// bone's origin, unless a forearm or a shin stands in for a missing hand or foot.
+    pub fn point_on(&self, bone: usize, name: &str) -> Vec3 {
+        let is_end = matches!(
+            Meaning::of(name).part,
+            Some(Part::Wrist | Part::Hand | Part::HandSlot | Part::Foot)
+        );
+        let mut limbs = self.arms.iter().chain(&self.legs).flatten();
+        let limb = limbs.find(|limb| is_end && limb.last() == bone);
+        limb.map_or(Vec3::ZERO, |limb| limb.tip)
+    }
+
+    /// The roles of Godot's humanoid profile that the solvers use, each with its bone if it has one.
+    pub fn found_bones(&self) -> Vec<(String, Option<usize>)> {
+        let trunk = ["Root"].iter().chain(&OTHER_ROLES[..6]);
+        let sided = ["Left", "Right"].map(|side| LIMB_ROLES.map(|role| format!("{side}{role}")));
+        let roles = trunk.map(|&role| role.to_owned()).chain(sided.concat());
+        let found = |role: String| {
+            let bone = self.look_up_role(&role).bone();
+            let is_stand_in = |bone: &usize| self.point_on(*bone, &role) != Vec3::ZERO;
+            let bone = bone.filter(|bone| !is_stand_in(bone));
+            (role, bone)
+        };
+        roles.map(found).collect()
     }
 
     fn bone_for(&self, part: Part, meaning: Meaning) -> Option<usize> {
@@ -82,7 +120,8 @@ impl Rig {
             Part::UpperArm => Some(arm?.upper),
             Part::LowerArm => Some(arm?.lower),
             Part::Wrist | Part::Hand => Some(arm?.last()),
-            Part::HandSlot => self.hand_slot(side).or(Some(arm?.last())),
+            Part::HandSlot => (self.hand_slot(side).or(arm.map(|arm| arm.last())))
+                .or(self.lone_hands[side as usize]),
             Part::UpperLeg => Some(leg?.upper),
             Part::Leg | Part::LowerLeg => Some(leg?.lower),
             Part::Foot => Some(leg?.last()),

@@ -3,20 +3,30 @@
 mod bones;
 mod clip_names;
 mod crossfade;
+mod facing;
+mod hints;
+mod joints;
 mod key_times;
 mod limbs;
+mod links;
 mod lookup;
 mod naming;
 mod rig;
 #[cfg(test)]
 pub(crate) mod samples;
+#[cfg(test)]
+pub(crate) mod shapes;
+mod trunk;
 mod two_bone;
 
 pub use bones::{BonePose, BoneTree, Pose};
 pub use clip_names::nearest_clips;
 pub use crossfade::Crossfade;
+pub use facing::Axes;
+pub use hints::Hints;
 pub use key_times::{Repeat, keys_between};
 pub use limbs::Limb;
+pub use links::{LinkedPose, Links};
 pub use lookup::Lookup;
-pub use rig::{Axes, Rig, Side};
+pub use rig::{Rig, Side};
 pub use two_bone::{Reach, shortest_turn};

@@ -39,7 +39,7 @@ static PARTS: Lazy<HashMap<&str, Part>> = Lazy::new(|| {
         (Part::Neck, "neck"),
         (Part::Head, "head"),
         (Part::Shoulder, "shoulder clavicle collar collarbone"),
-        (Part::UpperArm, "upperarm armupper uparm arm bicep"),
+        (Part::UpperArm, "upperarm armupper uparm arm bicep shldr"),
         (Part::LowerArm, "lowerarm armlower lowarm forearm elbow"),
         (Part::Wrist, "wrist"),
         (Part::Hand, "hand"),
@@ -59,10 +59,15 @@ static PARTS: Lazy<HashMap<&str, Part>> = Lazy::new(|| {
 });
 
 /// Words that mark a control, a twist bone or a tip, none of which is the part that it is named for.
-const AUXILIARY: [&str; 16] = [
+const AUXILIARY: [&str; 17] = [
     "ik", "fk", "pole", "target", "ctrl", "control", "mch", "twist", "roll", "tweak", "end",
-    "leaf", "top", "nub", "tip", "vb",
+    "leaf", "top", "nub", "tip", "vb", "helper",
 ];
+const FINGERS: [&str; 9] = [
+    "finger", "fingers", "thumb", "index", "middle", "ring", "pinky", "little", "palm",
+];
+/// Words that add nothing at the end of a name. Daz calls a thigh `ThighBend`.
+const FILLERS: [&str; 6] = ["bone", "jnt", "joint", "def", "bind", "bend"];
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Meaning {
@@ -71,6 +76,10 @@ pub struct Meaning {
     /// The place in a numbered chain, from 0: `spine_01` is the first, and Mixamo's `Spine1` the second.
     pub ordinal: usize,
     pub is_auxiliary: bool,
+    pub is_finger: bool,
+    pub is_heel: bool,
+    /// The user's bone map gave it this meaning, which the shape never overrules.
+    pub is_mapped: bool,
 }
 
 impl Meaning {
@@ -84,14 +93,13 @@ impl Meaning {
                 meaning.side = Some(side);
             } else {
                 meaning.is_auxiliary |= AUXILIARY.contains(&word.as_str());
+                meaning.is_finger |= FINGERS.contains(&word.as_str());
+                meaning.is_heel |= word == "heel";
                 meaning.ordinal = 0;
                 rest.push(word);
             }
         }
-        while rest
-            .last()
-            .is_some_and(|last| ["bone", "jnt", "joint", "def", "bind"].contains(&&**last))
-        {
+        while rest.last().is_some_and(|last| FILLERS.contains(&&**last)) {
             rest.pop();
         }
         if meaning.is_auxiliary {
@@ -106,6 +114,11 @@ impl Meaning {
             }
         }
         meaning
+    }
+
+    /// Whether it names that part, on neither side of the body.
+    pub fn is_central(&self, part: Part) -> bool {
+        self.part == Some(part) && self.side.is_none()
     }
 }
 
@@ -152,6 +165,11 @@ fn words(name: &str) -> Vec<String> {
 /// The name with no case and no separators.
 pub fn folded(name: &str) -> String {
     words(name).concat()
+}
+
+/// The name with no case, separators or numbers.
+pub fn stem(name: &str) -> String {
+    folded(name).replace(char::is_numeric, "")
 }
 
 #[cfg(test)]

@@ -1,10 +1,15 @@
 //! Which bone is which in a humanoid, and which way it faces.
 
-use glam::Vec3;
+use std::sync::Arc;
 
-use super::BoneTree;
-use super::limbs::{self, Limb};
+use super::limbs::{self, ARM, LEG, Limb};
 use super::naming::{Meaning, Part};
+use super::{Axes, BoneTree, Hints, Links};
+
+/// A hips bone that is higher over the hip joints than this share of a leg is the waist.
+const MAX_HIPS_HEIGHT: f32 = 0.1;
+/// A bone that is further from the hip joints than this share of a leg is no part of the pelvis.
+pub(super) const PELVIS_REACH: f32 = 0.5;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Side {
@@ -23,50 +28,17 @@ impl Side {
     }
 }
 
-/// The character's own directions at rest: perpendicular unit vectors in skeleton space.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Axes {
-    pub up: Vec3,
-    pub right: Vec3,
-    pub forward: Vec3,
-}
-
-impl Axes {
-    /// Upright and facing +Z, as glTF models do.
-    pub const GLTF: Self = Self {
-        up: Vec3::Y,
-        right: Vec3::NEG_X,
-        forward: Vec3::Z,
-    };
-
-    fn new(up: Vec3, right: Vec3) -> Option<Self> {
-        let right = snapped(right.try_normalize()?, 0.995);
-        // Rest poses lean and stoop, but rigs stand along an axis.
-        let up = snapped(up.try_normalize()?, 0.9)
-            .reject_from_normalized(right)
-            .try_normalize()?;
-        Some(Self {
-            up,
-            right,
-            forward: up.cross(right),
-        })
-    }
-}
-
-fn snapped(direction: Vec3, least_cosine: f32) -> Vec3 {
-    let axis = Vec3::AXES
-        .into_iter()
-        .find(|axis| axis.dot(direction).abs() > least_cosine);
-    axis.map_or(direction, |axis| axis * axis.dot(direction).signum())
-}
-
 /// Any skeleton gives a rig; the parts that it lacks are `None` or empty.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Rig {
+    /// Linked as a body is: feet below shins, and legs and spine below the hips.
     pub bones: BoneTree,
+    /// `None` where the skeleton is linked that way itself.
+    pub links: Option<Arc<Links>>,
+    pub hints: Hints,
     /// The topmost bone above the hips.
     pub root: Option<usize>,
-    /// The lowest bone that carries both legs and the spine.
+    /// The lowest bone that carries both legs and the spine, or a trunk that is all one bone.
     pub hips: Option<usize>,
     /// From just above the hips to the bone that carries the arms.
     pub spine: Vec<usize>,
@@ -74,20 +46,28 @@ pub struct Rig {
     pub head: Option<usize>,
     /// `None` where the skeleton has no pair of limbs to tell by.
     pub axes: Option<Axes>,
-    arms: [Option<Limb>; 2],
-    legs: [Option<Limb>; 2],
+    pub(super) arms: [Option<Limb>; 2],
+    pub(super) legs: [Option<Limb>; 2],
     hand_slots: [Option<usize>; 2],
+    /// On a side with no arm to bend: a floating hand, or an arm that is all one bone.
+    pub(super) lone_hands: [Option<usize>; 2],
 }
 
 impl Rig {
     pub fn detect(bones: BoneTree) -> Self {
-        let meanings: Vec<_> = (0..bones.len())
-            .map(|bone| Meaning::of(bones.name(bone)))
-            .collect();
+        Self::detect_with(bones, Hints::default())
+    }
+
+    pub fn detect_with(skeleton: BoneTree, mut hints: Hints) -> Self {
+        hints.roles.retain(|(_, bone)| *bone < skeleton.len());
+        let (meanings, mut bones) = (hints.meanings(&skeleton), skeleton.clone());
+        hints.link_limbs(&mut bones);
         let mut rig = Self {
-            arms: Side::BOTH.map(|side| limbs::named_arm(&bones, &meanings, side)),
-            legs: Side::BOTH.map(|side| limbs::named_leg(&bones, &meanings, side)),
+            arms: Side::BOTH.map(|side| ARM.named(&bones, &meanings, side)),
+            legs: Side::BOTH.map(|side| LEG.named(&bones, &meanings, side)),
             bones,
+            links: None,
+            hints,
             root: None,
             hips: None,
             spine: Vec::new(),
@@ -95,17 +75,65 @@ impl Rig {
             head: None,
             axes: None,
             hand_slots: [None; 2],
+            lone_hands: Side::BOTH.map(|side| {
+                let named = |part| {
+                    meanings
+                        .iter()
+                        .position(|it| (it.part, it.side) == (Some(part), Some(side)))
+                };
+                [Part::Hand, Part::LowerArm, Part::UpperArm]
+                    .into_iter()
+                    .find_map(named)
+            }),
         };
-        rig.find_unnamed_limbs(&meanings);
+        let are_sides_named = rig.find_unnamed_limbs(&meanings);
+        rig.link_loose_ends(&meanings);
         rig.find_trunk(&meanings);
-        rig.axes = rig.measure_axes();
+        // Names that contradict each other can make one limb the trunk of another.
+        for limb in rig.arms.iter_mut().chain(&mut rig.legs) {
+            limb.take_if(|it| {
+                !rig.bones.is_within(it.last(), it.lower)
+                    || !rig.bones.is_within(it.lower, it.upper)
+            });
+        }
+        rig.find_facing(&meanings, are_sides_named);
         rig.hand_slots = rig.arms.map(|arm| {
             let beneath = rig.bones.branch(arm?.lower);
             beneath
                 .into_iter()
                 .find(|&bone| meanings[bone].part == Some(Part::HandSlot))
         });
+        rig.links = Links::between(skeleton, &rig.bones).map(Arc::new);
         rig
+    }
+
+    /// The bones as the engine has them, which is the hierarchy that clips are keyed in.
+    pub fn skeleton(&self) -> &BoneTree {
+        self.links.as_ref().map_or(&self.bones, |it| it.skeleton())
+    }
+
+    /// The point halfway between these two goes on a seat's marker. Both are the hips, unless that
+    /// bone lies well above the hip joints or nowhere near them.
+    pub fn seated_bones(&self) -> Option<[usize; 2]> {
+        let hips = self.hips?;
+        let ([Some(left), Some(right)], Some(axes)) = (self.legs, self.axes) else {
+            return Some([hips; 2]);
+        };
+        let offset = self.bones.place(hips) - limbs::middle(&self.bones, &[left, right]);
+        let leg = left.length(&self.bones);
+        let is_off =
+            offset.dot(axes.up) > MAX_HIPS_HEIGHT * leg || offset.length() > PELVIS_REACH * leg;
+        Some(if is_off {
+            [left.upper, right.upper]
+        } else {
+            [hips; 2]
+        })
+    }
+
+    /// The point between the [`seated_bones`](Self::seated_bones), in skeleton space.
+    pub fn seated_point_at_rest(&self) -> Option<glam::Vec3> {
+        let [left, right] = self.seated_bones()?.map(|bone| self.bones.place(bone));
+        Some(left.midpoint(right))
     }
 
     pub fn arm(&self, side: Side) -> Option<Limb> {
@@ -130,170 +158,42 @@ impl Rig {
         Side::BOTH.into_iter().find(carries)
     }
 
-    fn find_unnamed_limbs(&mut self, meanings: &[Meaning]) {
-        let (has_arms, has_legs) = (self.arms != [None; 2], self.legs != [None; 2]);
-        if has_arms && has_legs {
-            return;
+    /// Returns whether names say which limbs are the left ones.
+    fn find_unnamed_limbs(&mut self, meanings: &[Meaning]) -> bool {
+        let is_any_named = self.arms != [None; 2] || self.legs != [None; 2];
+        if !self.arms.contains(&None) && !self.legs.contains(&None) {
+            return true;
         }
         let Some((arms, legs)) = limbs::by_shape(&self.bones, meanings) else {
-            return;
+            return is_any_named;
         };
-        let place = |bone| self.bones.place(bone);
-        let right = self.across().unwrap_or_else(|| {
-            let side = |limb: &Limb| meanings[limb.upper].side;
-            let across = place(arms[1].upper) - place(arms[0].upper);
-            match side(&arms[1]) {
-                Some(Side::Right) => across,
-                Some(Side::Left) => -across,
-                None => {
-                    let up = middle(&self.bones, &arms) - middle(&self.bones, &legs);
-                    self.guess_forward(&legs, up).cross(up)
-                }
-            }
-        });
-        let left_first = |[a, b]: [Limb; 2]| {
-            let is_in_order = (place(b.upper) - place(a.upper)).dot(right) >= 0.0;
-            if is_in_order {
-                [Some(a), Some(b)]
-            } else {
-                [Some(b), Some(a)]
-            }
-        };
-        let (arms, legs) = (left_first(arms), left_first(legs));
-        if !has_arms {
-            self.arms = arms;
-        }
-        if !has_legs {
-            self.legs = legs;
-        }
-    }
-
-    /// Toes point forward. Without them, the habits of glTF (Y up) and Blender (Z up) decide.
-    fn guess_forward(&self, legs: &[Limb; 2], up: Vec3) -> Vec3 {
-        let toes = |leg: &Limb| {
-            let foot = leg.end?;
-            Some(self.bones.place(*self.bones.children(foot).first()?) - self.bones.place(foot))
-        };
-        let forward = legs.iter().filter_map(toes).sum::<Vec3>().reject_from(up);
-        if forward.length() > 0.02 * up.length() {
-            forward
-        } else if up.z.abs() > up.y.abs() {
-            Vec3::NEG_Y * up.z.signum()
-        } else {
-            Vec3::Z
-        }
-    }
-
-    /// From the left limbs to the right ones.
-    fn across(&self) -> Option<Vec3> {
-        [self.legs, self.arms]
-            .into_iter()
-            .find_map(|[left, right]| {
-                (self.bones.place(right?.upper) - self.bones.place(left?.upper)).try_normalize()
-            })
-    }
-
-    fn find_trunk(&mut self, meanings: &[Meaning]) {
         let bones = &self.bones;
-        let is =
-            |bone: usize, part| meanings[bone].part == Some(part) && meanings[bone].side.is_none();
-        let named = |part| (0..bones.len()).find(|&bone| is(bone, part));
-        let fork =
-            |[left, right]: [Option<Limb>; 2]| bones.common_ancestor(left?.upper, right?.upper);
-        let arm_fork = fork(self.arms).or_else(|| {
-            let arm = self.arms.into_iter().flatten().next()?;
-            bones
-                .lineage(arm.upper)
-                .skip(1)
-                .find(|&bone| meanings[bone].side.is_none())
-        });
-        // 3ds Max's biped hangs the collarbones from the neck.
-        let chest = arm_fork
-            .and_then(|top| bones.lineage(top).find(|&bone| !is(bone, Part::Neck)))
-            .or_else(|| {
-                [Part::UpperChest, Part::Chest, Part::Spine]
-                    .into_iter()
-                    .find_map(named)
-            });
-        self.hips = fork(self.legs).or_else(|| named(Part::Hips)).map(|low| {
-            chest
-                .and_then(|chest| bones.common_ancestor(low, chest))
-                .unwrap_or(low)
-        });
-        self.root = self
-            .hips
-            .and_then(|hips| bones.lineage(hips).skip(1).last());
-        self.head = named(Part::Head).or_else(|| self.unnamed_head(arm_fork?, meanings));
-        let Some(chest) = chest else { return };
-        self.spine = match self.hips {
-            Some(hips) => bones.path(hips, chest),
-            None => vec![chest],
+        let overlap = |a: Limb, b: Limb| {
+            bones.is_within(a.lower, b.upper) || bones.is_within(b.lower, a.upper)
         };
-        self.neck = (self.head.filter(|&head| bones.is_within(head, chest)))
-            .and_then(|head| {
-                bones
-                    .path(chest, head)
-                    .first()
-                    .copied()
-                    .filter(|&bone| bone != head)
-            })
-            .or_else(|| named(Part::Neck));
-    }
-
-    /// The end of the chain that rises from between the shoulders.
-    fn unnamed_head(&self, fork: usize, meanings: &[Meaning]) -> Option<usize> {
-        let bones = &self.bones;
-        let up = bones.place(fork) - bones.place(self.hips?);
-        let height = |bone: &usize| (bones.place(*bone) - bones.place(fork)).dot(up);
-        let is_arm = |top| {
-            self.arms
-                .iter()
-                .flatten()
-                .any(|arm| bones.is_within(arm.upper, top))
-        };
-        let first = (bones.children(fork).iter().copied())
-            .filter(|&top| !is_arm(top) && height(&top) > 0.0)
-            .max_by(|a, b| height(a).total_cmp(&height(b)))?;
-        let only_child = |&bone: &usize| match bones.children(bone) {
-            &[child] if !meanings[child].is_auxiliary => Some(child),
-            _ => None,
-        };
-        let chain: Vec<_> = std::iter::successors(Some(first), only_child).collect();
-        match chain[..] {
-            // A last bone much further off than the neck is long marks the top of the skull.
-            [.., neck, head, top]
-                if height(&top) - height(&head) > 1.5 * (height(&head) - height(&neck)) =>
-            {
-                Some(head)
-            }
-            _ => chain.last().copied(),
+        for (known, [a, b]) in [(&mut self.arms, arms), (&mut self.legs, legs)] {
+            let twin = |limb| match (overlap(limb, a), overlap(limb, b)) {
+                (true, false) => Some(b),
+                (false, true) => Some(a),
+                _ => None,
+            };
+            *known = match *known {
+                [None, None] if meanings[a.upper].side == Some(Side::Right) => [Some(b), Some(a)],
+                [None, None] => [Some(a), Some(b)],
+                [Some(left), None] => [Some(left), twin(left)],
+                [None, Some(right)] => [twin(right), Some(right)],
+                both => both,
+            };
         }
+        is_any_named || meanings[arms[0].upper].side.is_some()
     }
-
-    fn measure_axes(&self) -> Option<Axes> {
-        let top = self.head.or(self.spine.last().copied())?;
-        let bottom = match self.legs {
-            [Some(left), Some(right)] => self
-                .bones
-                .place(left.last())
-                .midpoint(self.bones.place(right.last())),
-            _ => self.bones.place(self.hips.or(self.spine.first().copied())?),
-        };
-        Axes::new(self.bones.place(top) - bottom, self.across()?)
-    }
-}
-
-fn middle(bones: &BoneTree, pair: &[Limb; 2]) -> Vec3 {
-    bones
-        .place(pair[0].upper)
-        .midpoint(bones.place(pair[1].upper))
 }
 
 #[cfg(test)]
 mod tests {
     use std::f32::consts::{FRAC_PI_2, PI};
 
-    use glam::Quat;
+    use glam::{Quat, Vec3};
 
     use super::super::samples::{self, SCHEMES};
     use super::*;

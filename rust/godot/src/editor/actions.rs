@@ -140,7 +140,8 @@ fn make_mountable(actor: &Gd<Node>) -> Option<Vec<Addition>> {
 fn make_rider(actor: &Gd<Node>) -> Option<Vec<Addition>> {
     let spatial = actor.clone().try_cast().ok()?;
     let mut rider = RiderComponent::new_alloc();
-    rider.bind_mut().facing = setup::rig_facing(&spatial, None).unwrap_or_default();
+    rider.bind_mut().facing =
+        setup::rig_facing(&spatial, None, &Default::default()).unwrap_or_default();
     Some(vec![named(rider, "RiderComponent", actor)])
 }
 

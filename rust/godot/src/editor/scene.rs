@@ -13,6 +13,7 @@ use crate::mount::data::animation_entry::MountAnimationEntry;
 use crate::mount::query::entry_points::{self, EntryPoint};
 use crate::mount::query::setup;
 use crate::mount::{MountSeat3D, MountableComponent};
+use crate::pose::rig_settings::is_mirrored;
 
 /// The size of rider for which assumed entry points are shown, in metres.
 pub const RIDER_RADIUS: f32 = 0.4;
@@ -66,9 +67,14 @@ pub fn held_by<T: GodotClass>(object: &Object, property: &str) -> Option<Gd<T>> 
     object_in(&object.get(property))
 }
 
-/// Where a seat's hand and foot targets are, in the order of `Extremity::ALL`.
-pub fn limb_targets(seat: &Gd<MountSeat3D>) -> [Option<Rigid>; 4] {
-    let named = seat.bind().limb_targets();
+/// Where a seat's hand and foot targets are, in the order of `Extremity::ALL`. The sides are
+/// exchanged if only one of the seat and the rider is mirrored.
+pub fn limb_targets(seat: &Gd<MountSeat3D>, is_rider_mirrored: bool) -> [Option<Rigid>; 4] {
+    let mut named = seat.bind().limb_targets();
+    if is_mirrored(seat) != is_rider_mirrored {
+        named.swap(0, 1);
+        named.swap(2, 3);
+    }
     named.map(|(_, target)| rigid(target.in_tree()?.get_global_transform()))
 }
 

@@ -37,8 +37,8 @@ impl Value {
         let rest = skeleton.get_bone_rest(bone as i32).to_core();
         match part {
             Part::Position => Self::Position(rest.translation.into()),
-            Part::Rotation => Self::Rotation(rest.to_scale_rotation_translation().1),
-            Part::Scale => Self::Scale(rest.to_scale_rotation_translation().0),
+            Part::Rotation => Self::Rotation(BonePose::from_affine(&rest).rotation),
+            Part::Scale => Self::Scale(BonePose::from_affine(&rest).scale),
         }
     }
 

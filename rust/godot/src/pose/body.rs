@@ -3,6 +3,7 @@
 use godot::classes::{Animation, AnimationMixer, AnimationTree, Skeleton3D};
 use godot::prelude::*;
 
+use super::retarget;
 use crate::engine::actor::{ActorKind, components_of, is_actor, is_actor_of_kind};
 use crate::engine::node_ref::{NodeRef, ancestors};
 
@@ -10,6 +11,7 @@ use crate::engine::node_ref::{NodeRef, ancestors};
 #[derive(Clone, Copy, Default, PartialEq)]
 pub struct Body {
     pub actor: NodeRef<Node>,
+    /// The one to pose, which in a retargeted model is not the one that is seen.
     pub skeleton: NodeRef<Skeleton3D>,
     pub mixer: NodeRef<AnimationMixer>,
 }
@@ -27,7 +29,8 @@ impl Body {
         };
         // Hats, capes and weapons have skeletons too, with fewer bones than the body.
         let skeleton = skeleton
-            .or_else(|| of_class::<Skeleton3D>(&parts).min_by_key(|found| -found.get_bone_count()));
+            .or_else(|| of_class::<Skeleton3D>(&parts).min_by_key(|found| -found.get_bone_count()))
+            .map(|found| retarget::posed(&found));
         let mixer = mixer.or_else(|| best_mixer(&parts, skeleton.as_ref()));
         Self {
             actor: NodeRef::to(actor),
@@ -47,6 +50,11 @@ impl Body {
             skeleton: NodeRef::to(skeleton),
             mixer: mixer.into(),
         }
+    }
+
+    /// The skeleton that meshes and items follow.
+    pub fn skinned(&self) -> Option<Gd<Skeleton3D>> {
+        self.skeleton.get().as_ref().map(retarget::skinned)
     }
 
     /// The clip of this name in the body's own mixer.

@@ -17,7 +17,7 @@ use godot::register::info::PropertyUsageFlags;
 use super::body::{Body, node_part};
 use super::private_tree::aim;
 use super::property_channel::PropertyChannel;
-use super::tracks;
+use super::{retarget, tracks};
 use crate::engine::node_ref::{ancestors, object_in};
 use crate::engine::signal_watch::SignalWatch;
 
@@ -33,6 +33,8 @@ pub struct GraphClips {
     is_edited: Arc<AtomicBool>,
     _watch: SignalWatch,
     pub properties: Vec<PropertyChannel>,
+    /// Whether clips were emptied because they key a skeleton that drives the layer's own.
+    pub keys_source: bool,
 }
 
 impl GraphClips {
@@ -59,6 +61,15 @@ impl GraphClips {
         if nodes.iter().all(|node| node.get_script().is_none()) {
             let named: HashSet<_> = leaves.iter().map(|(_, name)| name.to_string()).collect();
             clips.retain(|name, _| named.contains(name));
+        }
+        let mut keys_source = false;
+        if let Some(skeleton) = body.skeleton.get() {
+            for clip in clips
+                .values_mut()
+                .filter(|clip| retarget::keys_source_of(clip, &skeleton))
+            {
+                (*clip, keys_source) = (Animation::new_gd(), true);
+            }
         }
         let mut keyed = BTreeMap::new();
         for clip in clips.values() {
@@ -102,6 +113,7 @@ impl GraphClips {
             is_edited,
             _watch: watch,
             properties,
+            keys_source,
         }
     }
 

@@ -17,7 +17,9 @@ mod poser_nodes;
 pub mod prepared_clip;
 mod private_tree;
 mod property_channel;
+pub mod retarget;
 pub mod rig;
+pub mod rig_settings;
 mod track_keys;
 pub mod tracks;
 

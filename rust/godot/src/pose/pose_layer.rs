@@ -18,6 +18,8 @@ use super::rig;
 use crate::engine::node_ref::{NodeRef, object_in};
 use crate::engine::report::warn_once;
 
+const BELOW_RETARGET: &str = "Clips in tree_root are ignored, since they key the skeleton above the RetargetModifier3D. Move the layer under that skeleton, before the modifier.";
+
 /// Plays an animation graph, or one clip at a time, over a skeleton's pose.
 ///
 /// Make it the root of a scene and assign that to a seat's `anim_layer` or an item's
@@ -288,6 +290,9 @@ impl PoseLayer3D {
             let mut tree = add_tree(&this.clone().upcast());
             this.bind_mut().tree = NodeRef::to(&tree);
             let clips = GraphClips::fill(&mut tree, &body, graph.clone().upcast(), library);
+            if clips.keys_source && this.is_instance_valid() {
+                warn_once(&this, BELOW_RETARGET);
+            }
             if !this.is_instance_valid() || !tree.is_instance_valid() {
                 return;
             }
@@ -342,9 +347,9 @@ fn branch(skeleton: &Gd<Skeleton3D>, root: &StringName) -> Result<Option<Vec<boo
     if name.trim().is_empty() {
         return Ok(None);
     }
-    let rig = rig::read(skeleton);
+    let rig = rig::read(skeleton, &Default::default());
     let root = (rig.find("branch_root", &name))
         .map_err(|problem| format!("{problem} Until then the layer moves every bone."))?;
-    let is_inside = |bone| rig.bones.is_within(bone, root);
+    let is_inside = |bone| rig.bones.is_within(bone, root) || rig.skeleton().is_within(bone, root);
     Ok(Some((0..rig.bones.len()).map(is_inside).collect()))
 }

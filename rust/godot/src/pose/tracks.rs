@@ -7,6 +7,7 @@ use godot::prelude::*;
 use super::body::node_part;
 use super::clip_fitting::Playback;
 use super::property_channel::PropertyChannel;
+use super::retarget;
 use crate::engine::bone_channel::Part;
 
 /// The method whose keys are notifies. They fire on the addon's clock, never from a tree.
@@ -35,7 +36,8 @@ pub fn bind_all(
     let mut binder = Binder {
         clip,
         root,
-        own: skeleton.map(|skeleton| (skeleton.instance_id(), &**skeleton)),
+        own: skeleton,
+        own_bones: skeleton.map(|skeleton| &**skeleton),
         playback,
         root_bone: (playback.root_track.as_ref()).map(NodePath::get_concatenated_subnames),
         last: None,
@@ -49,7 +51,9 @@ struct Binder<'a> {
     clip: &'a Animation,
     root: &'a Gd<Node>,
     /// The body's skeleton.
-    own: Option<(InstanceId, &'a Skeleton3D)>,
+    own: Option<&'a Gd<Skeleton3D>>,
+    /// The same, dereferenced once for all the tracks.
+    own_bones: Option<&'a Skeleton3D>,
     playback: &'a Playback,
     root_bone: Option<StringName>,
     /// The node part of the last bone track's path, and the other skeleton that it leads to, if it
@@ -82,14 +86,18 @@ impl Binder<'_> {
     fn bind_bone(&mut self, path: &NodePath, part: Part) -> Binding {
         let subnames = path.get_concatenated_subnames();
         let name = GString::from(&subnames);
+        let own = self.own;
         if let Some(other) = self.other_skeleton(path) {
+            // Writing to the skeleton that drives this one would never let the frame end.
+            let is_source = own.is_some_and(|own| retarget::drives(&other.clone().upcast(), own));
             return match other.find_bone(&name) {
                 ..0 => Binding::Missing,
+                _ if is_source => Binding::Missing,
                 _ => Binding::Node,
             };
         }
         // Going by the bone's name lets a clip play on a rig that was imported under another path.
-        let found = self.own.map(|(_, skeleton)| skeleton.find_bone(&name));
+        let found = self.own_bones.map(|skeleton| skeleton.find_bone(&name));
         let Some(bone) = found.and_then(|bone| usize::try_from(bone).ok()) else {
             return Binding::Missing;
         };
@@ -108,7 +116,7 @@ impl Binder<'_> {
         self.last.take_if(|(known, _)| *known != names);
         let (_, other) = self.last.get_or_insert_with(|| {
             let node = self.root.get_node_or_null(&node_part(path));
-            let own = self.own.map(|(id, _)| id);
+            let own = self.own.map(Gd::instance_id);
             let other = node.filter(|node| Some(node.instance_id()) != own);
             (names, other.and_then(|node| node.try_cast().ok()))
         });

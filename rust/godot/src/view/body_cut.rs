@@ -91,7 +91,9 @@ pub fn lower_skin(
         *rig.spine.first()?,
         skin_of(node, skeleton)?.duplicate_resource(),
     );
-    let hips = rig.bones.parent(waist)? as i32;
+    // A trunk of one bone is its own hips.
+    let hips = rig.bones.parent(waist).filter(|_| rig.hips != Some(waist));
+    let hips = hips.or(rig.hips)? as i32;
     let hips_from_skeleton =
         inverse(skeleton.get_bone_global_rest(hips))? * lean(rig, 1.0).to_engine();
     for bind in 0..skin.get_bind_count() {

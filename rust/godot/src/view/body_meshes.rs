@@ -14,6 +14,7 @@ use super::space::relative_to;
 use crate::engine::node_ref::NodeRef;
 use crate::item::display::parts::DoubledSounds;
 use crate::item::display::snapshot::Snapshot;
+use crate::pose::retarget;
 
 type Meshes = Vec<NodeRef<MeshInstance3D>>;
 
@@ -36,9 +37,10 @@ impl BodyMeshes {
     fn full_body(&self, actor: Gd<Node>, skeleton: &Gd<Skeleton3D>) -> Vec<Gd<MeshInstance3D>> {
         let mut meshes: Vec<_> = self.full.iter().filter_map(NodeRef::in_tree).collect();
         if meshes.is_empty() {
+            let top = retarget::posed(skeleton);
             meshes = all_under(actor);
             meshes.retain(|mesh| {
-                skeleton.is_ancestor_of(mesh) || skeleton_of(mesh).as_ref() == Some(skeleton)
+                top.is_ancestor_of(mesh) || skeleton_of(mesh).as_ref() == Some(skeleton)
             });
         }
         meshes.retain(|mesh| !self.authored().any(|authored| authored == *mesh));

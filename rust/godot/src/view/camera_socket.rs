@@ -9,6 +9,7 @@ use super::space::relative_to;
 use crate::engine::convert::ToEngine;
 use crate::engine::node_ref::NodeRef;
 use crate::engine::originals;
+use crate::pose::rig_settings::is_mirrored;
 
 const MODE: &str = "physics_interpolation_mode";
 
@@ -32,8 +33,12 @@ impl CameraSocket {
     ) -> Self {
         let (axes, rest) = (rig.axes.unwrap_or(Axes::GLTF), rig.bones.global_rest(bone));
         let metre = skeleton.get_global_basis().col_a().length().recip();
-        let in_skeleton =
-            (axes.right * offset.x + axes.up * offset.y - axes.forward * offset.z) * metre;
+        let right = if is_mirrored(skeleton) {
+            -axes.right
+        } else {
+            axes.right
+        };
+        let in_skeleton = (right * offset.x + axes.up * offset.y - axes.forward * offset.z) * metre;
         let camera_socket = Self {
             camera: NodeRef::to(&camera),
             bone: bone as i32,

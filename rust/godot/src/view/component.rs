@@ -304,7 +304,7 @@ impl FirstPersonCameraComponent {
                 .get()
                 .or_else(|| all_under(actor.clone()).into_iter().next())
                 .into(),
-            skeleton: Body::find(&actor, chosen, None).skeleton,
+            skeleton: Body::find(&actor, chosen, None).skinned().into(),
         }
     }
 

@@ -26,6 +26,7 @@ use crate::item::control::HeldItem;
 use crate::item::display::item_model::move_under;
 use crate::item::display::pose_watch::PoseWatch;
 use crate::item::display::snapshot::Snapshot;
+use crate::pose::rig_settings::is_mirrored;
 
 /// The parts that only an actor with a skeleton has.
 pub struct Skinned {
@@ -76,11 +77,12 @@ impl FirstPerson {
         view
     }
 
-    pub fn is_up_to_date(&self, skeleton: NodeRef<Skeleton3D>) -> bool {
+    pub fn is_up_to_date(&self, skeleton: NodeRef<Skeleton3D>, rig: Option<&Rc<Rig>>) -> bool {
         self.skinned
             .as_ref()
             .map_or(skeleton.in_tree().is_none(), |skinned| {
                 skinned.skeleton == skeleton
+                    && rig.is_none_or(|rig| Rc::ptr_eq(rig, &skinned.rig))
                     && skeleton
                         .in_tree()
                         .is_some_and(|skeleton| skeleton.get_version() == skinned.version)
@@ -166,8 +168,9 @@ impl FirstPerson {
             .skeleton
             .in_tree()
             .filter(|skeleton| !skeleton.is_ancestor_of(&camera))?;
+        let is_flipped = is_mirrored(&skeleton);
         let skeleton_from_camera = rigid(relative_to(&skeleton.upcast(), &camera.upcast())?)?;
-        Some(Aim::of_camera(skeleton_from_camera.rotation, &fitting.axes))
+        Some(Aim::of_camera(skeleton_from_camera.rotation, &fitting.axes).flipped_if(is_flipped))
     }
 
     /// The skeleton gives its final pose only inside `skeleton_updated`, so call this from there.
@@ -199,7 +202,7 @@ impl FirstPerson {
         let Some(socket) = snapshot
             .fitting
             .as_ref()
-            .and_then(|fitting| fitting.socket.pose(skinned.skeleton))
+            .and_then(|fitting| fitting.socket.pose())
         else {
             return;
         };
@@ -210,8 +213,10 @@ impl FirstPerson {
             .get()
             .filter(|_| snapshot.lens.is_some())
         {
-            let place = |bone: Option<usize>| match bone {
-                Some(bone) => skeleton.get_bone_global_pose(bone as i32).origin,
+            let place = |bone: Option<(usize, Vec3)>| match bone {
+                Some((bone, point)) => {
+                    skeleton.get_bone_global_pose(bone as i32) * point.to_engine()
+                }
                 None => socket * root.get_position(),
             };
             self.posed.anchors = centre_of(

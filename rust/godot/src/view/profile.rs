@@ -109,8 +109,8 @@ impl Default for ProfileValues {
     }
 }
 
-/// A bone, or with none the item, and its weight.
-pub type Anchor = (Option<usize>, f32);
+/// A bone and a point in its frame, or with none the item, and its weight.
+pub type Anchor = (Option<(usize, glam::Vec3)>, f32);
 
 impl FirstPersonCameraProfile {
     pub fn profile_values(&self, problems: &mut Vec<String>) -> ProfileValues {
@@ -182,7 +182,7 @@ impl FirstPersonCameraProfile {
                 .or(found.and_then(Result::err));
             match problem {
                 Some(problem) => problems.push(problem),
-                None => anchors.push((bone, weight as f32)),
+                None => anchors.push((bone.map(|it| (it, rig.point_on(it, &name))), weight as f32)),
             }
         }
         anchors

@@ -8,8 +8,10 @@ use super::component::FirstPersonCameraComponent;
 use super::node_overrides::skeleton_of;
 use super::space::relative_to;
 use crate::engine::convert::rigid;
-use crate::engine::node_ref::NodeRef;
-use crate::pose::rig;
+use crate::engine::node_ref::{NodeRef, descendants};
+use crate::item::data::component::HeldItemComponent;
+use crate::pose::rig_settings::RigSettings;
+use crate::pose::{retarget, rig};
 
 pub const NO_CAMERA: &str =
     "camera is not set and the actor has no Camera3D. Add one, or set camera.";
@@ -39,7 +41,15 @@ pub fn problems(component: &FirstPersonCameraComponent) -> Vec<String> {
     component.profile_values(&mut problems);
     problems.extend(subject.camera.get().is_none().then(|| NO_CAMERA.into()));
     if let Some(skeleton) = subject.skeleton.get() {
-        let rig = rig::read(&skeleton);
+        let held = subject.actor.get().and_then(|actor| {
+            descendants::<HeldItemComponent>(&actor)
+                .find(|it| it.bind().actor().as_ref() == Some(&actor))
+        });
+        let assumed = RigSettings::assumed(subject.actor);
+        let rig = rig::read(
+            &skeleton,
+            &held.map_or(assumed, |held| held.bind().setup().rig),
+        );
         settings.camera_bone(&rig, &mut problems);
         problems.extend(facing_problem(subject.camera, subject.skeleton, &rig));
         component
@@ -49,7 +59,7 @@ pub fn problems(component: &FirstPersonCameraComponent) -> Vec<String> {
         if subject
             .camera
             .get()
-            .is_some_and(|camera| skeleton.is_ancestor_of(&camera))
+            .is_some_and(|camera| retarget::posed(&skeleton).is_ancestor_of(&camera))
         {
             problems.push("camera is under the skeleton, so aim_pitch cannot follow it. Move it to the actor, and set camera_socket_bone.".into());
         }

@@ -7,6 +7,7 @@ use glam::Vec3;
 use godot::classes::{Camera3D, Skeleton3D};
 use godot::prelude::*;
 use ride_and_wield_core::item::aim::Aim;
+use ride_and_wield_core::pose::Rig;
 
 use super::body_cut::BodyCut;
 use super::body_meshes::{BodySettings, Character, FirstPersonBody};
@@ -26,6 +27,7 @@ use crate::item::display::pose_watch::PoseWatch;
 use crate::pose::Step;
 use crate::pose::body::Body;
 use crate::pose::rig;
+use crate::pose::rig_settings::RigSettings;
 
 const SHARED_LAYERS: &str = "owner_layer or others_layer is also used by another first-person view, so each player sees the other's arms. Give each split-screen player a pair of their own.";
 
@@ -179,11 +181,9 @@ impl View {
             component.bind().profile(),
         );
         let skeleton = self.skeleton(&subject, held.as_deref());
-        if !running
-            .first_person
-            .as_ref()
-            .is_some_and(|view| view.is_up_to_date(skeleton))
-        {
+        if !running.first_person.as_ref().is_some_and(|view| {
+            view.is_up_to_date(skeleton, fitted_rig(held.as_deref(), skeleton).as_ref())
+        }) {
             let settings = component.bind().body_settings();
             self.enter_first_person(running, &subject, skeleton, &settings, problems);
         }
@@ -277,7 +277,7 @@ impl View {
 
     /// The skeleton that the item is on, or else the actor's.
     fn skeleton(&self, subject: &Subject, held: Option<&HeldItem>) -> NodeRef<Skeleton3D> {
-        let fitted = held.and_then(|held| Some(held.snapshot().fitting.as_ref()?.body.skeleton));
+        let fitted = held.and_then(|held| Some(held.snapshot().fitting.as_ref()?.socket.skeleton));
         [fitted, Some(subject.skeleton)]
             .into_iter()
             .flatten()
@@ -289,7 +289,7 @@ impl View {
 
     /// Searches the actor again after its model has gone, since it may have been replaced.
     fn find_new_skeleton(&self, subject: &Subject) -> NodeRef<Skeleton3D> {
-        let find = |actor| Body::find(&actor, None, None).skeleton;
+        let find = |actor| Body::find(&actor, None, None).skinned().into();
         let skeleton = subject.actor.get().map(find).unwrap_or_default();
         if let Some(known) = &mut *self.subject.borrow_mut() {
             known.skeleton = skeleton;
@@ -312,7 +312,9 @@ impl View {
             subject.camera.get()?,
             subject.actor.get()?,
         );
-        let (rig, arms_root) = (rig::read(&bones), per_frame_node("FirstPersonArms"));
+        let rig = fitted_rig(self.held_item().as_deref(), skeleton)
+            .unwrap_or_else(|| rig::read(&bones, &RigSettings::assumed(subject.actor)));
+        let arms_root = per_frame_node("FirstPersonArms");
         move_under(&arms_root, &camera.clone().upcast());
         let character = Character {
             actor,
@@ -366,4 +368,12 @@ impl View {
             }
         }
     }
+}
+
+/// The rig that the held-item component has read from this skeleton, with its bone map.
+fn fitted_rig(held: Option<&HeldItem>, skeleton: NodeRef<Skeleton3D>) -> Option<Rc<Rig>> {
+    let snapshot = held?.snapshot();
+    let fitting = snapshot.fitting.as_ref()?;
+    (fitting.socket.skeleton == skeleton && fitting.is_current())
+        .then(|| fitting.skinned_rig.clone())
 }

@@ -23,6 +23,7 @@ pub const CORE: Layout = Layout {
         Layer("view/", &["tag/", "rigid.rs", "pose/", "item/"]),
         Layer("net/", &["tag/", "rigid.rs", "pose/", "mount/"]),
         Layer("save/", &["tag/", "rigid.rs", "pose/", "mount/"]),
+        Layer("rig_shapes.rs", &[EVERYTHING]),
         Layer("lib.rs", &[EVERYTHING]),
     ],
     // The compiler holds this rule, through `forbid(unsafe_code)`.

@@ -49,7 +49,24 @@ pub struct LimbTargets {
 }
 
 impl LimbTargets {
+    /// Turns the limbs in a skeleton's pose.
     pub fn apply<P: Pose + ?Sized>(&self, rig: &Rig, pose: &mut P) {
+        let Some(links) = &rig.links else {
+            return self.solve(rig, pose);
+        };
+        links.edit(pose, |linked| {
+            // A clip that turns a leg and not its control leaves the foot behind.
+            for (_, limb, _, weight) in self.each(rig) {
+                if let Some(end) = limb.end.filter(|&end| links.is_relinked(end)) {
+                    let at_rest = rig.bones.rest()[end].position;
+                    linked.set_position(end, linked.local(end).position.lerp(at_rest, weight));
+                }
+            }
+            self.solve(rig, linked);
+        });
+    }
+
+    fn solve<P: Pose + ?Sized>(&self, rig: &Rig, pose: &mut P) {
         let axes = rig.axes.unwrap_or(Axes::GLTF);
         if self.may_lean {
             self.lean(rig, pose);

@@ -1,8 +1,10 @@
 //! Turns a direction for each limb into a pose for any humanoid, whatever its bones' axes.
 
+use std::sync::Arc;
+
 use glam::{Mat3, Quat, Vec3};
 
-use crate::pose::{Axes, BonePose, BoneTree, Limb, Rig, Side, shortest_turn};
+use crate::pose::{Axes, BonePose, BoneTree, Limb, Links, Pose, Rig, Side, shortest_turn};
 
 /// Where the two halves of an arm or a leg point.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -25,9 +27,31 @@ pub struct Posture {
 #[derive(Clone, Debug, PartialEq)]
 pub struct SolvedPosture {
     /// Local poses of the trunk and the limbs. Fingers and the like are left to the game.
-    pub bones: Vec<(usize, BonePose)>,
-    /// In skeleton space.
+    bones: Vec<(usize, BonePose)>,
+    links: Option<Arc<Links>>,
+    /// The point that goes on a seat's marker, in skeleton space.
     pub hips: Vec3,
+}
+
+impl SolvedPosture {
+    /// Blends it over a skeleton's pose. A foot that hangs from a control stays on its shin.
+    pub fn blend_onto<P: Pose + ?Sized>(&self, pose: &mut P, weight: f32) {
+        match &self.links {
+            Some(links) => links.edit(pose, |linked| self.blend_locals(linked, weight)),
+            None => self.blend_locals(pose, weight),
+        }
+    }
+
+    #[inline]
+    fn blend_locals<P: Pose + ?Sized>(&self, pose: &mut P, weight: f32) {
+        for &(bone, mut local) in &self.bones {
+            if weight < 1.0 {
+                local = pose.local(bone).lerp(&local, weight);
+            }
+            pose.set_rotation(bone, local.rotation);
+            pose.set_position(bone, local.position);
+        }
+    }
 }
 
 /// Takes the right side's directions.
@@ -57,6 +81,22 @@ impl Posture {
         arms: mirrored([0.22, -1.0, 0.05], [0.12, -1.0, -0.25]),
         legs: mirrored([0.09, -1.0, -0.08], [0.07, -1.0, 0.1]),
     };
+
+    /// The same posture with left and right exchanged.
+    pub fn flipped(&self) -> Self {
+        let flip = |direction: Vec3| direction * Vec3::new(-1.0, 1.0, 1.0);
+        let flip_pair = |[left, right]: [LimbDirections; 2]| {
+            [right, left].map(|limb| LimbDirections {
+                upper: flip(limb.upper),
+                lower: flip(limb.lower),
+            })
+        };
+        Self {
+            spine: flip(self.spine),
+            arms: flip_pair(self.arms),
+            legs: flip_pair(self.legs),
+        }
+    }
 
     /// The hips stay over the origin, lowered until the lower foot stands where feet do at rest.
     /// `None` for a rig that is not a humanoid.
@@ -100,12 +140,19 @@ impl Posture {
             let height = |leg: Limb| (bones.global(pose, leg.last()) * leg.tip).dot(axes.up);
             height(legs[0]).min(height(legs[1]))
         };
-        let mut lowered = bones.global(&pose[..], hips);
-        lowered.position += axes.up * (sole(bones.rest()) - sole(&pose));
-        pose[hips].position = bones
-            .parent_global(&pose[..], hips)
-            .localize(&lowered)
-            .position;
+        let drop = axes.up * (sole(bones.rest()) - sole(&pose));
+        // A trunk of one bone does not carry the legs.
+        let loose_legs = legs.iter().filter_map(|leg| {
+            let apart = (bones.lineage(leg.upper)).take_while(|&it| !bones.is_within(hips, it));
+            apart.last().filter(|&top| !bones.is_within(top, hips))
+        });
+        for bone in loose_legs.chain([hips]) {
+            let mut lowered = bones.global(&pose[..], bone);
+            lowered.position += drop;
+            let parent = bones.parent_global(&pose[..], bone);
+            pose[bone].position = parent.localize(&lowered).position;
+        }
+        let [left, right] = (rig.seated_bones()?).map(|it| bones.global(&pose[..], it).position);
 
         let is_posed = |bone: &usize| tips.iter().any(|tip| bones.is_within(*tip, *bone));
         let posed: Vec<_> = (0..bones.len())
@@ -116,7 +163,8 @@ impl Posture {
             |(_, pose): &(usize, BonePose)| pose.position.is_finite() && pose.rotation.is_finite();
         posed.iter().all(is_finite).then_some(SolvedPosture {
             bones: posed,
-            hips: lowered.position,
+            links: rig.links.clone(),
+            hips: left.midpoint(right),
         })
     }
 }
@@ -176,10 +224,8 @@ pub(super) mod tests {
     use crate::pose::samples;
 
     pub fn posed(rig: &Rig, posture: &Posture) -> Vec<BonePose> {
-        let mut pose = rig.bones.rest().to_vec();
-        for (bone, local) in posture.solve(rig).unwrap().bones {
-            pose[bone] = local;
-        }
+        let mut pose = rig.skeleton().rest().to_vec();
+        posture.solve(rig).unwrap().blend_onto(&mut pose[..], 1.0);
         pose
     }
 

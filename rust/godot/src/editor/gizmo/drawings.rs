@@ -49,7 +49,7 @@ pub fn seat(seat: &Gd<MountSeat3D>, is_selected: bool) -> Option<Sketch> {
     };
     let feet = world_from_seat * seat_from_feet;
 
-    let targets = scene::limb_targets(seat);
+    let targets = scene::limb_targets(seat, false);
     let reached = rider_model.reach(targets.map(|target| Some(feet.inverse() * target?)));
     for (target, reached) in targets.into_iter().zip(reached) {
         if let Some((target, reached)) = target.zip(reached) {

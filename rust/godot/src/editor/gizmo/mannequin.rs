@@ -63,12 +63,8 @@ impl Mannequin {
     pub fn posed(posture: &Posture) -> Self {
         let rig = &RIG.0;
         let mut pose = rig.bones.rest().to_vec();
-        for (bone, solved) in posture
-            .solve(rig)
-            .into_iter()
-            .flat_map(|solved| solved.bones)
-        {
-            pose[bone] = solved;
+        if let Some(solved) = posture.solve(rig) {
+            solved.blend_onto(&mut pose[..], 1.0);
         }
         Self(pose)
     }

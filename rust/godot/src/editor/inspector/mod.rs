@@ -3,6 +3,7 @@
 // `parse_property` has the engine's signature, and the macro drops an attribute put on it.
 #![allow(clippy::too_many_arguments)]
 
+mod found_bones;
 mod name_field;
 mod report;
 mod suggestions;
@@ -68,6 +69,16 @@ impl IEditorInspectorPlugin for RideAndWieldInspector {
         usage: PropertyUsageFlags,
         _wide: bool,
     ) -> bool {
+        let has_rig =
+            |node: &Gd<Node>| node.is_class("RiderComponent") || node.is_class("HeldItemComponent");
+        if name == "bone_map"
+            && let Some(node) = object
+                .clone()
+                .and_then(|it| it.try_cast().ok())
+                .filter(has_rig)
+        {
+            this.add_custom_control(&found_bones::section(&node));
+        }
         let hint_string = hint_string.to_string();
         let is_field = |(class, property, _): &(&str, &str, Names)| {
             name == *property

@@ -117,7 +117,7 @@ fn write_winners(label: &mut Gd<RichTextLabel>, set: &MountAnimationSet) {
     label.pop();
 }
 
-fn colored(label: &mut Gd<RichTextLabel>, text: &str, theme_color: &str) {
+pub(super) fn colored(label: &mut Gd<RichTextLabel>, text: &str, theme_color: &str) {
     label.push_color(theme::color(theme_color));
     label.add_text(text);
     label.pop();

@@ -239,7 +239,7 @@ fn bones(owner: Option<&Gd<Object>>) -> Vec<String> {
     let node = owner.and_then(|owner| owner.clone().try_cast::<Node>().ok());
     let own = node
         .filter(|node| node.get_owner().is_some())
-        .and_then(|node| body_of(&node)?.skeleton.get());
+        .and_then(|node| body_of(&node)?.skinned());
     let skeletons = match own {
         Some(skeleton) => vec![skeleton],
         None => bodies()

@@ -59,7 +59,8 @@ impl StandIn {
             None => {
                 let model = root.clone().try_cast().map_err(|_| NOT_A_RIDER)?;
                 let mut component = RiderComponent::new_alloc();
-                component.bind_mut().facing = setup::rig_facing(&model, None).unwrap_or_default();
+                component.bind_mut().facing =
+                    setup::rig_facing(&model, None, &Default::default()).unwrap_or_default();
                 root.add_child(&component);
                 component
             }

@@ -23,6 +23,7 @@ use crate::mount::animation::rider_model::{self, Clip, Resting};
 use crate::mount::animation::transition_pose::{self, TransitionPose};
 use crate::mount::query::entry_points;
 use crate::pose::PoseSource;
+use crate::pose::rig_settings::is_mirrored;
 
 pub struct TransitionPreview {
     world_from_seat: Rigid,
@@ -105,9 +106,8 @@ impl ClipLoader<'_> {
         let played = clip.as_ref().and_then(|clip| self.load(clip, true));
         let resting = Resting {
             clip: clip.filter(|_| played.is_some()),
-            posture: seat
-                .bind()
-                .chosen_posture()
+            posture: rider_model
+                .posture_in(seat)
                 .filter(|_| rider_model.is_automatic),
         };
         let hips = (seat.bind().alignment == MountSeat3D::ALIGN_HIPS)
@@ -197,6 +197,8 @@ impl TransitionPreview {
             ),
             TransitionPose::OnFoot(seconds) => (Fade::Out(seconds), None),
         };
+        let is_rider_mirrored =
+            (rider.rider_model.body.skeleton.get()).is_some_and(|it| is_mirrored(&it));
         let holds = [(left, fades.let_go()), (taken, fades.take_hold())];
         Some(Self {
             world_from_seat,
@@ -208,7 +210,9 @@ impl TransitionPreview {
                 .collect(),
             limb_targets: holds
                 .into_iter()
-                .filter_map(|(seat, fade)| Some((scene::limb_targets(seat?), fade)))
+                .filter_map(|(seat, fade)| {
+                    Some((scene::limb_targets(seat?, is_rider_mirrored), fade))
+                })
                 .collect(),
             door: chosen
                 .entry_point()

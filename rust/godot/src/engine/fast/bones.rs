@@ -79,14 +79,6 @@ impl Bones {
     }
 
     #[inline]
-    fn set_position(&mut self, bone: usize, position: Vec3) {
-        if position.is_finite() {
-            // SAFETY: `(int, Vector3) -> void`.
-            unsafe { self.write(&methods::SET_BONE_POSITION, bone, position.to_engine()) };
-        }
-    }
-
-    #[inline]
     fn set_scale(&mut self, bone: usize, scale: Vec3) {
         if scale.is_finite() {
             // SAFETY: `(int, Vector3) -> void`.
@@ -118,6 +110,14 @@ impl Bones {
 }
 
 impl Pose for Bones {
+    #[inline]
+    fn set_position(&mut self, bone: usize, position: Vec3) {
+        if position.is_finite() {
+            // SAFETY: `(int, Vector3) -> void`.
+            unsafe { self.write(&methods::SET_BONE_POSITION, bone, position.to_engine()) };
+        }
+    }
+
     #[inline]
     fn local(&self, bone: usize) -> BonePose {
         BonePose {

@@ -5,7 +5,7 @@
 
 use std::cell::Cell;
 
-use glam::Quat;
+use glam::{Quat, Vec3};
 use godot::classes::Skeleton3D;
 use godot::prelude::*;
 use ride_and_wield_core::item::plan::SolvePlan;
@@ -75,12 +75,7 @@ impl NodeRef<Skeleton3D> {
 
     /// Blends a posture's rotations and positions over the present pose.
     pub fn blend_posture(&self, posture: &SolvedPosture, weight: f32) {
-        let blend = |bones: &mut Bones| {
-            for (bone, pose) in &posture.bones {
-                bones.blend(*bone, Value::Rotation(pose.rotation), weight);
-                bones.blend(*bone, Value::Position(pose.position), weight);
-            }
-        };
+        let blend = |bones: &mut Bones| posture.blend_onto(bones, weight);
         // SAFETY: `blend` only reads and writes bones.
         unsafe { with_bones(self, blend) };
     }
@@ -127,6 +122,13 @@ impl Pose for ReadOnce<'_> {
         if let Some(known) = self.known.get(bone) {
             known.update(|pose| pose.map(|pose| BonePose { rotation, ..pose }));
             self.bones.set_rotation(bone, rotation);
+        }
+    }
+
+    fn set_position(&mut self, bone: usize, position: Vec3) {
+        if let Some(known) = self.known.get(bone) {
+            known.update(|pose| pose.map(|pose| BonePose { position, ..pose }));
+            self.bones.set_position(bone, position);
         }
     }
 }

@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use godot::classes::notify::NodeNotification;
-use godot::classes::{Animation, AnimationMixer, Engine, Skeleton3D, SkeletonModifier3D};
+use godot::classes::{Animation, AnimationMixer, BoneMap, Engine, Skeleton3D, SkeletonModifier3D};
 use godot::prelude::*;
 use ride_and_wield_core::item::aim::Aim;
 
@@ -20,6 +20,7 @@ use crate::item::data::item::NativeFirstPersonItemConfig as Config;
 use crate::item::display::item_model::ModelNodes;
 use crate::item::display::presentation::ActionRequest;
 use crate::item::display::snapshot::Snapshot;
+use crate::pose::rig;
 
 #[godot_api(no_typed_signals)]
 impl data::component::HeldItemComponent {
@@ -189,6 +190,13 @@ impl data::component::HeldItemComponent {
         tuning::node_of(&held)
     }
 
+    /// The bone that was found for each role of [SkeletonProfileHumanoid] that the addon poses, as in `{&"Hips": &"pelvis"}`. A role with no bone has an empty name. Empty with no skeleton.
+    #[func]
+    fn get_found_bones(&self) -> VarDictionary {
+        let setup = self.setup();
+        rig::found_bones(setup.body.skeleton, &setup.rig)
+    }
+
     /// Returns [member item].
     #[func]
     pub(in crate::item) fn get_item(&self) -> Option<Gd<Config>> {
@@ -256,6 +264,13 @@ impl data::component::HeldItemComponent {
     #[func]
     pub(in crate::item) fn set_skeleton(&mut self, skeleton: Option<Gd<Skeleton3D>>) {
         self.skeleton = skeleton.into();
+        self.changed(Stale::Body);
+    }
+
+    /// Sets [member bone_map].
+    #[func]
+    pub(in crate::item) fn set_bone_map(&mut self, bone_map: Option<Gd<BoneMap>>) {
+        self.bone_map = bone_map;
         self.changed(Stale::Body);
     }
 

@@ -4,7 +4,7 @@ use std::any::Any;
 use std::cell::OnceCell;
 use std::rc::Rc;
 
-use godot::classes::{AnimationMixer, Skeleton3D};
+use godot::classes::{AnimationMixer, BoneMap, Skeleton3D};
 use godot::prelude::*;
 
 use super::item::NativeFirstPersonItemConfig as Config;
@@ -12,6 +12,7 @@ use crate::engine::node_ref::{NodeRef, filled_slots};
 use crate::engine::object_array::ObjectArray;
 use crate::engine::peer;
 use crate::pose::body::Body;
+use crate::pose::rig_settings::{RigSettings, entries_of};
 
 pub const DEFAULT_SOCKET: &str = "weapon_r";
 /// The value of `facing` for an actor that faces +Z.
@@ -60,15 +61,20 @@ pub struct HeldItemComponent {
     #[export]
     #[var(set)]
     pub(in crate::item) actor: NodeRef<Node>,
-    /// The skeleton to pose. Empty: the one under the actor that has the most bones.
+    /// The skeleton to pose. Empty: the one under the actor that has the most bones. In a model with a
+    /// [RetargetModifier3D], either of its skeletons will do.
     #[export]
     #[var(set)]
     pub(in crate::item) skeleton: NodeRef<Skeleton3D>,
+    /// Says which bone is which, for a rig that is read wrongly. It needs a [SkeletonProfileHumanoid], and only the roles that it fills are overruled. Assign it again after changing it. Empty: the bones are found by their names and their shape; see [method get_found_bones].
+    #[export]
+    #[var(set)]
+    pub(in crate::item) bone_map: Option<Gd<BoneMap>>,
     /// The player or tree in which clips are looked up by name. Empty: found under the actor.
     #[export]
     #[var(set)]
     pub(in crate::item) animation_mixer: NodeRef<AnimationMixer>,
-    /// Which way the actor faces. Only used for a skeleton with no pair of limbs to tell by.
+    /// Which way the actor faces. Only used for a skeleton that does not show its own front.
     #[export(enum = (MinusZ = 0, PlusZ = 1))]
     #[var(set)]
     pub(in crate::item) facing: i32,
@@ -97,7 +103,7 @@ pub struct HeldItemComponent {
 pub struct Setup {
     pub body: Body,
     pub socket_bone: String,
-    pub faces_plus_z: bool,
+    pub rig: RigSettings,
 }
 
 impl HeldItemComponent {
@@ -113,10 +119,15 @@ impl HeldItemComponent {
 
     pub fn setup(&self) -> Setup {
         let find = |actor| Body::find(&actor, self.skeleton.get(), self.animation_mixer.get());
+        let body = self.actor().map(find).unwrap_or_default();
         Setup {
-            body: self.actor().map(find).unwrap_or_default(),
+            body,
             socket_bone: self.socket_bone.to_string(),
-            faces_plus_z: self.facing == PLUS_Z,
+            rig: RigSettings {
+                faces_plus_z: self.facing == PLUS_Z,
+                bone_map: entries_of(self.bone_map.as_ref()),
+                ..RigSettings::assumed(body.actor)
+            },
         }
     }
 

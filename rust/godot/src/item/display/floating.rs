@@ -19,7 +19,7 @@ pub struct Floating {
 
 impl Floating {
     pub fn new(setup: &Setup) -> Self {
-        let forward = if setup.faces_plus_z {
+        let forward = if setup.rig.faces_plus_z {
             Vec3::Z
         } else {
             Vec3::NEG_Z

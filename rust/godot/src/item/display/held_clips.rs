@@ -149,7 +149,12 @@ impl HeldClips {
         if seconds.is_none() {
             self.unload();
         }
-        target.plan.rig.bones.rest().clone_into(&mut layer.pose);
+        target
+            .plan
+            .rig
+            .skeleton()
+            .rest()
+            .clone_into(&mut layer.pose);
         layer.sample(target, 0.0);
         if self.poses.len() >= MAX_LAYERS {
             self.blend_poses(None);

@@ -43,7 +43,7 @@ impl ModelPair {
             socket.set_process_mode(ProcessMode::DISABLED);
         }
         self.world.build("WorldItem");
-        let parent = body.skeleton.get().map(Gd::upcast).or(body.actor.get());
+        let parent = body.skinned().map(Gd::upcast).or(body.actor.get());
         if let (Some(socket), Some(parent)) = (self.world().socket.get(), parent) {
             move_under(&socket, &parent);
         }

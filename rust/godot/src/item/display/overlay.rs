@@ -22,6 +22,7 @@ use super::held_clips::{HeldClips, PlayTarget};
 use crate::engine::node_ref::NodeRef;
 use crate::item::data::clip_source::ClipSource;
 use crate::pose::body::Body;
+use crate::pose::rig_settings::is_mirrored;
 
 thread_local! {
     /// All characters share one solver, so that its working space stays in the processor's cache.
@@ -213,12 +214,13 @@ impl Overlay {
         let finished = self.clips.advance(target, delta, weight * fade, clock);
         let skeleton = output.body.skeleton;
         if skeleton.bone_count() == self.clips.pose.len() {
+            let is_flipped = aim.yaw != 0.0 && skeleton.get().is_some_and(|it| is_mirrored(&it));
             let frame = Frame {
                 held: &self.clips.pose,
                 grip: self.clips.grip,
                 weight,
                 fade,
-                aim,
+                aim: aim.flipped_if(is_flipped),
             };
             let solve = |solver: &mut Solver| {
                 skeleton.solve_held_pose(&mut self.replay, solver, &output.plan, &frame)

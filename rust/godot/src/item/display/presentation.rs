@@ -192,16 +192,12 @@ impl Presentation {
         let Some(fitting) = self.fitting.as_ref().filter(|_| self.watch.is_none()) else {
             return;
         };
-        let Some(skeleton) = fitting.body.skeleton.get() else {
+        let Some(skeleton) = fitting.socket.skeleton.get() else {
             return;
         };
-        let (socket, bones, node) = (
-            fitting.socket,
-            fitting.body.skeleton,
-            self.models.world().socket,
-        );
+        let (socket, node) = (fitting.socket, self.models.world().socket);
         let follow = move || {
-            socket.pose(bones).inspect(|pose| node.set_transform(pose));
+            socket.pose().inspect(|pose| node.set_transform(pose));
         };
         follow();
         self.watch = Some(PoseWatch::new(&skeleton, follow));
@@ -339,8 +335,7 @@ impl Presentation {
     pub fn outcome(&self) -> Outcome {
         self.overlay.outcome().unwrap_or_else(|| {
             let fitting = self.fitting.as_ref().filter(|_| self.item.is_some());
-            let item_side =
-                fitting.and_then(|fitting| fitting.rig.arm_side_of(fitting.socket.bone));
+            let item_side = fitting.and_then(|fitting| fitting.rig.arm_side_of(fitting.carrier));
             Outcome {
                 use_of_hands: Side::BOTH.map(|side| f32::from(Some(side) == item_side)),
                 ..Outcome::default()

@@ -3,6 +3,7 @@
 use std::rc::Rc;
 
 use glam::{Affine3A, Vec3};
+use godot::classes::Skeleton3D;
 use godot::prelude::*;
 use ride_and_wield_core::mount::clip::{Posture, RootMotion, Situation};
 use ride_and_wield_core::mount::{RiderId, SeatId};
@@ -16,7 +17,7 @@ use super::root_motion;
 use super::set_chain::{Chosen, SetChain};
 use crate::engine::convert::ToCore;
 use crate::engine::node_ref::NodeRef;
-use crate::engine::tags;
+use crate::engine::{report, tags};
 use crate::mount::data::mountable::MountableComponent;
 use crate::mount::data::rider::RiderComponent;
 use crate::mount::data::seat::MountSeat3D;
@@ -24,7 +25,8 @@ use crate::mount::state::registry;
 use crate::mount::state::world::read_world;
 use crate::pose::body::Body;
 use crate::pose::clip_fitting::Playback;
-use crate::pose::rig;
+use crate::pose::rig_settings::{RigSettings, is_mirrored};
+use crate::pose::{retarget, rig};
 
 #[derive(Clone)]
 pub struct RiderModel {
@@ -35,6 +37,7 @@ pub struct RiderModel {
     pub is_automatic: bool,
     /// It has lost its skeleton during this ride, so clips that it lacks are no mistake.
     pub is_between_models: bool,
+    pub has_map_problem: bool,
 }
 
 /// An entry whose clip has been found and read.
@@ -67,11 +70,15 @@ impl RiderModel {
             )
         };
         let body = Body::find(&actor.clone().upcast(), skeleton, mixer);
-        let rig = body.skeleton.get().as_ref().map(rig::read);
+        let settings = component.bind().rig_settings(actor);
+        let rig = body.skeleton.get().map(|it| rig::read(&it, &settings));
+        let has_map_problem =
+            (body.skeleton.get()).is_some_and(|it| settings.bone_map_problem(&it).is_some());
         Self {
             component: NodeRef::to(&component.clone().upcast()),
             is_automatic: mode != RiderComponent::PLAYBACK_MANUAL,
             is_between_models: false,
+            has_map_problem,
             body,
             rig,
         }
@@ -116,8 +123,45 @@ impl RiderModel {
         reading.map(|reading| Clip { chosen, reading })
     }
 
+    fn rig_settings(&self) -> Option<RigSettings> {
+        let component = self.component.get()?.try_cast::<RiderComponent>().ok()?;
+        let actor = self.body.actor.get()?.try_cast().ok()?;
+        Some(component.bind().rig_settings(&actor))
+    }
+
+    fn warn_of_bone_map(&self) -> Option<()> {
+        let skeleton = self.body.skeleton.get().filter(|_| self.has_map_problem)?;
+        let problem = self.rig_settings()?.bone_map_problem(&skeleton)?;
+        report::warn_once(&self.component.get()?, problem);
+        Some(())
+    }
+
+    /// The skeleton whose joints are where the character's are seen, with its rig. That is the posed
+    /// one, unless it drives a skeleton of other proportions.
+    pub fn seen_rig(&self) -> Option<(Gd<Skeleton3D>, Rc<Rig>)> {
+        let skinned = self.body.skinned()?;
+        if !retarget::has_own_proportions(&skinned) {
+            return self.body.skeleton.get().zip(self.rig.clone());
+        }
+        let rig = rig::read(&skinned, &self.rig_settings()?);
+        Some((skinned, rig))
+    }
+
+    /// The seat's posture, with its sides exchanged if only one of the rider and the seat is mirrored.
+    pub fn posture_in(&self, seat: &Gd<MountSeat3D>) -> Option<Posture> {
+        let posture = seat.bind().chosen_posture()?;
+        let is_flipped = (self.body.skeleton.get())
+            .is_some_and(|skeleton| is_mirrored(&skeleton) != is_mirrored(seat));
+        Some(if is_flipped {
+            posture.flipped()
+        } else {
+            posture
+        })
+    }
+
     pub fn resting(&self, rider: RiderId, seat: SeatId) -> Resting {
-        let posture = registry::seat_node(seat).and_then(|seat| seat.bind().chosen_posture());
+        self.warn_of_bone_map();
+        let posture = registry::seat_node(seat).and_then(|seat| self.posture_in(&seat));
         Resting {
             clip: seated_entry(rider, seat).and_then(|chosen| self.read(chosen)),
             posture: posture.filter(|_| self.is_automatic && self.rig.is_some()),
@@ -173,15 +217,18 @@ impl RiderModel {
             }
             None => match resting.posture.and_then(|posture| posture.solve(rig)) {
                 Some(solved) => solved.hips,
-                None => rig.bones.global_rest(rig.hips?).position,
+                None => rig.seated_point_at_rest()?,
             },
         };
-        Some(
-            skeleton
-                .get_global_transform()
-                .to_core()
-                .transform_point3(hips),
-        )
+        let (seen, seen_rig) = self.seen_rig()?;
+        // A RetargetModifier3D moves the hips from their own rest, in proportion to the legs.
+        let hips = if seen == skeleton {
+            hips
+        } else {
+            let ratio = seen.get_motion_scale() / skeleton.get_motion_scale();
+            seen_rig.seated_point_at_rest()? + (hips - rig.seated_point_at_rest()?) * ratio
+        };
+        Some(seen.get_global_transform().to_core().transform_point3(hips))
     }
 }
 

@@ -33,7 +33,7 @@ pub fn read(
 ) -> Option<RootMotion> {
     let clip = &*reading.clip;
     let (world_from_parent, rest, scale) = if track.get_subname_count() > 0 {
-        let (skeleton, bones) = (body.skeleton.in_tree()?, &rig?.bones);
+        let (skeleton, bones) = (body.skeleton.in_tree()?, rig?.skeleton());
         let name = GString::from(&track.get_concatenated_subnames());
         let bone = usize::try_from(skeleton.find_bone(&name)).ok()?;
         let parent = affine(bones.parent_global(bones.rest(), bone));
@@ -81,17 +81,17 @@ pub fn hips_at(
     skeleton: &Skeleton3D,
     rig: &Rig,
 ) -> Option<Vec3> {
-    let place = rig
-        .bones
-        .lineage(rig.hips?)
-        .fold(Vec3::ZERO, |point, bone| {
-            let (track, rest) = (bone_track(rig, bone), rig.bones.rest()[bone]);
-            if root_track.is_some_and(|root| is_same_target(root, &track)) {
-                return rest * point;
-            }
-            Tracks::of(clip, &track).sample(clip, time, rest, skeleton.get_motion_scale()) * point
-        });
-    Some(place)
+    let bones = rig.skeleton();
+    let carry = |point: Vec3, bone: usize| {
+        let (track, rest) = (bone_track(rig, bone), bones.rest()[bone]);
+        if root_track.is_some_and(|root| is_same_target(root, &track)) {
+            return rest * point;
+        }
+        Tracks::of(clip, &track).sample(clip, time, rest, skeleton.get_motion_scale()) * point
+    };
+    let [left, right] =
+        (rig.seated_bones()?).map(|bone| bones.lineage(bone).fold(Vec3::ZERO, carry));
+    Some(left.midpoint(right))
 }
 
 fn bone_track(rig: &Rig, bone: usize) -> NodePath {

@@ -23,6 +23,8 @@ use crate::mount::state::registry;
 use crate::pose::Step;
 use crate::pose::order::Stage;
 use crate::pose::poser::Poser;
+use crate::pose::retarget;
+use crate::pose::rig_settings::is_mirrored;
 
 /// How long a limb takes to let go or take hold outside a transition, in seconds.
 const CHANGE_TIME: f32 = 0.15;
@@ -57,6 +59,8 @@ impl Ramp {
 struct Hold {
     seat: SeatId,
     targets: [NodeRef<Node3D>; 4],
+    /// The lowest node that carries the seat and its targets. Mirroring it exchanges their sides.
+    frame: NodeRef<Node3D>,
     ramp: Ramp,
     /// They follow the ramp with no jump. `None` starts them on it.
     weights: [Option<f32>; 4],
@@ -93,23 +97,21 @@ impl SeatIk {
         ramp: Ramp,
         is_sudden: bool,
     ) {
-        let (Some(node), Some(rig), Some(skeleton)) = (
-            registry::seat_node(seat),
-            rider_model.rig.clone(),
-            rider_model.body.skeleton.get(),
-        ) else {
+        let (Some(node), Some((skeleton, rig))) =
+            (registry::seat_node(seat), rider_model.seen_rig())
+        else {
             return;
         };
         let named = node.bind().limb_targets();
         let targets = named.map(|(_, target)| target);
         let known = self.running.take().filter(|known| {
-            known.skeleton == rider_model.body.skeleton && Rc::ptr_eq(&known.rig, &rig)
+            known.skeleton == NodeRef::to(&skeleton) && Rc::ptr_eq(&known.rig, &rig)
         });
         let mut running = known.unwrap_or_else(|| {
             Box::new(Running {
                 rider,
                 rig: rig.clone(),
-                skeleton: rider_model.body.skeleton,
+                skeleton: NodeRef::to(&skeleton),
                 holds: Vec::new(),
                 read_bones: vec![Cell::new(None); rig.bones.len()],
                 _solver: Poser::on_skeleton(&skeleton, Stage::SeatIk, self.clone()),
@@ -128,6 +130,7 @@ impl SeatIk {
         running.holds.push(Hold {
             seat,
             targets,
+            frame: common_parent(node.clone().upcast(), &targets).into(),
             ramp,
             weights,
             travels,
@@ -200,8 +203,11 @@ impl Step for SeatIk {
         for hold in &mut running.holds {
             let strength = hold.ramp.strength(&skeleton);
             let step = delta as f32 * hold.ramp.most_change_per_second();
+            let is_frame_mirrored = hold.frame.get().is_some_and(|frame| is_mirrored(&frame));
+            let is_flipped = is_frame_mirrored != (skeleton_from_world.matrix3.determinant() < 0.0);
             let targets = std::array::from_fn(|limb| {
-                let target = hold.targets[limb].in_tree();
+                // Left and right are neighbours in `Extremity::ALL`.
+                let target = hold.targets[limb ^ usize::from(is_flipped)].in_tree();
                 let wanted = if target.is_some() { strength } else { 0.0 };
                 let weight = hold.weights[limb].get_or_insert(wanted);
                 *weight += (wanted - *weight).max(-step).min(step);
@@ -229,6 +235,16 @@ impl Step for SeatIk {
         });
         slot.take_if(|running| running.holds.is_empty());
     }
+}
+
+fn common_parent(seat: Gd<Node>, targets: &[NodeRef<Node3D>; 4]) -> Option<Gd<Node3D>> {
+    let targets: Vec<_> = targets.iter().filter_map(NodeRef::get).collect();
+    let carries_all = |node: &Gd<Node>| targets.iter().all(|target| node.is_ancestor_of(target));
+    ancestors(seat)
+        .find(carries_all)
+        .filter(|_| !targets.is_empty())?
+        .try_cast()
+        .ok()
 }
 
 /// For where the rider is about to be put: skeletons are updated before the frame's last placing.
@@ -264,9 +280,17 @@ impl MountBones {
         if attachments.len() < 2 {
             return None;
         }
-        let skeleton = |attachment: Gd<BoneAttachment3D>| attachment.get_skeleton().into();
-        let mut skeletons: Vec<_> = attachments.into_iter().flatten().map(skeleton).collect();
-        skeletons.dedup();
+        let own = attachments
+            .iter_mut()
+            .flatten()
+            .filter_map(|it| it.get_skeleton());
+        let top_first = own.flat_map(|it| Vec::from_iter(retarget::chain(&it)).into_iter().rev());
+        let mut skeletons: Vec<_> = Vec::new();
+        for skeleton in top_first.map(|it| NodeRef::to(&it)) {
+            if !skeletons.contains(&skeleton) {
+                skeletons.push(skeleton);
+            }
+        }
         Some(Self(skeletons))
     }
 }

@@ -2,7 +2,7 @@
 
 use glam::Vec2;
 use godot::classes::notify::NodeNotification;
-use godot::classes::{AnimationMixer, Skeleton3D};
+use godot::classes::{AnimationMixer, BoneMap, Skeleton3D};
 use godot::prelude::*;
 use ride_and_wield_core::mount::{Cause, LookLimits, Phase, World};
 
@@ -113,6 +113,13 @@ impl data::rider::RiderComponent {
     #[func]
     pub fn set_skeleton(&mut self, skeleton: Option<Gd<Skeleton3D>>) {
         self.skeleton = skeleton.into();
+        self.find_model_again();
+    }
+
+    /// Sets [member bone_map].
+    #[func]
+    pub fn set_bone_map(&mut self, bone_map: Option<Gd<BoneMap>>) {
+        self.bone_map = bone_map;
         self.find_model_again();
     }
 

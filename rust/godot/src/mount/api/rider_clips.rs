@@ -12,6 +12,7 @@ use crate::mount::query::setup;
 use crate::mount::state::registry;
 use crate::mount::state::world::read_world;
 use crate::pose::body::Body;
+use crate::pose::rig;
 
 #[godot_api(secondary)]
 impl RiderComponent {
@@ -34,6 +35,19 @@ impl RiderComponent {
     #[func(gd_self)]
     fn get_seat_layer(this: Gd<Self>) -> Option<Gd<SkeletonModifier3D>> {
         riders::get(registry::rider_id(&this)?)?.seat_layer()
+    }
+
+    /// The bone that was found for each role of [SkeletonProfileHumanoid] that the addon poses, as in `{&"Hips": &"pelvis"}`. A role with no bone has an empty name. Empty with no skeleton.
+    #[func(gd_self)]
+    fn get_found_bones(this: Gd<Self>) -> VarDictionary {
+        let Some(actor) = setup::actor_of(&this) else {
+            return VarDictionary::new();
+        };
+        let (settings, skeleton) = (this.bind().rig_settings(&actor), this.bind().skeleton.get());
+        rig::found_bones(
+            Body::find(&actor.upcast(), skeleton, None).skeleton,
+            &settings,
+        )
     }
 
     // Private: a method costs no memory as a listener, where a closure would for each rider.
@@ -69,7 +83,14 @@ impl RiderComponent {
             )
         };
         let body = setup::actor_of(this).map(|actor| Body::find(&actor.upcast(), skeleton, mixer));
-        set_check::warnings(set.as_ref(), body.as_ref())
+        let mut warnings = set_check::warnings(set.as_ref(), body.as_ref());
+        if let Some((actor, skeleton)) =
+            setup::actor_of(this).zip(body.and_then(|it| it.skeleton.get()))
+        {
+            let problem = this.bind().rig_settings(&actor).bone_map_problem(&skeleton);
+            warnings.extend(problem.as_ref().map(GString::from));
+        }
+        warnings
     }
 
     pub fn find_model_again(&mut self) {

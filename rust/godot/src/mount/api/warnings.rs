@@ -44,7 +44,12 @@ pub fn rider_warnings(rider: &Gd<RiderComponent>) -> PackedStringArray {
             .is_some_and(|actor| actor.is_ancestor_of(&seat))
     };
     let turned = settings.model.get().or_else(|| actor.clone());
-    let facing = turned.and_then(|turned| rig_facing(&turned, settings.skeleton.get()));
+    let facing = turned.and_then(|turned| {
+        // Otherwise `facing` would be checked against itself on a rig with no toes.
+        let mut rig = settings.rig_settings(&turned);
+        rig.is_facing_assumed = true;
+        rig_facing(&turned, settings.skeleton.get(), &rig)
+    });
     let shares_seat = |seat: Gd<MountSeat3D>| {
         let scene = rider.get_owner().into_iter();
         let mut riders = scene.flat_map(|scene| descendants::<RiderComponent>(&scene));

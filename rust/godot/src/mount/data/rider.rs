@@ -1,6 +1,6 @@
 //! The properties of `RiderComponent`, and the values that they take.
 
-use godot::classes::{AnimationMixer, Curve, Skeleton3D};
+use godot::classes::{AnimationMixer, BoneMap, Curve, Skeleton3D};
 use godot::prelude::*;
 
 use super::animation_set::MountAnimationSet;
@@ -8,6 +8,7 @@ use super::preloaded::Preloaded;
 use super::seat::MountSeat3D;
 use crate::engine::node_ref::NodeRef;
 use crate::engine::settings;
+use crate::pose::rig_settings::{RigSettings, entries_of};
 
 /// Lets its actor get into mounts.
 ///
@@ -72,10 +73,14 @@ pub struct RiderComponent {
     #[export]
     #[var(set)]
     pub animation_mixer: NodeRef<AnimationMixer>,
-    /// The skeleton to pose. Unset: the one under the actor with the most bones.
+    /// The skeleton to pose. Unset: the one under the actor with the most bones. In a model with a [RetargetModifier3D], either of its skeletons will do.
     #[export]
     #[var(set)]
     pub skeleton: NodeRef<Skeleton3D>,
+    /// Says which bone is which, for a rig that is read wrongly. It needs a [SkeletonProfileHumanoid], and only the roles that it fills are overruled. Assign it again after changing it. Unset: the bones are found by their names and their shape; see [method get_found_bones].
+    #[export]
+    #[var(set)]
+    pub bone_map: Option<Gd<BoneMap>>,
     /// Who plays the clips: [constant PLAYBACK_AUTOMATIC], the default, or [constant PLAYBACK_MANUAL].
     #[export(enum = (Automatic = 0, Manual = 1))]
     #[var(set)]
@@ -88,6 +93,18 @@ pub struct RiderComponent {
     pub controlling_peer: i32,
 
     pub base: Base<Node>,
+}
+
+impl RiderComponent {
+    pub fn rig_settings(&self, actor: &Gd<Node3D>) -> RigSettings {
+        let front = self.model.get().unwrap_or_else(|| actor.clone());
+        RigSettings {
+            front: NodeRef::to(&front.upcast()),
+            faces_plus_z: self.facing == Self::FACING_PLUS_Z,
+            is_facing_assumed: false,
+            bone_map: entries_of(self.bone_map.as_ref()),
+        }
+    }
 }
 
 #[godot_api(secondary)]

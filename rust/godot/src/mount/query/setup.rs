@@ -11,6 +11,7 @@ use crate::mount::data::rider::RiderComponent;
 use crate::mount::data::seat::MountSeat3D;
 use crate::pose::body::Body;
 use crate::pose::rig;
+use crate::pose::rig_settings::RigSettings;
 
 pub const NO_ACTOR: &str =
     "It has no actor, so it does nothing. Make it a child of a Node3D, or set `actor`.";
@@ -85,11 +86,15 @@ pub fn seats_of(mountable: &Gd<MountableComponent>) -> Vec<Gd<MountSeat3D>> {
 }
 
 /// The `FACING_` constant that agrees with the humanoid under `turned`, if it faces along Z.
-pub fn rig_facing(turned: &Gd<Node3D>, skeleton: Option<Gd<Skeleton3D>>) -> Option<i32> {
+pub fn rig_facing(
+    turned: &Gd<Node3D>,
+    skeleton: Option<Gd<Skeleton3D>>,
+    settings: &RigSettings,
+) -> Option<i32> {
     let skeleton = Body::find(&turned.clone().upcast(), skeleton, None)
         .skeleton
         .in_tree()?;
-    let rig = rig::read(&skeleton);
+    let rig = rig::read(&skeleton, settings);
     let ahead = skeleton.get_global_basis() * rig.hips.and(rig.axes)?.forward.to_engine();
     let back = turned
         .is_inside_tree()
