@@ -1,12 +1,12 @@
 //! The order of everything that the addon does in a frame.
 //!
 //! 1. [`tick_start`], in each physics tick, before any `_physics_process`.
-//! 2. [`tick_end`], after the tick's deferred calls and tweens.
+//! 2. [`tick_end`], after the tick's deferred calls, timers and tweens.
 //! 3. [`frame_start`], before any `_process`.
 //! 4. After the game's `_process`, each first-person view is updated by a late node of its own.
 //! 5. Each skeleton runs its modifiers in the order of [`Stage`](crate::pose::order::Stage), and
 //!    then the game's. Item sockets and first-person arms follow.
-//! 6. [`frame_end`], after the frame's deferred calls and tweens.
+//! 6. [`frame_end`], after the frame's deferred calls, timers and tweens.
 //! 7. [`after_frame`].
 //!
 //! Riders are placed in steps 1, 2 and 6, which keeps them on their seats whoever moves a mount and whenever.
@@ -17,7 +17,7 @@ use crate::engine::frame_hooks::{self, Steps};
 use crate::mount::animation::prepare;
 use crate::mount::control::command::command;
 use crate::mount::control::{leaving, lifecycle, placing, postponed, timeline};
-use crate::mount::query::velocity;
+use crate::mount::query::trails;
 use crate::mount::ride::follow::Pass;
 use crate::mount::ride::{bodies, carrying, doors, overlaps, reshaping, rides, smoothing};
 use crate::mount::state::signals;
@@ -46,7 +46,7 @@ fn tick_start(tree: &Gd<SceneTree>) {
 /// Advances every ride by one tick.
 fn step(tree: &Gd<SceneTree>, seconds: f64) {
     if !tree.is_paused() {
-        velocity::sample(seconds);
+        trails::sample(seconds);
     }
     carrying::forget_platforms();
     reshaping::step();
@@ -90,7 +90,7 @@ fn is_idle() -> bool {
         && signals::is_empty()
         && lifecycle::is_idle()
         && doors::are_still()
-        && velocity::is_idle()
+        && trails::is_idle()
         && overlaps::is_idle()
         && smoothing::is_idle()
 }

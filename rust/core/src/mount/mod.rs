@@ -46,7 +46,7 @@ pub use ride::{Ride, RiderState};
 pub use roles::roles_at_ready;
 pub use slide::{Slide, SlideSettings};
 pub use smoothing::Smoothing;
-pub use speed::Trail;
+pub use speed::{IMPOSSIBLE_CHANGE, Trail};
 pub use state::{Phase, Route, State, Transition};
 pub use timeline::{ClipKey, Kind, Notify, Timeline};
 pub use world::{DoorId, MountId, RiderId, SeatId, World};

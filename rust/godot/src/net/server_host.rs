@@ -141,7 +141,9 @@ fn motion(rider: RiderId) -> Option<Move<SeatId>> {
         },
         Route::Shuffle { from, to } => Leg::Shuffle { from, to },
         Route::Exit { seat } => {
-            let velocity = velocity::at(mount, Some(rides::world_from_seat(rider)? * end.position));
+            let feet = rides::world_from_seat(rider)? * end.position;
+            let rider_shape = with_ride(rider, |ride| ride.rider_shape.clone())?;
+            let velocity = velocity::on_leaving(&rider_shape, seat, mount, feet);
             Leg::Exit {
                 seat,
                 entry_index,

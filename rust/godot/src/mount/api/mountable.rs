@@ -16,7 +16,7 @@ use crate::mount::data;
 use crate::mount::data::animation_set::MountAnimationSet;
 use crate::mount::data::mountable::MountableComponent;
 use crate::mount::data::seat::MountSeat3D;
-use crate::mount::query::{entry_points, setup, velocity};
+use crate::mount::query::{entry_points, setup, trails};
 use crate::mount::state::world::read_world;
 use crate::mount::state::{absent, registry};
 
@@ -93,7 +93,7 @@ impl data::mountable::MountableComponent {
         defer_signals(self, |this| {
             registry::mount_id(this)
                 .into_iter()
-                .for_each(velocity::watch_if_limited)
+                .for_each(trails::watch_if_limited)
         });
     }
 
@@ -168,6 +168,12 @@ impl data::mountable::MountableComponent {
     #[func(gd_self)]
     fn eject_all_riders(this: Gd<Self>) -> i64 {
         leaving::eject(registry::mount_id(&this).as_slice(), None) as i64
+    }
+
+    /// Says that the mount has just been teleported, so that the jump is not measured as speed. A lone jump is recognised without this; call it for short jumps that follow each other within half a second. It works with physics interpolation on or off, and does not replace [method Node.reset_physics_interpolation].
+    #[func(gd_self)]
+    fn notify_teleported(this: Gd<Self>) {
+        lifecycle::mount_teleported(&this);
     }
 
     /// Opens or closes a seat's door: that of the entry last used, or else the first.

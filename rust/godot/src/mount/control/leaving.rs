@@ -43,16 +43,18 @@ impl ExitChoice {
 
 pub fn choose_exit(rider: RiderId) -> Result<ExitChoice, Refused> {
     let seat = read_world(|world| world.check_seated(rider))?;
-    rides::shape_of(rider)?;
+    let rider_shape = rides::shape_of(rider)?;
     let mount = registry::mount_of(seat).ok_or(Refusal::NotMounted)?;
     if !frame_hooks::can_query_physics() {
         return Err(Refusal::WrongStep.into());
     }
     let limit = registry::mountable(mount).map_or(0.0, |mountable| mountable.bind().max_exit_speed);
-    if velocity::exceeds(mount, limit) {
+    let exit = landing::find_exit(rider, None);
+    let spot = exit.as_ref().map(|exit| exit.world_from_feet.position);
+    if velocity::is_too_fast_to_leave(&rider_shape, seat, mount, spot, limit) {
         return Err(Refusal::TooFast.into());
     }
-    let exit = landing::find_exit(rider, None).ok_or(Refusal::ExitBlocked)?;
+    let exit = exit.ok_or(Refusal::ExitBlocked)?;
     let seat_from_world = rides::world_from_seat(rider)
         .ok_or(Refusal::NotMounted)?
         .inverse();

@@ -18,7 +18,7 @@ use crate::mount::data::entry_point::MountEntryPoint3D;
 use crate::mount::data::mountable::MountableComponent;
 use crate::mount::data::rider::RiderComponent;
 use crate::mount::data::seat::MountSeat3D;
-use crate::mount::query::{nearest, setup, velocity};
+use crate::mount::query::{nearest, setup, trails};
 use crate::mount::ride::{abandoned, carrying, follow};
 use crate::mount::state::registry::{self, MountNodes, RiderNodes, SeatNodes};
 use crate::mount::state::world::{change_world, read_world};
@@ -140,7 +140,7 @@ pub fn mount_ready(component: &Gd<MountableComponent>) {
         .get_or_insert(is_linked);
     change_world(|world| world.set_ready(mount, is_linked));
     roles::assign_roles(mount);
-    velocity::watch_if_limited(mount);
+    trails::watch_if_limited(mount);
     if links::apply_property(component).is_err() {
         retry_later(component.clone().upcast());
     }
@@ -212,9 +212,15 @@ pub fn seat_teleported(node: &Gd<MountSeat3D>) {
     read_world(|world| world.holder(seat))
         .into_iter()
         .for_each(carrying::mark_jump);
-    registry::mount_of(seat)
-        .into_iter()
-        .for_each(velocity::restart);
+    trails::mark_jump(seat);
+}
+
+/// The game has said that it teleported the mount.
+pub fn mount_teleported(component: &Gd<MountableComponent>) {
+    let seats = registry::mount_id(component).map(registry::seats_of);
+    for (_, seat) in seats.unwrap_or_default() {
+        seat_teleported(&seat);
+    }
 }
 
 pub fn entry_entered(node: &Gd<MountEntryPoint3D>) {

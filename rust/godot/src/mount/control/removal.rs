@@ -9,7 +9,7 @@ use ride_and_wield_core::net::Handle;
 use super::command::command;
 use super::listener;
 use crate::mount::animation::riders;
-use crate::mount::query::{nearest, velocity};
+use crate::mount::query::{nearest, trails};
 use crate::mount::state::registry;
 use crate::mount::state::world::{change_world, read_world};
 
@@ -54,7 +54,7 @@ pub(super) fn remove_mount(mount: MountId) {
     listener::tell(|listener| listener.removed(Handle::Mount(mount)));
     registry::change(|nodes| nodes.mounts.remove(mount));
     nearest::forget(mount);
-    velocity::forget(mount);
+    trails::forget(mount);
 }
 
 pub(super) fn remove_seat(seat: SeatId) {
@@ -69,6 +69,7 @@ pub(super) fn remove_seat(seat: SeatId) {
     });
     listener::tell(|listener| listener.removed(Handle::Seat(seat)));
     registry::change(|nodes| nodes.seats.remove(seat));
+    trails::forget_seat(seat);
 }
 
 fn remove_door(door: DoorId) {

@@ -27,7 +27,7 @@ pub(super) fn sync(rider: RiderId) {
 }
 
 fn end(rider: RiderId) {
-    let Some(mount) = with_ride(rider, |ride| ride.mount) else {
+    let Some((seat, mount)) = with_ride(rider, |ride| (ride.seat, ride.mount)) else {
         return;
     };
     let planned = read_world(|world| world.ride(rider));
@@ -37,14 +37,16 @@ fn end(rider: RiderId) {
     let inherits =
         registry::rider_component(rider).is_some_and(|component| component.bind().inherit_velocity);
     // Asking for the velocity can run the game's code, which must not get control while the rider is being freed.
-    let velocity =
-        if inherits && abandoned::placed_feet(rider).is_none() && rides::shape_of(rider).is_ok() {
-            planned
-                .server_velocity
-                .unwrap_or_else(|| velocity::at(mount, Some(world_from_feet.position)))
-        } else {
-            Vec3::ZERO
-        };
+    let velocity = if inherits
+        && abandoned::placed_feet(rider).is_none()
+        && let Ok(rider_shape) = rides::shape_of(rider)
+    {
+        planned.server_velocity.unwrap_or_else(|| {
+            velocity::on_leaving(&rider_shape, seat, mount, world_from_feet.position)
+        })
+    } else {
+        Vec3::ZERO
+    };
     postponed::cancel(rider);
     // The game's velocity provider may have put the rider back on a seat.
     if read_world(|world| world.state(rider).carrier().is_some()) {

@@ -33,12 +33,12 @@ pub struct MountableComponent {
     #[var(set)]
     pub linked_parent: NodeRef<Node>,
 
-    /// The speed above which getting in is refused, in metres per second. 0 is no limit.
+    /// The speed above which getting in is refused, in metres per second, relative to the floor that the rider stands on. 0 is no limit.
     #[export_group(name = "Speed Limits")]
     #[export(range = (0.0, 30.0, 0.1, or_greater, suffix = "m/s"))]
     #[var(set)]
     pub max_entry_speed: f64,
-    /// The speed above which getting out is refused unless forced, in metres per second. 0 is no limit.
+    /// The speed above which getting out is refused unless forced, in metres per second, relative to the floor of the exit spot. 0 is no limit.
     #[export(range = (0.0, 30.0, 0.1, or_greater, suffix = "m/s"))]
     pub max_exit_speed: f64,
 
@@ -52,7 +52,7 @@ pub struct MountableComponent {
     #[var]
     #[init(val = Callable::invalid())]
     pub mount_filter: Callable,
-    /// `func() -> Vector3`: the mount's velocity, for speed limits and riders who get out. Unset: the locally simulated body's velocity, or else an average over 0.25 seconds.
+    /// `func() -> Vector3`: the mount's velocity, for speed limits and riders who get out. Unset: the locally simulated body's velocity, or else an average over 0.25 seconds that leaves out teleports.
     #[var]
     #[init(val = Callable::invalid())]
     pub velocity_provider: Callable,

@@ -42,7 +42,7 @@ pub struct RiderComponent {
     /// The collision layer of the rider's body during a ride, so that it can still be shot or sensed. It never pushes its own mount. With any layer here, its [PhysicalBone3D] hitboxes stay on their own layers.
     #[export(flags_3d_physics)]
     pub seated_collision_layer: u32,
-    /// Whether the rider leaves with the velocity of that point of the mount.
+    /// Whether the rider leaves with the velocity of its seat. A [CharacterBody3D] gets it relative to the floor that it then stands on, so it is at rest on a deck.
     #[export]
     #[init(val = true)]
     pub inherit_velocity: bool,

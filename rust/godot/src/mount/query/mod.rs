@@ -15,4 +15,5 @@ pub mod seat_index;
 pub mod seat_search;
 pub mod setup;
 pub mod space;
+pub mod trails;
 pub mod velocity;

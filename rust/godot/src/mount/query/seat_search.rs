@@ -121,7 +121,10 @@ fn choose_on(
     if reach.is_some() && !frame_hooks::can_query_physics() {
         return Err(Refusal::WrongStep.into());
     }
-    if reach.is_some() && velocity::exceeds(mount, max_speed) {
+    if reach.is_some()
+        && max_speed > 0.0
+        && velocity::is_too_fast_to_enter(&RiderShape::of(rider)?, mount, max_speed)
+    {
         return Err(Refusal::TooFast.into());
     }
 

@@ -1,138 +1,135 @@
-//! How fast a point of a mount is moving.
-
-use std::cell::RefCell;
+//! How fast a mount or a seat is moving, in the world and relative to a rider's floor.
+//!
+//! Asking for a velocity may run the game's `velocity_provider`.
 
 use glam::Vec3;
+use godot::classes::character_body_3d::MotionMode;
 use godot::classes::{CharacterBody3D, PhysicsServer3D, RigidBody3D};
 use godot::prelude::*;
-use ride_and_wield_core::mount::{MountId, Trail};
+use ride_and_wield_core::mount::{IMPOSSIBLE_CHANGE, MountId, SeatId};
 
 use super::callbacks::call_game;
-use crate::engine::convert::{ToCore, rigid};
+use super::floor::{self, Floor};
+use super::rider_shape::RiderShape;
+use super::trails;
+use crate::engine::convert::ToCore;
 use crate::engine::node_ref::NodeRef;
-use crate::engine::packed_map::PackedMap;
 use crate::engine::{frame_hooks, peer, report};
 use crate::mount::state::registry;
-use crate::mount::state::world::read_world;
 
-/// The recent poses of the mounts whose speed may be asked for: those with riders or an entry limit.
-#[derive(Default)]
-struct Trails {
-    /// Seconds of physics time for which they have been sampled.
-    now: f64,
-    by_mount: PackedMap<MountId, Watched>,
-    /// No trail wants a sample until after this time.
-    quiet_until: f64,
-}
-
-struct Watched {
-    actor: NodeRef<Node3D>,
-    trail: Trail,
-    has_entry_limit: bool,
-}
-
-thread_local! {
-    static TRAILS: RefCell<Trails> = RefCell::default();
-}
-
-pub fn is_idle() -> bool {
-    TRAILS.with_borrow(|trails| trails.by_mount.is_empty())
-}
-
-pub fn forget(mount: MountId) {
-    TRAILS.with_borrow_mut(|trails| trails.by_mount.remove(mount));
-}
-
-/// Forgets the mount's recent poses, so that a teleport does not count as speed.
-pub fn restart(mount: MountId) {
-    TRAILS.with_borrow_mut(|trails| {
-        if let Some(watched) = trails.by_mount.get_mut(mount) {
-            watched.trail = Trail::default();
-            trails.quiet_until = f64::MIN;
-        }
-    });
-}
-
-pub fn watch(mount: MountId) {
-    let has_entry_limit =
-        registry::mountable(mount).is_some_and(|mountable| mountable.bind().max_entry_speed > 0.0);
-    TRAILS.with_borrow_mut(|trails| {
-        if let Some(watched) = trails.by_mount.get_mut(mount) {
-            watched.has_entry_limit = has_entry_limit;
-        } else if let Some(actor) = registry::read(|nodes| Some(nodes.mounts.get(mount)?.actor)) {
-            let watched = Watched {
-                actor,
-                trail: Trail::default(),
-                has_entry_limit,
-            };
-            trails.by_mount.insert(mount, watched);
-            trails.quiet_until = f64::MIN;
-        }
-    });
-    frame_hooks::wake();
-}
-
-pub fn watch_if_limited(mount: MountId) {
-    let is_watched = TRAILS.with_borrow_mut(|trails| trails.by_mount.get(mount).is_some());
-    if is_watched
-        || registry::mountable(mount)
-            .is_some_and(|mountable| mountable.bind().max_entry_speed > 0.0)
-    {
-        watch(mount);
-    }
-}
-
-pub fn sample(seconds: f64) {
-    TRAILS.with_borrow_mut(|trails| {
-        trails.now += seconds;
-        let now = trails.now;
-        if now <= trails.quiet_until {
-            return;
-        }
-        trails.quiet_until = f64::MAX;
-        trails.by_mount.retain(|mount, watched| {
-            let is_due = now > watched.trail.quiet_until();
-            if is_due
-                && watched.actor.is_inside_tree()
-                && let Some(pose) = watched.actor.global_transform().and_then(rigid)
-            {
-                watched.trail.record(now, pose);
-            }
-            trails.quiet_until = trails.quiet_until.min(watched.trail.quiet_until());
-            !is_due
-                || watched.has_entry_limit
-                || read_world(|world| world.carried(mount).next().is_some())
-        });
-    });
-}
-
-/// The velocity of the mount at a point of the world, or at its origin. May run the game's `velocity_provider`.
+/// The velocity of the mount at a point of the world, or at its origin.
 pub fn at(mount: MountId, point: Option<Vec3>) -> Vec3 {
-    let velocity = provided(mount).or_else(|| {
-        let actor = registry::mount_actor(mount).filter(|actor| actor.is_inside_tree());
-        let pose = actor
-            .as_ref()
-            .and_then(|actor| rigid(actor.get_global_transform()));
-        let in_mount = pose
-            .zip(point)
-            .map_or(Vec3::ZERO, |(pose, point)| pose.inverse() * point);
-        let simulated = actor
-            .zip(pose)
-            .and_then(|(actor, pose)| simulated(actor, pose * in_mount));
-        simulated.or_else(|| {
-            TRAILS.with_borrow_mut(|trails| {
-                Some(trails.by_mount.get(mount)?.trail.velocity_at(in_mount))
-            })
-        })
+    finite(known_at(mount, point))
+}
+
+/// The velocity to give a rider who leaves the seat with its feet at that point.
+///
+/// A floor carries a character along, so a character's velocity is relative to its floor. A rigid
+/// body's is always the world's.
+pub fn on_leaving(rider_shape: &RiderShape, seat: SeatId, mount: MountId, feet: Vec3) -> Vec3 {
+    let floor = grounded_character(rider_shape)
+        .and_then(|_| Floor::under(rider_shape, feet, floor::UNDERFOOT));
+    relative(mount, Some(seat), Some(feet), floor)
+}
+
+/// Whether the mount passes the floor of a rider on foot faster than a limit, where 0 is none.
+pub fn is_too_fast_to_enter(rider_shape: &RiderShape, mount: MountId, limit: f64) -> bool {
+    let velocity = || {
+        let feet = rider_shape.world_from_feet.position;
+        let floor = Floor::under(rider_shape, feet, floor::NEARBY);
+        // At the very edge of a floor the ray misses it, but the character knows how it is carried.
+        let carried = grounded_character(rider_shape)
+            .filter(|body| floor.is_none() && body.is_on_floor())
+            .map_or(Vec3::ZERO, |body| body.get_platform_velocity().to_core());
+        relative(mount, None, None, floor) - carried
+    };
+    limit > 0.0 && f64::from(velocity().length()) > limit
+}
+
+/// Whether the seat passes the floor of the exit spot faster than a limit, where 0 is none.
+pub fn is_too_fast_to_leave(
+    rider_shape: &RiderShape,
+    seat: SeatId,
+    mount: MountId,
+    spot: Option<Vec3>,
+    limit: f64,
+) -> bool {
+    let floor = || Floor::under(rider_shape, spot?, floor::NEARBY);
+    limit > 0.0 && f64::from(relative(mount, Some(seat), None, floor()).length()) > limit
+}
+
+/// The rider's actor, if it is a character and the floor at that point will carry it along.
+pub fn carried_character(rider_shape: &RiderShape, feet: Vec3) -> Option<Gd<CharacterBody3D>> {
+    let character = grounded_character(rider_shape)?;
+    let floor = Floor::under(rider_shape, feet, floor::UNDERFOOT)?;
+    let velocity = floor.carrying_velocity(feet);
+    // For one tick after a teleport, the engine takes the whole jump for the floor's velocity.
+    let measured = registry::mount_around(floor.node.upcast())
+        .and_then(|mount| simulated(mount, Some(feet)).or_else(|| trails::of_mount(mount, None)));
+    let is_possible = velocity.distance(finite(measured)) < IMPOSSIBLE_CHANGE;
+    (velocity != Vec3::ZERO && is_possible).then_some(character)
+}
+
+fn grounded_character(rider_shape: &RiderShape) -> Option<Gd<CharacterBody3D>> {
+    let actor = NodeRef::to(rider_shape.actor()).in_tree()?;
+    (actor.try_cast::<CharacterBody3D>().ok())
+        .filter(|body| body.get_motion_mode() == MotionMode::GROUNDED)
+}
+
+/// The velocity of the mount and its seat relative to a floor or, with none, to the world.
+///
+/// An average lags behind what the engine reports, so where it can this compares like with like.
+fn relative(
+    mount: MountId,
+    seat: Option<SeatId>,
+    point: Option<Vec3>,
+    floor: Option<Floor>,
+) -> Vec3 {
+    let of_seat = seat.map_or(Vec3::ZERO, trails::of_seat);
+    let actor = registry::mount_actor(mount).filter(|actor| actor.is_inside_tree());
+    let floor = floor.zip(actor);
+    let floor_mount =
+        (floor.as_ref()).and_then(|(floor, _)| registry::mount_around(floor.node.clone().upcast()));
+    if let Some((floor, actor)) = floor.as_ref().filter(|_| floor_mount == Some(mount)) {
+        let seat = seat.and_then(registry::seat_node);
+        let moves_with_seat =
+            floor.node != *actor && seat.is_some_and(|seat| floor.node.is_ancestor_of(&seat));
+        return finite((!moves_with_seat).then_some(of_seat));
+    }
+    // The floor is read first, since the game's provider may free it.
+    let floor = floor.map(|(floor, actor)| {
+        let place = point.unwrap_or_else(|| actor.get_global_position().to_core());
+        let within = trails::of_mount_within(mount, &floor.node, point);
+        (place, floor.carrying_velocity(place), within)
     });
+    // A provider speaks for the whole mount, seats included.
+    let (reported, of_seat) = match provided(mount) {
+        Some(velocity) => (Some(velocity), Vec3::ZERO),
+        None => (simulated(mount, point), of_seat),
+    };
+    let of_mount = reported.or_else(|| trails::of_mount(mount, point));
+    let past_floor = match floor {
+        None => of_mount,
+        Some((.., Some(within))) if reported.is_none() => Some(within),
+        Some((place, carrying, _)) => of_mount.map(|of_mount| {
+            let of_floor = floor_mount.and_then(|floor| known_at(floor, Some(place)));
+            let is_jump = carrying != Vec3::ZERO && carrying.distance(of_mount) > IMPOSSIBLE_CHANGE;
+            of_mount - of_floor.unwrap_or(if is_jump { of_mount } else { carrying })
+        }),
+    };
+    finite(Some(past_floor.unwrap_or_default() + of_seat))
+}
+
+fn finite(velocity: Option<Vec3>) -> Vec3 {
     velocity
         .filter(|velocity| velocity.is_finite())
         .unwrap_or_default()
 }
 
-/// Whether the mount is over a limit, where 0 is none.
-pub fn exceeds(mount: MountId, limit: f64) -> bool {
-    limit > 0.0 && f64::from(at(mount, None).length()) > limit
+fn known_at(mount: MountId, point: Option<Vec3>) -> Option<Vec3> {
+    provided(mount)
+        .or_else(|| simulated(mount, point))
+        .or_else(|| trails::of_mount(mount, point))
 }
 
 fn provided(mount: MountId) -> Option<Vec3> {
@@ -152,7 +149,9 @@ fn provided(mount: MountId) -> Option<Vec3> {
     velocity.map(ToCore::to_core)
 }
 
-fn simulated(actor: Gd<Node3D>, point: Vec3) -> Option<Vec3> {
+fn simulated(mount: MountId, point: Option<Vec3>) -> Option<Vec3> {
+    let actor = registry::mount_actor(mount).filter(|actor| actor.is_inside_tree())?;
+    let point = point.unwrap_or_else(|| actor.get_global_position().to_core());
     if peer::is_replica(actor.upcast_ref()) {
         return None;
     }

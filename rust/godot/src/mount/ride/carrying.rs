@@ -17,7 +17,7 @@ use crate::engine::interpolation;
 use crate::engine::node_ref::descendants;
 use crate::mount::data::seat::MountSeat3D;
 use crate::mount::query::rider_shape::RiderShape;
-use crate::mount::query::{carriers, entry_points, exit_search, velocity};
+use crate::mount::query::{carriers, entry_points, exit_search, trails, velocity};
 use crate::mount::state::registry;
 use crate::mount::state::world::read_world;
 
@@ -43,7 +43,7 @@ pub fn carry(rider: RiderId, seat: SeatId) -> Option<()> {
     })??;
     update_depth(rider);
     update_passengers(&actor);
-    velocity::watch(mount);
+    trails::watch_ride(seat, mount);
     frame_hooks::wake();
     Some(())
 }
@@ -150,6 +150,7 @@ pub fn set_down(rider: RiderId, world_from_feet: Rigid, velocity: Vec3) {
             exit_search::overlapped_vehicle(&rider_shape, mount, world_from_feet);
         bodies.restore(rider, Some(placement), velocity, &overlapped);
         overlaps::pass_through_bare(rider, actor, &bare);
+        stand_on_moving_floor(&rider_shape, world_from_feet.position);
     } else {
         placement.apply_rotation_locally();
         bodies.restore(rider, None, Vec3::ZERO, &[]);
@@ -161,6 +162,15 @@ pub fn set_down(rider: RiderId, world_from_feet: Rigid, velocity: Vec3) {
     }
     // The tick's last pass may be over, as when a queued free ends the ride.
     passengers.into_iter().for_each(follow::place);
+}
+
+/// A floor carries only a character that has already touched it, so without this a deck would slip by for one tick.
+fn stand_on_moving_floor(rider_shape: &RiderShape, feet: Vec3) {
+    if let Some(mut character) =
+        velocity::carried_character(rider_shape, feet).filter(|body| body.can_process())
+    {
+        character.apply_floor_snap();
+    }
 }
 
 /// A character remembers the moving platform that it last stood on, and would take on its velocity

@@ -15,6 +15,7 @@ use crate::engine::convert::rigid;
 use crate::engine::interpolation::{self, drawn_transform, parent_correction};
 use crate::engine::node_ref::NodeRef;
 use crate::mount::query::rider_shape::Placement;
+use crate::mount::query::trails;
 use crate::mount::state::world::read_world;
 use crate::mount::state::{absent, registry};
 
@@ -107,9 +108,10 @@ pub fn seat_moved(mut seat: Gd<Node3D>) {
     if seat.get_script().is_none() {
         seat.set_notify_local_transform(false);
     }
-    if let Some(rider) =
-        registry::seat_id(&seat).and_then(|seat| read_world(|world| world.holder(seat)))
+    if let Some(seat) = registry::seat_id(&seat)
+        && let Some(rider) = read_world(|world| world.holder(seat))
     {
+        trails::watch_seat(seat);
         rides::change_ride(rider, |ride| ride.follower.watch_seat_itself(ride.mount));
     }
 }
@@ -269,8 +271,8 @@ fn choose_interpolation(
             writes.push(Write::SuspendInterpolation(follower.actor));
             ride.follower.is_drawn_by_addon = true;
         }
-        (Pass::TickStart, is_drawn)
-            if (follower.has_jumped || is_drawn) && (is_in_step() || !moment.is_interpolating) =>
+(Pass::TickStart, is_drawn)
+if (follower.has_jumped || is_drawn) && (!moment.is_interpolating || (is_in_step() && (!is_drawn || follower.actor.get().is_some_and(|actor| interpolation::is_on_when_resumed(&actor))))) =>
         {
             resume_interpolation(ride, writes);
         }
