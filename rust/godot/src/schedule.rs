@@ -1,12 +1,12 @@
 //! The order of everything that the addon does in a frame.
 //!
 //! 1. [`tick_start`], in each physics tick, before any `_physics_process`.
-//! 2. [`tick_end`], after the tick's deferred calls, timers and tweens.
+//! 2. [`tick_end`], after the tick's deferred calls and tweens.
 //! 3. [`frame_start`], before any `_process`.
 //! 4. After the game's `_process`, each first-person view is updated by a late node of its own.
 //! 5. Each skeleton runs its modifiers in the order of [`Stage`](crate::pose::order::Stage), and
 //!    then the game's. Item sockets and first-person arms follow.
-//! 6. [`frame_end`], after the frame's deferred calls, timers and tweens.
+//! 6. [`frame_end`], after the frame's deferred calls and tweens. [`timers_end`] catches a mount that a timer then moves.
 //! 7. [`after_frame`].
 //!
 //! Riders are placed in steps 1, 2 and 6, which keeps them on their seats whoever moves a mount and whenever.
@@ -18,7 +18,7 @@ use crate::mount::animation::prepare;
 use crate::mount::control::command::command;
 use crate::mount::control::{leaving, lifecycle, placing, postponed, timeline};
 use crate::mount::query::trails;
-use crate::mount::ride::follow::Pass;
+use crate::mount::ride::follow::{self, Pass};
 use crate::mount::ride::{bodies, carrying, doors, overlaps, reshaping, rides, smoothing};
 use crate::mount::state::signals;
 use crate::mount::state::world::read_world;
@@ -29,6 +29,7 @@ pub const STEPS: Steps = Steps {
     tick_end,
     frame_start,
     frame_end,
+    timers_end,
     has_riders: rides::has_any,
 };
 
@@ -75,6 +76,12 @@ fn frame_end(tree: &Gd<SceneTree>) {
     command(|| placing::place_riders(Pass::Frame, tree));
     if is_idle() {
         frame_hooks::sleep();
+    }
+}
+
+fn timers_end(tree: &Gd<SceneTree>) {
+    if follow::may_have_moved() {
+        command(|| placing::place_riders(Pass::Frame, tree));
     }
 }
 

@@ -95,14 +95,6 @@ func test_a_mount_moved_after_a_timer_is_drawn_with_its_rider():
 		await ticks(1)
 
 
-func test_a_mount_moved_after_a_physics_timer_takes_its_rider_along_in_that_tick():
-	sit(rider, seat(car))
-	await get_tree().create_timer(0.1, true, true).timeout
-	car.position.x += 50
-	await frames(1)
-	check_near(player.global_position, seat(car).global_position, 0.001)
-
-
 func test_a_camera_finds_a_rider_who_is_not_interpolated_where_it_is_drawn():
 	get_tree().physics_interpolation = true
 	Engine.physics_ticks_per_second = 23

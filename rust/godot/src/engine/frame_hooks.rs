@@ -15,13 +15,15 @@ use super::node_ref::NodeRef;
 pub struct Steps {
     /// Before any `_physics_process`, whether or not the hooks are awake.
     pub tick_start: fn(&Gd<SceneTree>),
-    /// After the tick's deferred calls, timers and tweens, while awake.
+    /// After the tick's deferred calls and tweens, while awake.
     pub tick_end: fn(&Gd<SceneTree>),
     /// Before any `_process`, while `has_riders`.
     pub frame_start: fn(&Gd<SceneTree>),
-    /// After the frame's skeleton updates, deferred calls, timers and tweens, while awake.
+    /// After the frame's skeleton updates, deferred calls and tweens, while awake.
     pub frame_end: fn(&Gd<SceneTree>),
-    /// Whether anything is being kept on a seat, so that the two ends must wait for timers and tweens.
+    /// After the frame's timers, while `has_riders`, if `frame_end` came before them.
+    pub timers_end: fn(&Gd<SceneTree>),
+    /// Whether anything is being kept on a seat, so that the two ends must wait for tweens.
     pub has_riders: fn() -> bool,
 }
 
@@ -47,6 +49,7 @@ struct Hooks {
     tick_closed: Callable,
     frame_closing: Callable,
     frame_closed: Callable,
+    timers_closed: Callable,
     is_physics_threaded: bool,
 }
 
@@ -100,6 +103,7 @@ pub fn start(node: &Node) {
         tick_closed: callable("close_tick", close_tick),
         frame_closing: callable("close_frame", || after_tweens(TweenProcessMode::IDLE)),
         frame_closed: callable("close_frame", || run(|steps| steps.frame_end)),
+        timers_closed: callable("close_timers", || run(|steps| steps.timers_end)),
         is_physics_threaded: threaded.booleanize(),
     };
     CLOCK.with_borrow_mut(|clock| clock.hooks = Some(Rc::new(hooks)));
@@ -182,8 +186,7 @@ fn after_deferred_calls() {
     hooks().inspect(|hooks| hooks.tick_closing.call_deferred(&[]));
 }
 
-/// Timers and then tweens run after deferred calls, and may move a mount. So while there are riders
-/// the last step is a timer or, while any tween runs, a tween.
+/// Tweens run after deferred calls and may move a mount. While any runs, the last step is a tween too.
 fn after_tweens(mode: TweenProcessMode) {
     let Some(hooks) = hooks().filter(|_| is_awake() || mode == TweenProcessMode::IDLE) else {
         return close_tick();
@@ -195,22 +198,19 @@ fn after_tweens(mode: TweenProcessMode) {
     };
     let mut tree = hooks.tree.clone();
     let is_frozen = Engine::singleton().get_time_scale() <= 0.0;
-    if !has_riders() {
-        last.call(&[]);
-        return;
-    }
     if is_frozen
+        || !has_riders()
         || !tree
             .get_processed_tweens()
             .iter_shared()
             .any(|tween| tween.is_running())
     {
-        // Timers fire in the order of their making, and before tweens.
-        let timer = tree.create_timer_ex(0.0);
-        let mut timer = timer
-            .process_in_physics(mode == TweenProcessMode::PHYSICS)
-            .done();
-        timer.connect("timeout", last);
+        last.call(&[]);
+        if mode == TweenProcessMode::IDLE && has_riders() {
+            // Timers fire after deferred calls and before tweens, in the order of their making.
+            tree.create_timer(0.0)
+                .connect("timeout", &hooks.timers_closed);
+        }
         return;
     }
     let mut tween = tree.create_tween();

@@ -86,6 +86,19 @@ pub fn run(pass: Pass, tree: &Gd<SceneTree>, on_actor_gone: fn(RiderId)) {
     }
 }
 
+/// Whether any seat may have moved since the last pass. It is cheaper than a pass, since it visits no rider's node.
+pub fn may_have_moved() -> bool {
+    absent::has_any()
+        || SCRATCH.with_borrow_mut(|Scratch { readings, .. }| {
+            readings.expire();
+            rides::change(|rides| {
+                rides.by_rider.iter_mut().any(|(_, Ride { follower, .. })| {
+                    (readings.read(follower.anchor)).is_some_and(|at| !follower.is_placed_by(at))
+                })
+            })
+        })
+}
+
 /// Places one rider now, between passes.
 pub fn place(rider: RiderId) {
     SCRATCH.with_borrow_mut(
