@@ -21,15 +21,6 @@ pub fn resume(actor: &Gd<Node3D>) {
     forget_last_tick(actor);
 }
 
-/// Whether the engine would interpolate the actor after [`resume`].
-pub fn is_on_when_resumed(actor: &Gd<Node3D>) -> bool {
-    match originals::original(actor, MODE).try_to() {
-        Ok(PhysicsInterpolationMode::ON) => true,
-        Ok(PhysicsInterpolationMode::OFF) => false,
-        _ => (actor.get_parent()).is_none_or(|parent| parent.is_physics_interpolated()),
-    }
-}
-
 fn forget_last_tick(actor: &Gd<Node3D>) {
     if actor.is_instance_valid() {
         actor.clone().reset_physics_interpolation();

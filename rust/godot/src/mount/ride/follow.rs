@@ -282,10 +282,13 @@ fn choose_interpolation(
                 || !follower.actor.is_physics_interpolated() =>
         {
             writes.push(Write::SuspendInterpolation(follower.actor));
+            ride.follower.was_interpolated = follower.actor.is_physics_interpolated();
             ride.follower.is_drawn_by_addon = true;
         }
-(Pass::TickStart, is_drawn)
-if (follower.has_jumped || is_drawn) && (!moment.is_interpolating || (is_in_step() && (!is_drawn || follower.actor.get().is_some_and(|actor| interpolation::is_on_when_resumed(&actor))))) =>
+        (Pass::TickStart, is_drawn)
+            if (follower.has_jumped || is_drawn)
+                && (!moment.is_interpolating
+                    || (is_in_step() && (!is_drawn || follower.is_own_interpolation_on()))) =>
         {
             resume_interpolation(ride, writes);
         }

@@ -30,6 +30,9 @@ pub struct Follower {
     pub(super) is_placed: bool,
     /// The addon has turned the rider's interpolation off, and draws it itself.
     pub is_drawn_by_addon: bool,
+    /// Whether the engine interpolated the actor until the addon began to draw it.
+    pub(super) was_interpolated: bool,
+
     pub(super) anchor: Anchor,
     /// The anchor's transform when it was last read in a tick and was usable.
     world_from_anchor: Transform3D,
@@ -58,6 +61,7 @@ impl Follower {
             is_character: actor.is_class("CharacterBody3D"),
             is_placed: false,
             is_drawn_by_addon: false,
+            was_interpolated: false,
             anchor: Anchor::default(),
             world_from_anchor: Transform3D::IDENTITY,
             actor: NodeRef::to(actor),
@@ -96,6 +100,11 @@ impl Follower {
             .unwrap_or_default()
             .into();
         self.is_placed = false;
+    }
+
+    /// Whether the engine would interpolate the actor if the addon stopped drawing it.
+    pub(super) fn is_own_interpolation_on(&self) -> bool {
+        self.was_interpolated || self.actor.is_physics_interpolated()
     }
 
     pub(super) fn mark_jump(&mut self) {
