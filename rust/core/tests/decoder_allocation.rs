@@ -1,7 +1,7 @@
 //! No packet makes the decoder allocate much, whatever lengths it claims. A test binary of its own,
 //! since it measures the global allocator.
 
-use ride_and_wield_core::net::{decode_to_client, decode_to_server};
+use ride_and_wield_core::net::{PROTOCOL, decode_to_client, decode_to_server};
 
 #[test]
 fn claimed_lengths_cause_no_large_allocation() {
@@ -10,7 +10,7 @@ fn claimed_lengths_cause_no_large_allocation() {
     let mut sound = 0;
     for _ in 0..50_000 {
         // Small bytes pick valid variants, so that decoding reaches the lengths of lists and strings.
-        let mut packet = vec![1];
+        let mut packet = vec![PROTOCOL];
         packet.extend((0..random.usize(..10)).map(|_| random.u8(..4)));
         packet.extend(&HUGE_LENGTH[random.usize(..=HUGE_LENGTH.len())..]);
         packet.extend((0..random.usize(..3) * 20).map(|_| random.u8(..)));

@@ -20,8 +20,8 @@ mod simulation;
 pub use client::{Client, ClientHost};
 pub use ledger::Change;
 pub use message::{
-    Fault, ItemName, MAX_PATH_BYTES, MAX_TAG_BYTES, MAX_TAGS, Request, Settings, decode_to_client,
-    decode_to_server,
+    Fault, ItemName, MAX_PATH_BYTES, MAX_TAG_BYTES, MAX_TAGS, PROTOCOL, Request, Settings,
+    decode_to_client, decode_to_server,
 };
 pub use server::{Server, ServerHost};
 pub use stage::{Leg, Move, Spot, Stage};
