@@ -8,7 +8,7 @@ use ride_and_wield_core::mount::{DoorId, EntryPointKey, MountId, SeatId};
 use ride_and_wield_core::rigid::Rigid;
 use ride_and_wield_core::tag::Tag;
 
-use super::colliders::{self, Measure};
+use super::colliders::Measure;
 use super::seat_index;
 use crate::engine::convert::rigid;
 use crate::engine::node_ref::{NodeRef, filled_slots};
@@ -140,6 +140,7 @@ pub fn of_seats(mount: MountId, rider_radius: f32) -> impl FnMut(SeatId) -> Vec<
 }
 
 /// As [`of_seat`], from the nodes alone, so that it works in the editor. `mount` gives the mount's actor and seats.
+#[cfg(feature = "editor")]
 pub fn of_node(
     node: &Gd<MountSeat3D>,
     rider_radius: f32,
@@ -147,7 +148,7 @@ pub fn of_node(
 ) -> Vec<EntryPoint> {
     describe(node, rider_radius, |world_from_seat| {
         let (actor, _) = mount().filter(|(_, seats)| !is_reached_by_shuffle(node, seats.iter()))?;
-        Some(colliders::bounds_in(world_from_seat, &actor))
+        Some(Measure::of(&actor).bounds_in(world_from_seat))
     })
 }
 
