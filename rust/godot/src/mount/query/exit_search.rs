@@ -11,9 +11,9 @@ use ride_and_wield_core::mount::exits::Bounds;
 use ride_and_wield_core::mount::{EntryPointKey, MountId, SeatId};
 use ride_and_wield_core::rigid::Rigid;
 
+use super::clearance::{self, Stretch};
 use super::colliders::Vehicle;
 use super::entry_points::{self, EntryPoint, KeyedEntryPoint};
-use super::passage::{self, Way};
 use super::rider_shape::RiderShape;
 use super::seat_index;
 use super::space::{Part, Space};
@@ -185,7 +185,7 @@ impl ExitScene for Surroundings<'_> {
 
     fn is_behind_passenger(&mut self, spot: Vec3) -> bool {
         !self.is_forced
-            && passage::is_past_passenger(self.rider_shape, self.seat, self.level.position, spot)
+            && clearance::is_past_passenger(self.rider_shape, self.seat, self.level.position, spot)
     }
 
     fn linked_bounds(&mut self) -> Option<Bounds> {
@@ -222,7 +222,7 @@ impl ExitScene for Surroundings<'_> {
                 < self.rider_shape.radius
         };
         let is_door = self.doors.iter().any(is_here);
-        passage::is_clear(&mut self.space, from, to, Way::Out { is_door })
+        clearance::is_clear(&mut self.space, from, to, Stretch::Out { is_door })
     }
 
     fn has_room(&mut self, world_from_feet: Rigid) -> bool {

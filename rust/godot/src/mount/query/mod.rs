@@ -2,6 +2,7 @@
 
 pub mod callbacks;
 pub mod carriers;
+pub mod clearance;
 pub mod colliders;
 pub mod entry_points;
 pub mod exit_search;
@@ -9,7 +10,6 @@ pub mod floor;
 pub mod hull;
 pub mod nearest;
 pub mod outlines;
-pub mod passage;
 pub mod rider_shape;
 pub mod seat_index;
 pub mod seat_search;

@@ -10,9 +10,9 @@ use ride_and_wield_core::mount::{
 };
 use ride_and_wield_core::tag::{Tag, TagSet};
 
+use super::clearance::{self, Stretch};
 use super::colliders::Vehicle;
 use super::entry_points::{self, EntryPoint, KeyedEntryPoint};
-use super::passage::{self, Way};
 use super::rider_shape::RiderShape;
 use super::space::Space;
 use super::{callbacks, carriers, setup, velocity};
@@ -313,18 +313,18 @@ impl Obstacles for Scene<'_> {
         let is_authored = ways_in[entry].node.id().is_some();
         // A seat's only door is meant to be used, whoever sits nearer to it.
         let is_only_door = is_authored && ways_in.iter().filter(|way| way.can_enter).count() == 1;
-        !passage::is_clear(&mut space, from, door, Way::OnFoot)
-            || !passage::is_clear(
+        !clearance::is_clear(&mut space, from, door, Stretch::OnFoot)
+            || !clearance::is_clear(
                 &mut space,
                 to,
                 door,
-                Way::In {
+                Stretch::In {
                     is_door: is_authored,
                 },
             )
             || space.is_obstructed(standing)
             || (!is_only_door
-                && passage::is_past_passenger(self.rider_shape, self.seats[seat].0, to, door))
+                && clearance::is_past_passenger(self.rider_shape, self.seats[seat].0, to, door))
     }
 
     fn is_vetoed(&mut self, seat: usize) -> bool {

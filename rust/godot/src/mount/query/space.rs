@@ -1,7 +1,7 @@
 //! Physics queries about where a rider can walk and stand.
 //!
 //! An overlap test alone accepts thin fences, cliffs and the inside of a trimesh, so a spot also
-//! needs a clear [`passage`](super::passage) from the seat and a ray to the ground.
+//! needs [`clearance`](super::clearance) from the seat and a ray to the ground.
 
 use std::collections::HashMap;
 

@@ -8,9 +8,9 @@ use ride_and_wield_core::rigid::Rigid;
 use super::abandoned;
 use super::rides::{self, with_ride};
 use super::{reservations, reshaping};
+use crate::mount::query::clearance::{self, Stretch};
 use crate::mount::query::entry_points::KeyedEntryPoint;
 use crate::mount::query::exit_search::{self, Leaver};
-use crate::mount::query::passage::{self, Way};
 use crate::mount::query::space::{Part, Space};
 use crate::mount::state::registry;
 use crate::mount::state::world::read_world;
@@ -88,9 +88,9 @@ fn out_of_crowd(rider: RiderId, feet: Rigid) -> Option<Rigid> {
             _ => return None,
         };
         let spot = Rigid::new(position, feet.rotation);
-        let way = Way::Out { is_door: false };
+        let stretch = Stretch::Out { is_door: false };
         (space.touching(spot).is_empty()
-            && passage::is_clear(&mut space, feet.position, position, way))
+            && clearance::is_clear(&mut space, feet.position, position, stretch))
         .then_some(spot)
     })
 }

@@ -29,43 +29,43 @@ const MAX_CABIN_HEIGHT: f32 = 30.0;
 
 /// `is_door` is true for one of the seat's own entry points, which leads through any hull.
 #[derive(Clone, Copy, PartialEq)]
-pub enum Way {
+pub enum Stretch {
     OnFoot,
     In { is_door: bool },
     Out { is_door: bool },
 }
 
-/// Both places are of the feet. Unless the way is on foot, `from` is the seat.
+/// Both places are of the feet. Unless the stretch is on foot, `from` is the seat.
 ///
 /// Other characters are no walls. Nor is the vehicle, unless one end is in a cabin of it.
-pub fn is_clear(space: &mut Space, from: Vec3, to: Vec3, way: Way) -> bool {
-    let walls = match way {
-        Way::OnFoot => cabin_at(space, from).or_else(|| cabin_at(space, to)),
-        Way::In { is_door } | Way::Out { is_door } => {
+pub fn is_clear(space: &mut Space, from: Vec3, to: Vec3, stretch: Stretch) -> bool {
+    let walls = match stretch {
+        Stretch::OnFoot => cabin_at(space, from).or_else(|| cabin_at(space, to)),
+        Stretch::In { is_door } | Stretch::Out { is_door } => {
             (!is_door).then(|| cabin_at(space, from)).flatten()
         }
     };
     let tall = space.up() * space.rider_shape().height;
-    let mut passage = Passage {
+    let mut probe = Probe {
         walls: walls.unwrap_or(Walls::Scenery),
         around_start: Vec::new(),
         space,
     };
-    passage.around_start = passage
+    probe.around_start = probe
         .space
-        .solids_at(from + tall * KNEES * DUCKED, passage.walls);
-    if matches!(way, Way::In { .. }) {
+        .solids_at(from + tall * KNEES * DUCKED, probe.walls);
+    if matches!(stretch, Stretch::In { .. }) {
         // A rider may climb out of scenery that has buried the seat, but not into it.
-        passage.around_start.retain(|hit| hit.part != Part::Scenery);
+        probe.around_start.retain(|hit| hit.part != Part::Scenery);
     }
-    let postures: &[f32] = if way == Way::OnFoot {
+    let postures: &[f32] = if stretch == Stretch::OnFoot {
         &[1.0]
     } else {
         &[1.0, DUCKED]
     };
     postures
         .iter()
-        .any(|posture| passage.fits(|share| (from + tall * share * *posture, to + tall * share)))
+        .any(|posture| probe.fits(|share| (from + tall * share * *posture, to + tall * share)))
 }
 
 /// Whether someone who stays aboard sits between the seat and the spot. A rider with no body passes anyone.
@@ -120,14 +120,14 @@ fn cabin_at(space: &mut Space, feet: Vec3) -> Option<Walls> {
     })
 }
 
-struct Passage<'a, 'b> {
+struct Probe<'a, 'b> {
     space: &'a mut Space<'b>,
     walls: Walls,
     /// The solid shapes that the way starts inside, such as the seat's own chair.
     around_start: Vec<Hit>,
 }
 
-impl Passage<'_, '_> {
+impl Probe<'_, '_> {
     /// `line` gives the two ends of the way at a share of the rider's height.
     fn fits(&mut self, line: impl Fn(f32) -> (Vec3, Vec3)) -> bool {
         let rider = self.space.rider_shape();
