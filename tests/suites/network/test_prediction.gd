@@ -317,3 +317,22 @@ func test_a_transition_costs_at_most_64_bytes_a_peer_and_sitting_costs_none():
 		)
 		note("%s: %d bytes down, %d up, RPC headers included" % [step, bytes[0], bytes[1]])
 		check_less(bytes.max(), 1 if step == "sitting" else 65, step)
+
+
+func test_every_peer_seats_a_rider_from_the_deck_by_the_same_side():
+	var rafts = await everywhere(games, add_raft)
+	for alice in alices:
+		alice.get_parent().position = Vector3(50, 0, 1.5)
+	await pass_frames(6)
+	check(alices[1].request_mount(rafts[1]).ok)
+	for frame in 60:
+		await pass_frames(1)
+		for alice in alices:
+			check_near(alice.get_parent().position.x, 50.0, 0.01)
+	check_eq(alices.map(seat_name), ["Raft/Seat0", "Raft/Seat0", "Raft/Seat0"])
+
+
+func add_raft(game):
+	var raft = StaticBody3D.new()
+	add_box(raft, Vector3(20, 0.2, 20), Vector3(0, -0.1, 0))
+	return add(game, build_mount([Vector3.ZERO], raft), "Raft", Vector3(50, 0, 0))

@@ -114,3 +114,23 @@ func test_a_camera_finds_a_rider_who_is_not_interpolated_where_it_is_drawn():
 		rider.request_dismount(true)
 		check_eq(player.physics_interpolation_mode, mode)
 	get_tree().physics_frame.disconnect(move)
+
+
+func test_a_forced_exit_follows_an_animatable_body_once_it_has_moved():
+	ground()
+	for is_synced in [true, false]:
+		var body = add(self, build_car(AnimatableBody3D.new()), "Body", Vector3(0, 0, 20))
+		body.sync_to_physics = is_synced
+		sit(rider, seat(body))
+		await ticks(3)
+		await get_tree().process_frame
+		body.global_position = Vector3(100, 0, 0)
+		if is_synced:
+			var held = PhysicsServer3D.body_get_direct_state(body.get_rid()).transform
+			check_near(held.origin, Vector3(0, 0, 20), 0.001, "the engine hides the new place")
+			await get_tree().physics_frame
+			await get_tree().physics_frame
+		rider.request_dismount(true)
+		check_near(player.position, Vector3(98.55, 0, 0), 0.01)
+		check_near(player.velocity, Vector3.ZERO, 0.01)
+		body.free()

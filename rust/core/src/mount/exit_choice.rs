@@ -2,7 +2,7 @@
 
 use glam::Vec3;
 
-use super::exits::{self, Bounds};
+use super::exits::{self, Bounds, SEAT_RADIUS};
 use crate::rigid::Rigid;
 
 /// From the far end of a train, spots around the engine that are further than this, in metres, are no exit.
@@ -10,8 +10,6 @@ const MAX_LINKED_DISTANCE: f32 = 8.0;
 
 /// A mount that is this wide and this long, in metres, is one to walk about on.
 const MIN_DECK_WIDTH: f32 = 3.0;
-/// Spots on a deck leave this much room for the seat itself, in metres from its marker.
-const SEAT_RADIUS: f32 = 0.25;
 
 /// What lies under a spot.
 pub enum Ground {

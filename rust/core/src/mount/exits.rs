@@ -1,6 +1,6 @@
 //! The geometry of getting in and out: assumed entry points, sides, and the spots around a mount.
 
-use std::f32::consts::{FRAC_PI_2, TAU};
+use std::f32::consts::{FRAC_PI_2, PI, TAU};
 
 use glam::{Affine3A, Quat, Vec3};
 
@@ -9,6 +9,8 @@ use crate::tag::{Tag, builtin};
 
 /// Room left between a rider and the side of a mount.
 pub const GAP: f32 = 0.15;
+/// Places next to a seat leave this much room for the seat itself, in metres from its marker.
+pub const SEAT_RADIUS: f32 = 0.25;
 
 /// An axis-aligned box.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -87,6 +89,21 @@ pub fn assumed_entries(mount: Bounds, rider_radius: f32) -> [Rigid; 2] {
         (mount.max.x + clear, FRAC_PI_2),
     ]
     .map(|(x, yaw)| Rigid::new(Vec3::new(x, mount.min.y, 0.0), Quat::from_rotation_y(yaw)))
+}
+
+/// The places, in the seat's frame, that may stand in for an assumed entry that scenery overlaps:
+/// against the mount's side, and a little further back or forward.
+pub fn leeway(entry: Vec3, rider_radius: f32) -> [Vec3; 5] {
+    let inward = Vec3::X * -entry.x.signum() * GAP;
+    let back = Vec3::Z * rider_radius;
+    [inward, back, -back, inward + back, inward - back].map(|shift| entry + shift)
+}
+
+/// Left, right, ahead of and behind the seat itself, in its frame and facing it. Their order is part of the protocol.
+pub fn close_entries(rider_radius: f32) -> [Rigid; 4] {
+    let away = Rigid::at(Vec3::Z * (SEAT_RADIUS + rider_radius + GAP));
+    [-FRAC_PI_2, FRAC_PI_2, PI, 0.0]
+        .map(|yaw| Rigid::new(Vec3::ZERO, Quat::from_rotation_y(yaw)) * away)
 }
 
 /// Two rings of spots at the foot of a mount, the inner one first, each nearest to `preferred` first.
@@ -236,6 +253,27 @@ mod tests {
         for entry in entries {
             assert!(CAR.distance_to(entry.position) > 0.4);
             assert!((entry.rotation * Vec3::NEG_Z).dot(-entry.position) > 0.0);
+        }
+    }
+
+    #[test]
+    fn close_entries_keep_their_order_and_face_the_seat() {
+        let entries = close_entries(0.4);
+        assert_eq!(
+            entries.map(|entry| side_of(entry.position).as_str().to_owned()),
+            ["Left", "Right", "Front", "Rear"].map(|side| format!("Mount.Entry.{side}"))
+        );
+        for entry in entries {
+            assert!((entry * (Vec3::NEG_Z * 0.8)).abs_diff_eq(Vec3::ZERO, 1e-5));
+        }
+    }
+
+    #[test]
+    fn leeway_never_leads_into_the_mount() {
+        for entry in assumed_entries(CAR, 0.4) {
+            for place in leeway(entry.position, 0.4) {
+                assert!(CAR.distance_to(place) > 0.399);
+            }
         }
     }
 

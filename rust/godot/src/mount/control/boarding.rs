@@ -13,8 +13,9 @@ use crate::engine::report;
 use crate::mount::animation::planning;
 use crate::mount::data::result::Refused;
 use crate::mount::data::rider::RiderComponent;
+use crate::mount::query::entry_points::Origin;
 use crate::mount::query::seat_search::SeatChoice;
-use crate::mount::query::{carriers, entry_points};
+use crate::mount::query::{carriers, entry_points, floor};
 use crate::mount::ride::rides;
 use crate::mount::state::registry;
 use crate::mount::state::world::{change_world, read_world};
@@ -45,18 +46,19 @@ pub fn begin(
     let Some((key, entry_point)) = &choice.entry_point else {
         return Ok(change_world(|world| world.seat_at_once(rider, seat))?);
     };
-    let from = seat_from_world * entry_point.world_from_feet;
+    let mut from = seat_from_world * entry_point.world_from_feet;
     // A peer that joins part-way has never seen where the rider stood.
     let is_late = server_timing.is_some_and(|server| server.elapsed > 0.0);
+    let start = seat_from_world * rider_shape.world_from_feet;
+    if entry_point.origin == Origin::Close && !is_late {
+        // A close entry point is level with the seat, and the rider's feet tell how far below that the floor is.
+        from.position.y = start.position.y.clamp(-floor::NEARBY, 0.0);
+    }
     let spec = TransitionSpec {
         route,
         entry_tag: Some(entry_point.tag.clone()),
         request_tags: choice.tags.clone(),
-        start: if is_late {
-            from
-        } else {
-            seat_from_world * rider_shape.world_from_feet
-        },
+        start: if is_late { from } else { start },
         from,
         to: planning::seated_offset(rider, seat),
         server_timing,

@@ -121,7 +121,7 @@ impl MountResult {
     /// The mount is over its entry or exit speed limit.
     #[constant]
     const REASON_TOO_FAST: i32 = Refusal::TooFast as i32;
-    /// Scenery stands on the entry point or across the way to it.
+    /// Something stands on the entry point or across the way in. [member message] names it.
     #[constant]
     const REASON_ENTRY_BLOCKED: i32 = Refusal::EntryBlocked as i32;
     /// The seat has no entry that allows getting in, or no shuffle leads to it.

@@ -8,7 +8,7 @@ use glam::{Mat3, Quat, Vec3};
 use godot::classes::{BoxShape3D, CapsuleShape3D, Shape3D};
 use godot::prelude::*;
 use ride_and_wield_core::mount::exits::{self, Bounds};
-use ride_and_wield_core::mount::{Phase, SeatId};
+use ride_and_wield_core::mount::{Phase, RiderId, SeatId};
 use ride_and_wield_core::rigid::Rigid;
 
 use super::rider_shape::RiderShape;
@@ -31,16 +31,29 @@ const MAX_CABIN_HEIGHT: f32 = 30.0;
 #[derive(Clone, Copy, PartialEq)]
 pub enum Stretch {
     OnFoot,
-    In { is_door: bool },
-    Out { is_door: bool },
+    In {
+        is_door: bool,
+    },
+    /// From where the rider stands to the seat, by no entry point.
+    StraightIn,
+    Out {
+        is_door: bool,
+    },
 }
 
-/// Both places are of the feet. Unless the stretch is on foot, `from` is the seat.
+/// Whether there is no [`obstacle`].
+pub fn is_clear(space: &mut Space, from: Vec3, to: Vec3, stretch: Stretch) -> bool {
+    obstacle(space, from, to, stretch).is_none()
+}
+
+/// What stops the rider. Both places are of the feet. Unless the stretch is on foot, `from` is the seat.
 ///
 /// Other characters are no walls. Nor is the vehicle, unless one end is in a cabin of it.
-pub fn is_clear(space: &mut Space, from: Vec3, to: Vec3, stretch: Stretch) -> bool {
+pub fn obstacle(space: &mut Space, from: Vec3, to: Vec3, stretch: Stretch) -> Option<Hit> {
     let walls = match stretch {
-        Stretch::OnFoot => cabin_at(space, from).or_else(|| cabin_at(space, to)),
+        Stretch::OnFoot | Stretch::StraightIn => {
+            cabin_at(space, from).or_else(|| cabin_at(space, to))
+        }
         Stretch::In { is_door } | Stretch::Out { is_door } => {
             (!is_door).then(|| cabin_at(space, from)).flatten()
         }
@@ -54,29 +67,31 @@ pub fn is_clear(space: &mut Space, from: Vec3, to: Vec3, stretch: Stretch) -> bo
     probe.around_start = probe
         .space
         .solids_at(from + tall * KNEES * DUCKED, probe.walls);
-    if matches!(stretch, Stretch::In { .. }) {
+    if matches!(stretch, Stretch::In { .. } | Stretch::StraightIn) {
         // A rider may climb out of scenery that has buried the seat, but not into it.
         probe.around_start.retain(|hit| hit.part != Part::Scenery);
     }
-    let postures: &[f32] = if stretch == Stretch::OnFoot {
-        &[1.0]
-    } else {
-        &[1.0, DUCKED]
-    };
-    postures
-        .iter()
-        .any(|posture| probe.fits(|share| (from + tall * share * *posture, to + tall * share)))
+    let mut in_posture =
+        |posture: f32| probe.obstacle(|share| (from + tall * share * posture, to + tall * share));
+    let upright = in_posture(1.0)?;
+    if stretch != Stretch::OnFoot {
+        in_posture(DUCKED)?;
+    }
+    Some(upright)
 }
 
-/// Whether someone who stays aboard sits between the seat and the spot. A rider with no body passes anyone.
-pub fn is_past_passenger(rider_shape: &RiderShape, seat: SeatId, from: Vec3, spot: Vec3) -> bool {
-    let Some(mount) = registry::mount_of(seat).filter(|_| !rider_shape.shapes.is_empty()) else {
-        return false;
-    };
+/// Someone who stays aboard and sits between the two places. A rider with no body passes anyone.
+pub fn passenger_between(
+    rider_shape: &RiderShape,
+    seat: SeatId,
+    from: Vec3,
+    spot: Vec3,
+) -> Option<RiderId> {
+    let mount = registry::mount_of(seat).filter(|_| !rider_shape.shapes.is_empty())?;
     let (up, width) = (rider_shape.up(), 2.0 * rider_shape.radius);
     let flat = |point: Vec3| (point - from).reject_from_normalized(up);
-    let is_in_the_way = |other: SeatId| {
-        read_world(|world| {
+    let in_the_way = |other: SeatId| {
+        let passenger = read_world(|world| {
             world
                 .occupant(other)
                 .filter(|rider| world.state(*rider).phase() != Phase::Exiting)
@@ -84,15 +99,16 @@ pub fn is_past_passenger(rider_shape: &RiderShape, seat: SeatId, from: Vec3, spo
         let place = entry_points::seat_pose(&registry::seat_node(other)?)?.position;
         // Someone on another deck is in nobody's way.
         let is_level = (place - from).dot(up).abs() < WAIST * rider_shape.height;
-        Some(is_level && exits::passes_through(Vec3::ZERO, flat(spot), flat(place), width))
+        (is_level && exits::passes_through(Vec3::ZERO, flat(spot), flat(place), width))
+            .then_some(passenger)
     };
     let bounds = Bounds::at(from)
         .union(Bounds::at(spot))
         .grown(width.max(WAIST * rider_shape.height));
-    let mut others = seat_index::seats_within(mount, bounds)
+    seat_index::seats_within(mount, bounds)
         .into_iter()
-        .filter(|other| *other != seat);
-    others.any(|other| is_in_the_way(other) == Some(true))
+        .filter(|other| *other != seat)
+        .find_map(in_the_way)
 }
 
 /// What holds in a rider who is under a roof of the vehicle and has room to stand on its floor.
@@ -129,24 +145,25 @@ struct Probe<'a, 'b> {
 
 impl Probe<'_, '_> {
     /// `line` gives the two ends of the way at a share of the rider's height.
-    fn fits(&mut self, line: impl Fn(f32) -> (Vec3, Vec3)) -> bool {
+    fn obstacle(&mut self, line: impl Fn(f32) -> (Vec3, Vec3)) -> Option<Hit> {
         let rider = self.space.rider_shape();
         // A little narrower than the rider, who may stand against a wall. With no body, the size is only a guess.
         let share = if rider.shapes.is_empty() { 0.5 } else { 0.9 };
         let radius = (share * rider.radius).min(0.25 * rider.height);
-        self.is_open(line(KNEES))
-            && self.is_open(line(CHEST))
-            && self.sweep(line(KNEES), radius / 2.0, plank)
-            && [CHEST, WAIST]
-                .into_iter()
-                .any(|height| self.sweep(line(height), radius, ball))
+        self.cast(line(KNEES))
+            .or_else(|| self.cast(line(CHEST)))
+            .or_else(|| self.sweep(line(KNEES), radius / 2.0, plank))
+            .or_else(|| {
+                self.sweep(line(CHEST), radius, ball)?;
+                self.sweep(line(WAIST), radius, ball)
+            })
     }
 
     /// Both ways, since a trimesh stops a ray from one side only.
-    fn is_open(&mut self, (from, to): (Vec3, Vec3)) -> bool {
-        [(from, to), (to, from)].into_iter().all(|(from, to)| {
+    fn cast(&mut self, (from, to): (Vec3, Vec3)) -> Option<Hit> {
+        [(from, to), (to, from)].into_iter().find_map(|(from, to)| {
             let hit = self.space.cast(from, to, self.walls);
-            !hit.is_some_and(|hit| self.blocks(&hit))
+            hit.filter(|hit| self.blocks(hit))
         })
     }
 
@@ -156,11 +173,11 @@ impl Probe<'_, '_> {
         (from, to): (Vec3, Vec3),
         radius: f32,
         shape: fn(f32, f32) -> Gd<Shape3D>,
-    ) -> bool {
+    ) -> Option<Hit> {
         let length = from.distance(to);
         let radius = radius.min(length / 2.0);
         if !(length.is_finite() && radius > 0.01) {
-            return true;
+            return None;
         }
         let along = (to - from) / length;
         let across = along
@@ -173,7 +190,7 @@ impl Probe<'_, '_> {
         let hits = self
             .space
             .overlaps(&shape(radius, length), place, self.walls);
-        !hits.iter().any(|hit| self.blocks(hit))
+        hits.into_iter().find(|hit| self.blocks(hit))
     }
 
     fn blocks(&self, hit: &Hit) -> bool {

@@ -18,8 +18,19 @@ use crate::mount::data::seat::MountSeat3D;
 use crate::mount::state::registry;
 use crate::mount::state::world::read_world;
 
+/// Where an entry point comes from.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Origin {
+    Authored,
+    /// Assumed, to the left or the right of the whole mount.
+    Side,
+    /// Assumed, next to the seat itself. It only leads in.
+    Close,
+}
+
 #[derive(Clone)]
 pub struct EntryPoint {
+    pub origin: Origin,
     /// Unset for an assumed entry.
     pub node: NodeRef<MountEntryPoint3D>,
     pub door: Option<DoorId>,
@@ -45,10 +56,35 @@ impl EntryPoint {
 pub type KeyedEntryPoint = (EntryPointKey, EntryPoint);
 
 pub fn by_key(key: EntryPointKey, rider_radius: f32) -> Option<KeyedEntryPoint> {
-    Some((
-        key,
-        of_seat(key.seat, rider_radius).into_iter().nth(key.index)?,
-    ))
+    let mut points = of_seat(key.seat, rider_radius);
+    let world_from_seat = seat_pose(&registry::seat_node(key.seat)?)?;
+    add_close(&mut points, world_from_seat, rider_radius);
+    Some((key, points.into_iter().nth(key.index)?))
+}
+
+pub fn are_assumed(points: &[EntryPoint]) -> bool {
+    points
+        .first()
+        .is_some_and(|point| point.origin == Origin::Side)
+}
+
+/// Adds the close entry points after a seat's two assumed ones, which keep their indexes.
+pub fn add_close(points: &mut Vec<EntryPoint>, world_from_seat: Rigid, rider_radius: f32) {
+    if !are_assumed(points) {
+        return;
+    }
+    let door = points[0].door;
+    points.extend(
+        exits::close_entries(rider_radius).map(|seat_from_feet| EntryPoint {
+            origin: Origin::Close,
+            node: NodeRef::default(),
+            door,
+            world_from_feet: world_from_seat * seat_from_feet,
+            tag: exits::side_of(seat_from_feet.position).clone(),
+            can_enter: true,
+            can_exit: false,
+        }),
+    );
 }
 
 /// The seat's place without its scale. `None` if it is out of the tree, flattened or not finite.
@@ -173,6 +209,7 @@ fn describe(
                 .then(|| rigid(entry.get_global_transform()))??;
             let settings = entry.bind();
             Some(EntryPoint {
+                origin: Origin::Authored,
                 node: NodeRef::to(entry),
                 door: registry::door_id(entry),
                 world_from_feet,
@@ -188,6 +225,7 @@ fn describe(
         return Vec::new();
     };
     let assumed = |seat_from_feet: Rigid| EntryPoint {
+        origin: Origin::Side,
         node: NodeRef::default(),
         door: registry::seat_id(node).and_then(assumed_door),
         world_from_feet: world_from_seat * seat_from_feet,

@@ -185,7 +185,8 @@ impl ExitScene for Surroundings<'_> {
 
     fn is_behind_passenger(&mut self, spot: Vec3) -> bool {
         !self.is_forced
-            && clearance::is_past_passenger(self.rider_shape, self.seat, self.level.position, spot)
+            && clearance::passenger_between(self.rider_shape, self.seat, self.level.position, spot)
+                .is_some()
     }
 
     fn linked_bounds(&mut self) -> Option<Bounds> {

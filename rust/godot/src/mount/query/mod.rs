@@ -1,5 +1,6 @@
 //! Reads the scene: entry points, colliders, free space and speed. Nothing here changes a ride.
 
+pub mod approach;
 pub mod callbacks;
 pub mod carriers;
 pub mod clearance;

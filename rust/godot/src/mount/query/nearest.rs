@@ -11,6 +11,7 @@ use ride_and_wield_core::mount::exits::{self, Bounds};
 use ride_and_wield_core::mount::{Grid, MountId};
 use slotmap::SparseSecondaryMap;
 
+use super::approach::Approach;
 use super::entry_points;
 use super::rider_shape::RiderShape;
 use super::space::Space;
@@ -74,6 +75,7 @@ pub fn find(rider_shape: &RiderShape, feet: Vec3, reach: f32) -> Option<MountId>
         distances
             .filter(|distance| *distance <= reach)
             .min_by(f32::total_cmp)
+            .or_else(|| distance_aboard(rider_shape, feet, reach, mount))
     };
     let measured = candidates(rider_shape, feet, reach + rider_shape.radius)
         .into_iter()
@@ -81,6 +83,29 @@ pub fn find(rider_shape: &RiderShape, feet: Vec3, reach: f32) -> Option<MountId>
     measured
         .min_by(|a, b| a.1.total_cmp(&b.1))
         .map(|(mount, _)| mount)
+}
+
+/// For a rider who stands aboard, the distance to the nearest seat in reach that has assumed entry points.
+fn distance_aboard(
+    rider_shape: &RiderShape,
+    feet: Vec3,
+    reach: f32,
+    mount: MountId,
+) -> Option<f32> {
+    let approach = Approach::new(rider_shape, feet, mount);
+    let mut entry_points_of = entry_points::of_seats(mount, rider_shape.radius);
+    let distance = |seat| {
+        let place = entry_points::seat_pose(&registry::seat_node(seat)?)?.position;
+        (place.distance(feet) <= reach
+            && approach.is_aboard(place)
+            && entry_points::are_assumed(&entry_points_of(seat)))
+        .then(|| place.distance(feet))
+    };
+    let seats = read_world(|world| world.seats(mount).to_vec());
+    seats
+        .into_iter()
+        .filter_map(distance)
+        .min_by(f32::total_cmp)
 }
 
 fn candidates(rider_shape: &RiderShape, point: Vec3, radius: f32) -> Vec<MountId> {
@@ -126,8 +151,12 @@ fn index(mount: MountId) {
     let mut points = Vec::new();
     let mut entry_points_of = entry_points::of_seats(mount, 0.0);
     for (seat, mut node) in registry::seats_of(mount) {
+        let of_seat = entry_points_of(seat);
+        if entry_points::are_assumed(&of_seat) {
+            points.extend(entry_points::seat_pose(&node).map(|pose| pose.position));
+        }
         points.extend(
-            entry_points_of(seat)
+            of_seat
                 .into_iter()
                 .map(|entry_point| entry_point.world_from_feet.position),
         );

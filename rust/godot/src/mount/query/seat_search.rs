@@ -2,19 +2,15 @@
 
 use std::collections::HashMap;
 
-use glam::Vec3;
 use godot::prelude::*;
-use ride_and_wield_core::mount::exit_choice::Ground;
 use ride_and_wield_core::mount::{
     EntryPointKey, MountId, Obstacles, Refusal, RiderId, SeatId, SeatOffer, SeatRules, choose_seat,
 };
 use ride_and_wield_core::tag::{Tag, TagSet};
 
-use super::clearance::{self, Stretch};
-use super::colliders::Vehicle;
+use super::approach::{Approach, Blocked};
 use super::entry_points::{self, EntryPoint, KeyedEntryPoint};
 use super::rider_shape::RiderShape;
-use super::space::Space;
 use super::{callbacks, carriers, setup, velocity};
 use crate::engine::node_ref::NodeRef;
 use crate::engine::{frame_hooks, report};
@@ -131,21 +127,20 @@ fn choose_on(
     let rider_shape = RiderShape::of(rider)?;
     let seats = seats_to_offer(mount, request);
     let mut entry_points_of = entry_points::of_seats(mount, rider_shape.radius);
-    let entry_points: Vec<Vec<EntryPoint>> = seats
+    let approach = Approach::new(&rider_shape, rider_shape.world_from_feet.position, mount);
+    let (entry_points, mut offers): (Vec<_>, Vec<_>) = seats
         .iter()
-        .map(|(seat, _)| reach.map(|_| entry_points_of(*seat)).unwrap_or_default())
-        .collect();
-    let mut offers: Vec<SeatOffer> = (0..seats.len())
-        .map(|index| {
-            offer(
-                &seats,
-                index,
-                &entry_points[index],
-                request,
-                rider_shape.world_from_feet.position,
-            )
+        .map(|(seat, node)| {
+            let mut points = reach.map(|_| entry_points_of(*seat)).unwrap_or_default();
+            let entries = reach
+                .and_then(|reach| {
+                    Some(approach.offer(entry_points::seat_pose(node)?, &mut points, reach))
+                })
+                .unwrap_or_default();
+            let offer = offer(*seat, node, &points, entries, request);
+            (points, offer)
         })
-        .collect();
+        .unzip();
     if request.allow_shuffle {
         connect_neighbours(&seats, &mut offers);
     }
@@ -154,8 +149,8 @@ fn choose_on(
     }
     let mut scene = Scene {
         rider,
-        mount,
-        rider_shape: &rider_shape,
+        approach,
+        obstacle: None,
         seats: &seats,
         entry_points: &entry_points,
     };
@@ -164,7 +159,13 @@ fn choose_on(
         names_seat: request.seat.is_some(),
         allow_shuffle: request.allow_shuffle,
     };
-    let choice = choose_seat(&offers, rules, &mut scene)?;
+    let choice =
+        choose_seat(&offers, rules, &mut scene).map_err(|reason| match scene.obstacle {
+            Some(name) if reason == Refusal::EntryBlocked => {
+                Refused::because(reason, format!("{reason} by {name}"))
+            }
+            _ => reason.into(),
+        })?;
     let seat = seats[choice.seat].0;
     Ok(SeatChoice {
         seat,
@@ -232,17 +233,16 @@ fn no_such_seat(mount: MountId, request: &SeatRequest) -> Refused {
 }
 
 fn offer(
-    seats: &[(SeatId, Gd<MountSeat3D>)],
-    index: usize,
+    seat: SeatId,
+    node: &Gd<MountSeat3D>,
     entry_points: &[EntryPoint],
+    mut entries: Vec<(usize, f32)>,
     request: &SeatRequest,
-    feet: Vec3,
 ) -> SeatOffer {
-    let (seat, node) = &seats[index];
     let (is_available, has_role) = read_world(|world| {
-        let has_role = |wanted| world.role(*seat).is_some_and(|role| role.satisfies(wanted));
+        let has_role = |wanted| world.role(seat).is_some_and(|role| role.satisfies(wanted));
         (
-            world.is_available(*seat),
+            world.is_available(seat),
             request.role.as_ref().is_none_or(has_role),
         )
     });
@@ -250,33 +250,16 @@ fn offer(
         entry_point.can_enter
             && (request.entry_point.id().is_none() || entry_point.node == request.entry_point)
     };
-    let usable = entry_points
-        .iter()
-        .enumerate()
-        .filter(|(index, entry_point)| {
-            is_usable(entry_point) && request.entry_index.is_none_or(|named| named == *index)
-        });
-    // Seats side by side share their assumed entries, and the nearer seat should win that tie.
-    let detour = |entry_point: &EntryPoint| {
-        let seat = entry_points::seat_pose(node).filter(|_| entry_point.node.id().is_none());
-        seat.map_or(0.0, |seat| {
-            0.005 * seat.position.distance(entry_point.world_from_feet.position)
-        })
-    };
+    entries.retain(|(index, _)| {
+        is_usable(&entry_points[*index]) && request.entry_index.is_none_or(|named| named == *index)
+    });
     let (is_locked, priority) = (node.bind().locked, node.bind().priority);
     SeatOffer {
-        is_wanted: has_role && request.seat.is_none_or(|named| named == *seat),
+        is_wanted: has_role && request.seat.is_none_or(|named| named == seat),
         is_available,
         is_locked,
         priority,
-        entries: usable
-            .map(|(index, entry_point)| {
-                (
-                    index,
-                    entry_point.world_from_feet.position.distance(feet) + detour(entry_point),
-                )
-            })
-            .collect(),
+        entries,
         neighbours: Vec::new(),
     }
 }
@@ -284,47 +267,22 @@ fn offer(
 /// The game's filter may free anything between one question and the next.
 struct Scene<'a> {
     rider: RiderId,
-    mount: MountId,
-    rider_shape: &'a RiderShape,
+    approach: Approach<'a>,
+    /// The name of what blocked the best of the blocked entry points.
+    obstacle: Option<String>,
     seats: &'a [(SeatId, Gd<MountSeat3D>)],
     entry_points: &'a [Vec<EntryPoint>],
 }
 
 impl Obstacles for Scene<'_> {
     fn is_blocked(&mut self, seat: usize, entry: usize) -> bool {
-        let space = Space::around(self.rider_shape, Some(&Vehicle::of(self.mount)));
-        let Some((mut space, world_from_seat)) =
-            space.zip(entry_points::seat_pose(&self.seats[seat].1))
-        else {
-            return true;
-        };
-        let mut standing = self.entry_points[seat][entry]
-            .world_from_feet
-            .upright(self.rider_shape.up());
-        if let Ground::At(ground) = space.ground(standing.position) {
-            standing.position = ground;
+        let checked = self
+            .approach
+            .check(self.seats[seat].0, &self.entry_points[seat], entry);
+        if let Err(Blocked(Some(node))) = &checked {
+            self.obstacle.get_or_insert_with(|| report::name_of(node));
         }
-        let (from, door, to) = (
-            self.rider_shape.world_from_feet.position,
-            standing.position,
-            world_from_seat.position,
-        );
-        let ways_in = &self.entry_points[seat];
-        let is_authored = ways_in[entry].node.id().is_some();
-        // A seat's only door is meant to be used, whoever sits nearer to it.
-        let is_only_door = is_authored && ways_in.iter().filter(|way| way.can_enter).count() == 1;
-        !clearance::is_clear(&mut space, from, door, Stretch::OnFoot)
-            || !clearance::is_clear(
-                &mut space,
-                to,
-                door,
-                Stretch::In {
-                    is_door: is_authored,
-                },
-            )
-            || space.is_obstructed(standing)
-            || (!is_only_door
-                && clearance::is_past_passenger(self.rider_shape, self.seats[seat].0, to, door))
+        checked.is_err()
     }
 
     fn is_vetoed(&mut self, seat: usize) -> bool {

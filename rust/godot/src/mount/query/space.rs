@@ -23,7 +23,7 @@ use crate::engine::frame_hooks;
 use crate::mount::state::registry;
 
 /// How far above and below a spot its ground may lie, in metres.
-const STEP: f32 = 0.5;
+pub const STEP: f32 = 0.5;
 const DROP: f32 = 1.25;
 /// The shape is tested this far up, so that the floor itself is no obstacle.
 const LIFT: f32 = 0.03;
@@ -188,11 +188,9 @@ impl<'a> Space<'a> {
         self.around_rider(world_from_feet, Walls::AllAndCharacters)
     }
 
-    /// Whether scenery stands there. Someone else waiting at the door does not block it.
-    pub fn is_obstructed(&mut self, world_from_feet: Rigid) -> bool {
-        !self
-            .around_rider(world_from_feet, Walls::Scenery)
-            .is_empty()
+    /// The scenery that stands there. Someone else waiting at the door does not block it.
+    pub fn obstruction(&mut self, world_from_feet: Rigid) -> Option<Hit> {
+        self.around_rider(world_from_feet, Walls::Scenery).pop()
     }
 
     /// The nodes of the colliders within that distance.
