@@ -19,7 +19,9 @@ use crate::mount::control::command::command;
 use crate::mount::control::{leaving, lifecycle, placing, postponed, timeline};
 use crate::mount::query::trails;
 use crate::mount::ride::follow::{self, Pass};
-use crate::mount::ride::{bodies, carrying, doors, overlaps, reshaping, rides, smoothing};
+use crate::mount::ride::{
+    bodies, carrying, doors, overlaps, ragdoll_start, reshaping, rides, smoothing,
+};
 use crate::mount::state::signals;
 use crate::mount::state::world::read_world;
 use crate::net;
@@ -62,6 +64,7 @@ fn step(tree: &Gd<SceneTree>, seconds: f64) {
 
 fn tick_end(tree: &Gd<SceneTree>) {
     placing::place_riders(Pass::TickEnd, tree);
+    ragdoll_start::step();
     bodies::hold_in_turn();
 }
 
@@ -99,5 +102,6 @@ fn is_idle() -> bool {
         && doors::are_still()
         && trails::is_idle()
         && overlaps::is_idle()
+        && ragdoll_start::is_idle()
         && smoothing::is_idle()
 }

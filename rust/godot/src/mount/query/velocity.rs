@@ -32,6 +32,18 @@ pub fn on_leaving(rider_shape: &RiderShape, seat: SeatId, mount: MountId, feet: 
     relative(mount, Some(seat), Some(feet), floor)
 }
 
+/// The velocity of a seat in the world, at that point.
+pub fn of_seat(seat: SeatId, mount: MountId, point: Vec3) -> Vec3 {
+    relative(mount, Some(seat), Some(point), None)
+}
+
+/// What [`on_leaving`] leaves out: the velocity with which the floor there carries the rider.
+pub fn of_floor(rider_shape: &RiderShape, feet: Vec3) -> Vec3 {
+    let floor = carried_character(rider_shape, feet)
+        .and_then(|_| Floor::under(rider_shape, feet, floor::UNDERFOOT));
+    finite(floor.map(|floor| floor.carrying_velocity(feet)))
+}
+
 /// Whether the mount passes the floor of a rider on foot faster than a limit, where 0 is none.
 pub fn is_too_fast_to_enter(rider_shape: &RiderShape, mount: MountId, limit: f64) -> bool {
     let velocity = || {

@@ -13,7 +13,7 @@ use ride_and_wield_core::mount::{MountId, RiderId};
 
 use super::overlaps::Passes;
 use super::ragdoll::{self, SuspendedBone};
-use super::rides;
+use super::{ragdoll_start, rides};
 use crate::engine::convert::ToEngine;
 use crate::engine::node_ref::NodeRef;
 use crate::engine::originals;
@@ -103,7 +103,7 @@ fn give_layers_back(body: &Gd<PhysicsBody3D>) {
 }
 
 impl Suspended {
-    pub fn new(actor: &Gd<Node3D>, seated_layer: u32, mount: MountId) -> Self {
+    pub fn new(rider: RiderId, actor: &Gd<Node3D>, seated_layer: u32, mount: MountId) -> Self {
         let vehicle = LazyCell::new(|| colliders::vehicle_bodies(mount));
         let (mut bodies, mut bones) = (Vec::new(), Vec::new());
         let mut passes = Passes::default();
@@ -117,6 +117,8 @@ impl Suspended {
                 Err(body) => bodies.push((NodeRef::to(&body), 0)),
             }
         }
+        let nodes = bones.iter().filter_map(SuspendedBone::node);
+        ragdoll_start::watch(rider, nodes.collect());
         let has_any = !(bodies.is_empty() && bones.is_empty());
         let held = Held {
             actor: NodeRef::to(actor),

@@ -11,7 +11,7 @@ use ride_and_wield_core::rigid::Rigid;
 use super::bodies::Suspended;
 use super::follower::Follower;
 use super::rides::{self, Ride, change_ride, with_ride};
-use super::{follow, overlaps};
+use super::{follow, overlaps, ragdoll_start};
 use crate::engine::frame_hooks;
 use crate::engine::interpolation;
 use crate::engine::node_ref::descendants;
@@ -54,7 +54,7 @@ fn pick_up(rider: RiderId, seat: SeatId, mount: MountId) -> Option<Rigid> {
     let rider_shape = Rc::new(RiderShape::of(rider).ok()?);
     let (actor, seated_layer) = (rider_shape.actor(), component.bind().seated_collision_layer);
     overlaps::release(rider);
-    let bodies = Suspended::new(actor, seated_layer, mount);
+    let bodies = Suspended::new(rider, actor, seated_layer, mount);
     let follower = Follower::new(&rider_shape, !actor.is_ancestor_of(&component));
     let world_from_feet = rider_shape.world_from_feet;
     let ride = Ride {
@@ -148,10 +148,13 @@ pub fn set_down(rider: RiderId, world_from_feet: Rigid, velocity: Vec3) {
     if actor.is_instance_valid() && actor.is_inside_tree() {
         let (overlapped, bare) =
             exit_search::overlapped_vehicle(&rider_shape, mount, world_from_feet);
+        let of_floor = || velocity::of_floor(&rider_shape, world_from_feet.position);
+        ragdoll_start::end_ride(rider, || velocity + of_floor());
         bodies.restore(rider, Some(placement), velocity, &overlapped);
         overlaps::pass_through_bare(rider, actor, &bare);
         stand_on_moving_floor(&rider_shape, world_from_feet.position);
     } else {
+        ragdoll_start::end_ride(rider, || Vec3::ZERO);
         placement.apply_rotation_locally();
         bodies.restore(rider, None, Vec3::ZERO, &[]);
     }

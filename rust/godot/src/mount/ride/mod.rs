@@ -10,6 +10,7 @@ pub mod follower;
 pub mod landing;
 pub mod overlaps;
 mod ragdoll;
+pub mod ragdoll_start;
 pub mod reservations;
 pub mod reshaping;
 pub mod rides;

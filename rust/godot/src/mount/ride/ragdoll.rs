@@ -63,6 +63,10 @@ impl SuspendedBone {
         }
     }
 
+    pub fn node(&self) -> Option<Gd<PhysicalBone3D>> {
+        self.node.get()
+    }
+
     pub fn body(&self) -> NodeRef<PhysicsBody3D> {
         self.node.upcast()
     }
