@@ -1,6 +1,7 @@
 extends TestCase
 ## Nodes other than meshes in an item's scenes.
 
+const Copies := preload("res://support/copies.gd")
 const Wielder := preload("res://support/wielder.gd")
 const COUNTER := """
 var ticks := 0
@@ -58,6 +59,34 @@ func test_bodies_push_nothing_and_stay_in_the_hand() -> void:
 		for copy: Node3D in copies:
 			check_near(copy.position, Vector3.ZERO, 0.001, copy.get_class())
 		check_near(crate.position, Vector3(0, 1.4, -0.7), 0.0001, copies[0].get_class())
+
+
+func test_a_copy_of_a_held_body_has_its_own_layers_and_falls() -> void:
+	var gun := _shaped(Wielder.with(RigidBody3D.new(), {collision_layer = 4, collision_mask = 1}))
+	for held: RigidBody3D in _equip(_scene_with(gun)):
+		for copy_of in Copies.ways():
+			var dropped: RigidBody3D = copy_of.call(held)
+			dropped.position = Vector3(9, 5, 0)
+			add_child(dropped)
+			check_eq([dropped.collision_layer, dropped.collision_mask], [4, 1])
+			await ticks(20)
+			check_less(dropped.position.y, 4.8)
+			dropped.free()
+		check_eq([held.collision_layer, held.collision_mask, held.freeze], [0, 0, true])
+
+
+func test_a_copy_of_any_part_that_was_turned_off_is_on() -> void:
+	for case: Array in [
+		[_shaped(Area3D.new()), "collision_layer", 1],
+		[_shaped(AnimatableBody3D.new()), "sync_to_physics", true],
+		[NavigationObstacle3D.new(), "avoidance_enabled", true],
+		[GPUParticlesAttractorSphere3D.new(), "cull_mask", 0xFFFFFFFF],
+	]:
+		var held: Node = _equip(_scene_with(case[0]))[0]
+		var copy := held.duplicate()
+		add_child(copy)
+		check(not held.get(case[1]), case[1])
+		check_eq(copy.get(case[1]), case[2], case[1])
 
 
 func test_an_area_is_found_once_and_one_that_only_the_viewmodel_has_still_works() -> void:

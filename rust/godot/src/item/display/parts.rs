@@ -1,13 +1,15 @@
 //! Keeps the nodes in an item's scenes from pushing things, taking over the view or acting twice.
 //!
-//! The scenes' instances are the addon's own and are freed with the item, so nothing is restored.
+//! The scenes' instances are freed with the item. A copy of one gets its values from [`originals`].
 
-use godot::classes::{AudioListener3D, Camera3D, Viewport};
+use godot::classes::Viewport;
 use godot::prelude::*;
 
 use crate::engine::node_ref::{NodeRef, ancestors, descendants};
+use crate::engine::originals;
 
 const COLLIDERS: [&str; 4] = ["PhysicsBody3D", "SoftBody3D", "CSGShape3D", "GridMap"];
+const VIEWPOINTS: [&str; 2] = ["Camera3D", "AudioListener3D"];
 const SOUNDS: [&str; 3] = [
     "AudioStreamPlayer",
     "AudioStreamPlayer2D",
@@ -23,28 +25,24 @@ fn is_any(node: &Gd<Node>, classes: &[&str]) -> bool {
     classes.iter().any(|class| node.is_class(*class))
 }
 
-fn clear_layers(node: &mut Gd<Node>) {
-    node.set("collision_layer", &0.to_variant());
-    node.set("collision_mask", &0.to_variant());
+fn clear_layers(node: &Gd<Node>) {
+    originals::set(node, "collision_layer", &0.to_variant());
+    originals::set(node, "collision_mask", &0.to_variant());
 }
 
 /// Takes the scene's bodies out of collisions, and keeps its cameras from becoming current.
 pub fn make_passive(root: &Gd<Node>) {
-    for mut part in parts_of(root) {
+    for part in parts_of(root) {
         if is_any(&part, &COLLIDERS) {
-            clear_layers(&mut part);
+            clear_layers(&part);
         }
         // Either kind of body would otherwise stay where the physics engine has it, and leave the hand.
         if part.is_class("RigidBody3D") {
-            part.set("freeze", &true.to_variant());
+            originals::set(&part, "freeze", &true.to_variant());
         } else if part.is_class("AnimatableBody3D") {
-            part.set("sync_to_physics", &false.to_variant());
-        } else if !root.is_inside_tree() && !has_own_viewport(&part) {
-            if let Ok(mut camera) = part.clone().try_cast::<Camera3D>() {
-                camera.set_current(false);
-            } else if let Ok(mut listener) = part.try_cast::<AudioListener3D>() {
-                listener.clear_current();
-            }
+            originals::set(&part, "sync_to_physics", &false.to_variant());
+        } else if is_any(&part, &VIEWPOINTS) && !root.is_inside_tree() && !has_own_viewport(&part) {
+            originals::set(&part, "current", &false.to_variant());
         }
     }
 }
@@ -63,17 +61,17 @@ pub fn leave_acting_to_world(first_person: &Gd<Node>, world: &Gd<Node>) {
             part.is_class(class) && world.iter().any(|other| other.is_class(class))
         };
         if is_doubled(&part, "Area3D") {
-            clear_layers(&mut part);
+            clear_layers(&part);
         } else if is_doubled(&part, "NavigationObstacle3D") {
-            part.set("avoidance_enabled", &false.to_variant());
+            originals::set(&part, "avoidance_enabled", &false.to_variant());
         } else if is_doubled(&part, "GPUParticlesAttractor3D") {
-            part.set("cull_mask", &0.to_variant());
+            originals::set(&part, "cull_mask", &0.to_variant());
         } else if is_doubled(&part, "MultiplayerSynchronizer") {
-            part.set("root_path", &NodePath::default().to_variant());
+            originals::set(&part, "root_path", &NodePath::default().to_variant());
         } else if (world.iter())
             .any(|other| is_same_sound(&part, other) && other.get("autoplay").booleanize())
         {
-            part.set("autoplay", &false.to_variant());
+            originals::set(&part, "autoplay", &false.to_variant());
             part.set("playing", &false.to_variant());
         }
         let script = part.get_script();
