@@ -132,3 +132,24 @@ func test_a_bone_with_no_scale_outside_the_branch_is_left_alone() -> void:
 	Clips.with(layer, {tree_root = _leaf("a"), branch_root = "Head"})
 	check_near(await _turn(), 40.0, 0.01)
 	check_eq(pose.locals[foot].basis.get_scale(), Vector3.ZERO)
+
+
+func test_a_layer_that_is_removed_gives_properties_back_and_keys_them_again_on_return() -> void:
+	var clip := Animation.new()
+	clip.loop_mode = Animation.LOOP_LINEAR
+	clip.track_set_path(clip.add_track(Animation.TYPE_VALUE), "Lamp:light_energy")
+	clip.track_insert_key(0, 0.0, 5.0)
+	layer.library.add_animation("glow", clip)
+	layer.blend_time = 0.0
+	for is_graph: bool in [true, false]:
+		layer.tree_root = _leaf("glow") if is_graph else null
+		if not is_graph:
+			check(layer.play("glow"))
+		await frames(3)
+		check_near(lamp.light_energy, 5.0, 0.001)
+		pose.skeleton.remove_child(layer)
+		check_near(lamp.light_energy, 1.0, 0.001)
+		await frames(2)
+		pose.skeleton.add_child(layer)
+		await frames(3)
+		check_near(lamp.light_energy, 5.0, 0.001)

@@ -56,21 +56,29 @@ impl PoseSource for OneOff {
     }
 }
 
-/// Gives the node properties back while the layer is inactive, which it is not told of.
+/// Gives the node properties back while the layer is inactive, which it is not told of, and as it
+/// leaves the tree, which a script that extends it would hide.
 struct InactiveCheck(Weak<RefCell<LayerPlayback>>, NodeRef<Node>);
 
 impl Step for InactiveCheck {
     fn run(&self, _: NodeRef<Node>, _: f64) {
         let layer = self.1.get().and_then(|it| it.try_cast().ok());
-        if layer.is_some_and(|layer: Gd<SkeletonModifier3D>| !layer.is_active())
-            && let Some(shared) = self.0.upgrade()
+        if layer.is_some_and(|layer: Gd<SkeletonModifier3D>| !layer.is_active()) {
+            self.restore();
+        }
+    }
+
+    fn exit_tree(&self) {
+        self.restore();
+    }
+}
+
+impl InactiveCheck {
+    fn restore(&self) {
+        if let Some(shared) = self.0.upgrade()
             && let Ok(mut running) = shared.try_borrow_mut()
         {
-            running
-                .clips
-                .players_top_down()
-                .for_each(ClipPlayer::restore);
-            running.graph.iter_mut().for_each(GraphClips::restore);
+            running.restore();
         }
     }
 }
@@ -81,7 +89,10 @@ pub fn restore_while_inactive(
     running: &mut LayerPlayback,
     layer: NodeRef<Node>,
 ) {
-    if running.inactive_check.is_unset()
+    if layer.in_tree().is_none() {
+        // One of the layer's own tracks has removed it, while the check could not borrow `running`.
+        running.restore();
+    } else if running.inactive_check.is_unset()
         && (running.graph.iter().any(|it| !it.properties.is_empty())
             || running
                 .clips
@@ -99,6 +110,11 @@ pub fn loops(clip: &Gd<Animation>) -> bool {
 }
 
 impl LayerPlayback {
+    fn restore(&mut self) {
+        self.clips.players_top_down().for_each(ClipPlayer::restore);
+        self.graph.iter_mut().for_each(GraphClips::restore);
+    }
+
     /// Whether the bone indices that are kept here are this skeleton's present ones.
     pub fn is_for(&self, skeleton: &Gd<Skeleton3D>) -> bool {
         self.body.skeleton == NodeRef::to(skeleton) && self.version == skeleton.get_version()

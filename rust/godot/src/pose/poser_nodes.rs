@@ -16,6 +16,9 @@ use crate::engine::report::warn;
 /// Runs with nothing bound, so it may reach user code, and that may free `host`.
 pub trait Step {
     fn run(&self, host: NodeRef<Node>, delta: f64);
+
+    /// The node that runs the step in `_process` is leaving the tree.
+    fn exit_tree(&self) {}
 }
 
 thread_local! {
@@ -67,6 +70,14 @@ impl INode for RideAndWieldNodePoser {
     #[func(gd_self)]
     fn process(this: Gd<Self>, delta: f64) {
         run(NodeRef::to(&this).upcast(), delta);
+    }
+
+    #[func(gd_self)]
+    fn exit_tree(this: Gd<Self>) {
+        let step = STEPS.try_with(|steps| steps.borrow().get(&this.instance_id()).cloned());
+        if let Ok(Some(step)) = step {
+            step.exit_tree();
+        }
     }
 }
 
