@@ -133,6 +133,7 @@ func test_a_bone_map_corrects_a_rig_even_during_a_ride() -> void:
 
 func test_a_bone_map_with_a_missing_bone_warns_once_and_the_rest_is_found() -> void:
 	var map := BoneMap.new()
+	expect_warning("bone_map has no profile")
 	rider.bone_map = map
 	check_eq(rider.get_found_bones().Hips, &"Hips", "a map with no profile")
 	use_model(Rigs.humanoid({scheme = "mixamo"}))

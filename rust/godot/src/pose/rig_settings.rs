@@ -1,13 +1,16 @@
 //! What a component says about its character's rig: the way that it faces, and its bone map.
 
 use glam::Vec3;
-use godot::classes::{BoneMap, Skeleton3D};
+use godot::classes::{BoneMap, Engine, Skeleton3D};
 use godot::prelude::*;
 use ride_and_wield_core::pose::Hints;
 
 use super::retarget;
 use crate::engine::convert::ToCore;
 use crate::engine::node_ref::NodeRef;
+use crate::engine::report::warn_once;
+
+const NO_PROFILE: &str = "bone_map has no profile, so it is ignored. Set its profile to a SkeletonProfileHumanoid, fill in its bones and assign it again.";
 
 #[derive(Clone, Default, PartialEq)]
 pub struct RigSettings {
@@ -18,6 +21,12 @@ pub struct RigSettings {
     pub is_facing_assumed: bool,
     /// From [`entries_of`].
     pub bone_map: Vec<(String, GString)>,
+    /// From [`lacks_profile`].
+    pub map_lacks_profile: bool,
+}
+
+pub fn lacks_profile(bone_map: Option<&Gd<BoneMap>>) -> bool {
+    bone_map.is_some_and(|map| map.get_profile().is_none())
 }
 
 /// Each role that the map fills, with the name of its bone.
@@ -73,10 +82,25 @@ impl RigSettings {
         axes.into_iter().find(|axis| axis.dot(forward) > 0.9)
     }
 
-    /// The warning for a bone map that names bones which the model lacks.
+    /// Warns once in a running game. The editor shows a configuration warning instead.
+    pub fn warn_of_bone_map<T: Inherits<Node>>(
+        &self,
+        component: &Gd<T>,
+        skeleton: NodeRef<Skeleton3D>,
+    ) {
+        let problem = match skeleton.get() {
+            Some(skeleton) => self.bone_map_problem(&skeleton),
+            None => self.map_lacks_profile.then(|| NO_PROFILE.into()),
+        };
+        if let Some(problem) = problem.filter(|_| !Engine::singleton().is_editor_hint()) {
+            warn_once(component, problem);
+        }
+    }
+
+    /// The warning for a bone map that has no profile, or names bones which the model lacks.
     pub fn bone_map_problem(&self, skeleton: &Gd<Skeleton3D>) -> Option<String> {
         if self.bone_map.is_empty() {
-            return None;
+            return self.map_lacks_profile.then(|| NO_PROFILE.into());
         }
         let skinned = retarget::skinned(skeleton);
         let mut missing = self.bone_map.iter().filter(|(role, name)| {

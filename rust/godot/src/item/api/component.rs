@@ -191,9 +191,10 @@ impl data::component::HeldItemComponent {
     }
 
     /// The bone that was found for each role of [SkeletonProfileHumanoid] that the addon poses, as in `{&"Hips": &"pelvis"}`. A role with no bone has an empty name. Empty with no skeleton.
-    #[func]
-    fn get_found_bones(&self) -> VarDictionary {
-        let setup = self.setup();
+    #[func(gd_self)]
+    fn get_found_bones(this: Gd<Self>) -> VarDictionary {
+        let setup = this.bind().setup();
+        setup.rig.warn_of_bone_map(&this, setup.body.skeleton);
         rig::found_bones(setup.body.skeleton, &setup.rig)
     }
 
@@ -272,6 +273,7 @@ impl data::component::HeldItemComponent {
     pub(in crate::item) fn set_bone_map(&mut self, bone_map: Option<Gd<BoneMap>>) {
         self.bone_map = bone_map;
         self.changed(Stale::Body);
+        self.defer_signals(|this| setup_check::warn_of_bone_map(&this));
     }
 
     /// Sets [member animation_mixer].
@@ -330,6 +332,7 @@ impl INode for HeldItemComponent {
             NodeNotification::ENTER_TREE => lifecycle::entering_tree,
             // Unlike READY, this notification comes every time that the whole character has entered the tree.
             NodeNotification::POST_ENTER_TREE => lifecycle::entered_tree,
+            NodeNotification::READY => setup_check::warn_of_bone_map,
             NodeNotification::PATH_RENAMED => lifecycle::path_changed,
             NodeNotification::EXIT_TREE => lifecycle::leaving_tree,
             _ => return,

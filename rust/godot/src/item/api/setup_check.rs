@@ -1,4 +1,4 @@
-//! Finds, in the editor, what would go wrong when a character is given its items.
+//! Finds what would go wrong when a character is given its items.
 
 use godot::prelude::*;
 
@@ -22,6 +22,17 @@ fn configs(component: &HeldItemComponent) -> Vec<(String, Gd<Config>)> {
         .filter_map(|(property, item)| Some((property.to_owned(), item?)))
         .chain(listed)
         .collect()
+}
+
+/// Waits for `_ready`, since a scene that is being loaded may not have its model yet.
+pub fn warn_of_bone_map(component: &Gd<HeldItemComponent>) {
+    if component.is_instance_valid()
+        && component.is_node_ready()
+        && component.bind().bone_map.is_some()
+    {
+        let setup = component.bind().setup();
+        setup.rig.warn_of_bone_map(component, setup.body.skeleton);
+    }
 }
 
 pub fn problems(component: &Gd<HeldItemComponent>) -> Vec<String> {

@@ -12,7 +12,7 @@ use crate::engine::node_ref::{NodeRef, filled_slots};
 use crate::engine::object_array::ObjectArray;
 use crate::engine::peer;
 use crate::pose::body::Body;
-use crate::pose::rig_settings::{RigSettings, entries_of};
+use crate::pose::rig_settings::{RigSettings, entries_of, lacks_profile};
 
 pub const DEFAULT_SOCKET: &str = "weapon_r";
 /// The value of `facing` for an actor that faces +Z.
@@ -126,6 +126,7 @@ impl HeldItemComponent {
             rig: RigSettings {
                 faces_plus_z: self.facing == PLUS_Z,
                 bone_map: entries_of(self.bone_map.as_ref()),
+                map_lacks_profile: lacks_profile(self.bone_map.as_ref()),
                 ..RigSettings::assumed(body.actor)
             },
         }

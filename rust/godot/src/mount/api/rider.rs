@@ -121,6 +121,7 @@ impl data::rider::RiderComponent {
     pub fn set_bone_map(&mut self, bone_map: Option<Gd<BoneMap>>) {
         self.bone_map = bone_map;
         self.find_model_again();
+        defer_signals(self, Self::check_bone_map);
     }
 
     /// Sets [member playback_mode].
@@ -339,7 +340,10 @@ impl INode for RiderComponent {
         }
         let work: fn(&Gd<Self>) = match what {
             NodeNotification::ENTER_TREE => lifecycle::rider_entered,
-            NodeNotification::READY => lifecycle::rider_ready,
+            NodeNotification::READY => |this| {
+                lifecycle::rider_ready(this);
+                Self::check_bone_map(this);
+            },
             NodeNotification::PATH_RENAMED => changes::path_changed,
             NodeNotification::EXIT_TREE => |this| absent::add(this.instance_id()),
             NodeNotification::PREDELETE => |this| removal::remove(this.instance_id()),

@@ -44,10 +44,9 @@ impl RiderComponent {
             return VarDictionary::new();
         };
         let (settings, skeleton) = (this.bind().rig_settings(&actor), this.bind().skeleton.get());
-        rig::found_bones(
-            Body::find(&actor.upcast(), skeleton, None).skeleton,
-            &settings,
-        )
+        let skeleton = Body::find(&actor.upcast(), skeleton, None).skeleton;
+        settings.warn_of_bone_map(&this, skeleton);
+        rig::found_bones(skeleton, &settings)
     }
 
     // Private: a method costs no memory as a listener, where a closure would for each rider.
@@ -91,6 +90,19 @@ impl RiderComponent {
             warnings.extend(problem.as_ref().map(GString::from));
         }
         warnings
+    }
+
+    /// Waits for `_ready`, since a scene that is being loaded may not have its model yet.
+    pub fn check_bone_map(this: &Gd<Self>) {
+        if this.is_instance_valid()
+            && this.is_node_ready()
+            && this.bind().bone_map.is_some()
+            && let Some(actor) = setup::actor_of(this)
+        {
+            let (settings, skeleton) =
+                (this.bind().rig_settings(&actor), this.bind().skeleton.get());
+            settings.warn_of_bone_map(this, Body::find(&actor.upcast(), skeleton, None).skeleton);
+        }
     }
 
     pub fn find_model_again(&mut self) {

@@ -8,7 +8,7 @@ use super::preloaded::Preloaded;
 use super::seat::MountSeat3D;
 use crate::engine::node_ref::NodeRef;
 use crate::engine::settings;
-use crate::pose::rig_settings::{RigSettings, entries_of};
+use crate::pose::rig_settings::{RigSettings, entries_of, lacks_profile};
 
 /// Lets its actor get into mounts.
 ///
@@ -103,6 +103,7 @@ impl RiderComponent {
             faces_plus_z: self.facing == Self::FACING_PLUS_Z,
             is_facing_assumed: false,
             bone_map: entries_of(self.bone_map.as_ref()),
+            map_lacks_profile: lacks_profile(self.bone_map.as_ref()),
         }
     }
 }
