@@ -33,9 +33,7 @@ func _unhandled_input(event: InputEvent) -> void:
 
 func _toggle_clips() -> String:
 	_truck.uses_clips = not _truck.uses_clips
-	return (
-		"The truck plays authored clips" if _truck.uses_clips else "No clips: slides and postures"
-	)
+	return "The truck plays authored clips" if _truck.uses_clips else "No clips: moves and postures"
 
 
 func _on_session_local_player_spawned(spawned: Player) -> void:

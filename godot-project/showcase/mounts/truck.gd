@@ -7,7 +7,7 @@ const BRAKE_FORCE := 60.0
 const TOP_SPEED := 20.0
 const STEERING_LOCK := 0.6
 
-## The get-in, get-out and seated clips. Without them riders slide in and take a posture.
+## The get-in, get-out and seated clips. Without them riders play a move and take a posture.
 @export var clips: MountAnimationSet
 
 var uses_clips := true:

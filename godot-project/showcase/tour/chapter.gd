@@ -58,7 +58,7 @@ func bone_miss(bone: String, target: Node3D) -> float:
 func get_in_at(entry_path: String) -> void:
 	await walk_to(mount(entry_path).global_position)
 	await tap(&"interact")
-	await until(rider.is_seated)
+	await until(rider.is_seated, 10.0)
 	await wait(0.1)
 
 

@@ -31,7 +31,7 @@ func play() -> void:
 	clips.clear()
 	check(prompt_for(&"change_seat") == "Take the wheel", "the passenger's door offers the wheel")
 	await tap(&"change_seat")
-	await expect(rider.is_driving, "gets in by that door and shuffles across")
+	await expect(rider.is_driving, "gets in by that door and shuffles across", 6.0)
 	await wait(0.3)
 	var knee := await bone_position(player, "LeftLowerLeg")
 	check(clips.is_empty() and knee.z < -0.3, "sits in a posture, with clips switched off")

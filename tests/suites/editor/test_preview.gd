@@ -163,3 +163,22 @@ func test_it_says_what_is_missing():
 	await frames(4)
 	check_eq(control("Status").text, "Select a mount that has a seat.")
 	check_eq(actor(), null)
+
+
+func test_a_natural_rider_is_shown_in_its_move():
+	var player = character()
+	add(player, RiderComponent.new(), "Rider", {transition_style = RiderComponent.STYLE_NATURAL})
+	await preview(level(), player)
+	check(control("Status").text.contains("plays a move: step in"), control("Status").text)
+	check_near(timeline.max_value, 1.9, 1.1)
+	var standing := bone("Hips").origin
+	var widest := 0.0
+	for tenth in range(1, 10):
+		await scrub(timeline.max_value * tenth / 10.0)
+		widest = maxf(widest, bone("RightFoot").origin.y - bone("LeftFoot").origin.y)
+	check(widest > 0.2, "the inner leg goes in first")
+	await scrub(timeline.max_value)
+	check_near(bone("Hips").origin.x, -0.5, 0.01)
+	check(bone("LeftLowerLeg").origin.z < -0.3, "it ends seated")
+	await scrub(0.0)
+	check_near(bone("Hips").origin, standing, 0.001)

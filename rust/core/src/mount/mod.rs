@@ -15,6 +15,7 @@ pub mod exits;
 mod grid;
 mod links;
 mod look;
+pub mod moves;
 mod path;
 mod plan;
 mod point_grid;

@@ -1,6 +1,9 @@
 //! The kinds of path that move a rider through a transition. A new kind of get-in adds one here.
 
+use std::sync::Arc;
+
 use super::clip::{Course, Warp};
+use super::moves::MovePlan;
 use super::{Easing, Slide};
 use crate::rigid::Rigid;
 
@@ -16,6 +19,8 @@ pub enum Path {
         /// Seconds that the clip takes on this peer. The server's may differ, so it is played by progress.
         duration: f32,
     },
+    /// Shared with the pose that performs it.
+    Move(Arc<MovePlan>),
 }
 
 impl Path {
@@ -28,6 +33,7 @@ impl Path {
                 course,
                 duration,
             } => warp.seat_from_feet(course, progress * duration),
+            Self::Move(plan) => plan.seat_from_feet(progress),
         }
     }
 }

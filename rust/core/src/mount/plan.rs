@@ -1,6 +1,7 @@
 //! Everything that is decided about a transition before it starts.
 
 use super::clip::{ClipTiming, Course, RootMotion, Warp};
+use super::moves::{MovePlan, Site};
 use super::{ClipKey, DoorId, Kind, Path, Route, SeatId, Slide, SlideSettings, Timeline, exits};
 use crate::rigid::Rigid;
 use crate::tag::{Tag, TagSet};
@@ -101,6 +102,12 @@ impl TransitionPlan {
                 easing: settings.easing,
             },
         )
+    }
+
+    /// A move, which takes `time_scale` times its usual time.
+    pub fn natural(spec: TransitionSpec, site: Site, time_scale: f32) -> Self {
+        let plan = MovePlan::new(&spec, site, time_scale);
+        Self::new(spec, plan.timeline(), Path::Move(plan.into()))
     }
 
     /// Changes the rate in `clip` so that it lasts as long as the server says.

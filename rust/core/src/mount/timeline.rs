@@ -89,6 +89,11 @@ impl Timeline {
         Self::merge(kind, duration, &[], fraction, None)
     }
 
+    /// A move has events but no clip. It crosses at `fraction` of its time.
+    pub fn with_events(kind: Kind, duration: f32, events: &[Notify], fraction: f32) -> Self {
+        Self::merge(kind, duration, events, fraction, None)
+    }
+
     /// `duration` is the time that the played part of the clip takes.
     pub fn clip(
         kind: Kind,

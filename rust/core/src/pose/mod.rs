@@ -29,4 +29,4 @@ pub use limbs::Limb;
 pub use links::{LinkedPose, Links};
 pub use lookup::Lookup;
 pub use rig::{Rig, Side};
-pub use two_bone::{Reach, shortest_turn};
+pub use two_bone::{Reach, shortest_turn, turn_by};

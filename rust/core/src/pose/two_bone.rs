@@ -17,6 +17,15 @@ pub fn shortest_turn(from: Vec3, to: Vec3) -> Quat {
     Quat::from_vec4(from.cross(halfway).extend(from.dot(halfway))).normalize()
 }
 
+/// A rotation from its scaled axis. One too short to normalise is no rotation.
+pub fn turn_by(axis: Vec3) -> Quat {
+    if axis.length_squared() > 1e-24 {
+        Quat::from_scaled_axis(axis)
+    } else {
+        Quat::IDENTITY
+    }
+}
+
 /// A limb's three joints, in one space.
 #[derive(Clone, Copy, Debug)]
 struct TwoBone {
@@ -141,6 +150,12 @@ mod tests {
 
     use super::super::{Rig, Side, samples};
     use super::*;
+
+    #[test]
+    fn an_axis_too_short_to_normalise_is_no_turn() {
+        assert_eq!(turn_by(Vec3::splat(1e-22)), Quat::IDENTITY);
+        assert_eq!(turn_by(Vec3::Y), Quat::from_scaled_axis(Vec3::Y));
+    }
 
     #[test]
     fn bad_targets_and_flat_limbs_turn_nothing() {

@@ -3,7 +3,7 @@
 use glam::Vec3;
 use godot::prelude::*;
 use ride_and_wield_core::mount::exit_choice::Verdict;
-use ride_and_wield_core::mount::{Phase, RiderId, SeatId};
+use ride_and_wield_core::mount::{Path, Phase, RiderId, SeatId};
 
 use crate::engine::convert::{ToCore, ToEngine, rigid};
 use crate::engine::node_ref::NodeRef;
@@ -119,7 +119,13 @@ fn phase(rider: RiderId, actor: &Gd<Node3D>) -> Option<Mark> {
         let (progress, clip) = state.transition().map_or((0.0, None), |transition| {
             (transition.progress(), transition.plan.timeline.clip_key())
         });
-        let by = clip.map_or("slide".into(), |key| format!("clip entry {}", key.entry));
+        let path = state.transition().map(|transition| &transition.plan.path);
+        let unclipped = if matches!(path, Some(Path::Move(_))) {
+            "move"
+        } else {
+            "slide"
+        };
+        let by = clip.map_or(unclipped.into(), |key| format!("clip entry {}", key.entry));
         (format!("{doing} {:.0}% ({by})", progress * 100.0), BUSY)
     });
     let place = actor.get_global_position().to_core() + Vec3::Y * OVERHEAD;

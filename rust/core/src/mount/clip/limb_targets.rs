@@ -5,7 +5,7 @@ use std::f32::consts::PI;
 use glam::{Quat, Vec3};
 
 use super::posture::{frame, rest_directions};
-use crate::pose::{Axes, BoneTree, Limb, Pose, Reach, Rig, Side, shortest_turn};
+use crate::pose::{Axes, BoneTree, Limb, Pose, Reach, Rig, Side, shortest_turn, turn_by};
 use crate::rigid::Rigid;
 
 /// How far the trunk leans to bring a far target within reach, in radians.
@@ -147,11 +147,11 @@ impl LimbTargets {
                     (lean * shoulder).angle_between(target) - cosine.clamp(-1.0, 1.0).acos();
                 pull += (lean * shoulder).cross(target).normalize_or_zero() * excess.max(0.0);
             }
-            lean = Quat::from_scaled_axis(pull * 0.5) * lean;
+            lean = turn_by(pull * 0.5) * lean;
         }
         let lean = lean.to_scaled_axis().clamp_length_max(MAX_LEAN) * strength;
         if lean != Vec3::ZERO && lean.is_finite() {
-            let leaned = above.rotation.inverse() * Quat::from_scaled_axis(lean) * pivot.rotation;
+            let leaned = above.rotation.inverse() * turn_by(lean) * pivot.rotation;
             pose.set_rotation(waist, leaned.normalize());
         }
     }
@@ -203,9 +203,8 @@ fn turn_tip<P: Pose + ?Sized>(
     let swing = shortest_turn(axis, turn * axis);
     let twist = swing.inverse() * turn;
     let (swing, twist) = (limited(swing, MAX_BEND), limited(twist, MAX_TWIST));
-    let roll = Quat::from_scaled_axis(twist * lower_share * weight);
-    let rest_of_turn =
-        Quat::from_scaled_axis(swing * weight) * Quat::from_scaled_axis(twist * weight);
+    let roll = turn_by(twist * lower_share * weight);
+    let rest_of_turn = turn_by(swing * weight) * turn_by(twist * weight);
     for (bone, global, turn) in [
         (limb.lower, lower, roll),
         (end, last, roll.inverse() * rest_of_turn),

@@ -12,6 +12,7 @@ mod warp;
 pub use choice::{EntryRule, Situation, best_rule, never_wins};
 pub use fades::{Fades, LimbFade};
 pub use limb_targets::{Extremity, LimbTargets};
+pub(super) use posture::frame;
 pub use posture::{LimbDirections, Posture, SolvedPosture};
 pub use set_order::{SET_OWNERS, SetRules, choose_entry};
 pub use target_travel::TargetTravel;

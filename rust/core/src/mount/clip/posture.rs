@@ -27,7 +27,7 @@ pub struct Posture {
 #[derive(Clone, Debug, PartialEq)]
 pub struct SolvedPosture {
     /// Local poses of the trunk and the limbs. Fingers and the like are left to the game.
-    bones: Vec<(usize, BonePose)>,
+    pub(in crate::mount) bones: Vec<(usize, BonePose)>,
     links: Option<Arc<Links>>,
     /// The point that goes on a seat's marker, in skeleton space.
     pub hips: Vec3,
@@ -51,6 +51,13 @@ impl SolvedPosture {
             pose.set_rotation(bone, local.rotation);
             pose.set_position(bone, local.position);
         }
+    }
+
+    /// Every bone's local pose in the skeleton, with those that it does not set at rest.
+    pub fn whole(&self, rig: &Rig) -> Vec<BonePose> {
+        let mut whole = rig.skeleton().rest().to_vec();
+        self.blend_onto(&mut whole[..], 1.0);
+        whole
     }
 }
 
@@ -204,7 +211,7 @@ fn limb_turns(rest: [Vec3; 2], wanted: [Option<Vec3>; 2], flex: Vec3) -> [Quat; 
 }
 
 /// The rotation that takes +Z along `along`, a unit vector, and +Y as near to `up` as it can.
-pub(super) fn frame(along: Vec3, up: Vec3) -> Quat {
+pub(in crate::mount) fn frame(along: Vec3, up: Vec3) -> Quat {
     let across = up.cross(along).normalize_or(along.any_orthonormal_vector());
     Quat::from_mat3(&Mat3::from_cols(across, along.cross(across), along)).normalize()
 }

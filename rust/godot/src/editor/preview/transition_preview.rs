@@ -3,7 +3,7 @@
 use glam::{Affine3A, Vec3};
 use godot::prelude::*;
 use ride_and_wield_core::mount::clip::{Fades, LimbFade, LimbTargets, SET_OWNERS, Situation};
-use ride_and_wield_core::mount::{Kind, TransitionSpec};
+use ride_and_wield_core::mount::{Kind, Path, TransitionPlan, TransitionSpec};
 use ride_and_wield_core::rigid::{Rigid, smoothstep};
 use ride_and_wield_core::tag::{Tag, builtin};
 
@@ -16,12 +16,13 @@ use crate::editor::scene::{self, Mount};
 use crate::engine::convert::{ToCore, ToEngine};
 use crate::engine::node_ref::NodeRef;
 use crate::mount::MountSeat3D;
+use crate::mount::animation::move_layer::{MoveLayer, MoveScene};
 use crate::mount::animation::planning;
 use crate::mount::animation::pose_stack::{PoseStack, StackLayer};
 use crate::mount::animation::reading::{self, Reading};
 use crate::mount::animation::rider_model::{self, Clip, Resting};
 use crate::mount::animation::transition_pose::{self, TransitionPose};
-use crate::mount::query::entry_points;
+use crate::mount::query::{entry_points, move_site};
 use crate::pose::PoseSource;
 use crate::pose::rig_settings::is_mirrored;
 
@@ -33,7 +34,7 @@ pub struct TransitionPreview {
     layers: Vec<(StackLayer, Fade)>,
     limb_targets: Vec<([Option<Rigid>; 4], LimbFade)>,
     door: Option<Door>,
-    /// Says which clip plays, or that the rider slides.
+    /// Says which clip or move plays, or that the rider slides.
     pub summary: String,
     pub problems: Vec<String>,
 }
@@ -97,6 +98,15 @@ impl ClipLoader<'_> {
             self.problems.push(format!("{label}: the clip {problem}."));
         }
         layer.ok()
+    }
+
+    fn resting(&mut self, seat: &Gd<MountSeat3D>) -> (Gd<MountSeat3D>, Resting) {
+        // `seated` has already kept what is wrong with this clip.
+        let known = self.problems.len();
+        let clip = self.clip(seat, &builtin::PHASE_SEATED, None);
+        self.problems.truncate(known);
+        let posture = self.rider.rider_model.posture_in(seat);
+        (seat.clone(), Resting { clip, posture })
     }
 
     /// The seated pose, and where the feet then are in the seat's frame.
@@ -177,17 +187,39 @@ impl TransitionPreview {
             }
         };
         let mut clip = loader.clip(carrier, kind.phase_tag(), spec.entry_tag.clone());
+        let entry = chosen
+            .entry_point()
+            .and_then(|entry_point| entry_point.node.get());
         let plan = planning::plan_for(
             &rider.component,
             &rider.rider_model,
             clip.as_mut(),
             spec,
             Some(feet),
+            |spec| move_site::read(spec, &mount.actor, carrier, entry.clone()),
         );
 
         let fades = Fades::of(&plan);
-        let pose = transition_pose::choose(&plan, clip.as_ref(), |clip| loader.load(clip, false));
+        let summary = summary(clip.as_ref(), &plan);
+        let performed = MoveLayer::new(&plan, &rider.rider_model, || {
+            rider.stand();
+            Some(MoveScene {
+                seats: [left, taken].map(|seat| Some(loader.resting(seat?))),
+                entry: entry.clone(),
+                world_from_feet: rider.rider_shape.present_feet()?,
+            })
+        });
+        let pose = transition_pose::choose(
+            &plan,
+            clip.as_ref(),
+            |clip| loader.load(clip, false),
+            || performed,
+        );
         let (old_fade, top) = match pose {
+            TransitionPose::Own {
+                layer: layer @ StackLayer::Move(_),
+                ..
+            } => (Fade::Out(0.0), Some((layer, Fade::In(0.0)))),
             TransitionPose::Own {
                 layer, blend_in, ..
             } => (Fade::In(0.0), Some((layer, Fade::In(blend_in)))),
@@ -217,7 +249,7 @@ impl TransitionPreview {
             door: chosen
                 .entry_point()
                 .and_then(|entry_point| Door::of(&entry_point.node.get()?)),
-            summary: summary(clip.as_ref()),
+            summary,
             problems: loader.problems,
         })
     }
@@ -284,7 +316,13 @@ impl Drop for TransitionPreview {
     }
 }
 
-fn summary(clip: Option<&Clip>) -> String {
+fn summary(clip: Option<&Clip>, plan: &TransitionPlan) -> String {
+    if let Path::Move(moving) = &plan.path {
+        return format!(
+            "No clip for this transition, so the rider plays a move: {}.",
+            moving.name()
+        );
+    }
     let Some(Clip { chosen, .. }) = clip else {
         return "No clip for this transition, so the rider slides.".into();
     };

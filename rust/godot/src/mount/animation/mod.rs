@@ -3,6 +3,7 @@
 pub mod default_set;
 pub mod drawn_clock;
 mod model_watch;
+pub mod move_layer;
 mod notifies;
 pub mod planning;
 pub mod pose_stack;

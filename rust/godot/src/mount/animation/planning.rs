@@ -1,44 +1,64 @@
-//! Decides how a transition plays, by a clip or by a slide, and where a seated rider's feet go.
+//! Decides how a transition plays, by a clip, a move or a slide, and where a seated rider's feet go.
 
 use glam::Affine3A;
 use godot::classes::Curve;
 use godot::prelude::*;
 use ride_and_wield_core::mount::clip::Situation;
+use ride_and_wield_core::mount::moves::Site;
 use ride_and_wield_core::mount::{
-    CurvePoint, Easing, RiderId, SeatId, SlideSettings, TransitionPlan, TransitionSpec,
+    CurvePoint, Easing, EntryPointKey, RiderId, Route, SeatId, SlideSettings, TransitionPlan,
+    TransitionSpec,
 };
 use ride_and_wield_core::rigid::Rigid;
 
+use super::move_layer::MoveScene;
 use super::rider_model::{self, Clip, RiderModel};
 use super::riders;
 use crate::engine::report;
+use crate::mount::data::entry_point::MountEntryPoint3D;
 use crate::mount::data::rider::RiderComponent;
 use crate::mount::data::seat::MountSeat3D;
-use crate::mount::query::setup;
+use crate::mount::query::{entry_points, move_site, setup};
 use crate::mount::ride::rides;
 use crate::mount::state::registry;
 use crate::mount::state::world::read_world;
 
 /// Also hands the chosen clip to the rider's animation, which plays it once the transition has begun.
-pub fn plan(rider: RiderId, spec: TransitionSpec) -> Option<TransitionPlan> {
+pub fn plan(
+    rider: RiderId,
+    spec: TransitionSpec,
+    entry_point: Option<EntryPointKey>,
+) -> Option<TransitionPlan> {
     let (component, animation) = registry::rider_component(rider).zip(riders::get_or_add(rider))?;
     let rider_model = animation.rider_model(rider)?;
     let mut clip = choose_clip(rider, &rider_model, &spec);
     let feet = clip.as_ref().and_then(|_| present_feet(rider));
-    let plan = plan_for(&component, &rider_model, clip.as_mut(), spec, feet);
+    let site = |spec: &TransitionSpec| {
+        let seat = spec.route.seat();
+        let actor = registry::mount_actor(registry::mount_of(seat)?)?;
+        move_site::read(
+            spec,
+            &actor,
+            &registry::seat_node(seat)?,
+            entry_node(entry_point),
+        )
+    };
+    let plan = plan_for(&component, &rider_model, clip.as_mut(), spec, feet, site);
     animation.plan(plan.spec.route, clip);
     Some(plan)
 }
 
 /// Chooses the kind of path. It needs no registered rider, so the editor's preview calls it too.
 ///
-/// `world_from_feet` is where the model stands now. Without it a clip has no root motion.
+/// `world_from_feet` is where the model stands now. Without it a clip has no root motion. `site`
+/// is asked only for a move.
 pub fn plan_for(
     component: &Gd<RiderComponent>,
     rider_model: &RiderModel,
     clip: Option<&mut Clip>,
     spec: TransitionSpec,
     world_from_feet: Option<Affine3A>,
+    site: impl FnOnce(&TransitionSpec) -> Option<Site>,
 ) -> TransitionPlan {
     match clip {
         Some(Clip { chosen, reading }) => {
@@ -50,8 +70,52 @@ pub fn plan_for(
                 motion.unwrap_or_default(),
             )
         }
-        None => plan_slide(component, spec),
+        None => match is_natural(component).then(|| site(&spec)).flatten() {
+            Some(site) => TransitionPlan::natural(spec, site, move_time_scale(component)),
+            None => plan_slide(component, spec),
+        },
     }
+}
+
+fn is_natural(component: &Gd<RiderComponent>) -> bool {
+    let style = component.bind().transition_style;
+    if ![RiderComponent::STYLE_SLIDE, RiderComponent::STYLE_NATURAL].contains(&style) {
+        report::warn_once(component, setup::BAD_STYLE);
+    }
+    style == RiderComponent::STYLE_NATURAL
+}
+
+fn move_time_scale(component: &Gd<RiderComponent>) -> f32 {
+    let scale = component.bind().move_time_scale;
+    if (0.01..=100.0).contains(&scale) {
+        return scale as f32;
+    }
+    report::warn_once(component, setup::BAD_MOVE_TIME_SCALE);
+    1.0
+}
+
+fn entry_node(key: Option<EntryPointKey>) -> Option<Gd<MountEntryPoint3D>> {
+    entry_points::by_key(key?, 0.0)?.1.node.get()
+}
+
+pub(super) fn move_scene(
+    rider: RiderId,
+    rider_model: &RiderModel,
+    plan: &TransitionPlan,
+) -> Option<MoveScene> {
+    let seats = match plan.spec.route {
+        Route::Enter { seat } => [None, Some(seat)],
+        Route::Exit { seat } => [Some(seat), None],
+        Route::Shuffle { from, to } => [Some(from), Some(to)],
+    };
+    let restings = seats.map(|seat| Some((seat?, rider_model.resting(rider, seat?))));
+    Some(MoveScene {
+        seats: restings.map(|seat| {
+            seat.and_then(|(seat, resting)| Some((registry::seat_node(seat)?, resting)))
+        }),
+        entry: entry_node(plan.entry_point),
+        world_from_feet: present_feet(rider)?,
+    })
 }
 
 fn choose_clip(rider: RiderId, rider_model: &RiderModel, spec: &TransitionSpec) -> Option<Clip> {

@@ -8,6 +8,7 @@ use godot::prelude::*;
 use ride_and_wield_core::mount::clip::{SolvedPosture, Span};
 
 use super::drawn_clock::DrawnClock;
+use super::move_layer::MoveLayer;
 use super::reading::Reading;
 use crate::engine::node_ref::NodeRef;
 use crate::pose::body::Body;
@@ -33,6 +34,7 @@ pub enum StackLayer {
         clock: Option<Rc<DrawnClock>>,
     },
     Posture(Rc<SolvedPosture>),
+    Move(Box<MoveLayer>),
 }
 
 /// What a rider's layers are blended onto in one frame.
@@ -63,7 +65,7 @@ impl PoseSource for StackLayer {
     fn player(&mut self) -> Option<&mut ClipPlayer> {
         match self {
             Self::Clip { player, .. } => Some(player),
-            Self::Posture(_) => None,
+            Self::Posture(_) | Self::Move(_) => None,
         }
     }
 
@@ -73,6 +75,10 @@ impl PoseSource for StackLayer {
             let drawn = |clock: &Rc<DrawnClock>| Some(clock.drawn(&*frame.component.get()?).into());
             *elapsed = (clock.as_ref().and_then(drawn)).unwrap_or(*elapsed + frame.delta);
             time = *elapsed;
+        } else if let Self::Move(layer) = self
+            && let Some((clock, component)) = layer.clock.as_ref().zip(frame.component.get())
+        {
+            time = clock.drawn(&component).into();
         }
         self.blend_at(frame.component, frame.skeleton, time, weight);
     }
@@ -92,6 +98,7 @@ impl StackLayer {
                 player.apply(component, span.clip_time_at(seconds), weight)
             }
             Self::Posture(posture) => skeleton.blend_posture(posture, weight),
+            Self::Move(layer) => layer.blend_at(skeleton, seconds as f32, weight),
         }
     }
 }

@@ -12,11 +12,12 @@ use ride_and_wield_core::mount::clip::{Fades, SolvedPosture};
 use ride_and_wield_core::mount::{Kind, Phase, RiderId, Route, SeatId, Transition};
 
 use super::drawn_clock::{self, DrawnClock};
+use super::move_layer::MoveLayer;
 use super::pose_stack::{PoseStack, StackLayer};
 use super::rider_model::{Clip, Resting, RiderModel};
 use super::seat_ik::{Ramp, SeatIk};
 use super::transition_pose::{self, TransitionPose};
-use super::{model_watch, solved_postures};
+use super::{model_watch, planning, solved_postures};
 use crate::engine::node_ref::NodeRef;
 use crate::engine::report;
 use crate::engine::signal_queue::value;
@@ -223,7 +224,13 @@ impl RiderAnimation {
         }
         let load = |clip: &Clip| rider_model.load(self.stack(), clip, Some(clock.clone()));
         let played = clip.as_ref().filter(|_| rider_model.is_automatic);
-        match transition_pose::choose(&transition.plan, played, load) {
+        let perform = || {
+            let scene = || planning::move_scene(rider, rider_model, &transition.plan);
+            let mut layer = MoveLayer::new(&transition.plan, rider_model, scene)?;
+            layer.clock = Some(clock.clone());
+            Some(layer)
+        };
+        match transition_pose::choose(&transition.plan, played, load, perform) {
             TransitionPose::Own {
                 layer,
                 blend_in,

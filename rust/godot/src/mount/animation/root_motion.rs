@@ -94,6 +94,39 @@ pub fn hips_at(
     Some(left.midpoint(right))
 }
 
+/// Every bone's local pose in the clip at `time`, with its root motion taken out. `None` if it moves no bone.
+pub fn bones_at(
+    clip: &Animation,
+    time: f64,
+    root_track: Option<&NodePath>,
+    skeleton: &Skeleton3D,
+    rig: &Rig,
+) -> Option<Vec<BonePose>> {
+    let (mut bones, mut has_any) = (rig.skeleton().rest().to_vec(), false);
+    for track in 0..clip.get_track_count() {
+        let (kind, path) = (clip.track_get_type(track), clip.track_get_path(track));
+        let tracks = Tracks {
+            position: (kind == TrackType::POSITION_3D).then_some(track),
+            rotation: (kind == TrackType::ROTATION_3D).then_some(track),
+        };
+        let plays = tracks.position.or(tracks.rotation).is_some()
+            && clip.track_is_enabled(track)
+            && clip.track_get_key_count(track) > 0;
+        if !plays || root_track.is_some_and(|root| is_same_target(root, &path)) {
+            continue;
+        }
+        let bone =
+            usize::try_from(skeleton.find_bone(&GString::from(&path.get_concatenated_subnames())));
+        if let Some(pose) = bone.ok().and_then(|bone| bones.get_mut(bone)) {
+            (*pose, has_any) = (
+                tracks.sample(clip, time, *pose, skeleton.get_motion_scale()),
+                true,
+            );
+        }
+    }
+    has_any.then_some(bones)
+}
+
 fn bone_track(rig: &Rig, bone: usize) -> NodePath {
     NodePath::from(&format!(".:{}", rig.bones.name(bone)))
 }

@@ -67,7 +67,7 @@ pub fn begin(
         door: entry_point.door,
         entry_point: Some(*key),
         next_seat: choice.next_seat,
-        ..transition::plan(rider, spec)?
+        ..transition::plan(rider, spec, Some(*key))?
     };
     transition::begin(rider, plan)
 }

@@ -96,7 +96,7 @@ pub fn begin(
     let plan = TransitionPlan {
         door,
         entry_point,
-        ..transition::plan(rider, spec)?
+        ..transition::plan(rider, spec, entry_point)?
     };
     transition::begin(rider, plan).inspect(|()| reservations::add(rider))
 }

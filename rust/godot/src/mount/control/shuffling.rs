@@ -54,5 +54,5 @@ pub fn begin(
         server_timing,
         ..TransitionSpec::shuffle(Route::Shuffle { from, to }, start, end)
     };
-    transition::begin(rider, transition::plan(rider, spec)?)
+    transition::begin(rider, transition::plan(rider, spec, None)?)
 }

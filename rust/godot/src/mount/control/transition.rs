@@ -1,7 +1,7 @@
 //! Plans a transition and starts it. Its events are then due: call `timeline::fire_due` next.
 
 use ride_and_wield_core::mount::{
-    Refusal, RiderId, ServerTiming, Transition, TransitionPlan, TransitionSpec,
+    EntryPointKey, Refusal, RiderId, ServerTiming, Transition, TransitionPlan, TransitionSpec,
 };
 use ride_and_wield_core::rigid::Rigid;
 
@@ -16,8 +16,12 @@ use crate::mount::state::world::{change_world, read_world};
 const SAME_SPOT: f32 = 0.05;
 
 /// Signals are held, since reading a clip can run the game's code.
-pub(super) fn plan(rider: RiderId, spec: TransitionSpec) -> Result<TransitionPlan, Refusal> {
-    signals::hold(|| planning::plan(rider, spec)).ok_or(Refusal::InvalidRequest)
+pub(super) fn plan(
+    rider: RiderId,
+    spec: TransitionSpec,
+    entry_point: Option<EntryPointKey>,
+) -> Result<TransitionPlan, Refusal> {
+    signals::hold(|| planning::plan(rider, spec, entry_point)).ok_or(Refusal::InvalidRequest)
 }
 
 /// Changes the rider's phase, and puts it at the start of the path.
@@ -40,18 +44,23 @@ pub(super) fn begin(rider: RiderId, plan: TransitionPlan) -> Result<(), Refused>
 /// Makes a predicted transition follow the server's clip, duration and exit spot. `None` if it already does.
 pub fn amend(rider: RiderId, server: ServerTiming, exit_spot: Option<Rigid>) -> Option<()> {
     rides::is_carried(rider).then_some(())?;
-    let (mut spec, is_same_clip) = read_world(|world| {
-        let TransitionPlan { spec, timeline, .. } = &world.state(rider).transition()?.plan;
+    let (mut spec, entry_point, is_same_clip) = read_world(|world| {
+        let TransitionPlan {
+            spec,
+            timeline,
+            entry_point,
+            ..
+        } = &world.state(rider).transition()?.plan;
         let is_same_clip = timeline.clip_key() == server.clip
             && (timeline.duration() - server.duration).abs() < 1e-3;
-        Some((spec.clone(), is_same_clip))
+        Some((spec.clone(), *entry_point, is_same_clip))
     })?;
     let moved_spot = exit_spot.filter(|spot| spot.position.distance(spec.to.position) > SAME_SPOT);
     if is_same_clip && moved_spot.is_none() {
         return None;
     }
     (spec.server_timing, spec.to) = (Some(server), moved_spot.unwrap_or(spec.to));
-    let plan = plan(rider, spec).ok()?;
+    let plan = plan(rider, spec, entry_point).ok()?;
     change_world(|world| world.retime(rider, plan));
     riders::sync(rider);
     Some(())

@@ -4,6 +4,7 @@ use godot::classes::Marker3D;
 use godot::prelude::*;
 
 use crate::engine::node_ref::NodeRef;
+use crate::engine::object_array::ObjectArray;
 
 /// Where a rider's feet stand to get into a seat or out of it, facing the marker's -Z.
 ///
@@ -37,6 +38,21 @@ pub struct MountEntryPoint3D {
     #[export(range = (0.0, 2.0, 0.01, or_greater, suffix = "s"))]
     #[init(val = 0.25)]
     pub door_swing_time: f64,
+
+    // Its help is in `move_help.rs`.
+    #[export_group(name = "Move")]
+    #[export(enum = (Automatic = 0, SitDown = 1, StepIn = 2, Climb = 3, LegOver = 4, Stirrup = 5, StepUp = 6))]
+    #[var(rename = move)]
+    pub chosen_move: i32,
+    /// Where a wrist goes to open the door or to climb. Make it a child of [member door], and the hand follows it as the door swings. Unset: the move finds holds of its own.
+    #[export]
+    pub handle: NodeRef<Node3D>,
+    /// The top of a sill, a rung or a stirrup that a foot stands on, up to 1.5 m above the entry point. Unset: the move finds footholds of its own.
+    #[export]
+    pub step: NodeRef<Node3D>,
+    /// Places on the floor that a move walks or climbs through in order, from the door to the seat: an aisle or a ladder. The last one is beside the seat.
+    #[export]
+    pub waypoints: ObjectArray<Node3D>,
 
     pub base: Base<Marker3D>,
 }

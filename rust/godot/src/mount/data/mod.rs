@@ -5,6 +5,8 @@ pub mod animation_set;
 pub mod entry_point;
 pub mod event;
 pub mod mountable;
+#[cfg(feature = "editor")]
+mod move_help;
 pub mod posture;
 pub mod preloaded;
 pub mod request;

@@ -32,6 +32,14 @@ pub struct RiderComponent {
     #[export]
     pub starting_seat: NodeRef<MountSeat3D>,
 
+    /// How the rider gets in, shuffles and gets out when it has no clip: [constant STYLE_SLIDE], the default, or [constant STYLE_NATURAL]. Give it the same value on every peer.
+    #[export(enum = (Slide = 0, Natural = 1))]
+    pub transition_style: i32,
+    /// Multiplies the time that a move of [constant STYLE_NATURAL] takes, so 0.5 is twice as fast. From 0.01 to 100. Default 1.
+    #[export(range = (0.25, 3.0, 0.01, or_greater, or_less))]
+    #[init(val = 1.0)]
+    pub move_time_scale: f64,
+
     /// The axis along which the actor, or its [member model], faces.
     #[export_group(name = "Body")]
     #[export(enum = (MinusZ = 0, PlusZ = 1))]
@@ -47,7 +55,7 @@ pub struct RiderComponent {
     #[init(val = true)]
     pub inherit_velocity: bool,
 
-    /// Seconds that a transition takes when there is no clip for it. Default: the project setting `ride_and_wield/mounts/default_slide_duration`.
+    /// Seconds that a transition of [constant STYLE_SLIDE] takes when there is no clip for it. Default: the project setting `ride_and_wield/mounts/default_slide_duration`.
     #[export_group(name = "Slide", prefix = "slide_")]
     #[export(range = (0.01, 3.0, 0.01, or_greater, suffix = "s"))]
     #[init(val = settings::SLIDE_DURATION.get())]
@@ -64,7 +72,7 @@ pub struct RiderComponent {
     #[init(val = true)]
     pub slide_interpolate_rotation: bool,
 
-    /// The rider's clips. A mount's or a seat's set overrides it. Unset: the project setting `ride_and_wield/mounts/default_animation_set`. With no clip, the rider slides and takes the seat's posture.
+    /// The rider's clips. A mount's or a seat's set overrides it. Unset: the project setting `ride_and_wield/mounts/default_animation_set`. With no clip, the rider goes by [member transition_style] and takes the seat's posture.
     #[export_group(name = "Animation")]
     #[export]
     #[var(set)]
@@ -110,6 +118,14 @@ impl RiderComponent {
 
 #[godot_api(secondary)]
 impl RiderComponent {
+    /// With no clip, the rider glides along an arc while the seat's posture fades in or out.
+    #[constant]
+    pub const STYLE_SLIDE: i32 = 0;
+
+    /// With no clip, the rider walks to the entry point and plays a move: a full-body get-in, shuffle or get-out that is worked out for its rig and the seat.
+    #[constant]
+    pub const STYLE_NATURAL: i32 = 1;
+
     /// Faces -Z, as cameras and `look_at` do.
     #[constant]
     const FACING_MINUS_Z: i32 = 0;

@@ -51,6 +51,10 @@ pub struct MountSeat3D {
     #[var(set)]
     pub custom_posture: Option<Gd<MountPosture>>,
     pub posture_watch: Option<Box<SignalWatch>>,
+    // Its help is in `move_help.rs`.
+    #[export(enum = (Automatic = 0, SitDown = 1, StepIn = 2, Climb = 3, LegOver = 4, Stirrup = 5, StepUp = 6))]
+    #[var(rename = move)]
+    pub chosen_move: i32,
     /// Clips for this seat, in place of the mount's and the rider's.
     #[export]
     #[var(set)]
@@ -116,6 +120,28 @@ impl MountSeat3D {
     /// The character's own animation is left alone.
     #[constant]
     const POSTURE_NONE: i32 = 3;
+
+    /// The move follows from the seat's posture, its height above the entry point, the side and the mount's collision shapes.
+    #[constant]
+    pub const MOVE_AUTOMATIC: i32 = 0;
+    /// For a chair or a bench: the rider turns its back to the seat, bends and sits.
+    #[constant]
+    const MOVE_SIT_DOWN: i32 = 1;
+    /// For a car: the rider puts the inner leg in, ducks, drops onto the seat and brings the outer leg in.
+    #[constant]
+    const MOVE_STEP_IN: i32 = 2;
+    /// For a high cab, a tank or a cockpit: the rider climbs by a step and a handle, and then sits.
+    #[constant]
+    const MOVE_CLIMB: i32 = 3;
+    /// For a motorcycle: the rider takes the bars, stands on the near leg and swings the far one over the back.
+    #[constant]
+    const MOVE_LEG_OVER: i32 = 4;
+    /// For a horse: the rider puts the near foot in the stirrup, rises and swings the far leg over.
+    #[constant]
+    const MOVE_STIRRUP: i32 = 5;
+    /// For a gunner's or a helmsman's place: the rider steps onto it and turns.
+    #[constant]
+    const MOVE_STEP_UP: i32 = 6;
 
     /// A held item is put away for the ride and comes back after it.
     #[constant]

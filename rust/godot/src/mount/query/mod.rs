@@ -9,6 +9,7 @@ pub mod entry_points;
 pub mod exit_search;
 pub mod floor;
 pub mod hull;
+pub mod move_site;
 pub mod nearest;
 pub mod outlines;
 pub mod rider_shape;

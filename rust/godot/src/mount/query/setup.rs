@@ -21,6 +21,8 @@ pub const BAD_SLIDE_DURATION: &str =
     "`slide_duration` is not a positive number, so slides end at once. Set it above 0 seconds.";
 pub const BAD_SLIDE_HEIGHT: &str =
     "`slide_arc_height` is not finite, so the slide is straight. Set it to a height in metres.";
+pub const BAD_STYLE: &str = "`transition_style` is not a `STYLE_` constant, so the rider slides. Set it to STYLE_SLIDE or STYLE_NATURAL.";
+pub const BAD_MOVE_TIME_SCALE: &str = "`move_time_scale` is not between 0.01 and 100, so moves take their usual time. Set it within that range.";
 pub const BAD_REACH: &str =
     "`reach` is negative or not a number, so nothing is in reach. Set it to a distance in metres.";
 pub const NO_MOUNT: &str = "This seat belongs to no mount, so nobody can sit in it. Put it under a node that has a MountableComponent.";

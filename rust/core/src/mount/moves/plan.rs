@@ -1,0 +1,474 @@
+//! The stages of a move and their times, which are the same for every rig.
+
+use std::f32::consts::FRAC_PI_2;
+
+use glam::{Quat, Vec3};
+
+use super::curve::{Curve, Span, Spot, heading, near};
+use super::route::{self, Walk};
+use super::{HANDOVER, MoveKind, Site};
+use crate::mount::exits::Bounds;
+use crate::mount::{Kind, Notify, Timeline, TransitionSpec};
+use crate::rigid::{Rigid, smoothstep};
+use crate::tag::builtin;
+
+/// A move from an entry point beside the seat is hurried to take no longer than this, in seconds.
+const LONGEST: f32 = 2.95;
+/// However far a stage goes, it takes no longer than this, which bounds the keys that it needs.
+const LONGEST_STAGE: f32 = 120.0;
+/// A rider who is further than this from the entry point walks to it, in metres.
+const AT_ENTRY: f32 = 0.3;
+/// The deepest that a seat can lie inside a door and be sat on with no scoot, in metres.
+const DOORWAY: f32 = 0.6;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) enum Stage {
+    /// Along the plan's path.
+    Walk,
+    /// Up or down a stair, a ladder or a wall, to where the path then is.
+    Scale,
+    OpenDoor,
+    ShutDoor,
+    /// The part that gives the move its name.
+    Seat,
+    /// Sideways along the cushion, between the doorway and the seat or between two seats.
+    Scoot,
+}
+
+enum Draft {
+    Walk(Walk),
+    Other(Stage, f32, Spot),
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct MovePlan {
+    pub(super) transition: Kind,
+    pub(super) kind: MoveKind,
+    /// Mirrored, like every other place here but `ends`.
+    pub(super) site: Site,
+    /// -1 if the rider is on the seat's right.
+    pub(super) sign: f32,
+    /// How far left of the marker the mount's side is.
+    pub(super) side: f32,
+    /// How far left of the marker the rider sits in the doorway. 0 needs no scoot.
+    pub(super) inset: f32,
+    /// Where the rider stands next to the seat.
+    pub(super) stand: Spot,
+    /// The seat is below the place from which it is entered.
+    pub(super) is_hatch: bool,
+    pub(super) stages: Vec<(Stage, Span)>,
+    pub(super) path: Curve<4>,
+    /// The first and last places of the feet frame, in the level frame.
+    pub(super) ends: [Rigid; 2],
+    /// Stage times run from 0 to this.
+    pub(super) length: f32,
+    duration: f32,
+}
+
+impl MovePlan {
+    /// `site` has been through [`Site::check`], and `time_scale` is positive.
+    pub fn new(spec: &TransitionSpec, mut site: Site, time_scale: f32) -> Self {
+        let transition = spec.route.kind();
+        let level_from_seat = site.seat_from_level.inverse();
+        let [start, from, to] =
+            [spec.start, spec.from, spec.to].map(|place| level_from_seat * place);
+        let outside = if transition == Kind::Exit { to } else { from }.position;
+        let mut inner = site.waypoints.last().copied().unwrap_or(outside);
+        let kind = site.choose(inner);
+        let sign = if inner.x > 0.0 { -1.0 } else { 1.0 };
+        if sign < 0.0 {
+            site.mirror();
+            inner.x = -inner.x;
+        }
+        let spot = |place: Rigid| {
+            Spot::new(place.position, heading(place.rotation * Vec3::NEG_Z)).mirrored(sign)
+        };
+        let mut plan = Self {
+            transition,
+            kind,
+            site,
+            sign,
+            side: 0.0,
+            inset: 0.0,
+            stand: Spot::default(),
+            is_hatch: false,
+            stages: Vec::new(),
+            path: Curve::starting_at(spot(start)),
+            ends: [start, to],
+            length: 0.0,
+            duration: 0.0,
+        };
+        let (approach, drafts) = match transition {
+            Kind::Enter => plan.get_in(inner, spot(start), spot(from), spot(to)),
+            Kind::Exit => (None, plan.get_out(inner, spot(start), spot(to))),
+            Kind::Shuffle => {
+                let seconds = 0.6 + 0.8 * inner.with_y(0.0).length();
+                (
+                    None,
+                    vec![Draft::Other(Stage::Scoot, seconds.max(0.85), spot(to))],
+                )
+            }
+        };
+        let wanted = spec
+            .server_timing
+            .map(|server| server.duration / time_scale);
+        plan.lay_out(approach, drafts, wanted);
+        plan.duration = plan.length * time_scale;
+        plan
+    }
+
+    /// Settles where the rider stands next to the seat, and gives the points that lead there from
+    /// the entry point.
+    fn place(&mut self, entry: Vec3, inner: Vec3) -> Vec<Vec3> {
+        let site = &self.site;
+        let is_cabin = matches!(self.kind, MoveKind::StepIn | MoveKind::Climb);
+        let deck = site.deck(entry).filter(|_| self.kind == MoveKind::Climb);
+        let level = match self.kind {
+            MoveKind::StepUp => site.floor_level(),
+            MoveKind::SitDown if site.floor_level() - inner.y > 0.3 => site.floor_level(),
+            _ => deck.unwrap_or(inner.y),
+        };
+        self.is_hatch = is_cabin && level > site.hips_level() - 0.1;
+        let (usual, widest) = match self.kind {
+            MoveKind::LegOver => (0.2, 0.3),
+            MoveKind::Stirrup => (0.33, 0.5),
+            _ => (0.45, (-inner.x - 0.3).max(0.3)),
+        };
+        let shapes = site.bounds.filter(|_| site.waypoints.is_empty());
+        self.side = shapes
+            .map_or(usual, |bounds| -bounds.min.x)
+            .min(widest)
+            .max(0.15);
+        if is_cabin && !self.is_hatch && self.side > DOORWAY {
+            self.inset = self.side - 0.45;
+        }
+        let step = site.step.filter(|_| site.waypoints.is_empty());
+        let (x, z, yaw) = match self.kind {
+            _ if self.is_hatch => (-0.5, 0.0, -0.9),
+            MoveKind::SitDown => (0.0, -0.45, 0.0),
+            MoveKind::StepUp => (0.0, 0.0, 0.0),
+            MoveKind::StepIn if self.transition == Kind::Exit => (-self.side - 0.42, -0.12, 1.1),
+            MoveKind::StepIn => (-self.side - 0.22, 0.0, -0.45),
+            MoveKind::Climb => (
+                -self.side - 0.42,
+                step.map_or(-0.2, |step| step.z + 0.08),
+                -FRAC_PI_2 + 0.15,
+            ),
+            MoveKind::LegOver => (-self.side - 0.2, 0.08, -0.65),
+            MoveKind::Stirrup => (-self.side - 0.4, 0.05, -1.25),
+        };
+        self.stand = Spot::new(Vec3::new(x, level, z), yaw);
+
+        let (mut way, stand) = (vec![entry], self.stand.at);
+        way.extend(&site.waypoints);
+        if (level - inner.y).abs() > 0.12 {
+            // The edge is where the mount's box begins or, failing that, a pace from the place.
+            let (toward, across) = (stand - inner).with_y(0.0).normalize_and_length();
+            let enters = shapes.map(|bounds| route::overlap(bounds, inner, stand).0 * across);
+            let edge = enters
+                .filter(|edge| *edge > 0.05 && *edge < across)
+                .unwrap_or((across - 0.45).min(0.6));
+            way.extend((edge > 0.5).then_some(inner + toward * (edge - 0.38)));
+            way.push((inner + toward * (edge + 0.25).min(across)).with_y(level));
+        }
+        let last = way.last().copied().unwrap_or(inner);
+        let chair = Bounds {
+            min: Vec3::new(-0.2, level, -0.15),
+            max: Vec3::new(0.2, level + 1.0, 0.2),
+        };
+        let obstacle = match self.kind {
+            MoveKind::StepUp => None,
+            MoveKind::SitDown => Some(shapes.filter(|bounds| bounds.min.z > -0.6).unwrap_or(chair)),
+            _ => shapes,
+        };
+        way.extend(
+            obstacle
+                .into_iter()
+                .flat_map(|bounds| route::around(bounds, last, stand)),
+        );
+        way.push(stand);
+        way
+    }
+
+    fn seat_seconds(&self) -> f32 {
+        match (self.kind, self.transition) {
+            _ if self.is_hatch => 1.15,
+            (MoveKind::SitDown, Kind::Exit) => 1.1,
+            (MoveKind::SitDown, _) => 1.3,
+            (MoveKind::StepIn, _) => 1.65,
+            (MoveKind::Climb, _) => 2.05,
+            (MoveKind::LegOver, _) => 1.8,
+            (MoveKind::Stirrup, _) => 2.35,
+            (MoveKind::StepUp, _) => 0.3,
+        }
+    }
+
+    fn scoot(&self, to: Spot) -> Option<Draft> {
+        (self.inset > 0.0).then_some(Draft::Other(Stage::Scoot, 0.4 + 0.7 * self.inset, to))
+    }
+
+    /// The walk to the entry point, if there is one, and the stages from there.
+    fn get_in(
+        &mut self,
+        inner: Vec3,
+        start: Spot,
+        entry: Spot,
+        seat: Spot,
+    ) -> (Option<Walk>, Vec<Draft>) {
+        let mut way = self.place(entry.at, inner);
+        let is_away = start.at.distance(entry.at) > AT_ENTRY;
+        let next = way.get(1).copied().unwrap_or(entry.at);
+        let mut yaw = start.yaw;
+        let approach = is_away.then(|| {
+            let corners = self
+                .site
+                .bounds
+                .into_iter()
+                .flat_map(|bounds| route::around(bounds, start.at, entry.at));
+            yaw = if self.site.has_door {
+                entry.yaw
+            } else {
+                near(heading(next - entry.at), self.stand.yaw).midpoint(self.stand.yaw)
+            };
+            Walk {
+                way: [start.at]
+                    .into_iter()
+                    .chain(corners)
+                    .chain([entry.at])
+                    .collect(),
+                yaws: [start.yaw, yaw],
+            }
+        });
+        way[0] = if is_away { entry.at } else { start.at };
+        let mut drafts = Vec::new();
+        if self.site.has_door {
+            // A rider who faces away turns far enough to see the door.
+            let facing = near(
+                heading(self.site.handle.unwrap_or(Vec3::ZERO) - way[0]),
+                yaw,
+            );
+            if (facing - yaw).abs() > 1.65 {
+                let yaws = [yaw, facing + 0.6 * (yaw - facing).signum()];
+                drafts.push(Draft::Walk(Walk {
+                    way: vec![way[0]],
+                    yaws,
+                }));
+                yaw = yaws[1];
+            }
+            drafts.push(Draft::Other(Stage::OpenDoor, 0.62, Spot::new(way[0], yaw)));
+        }
+        travel(&way, [yaw, self.stand.yaw], &mut drafts);
+        let doorway = Spot::new(seat.at - Vec3::X * self.inset, seat.yaw);
+        drafts.push(Draft::Other(Stage::Seat, self.seat_seconds(), doorway));
+        drafts.extend(self.scoot(seat));
+        let is_by_door = matches!(self.kind, MoveKind::StepIn | MoveKind::Climb)
+            && self.site.waypoints.is_empty();
+        if self.site.has_door && is_by_door && self.inset == 0.0 {
+            drafts.push(Draft::Other(Stage::ShutDoor, 0.42, seat));
+        }
+        (approach, drafts)
+    }
+
+    fn get_out(&mut self, inner: Vec3, seat: Spot, exit: Spot) -> Vec<Draft> {
+        let mut way = self.place(exit.at, inner);
+        way.reverse();
+        let mut drafts =
+            Vec::from_iter(self.scoot(Spot::new(seat.at - Vec3::X * self.inset, seat.yaw)));
+        if self.site.has_door && self.site.waypoints.is_empty() && self.inset == 0.0 {
+            drafts.push(Draft::Other(Stage::OpenDoor, 0.38, seat));
+        }
+        drafts.push(Draft::Other(Stage::Seat, self.seat_seconds(), self.stand));
+        travel(&way, [self.stand.yaw, exit.yaw], &mut drafts);
+        drafts
+    }
+
+    /// Gives each stage its time. Peers differ in where they saw the rider start, so it is the
+    /// approach that takes up any difference from the server's `wanted` length.
+    fn lay_out(&mut self, approach: Option<Walk>, drafts: Vec<Draft>, wanted: Option<f32>) {
+        let seconds = |draft: &Draft| match draft {
+            Draft::Walk(walk) => walk.seconds().min(LONGEST_STAGE),
+            Draft::Other(_, seconds, _) => seconds.min(LONGEST_STAGE),
+        };
+        let total: f32 = drafts.iter().map(seconds).sum();
+        let least = if self.site.waypoints.is_empty() {
+            0.72
+        } else {
+            1.0
+        };
+        let pace = (LONGEST / total).max(least).min(1.0).max(0.85 / total);
+        let own = approach
+            .as_ref()
+            .map_or(0.0, Walk::seconds)
+            .min(LONGEST_STAGE);
+        let lead = wanted.filter(|wanted| wanted.is_finite() && self.transition == Kind::Enter);
+        let mut time = lead.map_or(own, |wanted| {
+            (wanted - total * pace).min(LONGEST_STAGE).max(0.7 * own)
+        });
+        if let Some(walk) = approach {
+            walk.write(Span(0.0, time), &mut self.path);
+            self.stages.push((Stage::Walk, Span(0.0, time)));
+        }
+        self.length = time + total * pace;
+        for draft in drafts {
+            let span = Span(time, time + seconds(&draft) * pace);
+            time = span.1;
+            let stage = match draft {
+                Draft::Walk(walk) => {
+                    walk.write(span, &mut self.path);
+                    Stage::Walk
+                }
+                Draft::Other(stage, _, to) => {
+                    // The feet frame is still while the pose is handed over.
+                    let early = if self.transition == Kind::Enter {
+                        0.0
+                    } else {
+                        HANDOVER
+                    };
+                    let late = self.length
+                        - if self.transition == Kind::Exit {
+                            0.0
+                        } else {
+                            HANDOVER
+                        };
+                    self.path.hold(span.0.max(early));
+                    self.path.key_spot(span.1.min(late), to);
+                    stage
+                }
+            };
+            self.stages.push((stage, span));
+        }
+        self.path.smooth();
+    }
+
+    pub fn kind(&self) -> MoveKind {
+        self.kind
+    }
+
+    /// What the rider does, in a word or two.
+    pub fn name(&self) -> &'static str {
+        match self.kind {
+            _ if self.transition == Kind::Shuffle => "shuffle",
+            MoveKind::SitDown => "sit down",
+            MoveKind::StepIn => "step in",
+            MoveKind::Climb => "climb",
+            MoveKind::LegOver => "leg over",
+            MoveKind::Stirrup => "stirrup",
+            MoveKind::StepUp => "step up",
+        }
+    }
+
+    /// The share of the time in which the pose is handed to or from a seat's.
+    pub fn handover_share(&self) -> f32 {
+        HANDOVER / self.length
+    }
+
+    pub(super) fn seat_from_level(&self) -> Rigid {
+        self.site.seat_from_level
+    }
+
+    fn span_of(&self, wanted: Stage) -> Option<Span> {
+        self.stages
+            .iter()
+            .find(|(stage, _)| *stage == wanted)
+            .map(|(_, span)| *span)
+    }
+
+    pub fn timeline(&self) -> Timeline {
+        let event = |tag: &crate::tag::Tag, time: f32| Notify {
+            tag: tag.clone(),
+            time: time / self.length * self.duration,
+            end: None,
+            is_method_key: false,
+        };
+        let seat = self.span_of(Stage::Seat).unwrap_or(Span(0.0, self.length));
+        let (opens, crossing) = match self.transition {
+            Kind::Enter => (
+                self.span_of(Stage::OpenDoor)
+                    .map_or(0.0, |span| span.at(0.6)),
+                seat.at(0.65),
+            ),
+            Kind::Exit => (
+                self.span_of(Stage::OpenDoor)
+                    .map_or(0.0, |span| span.at(0.6)),
+                self.length,
+            ),
+            Kind::Shuffle => (0.0, seat.at(0.5)),
+        };
+        let mut events =
+            Vec::from_iter((opens > 0.0).then(|| event(&builtin::EVENT_DOOR_OPEN, opens)));
+        events.extend(
+            self.span_of(Stage::ShutDoor)
+                .map(|span| event(&builtin::EVENT_DOOR_CLOSE, span.0 - 0.15)),
+        );
+        Timeline::with_events(
+            self.transition,
+            self.duration,
+            &events,
+            crossing / self.length,
+        )
+    }
+
+    pub(super) fn level_from_feet(&self, progress: f32) -> Rigid {
+        let time = progress * self.length;
+        let spot = self.path.spot(time).mirrored(self.sign);
+        // The path has only headings, so the tilt of each end is blended across the seat's stage.
+        let [from, to] = self.ends.map(tilt);
+        let span = self
+            .span_of(Stage::Seat)
+            .unwrap_or(Span(0.0, self.length))
+            .part(0.15, 0.85);
+        let tilt = from.slerp(to, smoothstep((time - span.0) / span.seconds()));
+        Rigid::new(
+            spot.at,
+            (tilt * Quat::from_rotation_y(spot.yaw)).normalize(),
+        )
+    }
+
+    /// Where the rider's feet frame is when `progress`, from 0 to 1, of the time has gone by.
+    pub fn seat_from_feet(&self, progress: f32) -> Rigid {
+        self.site.seat_from_level * self.level_from_feet(progress)
+    }
+}
+
+/// What is left of a rotation without its heading.
+pub(super) fn tilt(place: Rigid) -> Quat {
+    place.rotation * Quat::from_rotation_y(-heading(place.rotation * Vec3::NEG_Z))
+}
+
+/// Walks the level parts of a way, and scales the steep ones.
+fn travel(way: &[Vec3], [mut yaw, last_yaw]: [f32; 2], drafts: &mut Vec<Draft>) {
+    let mut run = Vec::from_iter(way.first().copied());
+    let walk = |run: Vec<Vec3>, yaws: [f32; 2], is_last: bool, drafts: &mut Vec<Draft>| {
+        let is_far = run.windows(2).any(|pair| pair[0].distance(pair[1]) > 0.05);
+        if is_last || is_far || (near(yaws[1], yaws[0]) - yaws[0]).abs() > 0.9 {
+            drafts.push(Draft::Walk(Walk { way: run, yaws }));
+        }
+    };
+    for pair in way.windows(2) {
+        let (rise, across) = (pair[1].y - pair[0].y, (pair[1] - pair[0]).with_y(0.0));
+        if rise.abs() < 0.12 || rise.abs() < 0.7 * (across.length() - 0.65) {
+            run.push(pair[1]);
+            continue;
+        }
+        // A long way down is climbed backwards.
+        let toward = if rise < -0.65 { -across } else { across };
+        let facing = if across.length() > 0.05 {
+            heading(toward)
+        } else {
+            heading(-pair[0])
+        };
+        walk(
+            std::mem::replace(&mut run, vec![pair[1]]),
+            [yaw, facing],
+            false,
+            drafts,
+        );
+        drafts.push(Draft::Other(
+            Stage::Scale,
+            0.75 + 0.7 * rise.abs(),
+            Spot::new(pair[1], facing),
+        ));
+        yaw = facing;
+    }
+    walk(run, [yaw, last_yaw], true, drafts);
+}

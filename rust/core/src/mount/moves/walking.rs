@@ -1,0 +1,158 @@
+//! Steps along the plan's path, for legs of any length.
+
+use glam::{Quat, Vec3};
+
+use super::MoveKind;
+use super::curve::{Span, Spot, near, outward};
+use super::plan::Stage;
+use super::score::{LEFT, Marks, RIGHT, Writer};
+use crate::mount::Kind;
+use crate::rigid::smoothstep;
+
+/// The longest step, in leg lengths, and the widest turn in one, in radians.
+const STRIDE: f32 = 0.74;
+const TURN: f32 = 1.1;
+
+impl Writer<'_> {
+    /// The foot that the next stage stands on first. The walk then ends on it, with no closing step.
+    fn support_for(&self, next: Option<Stage>) -> Option<usize> {
+        let is_boarding = next == Some(Stage::Seat) && !self.plan.is_hatch;
+        let foothold = match self.plan.kind {
+            MoveKind::StepIn | MoveKind::Climb if is_boarding => self.cabin_foothold(),
+            MoveKind::LegOver | MoveKind::Stirrup if is_boarding => self.stirrup(),
+            _ => return None,
+        };
+        let rungs = foothold.map_or(0, |top| self.rungs(self.plan.stand.at.y, top).len());
+        Some(if rungs % 2 == 0 { LEFT } else { RIGHT })
+    }
+
+    /// Where each foot ends a walk.
+    fn footing(&self, end: Spot, next: Option<Stage>, last: Marks) -> [Spot; 2] {
+        match (next, self.plan.kind) {
+            (None, _) | (Some(Stage::Seat), MoveKind::StepUp) => last.feet,
+            (Some(Stage::Seat), MoveKind::SitDown) => self.feet_before_chair(),
+            _ => [LEFT, RIGHT].map(|side| self.foot_at(end, side)),
+        }
+    }
+
+    pub fn walk(&mut self, span: Span, next: Option<Stage>, last: Marks) {
+        let path = &self.plan.path;
+        // The stage before may have left this rig facing another way than the path does.
+        let astray = near(self.score.hips.last_spot().yaw - path.spot(span.0).yaw, 0.0);
+        let spot = |time: f32| {
+            let Spot { at, yaw } = path.spot(time);
+            Spot::new(
+                at,
+                yaw + astray * (1.0 - smoothstep((time - span.0) / span.seconds().min(0.8))),
+            )
+        };
+        let (start, end) = (spot(span.0), spot(span.1));
+        let samples = (span.seconds() / 0.1).ceil().max(1.0) as usize;
+        let (mut fastest, mut effort) = (0f32, 0.0);
+        for n in 0..samples {
+            let [from, to] = [n, n + 1].map(|n| spot(span.at(n as f32 / samples as f32)));
+            // A step to the side is shorter than one ahead.
+            let moved = Quat::from_rotation_y(-from.yaw) * (to.at - from.at);
+            let strides = (moved * Vec3::new(1.4, 1.0, 1.0)).length() / (STRIDE * self.build.leg);
+            fastest = fastest.max(strides * samples as f32);
+            effort += strides.hypot((to.yaw - from.yaw) / TURN);
+        }
+        let support = self.support_for(next);
+        let footing = self.footing(end, next, last);
+        let count = match support {
+            Some(side) => {
+                let is_lunge =
+                    self.foot(1 - side).at.distance(footing[side].at) > STRIDE * self.build.leg;
+                effort
+                    .max(0.8 * fastest)
+                    .ceil()
+                    .max(if is_lunge { 2.0 } else { 1.0 })
+            }
+            None => (effort + 0.8).max(0.9 * fastest).round().max(2.0),
+        };
+        let count = count.min(2000.0) as usize;
+
+        // The foot that has rested longer goes first or, from standing, the one that opens the way.
+        let landed = [LEFT, RIGHT].map(|side| {
+            self.score.feet[side]
+                .airborne
+                .last()
+                .map_or(-1.0, |span| span.1)
+        });
+        let early = spot(span.at(0.5));
+        let aside = (Quat::from_rotation_y(-start.yaw) * (early.at - start.at)).x
+            - 0.3 * (early.yaw - start.yaw);
+        let first = match support {
+            Some(side) => (side + count + 1) % 2,
+            None if landed[LEFT].max(landed[RIGHT]) > span.0 - 0.1 => {
+                usize::from(landed[LEFT] > landed[RIGHT])
+            }
+            None => usize::from(aside > 0.0),
+        };
+        let closing = if support.is_some() { 1 } else { 2 };
+        // A get-out's last foot is down before the game's own animation takes over.
+        let is_last = next.is_none() && self.plan.transition == Kind::Exit;
+        let stepping = if is_last {
+            Span(span.0, span.1 - (0.15 * span.seconds()).min(0.1))
+        } else {
+            span
+        };
+        for n in 0..count {
+            let side = (first + n) % 2;
+            let slot = stepping.part(n as f32 / count as f32, (n + 1) as f32 / count as f32);
+            let to = if n + closing >= count {
+                footing[side]
+            } else {
+                self.beside_other(side, self.foot_at(spot(slot.at(1.55)), side))
+            };
+            let stride = (self.foot(1 - side).at.distance(to.at) / self.build.leg).min(1.0);
+            self.step(side, slot.times(0.1, 1.0), to);
+            // The body rises over the standing foot, and sinks between the two.
+            for (share, sway, sink) in [(0.5, 0.022, 0.0), (1.0, 0.0, 0.03)] {
+                let time = slot.at(share);
+                let here = spot(time);
+                let speed = spot(time + 0.1).at.distance(here.at) / 0.1;
+                let shift = here.offset(-outward(side) * self.sized(sway), 0.0, 0.0) - here.at;
+                let hips = self.hips_at(here) + shift - Vec3::Y * self.sized(sink) * stride;
+                if support.is_none() || n + 1 < count || share < 1.0 {
+                    self.body(time, hips, here.yaw, 0.03 + 0.05 * speed.min(1.6), 0.0);
+                }
+            }
+        }
+        if is_last {
+            self.body(span.1 + 0.01, last.hips.at, end.yaw, 0.0, 0.0);
+        }
+    }
+
+    /// Keeps a foot from landing across the other, as it would in a sidestep.
+    fn beside_other(&self, side: usize, to: Spot) -> Spot {
+        let apart = Quat::from_rotation_y(-to.yaw) * (to.at - self.foot(1 - side).at);
+        let lacking =
+            (1.5 * self.build.hip - apart.x * outward(side)).clamp(0.0, 0.3 * self.build.leg);
+        Spot::new(to.offset(lacking * outward(side), 0.0, 0.0), to.yaw)
+    }
+
+    /// The end of `STEP_UP`: the feet are there already, and the hands take hold.
+    pub fn take_post(&mut self, span: Span) {
+        for side in [LEFT, RIGHT] {
+            self.rest_hand(
+                side,
+                [(span.0 - 0.3 + 0.08 * side as f32).max(0.0), span.at(0.6)],
+            );
+        }
+    }
+
+    pub fn leave_post(&mut self, span: Span) {
+        for side in [LEFT, RIGHT] {
+            self.let_go(side, [span.at(0.1), span.1 + 0.15 + 0.08 * side as f32]);
+        }
+        self.body(
+            span.1,
+            self.hips_at(self.plan.stand),
+            self.plan.stand.yaw,
+            0.05,
+            0.0,
+        );
+        self.look(span.1, 0.3, 0.25);
+    }
+}

@@ -1,0 +1,129 @@
+//! Shows a move on a rider's skeleton.
+
+use std::rc::Rc;
+
+use glam::Affine3A;
+use godot::classes::Skeleton3D;
+use godot::prelude::*;
+use ride_and_wield_core::mount::moves::{EndPose, Performance};
+use ride_and_wield_core::mount::{Path, TransitionPlan};
+use ride_and_wield_core::pose::{BonePose, Rig};
+use ride_and_wield_core::rigid::Rigid;
+
+use super::drawn_clock::DrawnClock;
+use super::rider_model::{Resting, RiderModel};
+use super::root_motion;
+use crate::engine::convert::{ToCore, rigid};
+use crate::engine::node_ref::NodeRef;
+use crate::mount::data::entry_point::MountEntryPoint3D;
+use crate::mount::data::seat::MountSeat3D;
+use crate::mount::query::entry_points;
+use crate::pose::rig_settings::is_mirrored;
+
+/// The nodes that a move goes between.
+pub struct MoveScene {
+    /// The seat that is left and the one that is taken, each with the rider's pose in it.
+    pub seats: [Option<(Gd<MountSeat3D>, Resting)>; 2],
+    pub entry: Option<Gd<MountEntryPoint3D>>,
+    /// Where the model stands now.
+    pub world_from_feet: Affine3A,
+}
+
+pub struct MoveLayer {
+    performance: Performance,
+    duration: f32,
+    /// The transition's clock. The editor's preview has none.
+    pub clock: Option<Rc<DrawnClock>>,
+    seat: NodeRef<MountSeat3D>,
+    handle: NodeRef<Node3D>,
+}
+
+impl MoveLayer {
+    /// `None` unless the plan is a move, and the addon poses this rider, who is a humanoid.
+    pub fn new(
+        plan: &TransitionPlan,
+        model: &RiderModel,
+        scene: impl FnOnce() -> Option<MoveScene>,
+    ) -> Option<Self> {
+        let (Path::Move(moving), true) = (&plan.path, model.is_automatic) else {
+            return None;
+        };
+        let (rig, scene) = (model.rig.as_deref()?, scene()?);
+        let skeleton = model
+            .body
+            .skeleton
+            .in_tree()
+            .filter(|skeleton| skeleton.get_bone_count() as usize >= rig.bones.len())?;
+        let (carrier, _) = scene.seats.iter().flatten().last()?;
+        let seat_from_world = entry_points::seat_pose(carrier)?.inverse();
+        let end = |seat: &Option<(Gd<MountSeat3D>, Resting)>| match seat {
+            Some((seat, resting)) => EndPose {
+                bones: seated_bones(model, resting, &skeleton, rig),
+                targets: limb_targets(seat, seat_from_world),
+            },
+            None => EndPose {
+                bones: Some(animated_bones(&skeleton, rig)),
+                ..EndPose::default()
+            },
+        };
+        let feet_from_skeleton =
+            scene.world_from_feet.inverse() * skeleton.get_global_transform().to_core();
+        Some(Self {
+            performance: Performance::new(
+                moving.clone(),
+                rig,
+                &feet_from_skeleton,
+                scene.seats.each_ref().map(end),
+            )?,
+            duration: plan.timeline.duration(),
+            clock: None,
+            seat: NodeRef::to(carrier),
+            handle: scene
+                .entry
+                .as_ref()
+                .map(|entry| entry.bind().handle)
+                .unwrap_or_default(),
+        })
+    }
+
+    pub fn blend_at(&mut self, skeleton: NodeRef<Skeleton3D>, seconds: f32, weight: f32) {
+        let handle = self.handle.in_tree().and_then(|handle| {
+            let seat_from_world = entry_points::seat_pose(&self.seat.get()?)?.inverse();
+            Some(seat_from_world * handle.get_global_position().to_core())
+        });
+        let (pose, cover) = self.performance.pose(seconds / self.duration, handle);
+        skeleton.blend_posture(pose, weight * cover);
+    }
+}
+
+/// Mirroring a mount exchanges the sides of its targets.
+fn limb_targets(seat: &Gd<MountSeat3D>, frame_from_world: Rigid) -> [Option<Rigid>; 4] {
+    let (named, flip) = (seat.bind().limb_targets(), usize::from(is_mirrored(seat)));
+    std::array::from_fn(|limb| {
+        let target = named[limb ^ flip].1.in_tree()?;
+        Some(frame_from_world * rigid(target.get_global_transform())?)
+    })
+}
+
+/// The pose from before the modifiers, which is the game's own.
+fn animated_bones(skeleton: &Skeleton3D, rig: &Rig) -> Vec<BonePose> {
+    let read = |bone: usize| BonePose::from_affine(&skeleton.get_bone_pose(bone as i32).to_core());
+    (0..rig.bones.len()).map(read).collect()
+}
+
+/// The seated clip's first frame, or else the posture.
+fn seated_bones(
+    model: &RiderModel,
+    resting: &Resting,
+    skeleton: &Skeleton3D,
+    rig: &Rig,
+) -> Option<Vec<BonePose>> {
+    let from_clip = resting.clip.as_ref().and_then(|clip| {
+        let (time, root) = (
+            clip.reading.timing.span.start.into(),
+            root_motion::root_track(&model.body, Some(rig)),
+        );
+        root_motion::bones_at(&clip.reading.clip, time, root.as_ref(), skeleton, rig)
+    });
+    from_clip.or_else(|| Some(resting.posture?.solve(rig)?.whole(rig)))
+}

@@ -1,0 +1,48 @@
+extends "res://support/move_case.gd"
+## The measures of every move, as it is drawn.
+
+
+func _check_every_mount(who: String) -> void:
+	for kind: String in Garage.KINDS:
+		for side: float in [-1.0, 1.0] if kind == "car" else [-1.0]:
+			use_mount(kind, side)
+			await check_round_trip(kind, "%s %s" % [who, kind])
+
+
+func test_parked_mounts() -> void:
+	await _check_every_mount("parked")
+
+
+func test_moving_mounts() -> void:
+	velocity = Vector3(0, 0, -8)
+	turn_rate = 0.4
+	await _check_every_mount("moving")
+
+
+func test_real_characters() -> void:
+	for who: String in Cast.HUMANOIDS:
+		if use_rider(who):
+			await _check_every_mount(who)
+
+
+func test_a_shuffle_keeps_the_head_low() -> void:
+	await get_in({instant = true})
+	await frames(5)
+	var shots := await film(rider.request_shuffle.bind(car.get_node("Other")))
+	check_eq(rider.get_occupied_seat(), car.get_node("Other"))
+	check_measures(shots, shots[0], "car", "shuffle")
+	check_less(shots.map(func(shot): return shot[HEAD].y).max() - shots[0][HEAD].y, 0.1)
+	check_near(shots[-1][HIPS], Vector3(0.84, 0, 0), 0.005)
+
+
+func test_a_rider_in_front_walks_round_to_the_door() -> void:
+	rider.reach = 6.0
+	actor.global_transform = Transform3D(Basis(), Vector3(0.8, 0, -2.4))
+	var shots := await film(start_get_in)
+	check_measures(shots, shots[-1], "car", "walk")
+	var arrived := false
+	for shot: Array in shots:
+		arrived = arrived or (shot[HIPS] - door.position).slide(Vector3.UP).length() < 0.2
+		var hips: Vector3 = seat.transform * shot[HIPS]
+		check(arrived or absf(hips.x) > 1.05 or absf(hips.z) > 2.0, "outside the car: %s" % hips)
+	check(arrived and rider.is_seated())
