@@ -96,7 +96,7 @@ func test_a_rider_aboard_passes_neither_a_passenger_nor_a_partition():
 	var bus = make_bus()
 	add_box(bus, Vector3(1.4, 2.2, 0.05), Vector3(-0.8, 1.6, -0.5))
 	add_box(bus, Vector3(1.4, 2.2, 0.05), Vector3(-0.8, 1.6, 0.5))
-	await stand_at(Vector3(0.2, 0.5, 0))
+	await stand_at(Vector3(0.5, 0.5, 0))
 	check(check_seat(seat(bus)).ok)
 	var passenger = sit(make_walker(Vector3(9, 0, 0)), seat(bus, 1))
 	await ticks(2)

@@ -20,6 +20,9 @@ use crate::mount::state::registry;
 /// This share of a second distance settles a tie between two equal ones.
 const TIE_BREAK: f32 = 0.005;
 
+/// For a rider aboard, a side counts as at least this many metres further away than the seat.
+const SIDE_PENALTY: f32 = 0.1;
+
 /// The way in is blocked, by this node if there is one to name.
 pub struct Blocked(pub Option<Gd<Node>>);
 
@@ -76,6 +79,13 @@ impl<'a> Approach<'a> {
         let last_side = distances.filter(|side| *side <= reach).reduce(f32::max);
         let is_behind = *self.side_of(world_from_seat) == *builtin::ENTRY_REAR;
         let is_aboard = self.is_aboard(seat);
+        if is_aboard {
+            // The sides lie outside the hull, so they rank after every way that stays on the deck.
+            let last = (to_seat + SIDE_PENALTY).min(reach);
+            offered
+                .iter_mut()
+                .for_each(|(_, side)| *side = side.max(last));
+        }
         entry_points::add_close(points, world_from_seat, self.rider_shape.radius);
         for (index, point) in points.iter().enumerate().skip(offered.len()) {
             if is_aboard {
