@@ -4,7 +4,7 @@ use glam::{Vec3, vec3};
 
 use super::MoveKind;
 use super::curve::{Span, Spot, mix};
-use super::score::{LEFT, RIGHT, Writer};
+use super::tracks::{LEFT, RIGHT, Writer};
 
 /// The far ankle's way over the back of the mount, and the hips' way meanwhile.
 struct Crossing {
@@ -108,7 +108,7 @@ impl Writer<'_> {
                 self.ascend(whole.part(0.0, split), &rungs, holds);
                 let rise = whole.part(split, mix(split, 1.0, 0.42));
                 // The standing knee gives a little before it springs.
-                let dip = self.score.hips.last_spot().at - Vec3::Y * 0.06 * leg;
+                let dip = self.tracks.hips.last_spot().at - Vec3::Y * 0.06 * leg;
                 self.body(rise.at(0.1), dip, -1.05, 0.3, 0.0);
                 self.look(rise.at(0.6), 0.2, 0.0);
                 Span(rise.at(0.78), whole.1)

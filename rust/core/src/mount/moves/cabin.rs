@@ -5,7 +5,7 @@ use glam::{Vec3, vec3};
 use super::MoveKind;
 use super::curve::{Span, Spot, mix};
 use super::plan::Stage;
-use super::score::{LEFT, RIGHT, Writer};
+use super::tracks::{LEFT, RIGHT, Writer};
 
 impl Writer<'_> {
     /// The height of an ankle on the cabin's floor.

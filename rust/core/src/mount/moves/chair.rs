@@ -4,7 +4,7 @@ use glam::{Vec3, vec3};
 
 use super::Seating;
 use super::curve::{Span, Spot, mix, near, outward};
-use super::score::{LEFT, Marks, RIGHT, Writer};
+use super::tracks::{LEFT, Marks, RIGHT, Writer};
 use crate::mount::Kind;
 
 impl Writer<'_> {
@@ -157,7 +157,7 @@ impl Writer<'_> {
     /// follow with the head low, and the other foot closes up.
     pub fn scoot(&mut self, span: Span, to: Marks) {
         let from = Marks {
-            hips: self.score.hips.last_spot(),
+            hips: self.tracks.hips.last_spot(),
             feet: [self.foot(LEFT), self.foot(RIGHT)],
             hands: to.hands,
         };
@@ -238,7 +238,7 @@ impl Writer<'_> {
         self.look(span.1, 0.0, 0.0);
         self.body(span.1, to.hips.at, to.hips.yaw, 0.0, 0.0);
         if self.plan.transition == Kind::Shuffle {
-            self.score.ends.ease(span.times(0.2, 0.8), [0.0, 1.0]);
+            self.tracks.ends.ease(span.times(0.2, 0.8), [0.0, 1.0]);
         }
     }
 }

@@ -6,7 +6,7 @@ use glam::Vec3;
 
 use super::MoveKind;
 use super::curve::{Span, Spot, outward};
-use super::score::{LEFT, RIGHT, Writer};
+use super::tracks::{LEFT, RIGHT, Writer};
 
 /// The highest that one foot goes above the other, in leg lengths.
 const RISE: f32 = 0.88;
@@ -197,7 +197,7 @@ impl Writer<'_> {
             self.look(span.at(0.2), 0.0, 0.2);
             self.ascend(span.part(0.0, split), &rungs, holds);
             let rest = span.part(split, 1.0);
-            let hips = self.score.hips.last_spot().at;
+            let hips = self.tracks.hips.last_spot().at;
             self.body(rest.0, hips, to.yaw, 0.75 * lean, 0.0);
             let through = [(
                 rest.at(0.6),
@@ -246,7 +246,7 @@ impl Writer<'_> {
     /// One stair, up or down, facing the way of travel.
     fn stair(&mut self, span: Span, from: Spot, to: Spot) {
         let landed = [LEFT, RIGHT].map(|side| {
-            self.score.feet[side]
+            self.tracks.feet[side]
                 .airborne
                 .last()
                 .map_or(0.0, |span| span.1)

@@ -3,7 +3,7 @@
 use glam::{Vec3, vec3};
 
 use super::curve::{Span, Spot};
-use super::score::{LEFT, RIGHT, Writer};
+use super::tracks::{LEFT, RIGHT, Writer};
 
 impl Writer<'_> {
     fn hatch_rim(&self) -> [Vec3; 2] {

@@ -1,29 +1,29 @@
 //! Moves: full-body get-ins, shuffles and get-outs that need no clips.
 //!
 //! A [`MovePlan`] holds what every peer agrees on: the stages, their times and the way of the feet
-//! frame. A [`Performance`] keys those stages for one rig, and gives its bones at any time.
+//! frame. A [`MoveAnimation`] keys those stages for one rig, and gives its bones at any time.
 //!
 //! Both work in the level frame, which has its origin on the seat's marker, its -Z along the seat's
 //! heading and its +Y along the standing rider's up. Moves are written for a rider on the seat's
 //! left, and mirrored for one on its right.
 
 mod astride;
+mod body_solver;
 mod cabin;
 mod chair;
 mod climbing;
 mod curve;
-mod figure;
 mod hatch;
-mod performance;
+mod move_animation;
 mod plan;
 mod route;
-mod score;
 mod site;
 #[cfg(test)]
 mod tests;
+mod tracks;
 mod walking;
 
-pub use performance::{EndPose, Performance};
+pub use move_animation::{EndPose, MoveAnimation};
 pub use plan::MovePlan;
 pub use site::{Fault, MoveKind, Seating, Site};
 

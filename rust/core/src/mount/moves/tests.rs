@@ -132,7 +132,7 @@ fn film(scene: &Scene, rig: &Rig, kind: Kind, start: Option<Rigid>) -> Film {
         bones: (kind != on_foot).then(|| solved.whole(rig)),
         ..EndPose::default()
     });
-    let mut performance = Performance::new(plan.clone(), rig, &model, ends).unwrap();
+    let mut move_animation = MoveAnimation::new(plan.clone(), rig, &model, ends).unwrap();
     let ([a, b], [c, d]) = (
         Side::BOTH.map(|side| rig.arm(side).unwrap().last()),
         Side::BOTH.map(|side| rig.leg(side).unwrap().last()),
@@ -154,7 +154,7 @@ fn film(scene: &Scene, rig: &Rig, kind: Kind, start: Option<Rigid>) -> Film {
     let frames = (0..=(seconds * 60.0).ceil() as usize).map(|frame| {
         let progress = (frame as f32 / 60.0 / seconds).min(1.0);
         joints(
-            &performance.pose(progress, None).0.whole(rig),
+            &move_animation.pose(progress, None).0.whole(rig),
             plan.seat_from_feet(progress),
         )
     });

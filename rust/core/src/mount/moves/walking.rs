@@ -5,7 +5,7 @@ use glam::{Quat, Vec3};
 use super::MoveKind;
 use super::curve::{Span, Spot, near, outward};
 use super::plan::Stage;
-use super::score::{LEFT, Marks, RIGHT, Writer};
+use super::tracks::{LEFT, Marks, RIGHT, Writer};
 use crate::mount::Kind;
 use crate::rigid::smoothstep;
 
@@ -38,7 +38,10 @@ impl Writer<'_> {
     pub fn walk(&mut self, span: Span, next: Option<Stage>, last: Marks) {
         let path = &self.plan.path;
         // The stage before may have left this rig facing another way than the path does.
-        let astray = near(self.score.hips.last_spot().yaw - path.spot(span.0).yaw, 0.0);
+        let astray = near(
+            self.tracks.hips.last_spot().yaw - path.spot(span.0).yaw,
+            0.0,
+        );
         let spot = |time: f32| {
             let Spot { at, yaw } = path.spot(time);
             Spot::new(
@@ -74,7 +77,7 @@ impl Writer<'_> {
 
         // The foot that has rested longer goes first or, from standing, the one that opens the way.
         let landed = [LEFT, RIGHT].map(|side| {
-            self.score.feet[side]
+            self.tracks.feet[side]
                 .airborne
                 .last()
                 .map_or(-1.0, |span| span.1)

@@ -5,7 +5,7 @@ use std::rc::Rc;
 use glam::Affine3A;
 use godot::classes::Skeleton3D;
 use godot::prelude::*;
-use ride_and_wield_core::mount::moves::{EndPose, Performance};
+use ride_and_wield_core::mount::moves::{EndPose, MoveAnimation};
 use ride_and_wield_core::mount::{Path, TransitionPlan};
 use ride_and_wield_core::pose::{BonePose, Rig};
 use ride_and_wield_core::rigid::Rigid;
@@ -30,7 +30,7 @@ pub struct MoveScene {
 }
 
 pub struct MoveLayer {
-    performance: Performance,
+    move_animation: MoveAnimation,
     duration: f32,
     /// The transition's clock. The editor's preview has none.
     pub clock: Option<Rc<DrawnClock>>,
@@ -69,7 +69,7 @@ impl MoveLayer {
         let feet_from_skeleton =
             scene.world_from_feet.inverse() * skeleton.get_global_transform().to_core();
         Some(Self {
-            performance: Performance::new(
+            move_animation: MoveAnimation::new(
                 moving.clone(),
                 rig,
                 &feet_from_skeleton,
@@ -91,7 +91,7 @@ impl MoveLayer {
             let seat_from_world = entry_points::seat_pose(&self.seat.get()?)?.inverse();
             Some(seat_from_world * handle.get_global_position().to_core())
         });
-        let (pose, cover) = self.performance.pose(seconds / self.duration, handle);
+        let (pose, cover) = self.move_animation.pose(seconds / self.duration, handle);
         skeleton.blend_posture(pose, weight * cover);
     }
 }

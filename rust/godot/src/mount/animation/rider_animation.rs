@@ -224,13 +224,13 @@ impl RiderAnimation {
         }
         let load = |clip: &Clip| rider_model.load(self.stack(), clip, Some(clock.clone()));
         let played = clip.as_ref().filter(|_| rider_model.is_automatic);
-        let perform = || {
+        let load_move = || {
             let scene = || planning::move_scene(rider, rider_model, &transition.plan);
             let mut layer = MoveLayer::new(&transition.plan, rider_model, scene)?;
             layer.clock = Some(clock.clone());
             Some(layer)
         };
-        match transition_pose::choose(&transition.plan, played, load, perform) {
+        match transition_pose::choose(&transition.plan, played, load, load_move) {
             TransitionPose::Own {
                 layer,
                 blend_in,

@@ -25,15 +25,15 @@ pub enum TransitionPose {
     OnFoot(f32),
 }
 
-/// `load` gives the clip's layer, or `None` if the clip does not play on this rider. `perform` does
+/// `load` gives the clip's layer, or `None` if the clip does not play on this rider. `load_move` does
 /// the same for a move.
 pub fn choose(
     plan: &TransitionPlan,
     clip: Option<&Clip>,
     load: impl FnOnce(&Clip) -> Option<StackLayer>,
-    perform: impl FnOnce() -> Option<MoveLayer>,
+    load_move: impl FnOnce() -> Option<MoveLayer>,
 ) -> TransitionPose {
-    if let Some(layer) = perform() {
+    if let Some(layer) = load_move() {
         return TransitionPose::Own {
             layer: StackLayer::Move(Box::new(layer)),
             blend_in: MOVE_BLEND_IN,

@@ -1,4 +1,4 @@
-//! The curves of one move on one rig, and the words in which moves are written.
+//! The curves of one move on one rig, and the `Writer` that keys them.
 
 use glam::Vec3;
 
@@ -63,7 +63,7 @@ pub struct Hand {
     pub grip: Curve<2>,
 }
 
-pub struct Score {
+pub struct MoveTracks {
     /// The middle of the hip joints, and the pelvis's heading.
     pub hips: Curve<4>,
     /// The trunk's lean forwards and to the right, in radians.
@@ -76,23 +76,23 @@ pub struct Score {
     pub hands: [Hand; 2],
 }
 
-/// Writes a score from start to end. Each limb goes on from wherever it was left.
+/// Writes the tracks of a move from start to end. Each limb goes on from wherever it was left.
 pub struct Writer<'a> {
     pub plan: &'a MovePlan,
     pub build: Build,
     /// The seated pose, in the doorway if the move has a scoot.
     pub seat: Marks,
-    pub score: Score,
+    pub tracks: MoveTracks,
 }
 
-impl Score {
+impl MoveTracks {
     pub fn write(plan: &MovePlan, build: Build, [first, last]: [Marks; 2]) -> Self {
         let seated = if plan.transition == Kind::Enter {
             0.0
         } else {
             1.0
         };
-        let score = Self {
+        let tracks = Self {
             hips: Curve::starting_at(first.hips),
             lean: Curve::starting([0.0; 2]),
             look: Curve::starting([0.0; 2]),
@@ -114,11 +114,11 @@ impl Score {
             plan,
             build,
             seat,
-            score,
+            tracks,
         };
         let start = plan.stages.first().map_or(0.0, |(_, span)| span.0);
-        writer.score.hips.hold(start);
-        writer.score.lean.hold(start);
+        writer.tracks.hips.hold(start);
+        writer.tracks.lean.hold(start);
         for (index, &(stage, span)) in plan.stages.iter().enumerate() {
             let next = plan.stages.get(index + 1).map(|(stage, _)| *stage);
             match stage {
@@ -132,7 +132,7 @@ impl Score {
                 Stage::Seat => writer.take_seat(span),
             }
         }
-        writer.score.smoothed()
+        writer.tracks.smoothed()
     }
 
     fn smoothed(mut self) -> Self {
@@ -163,7 +163,7 @@ impl Writer<'_> {
         } else {
             span.at(0.5)
         };
-        self.score.ends.ease([from, span.at(0.92)], [0.0, 1.0]);
+        self.tracks.ends.ease([from, span.at(0.92)], [0.0, 1.0]);
         self.look(span.1, 0.0, 0.0);
         self.body(span.1, self.seat.hips.at, self.seat.hips.yaw, 0.0, 0.0);
     }
@@ -176,7 +176,7 @@ impl Writer<'_> {
             MoveKind::LegOver | MoveKind::Stirrup => self.get_off(span),
             MoveKind::StepUp => self.leave_post(span),
         }
-        self.score
+        self.tracks
             .ends
             .ease([span.at(0.1), span.at(0.6).max(span.0 + 0.5)], [0.0, 0.0]);
         self.look(span.1 + 0.2, 0.0, 0.0);
@@ -207,22 +207,22 @@ impl Writer<'_> {
     }
 
     pub fn foot(&self, side: usize) -> Spot {
-        self.score.feet[side].place.last_spot()
+        self.tracks.feet[side].place.last_spot()
     }
 
     pub fn body(&mut self, time: f32, hips: Vec3, yaw: f32, forwards: f32, right: f32) {
-        self.score.hips.key_spot(time, Spot::new(hips, yaw));
-        self.score.lean.key(time, [forwards, right]);
+        self.tracks.hips.key_spot(time, Spot::new(hips, yaw));
+        self.tracks.lean.key(time, [forwards, right]);
     }
 
     pub fn look(&mut self, time: f32, left: f32, down: f32) {
-        self.score.look.hold(time - 0.6);
-        self.score.look.key(time, [left, down]);
+        self.tracks.look.hold(time - 0.6);
+        self.tracks.look.key(time, [left, down]);
     }
 
     /// Rolls a foot off its place, until it lands flat at `to`.
     fn push_off(&mut self, side: usize, [from, to]: [f32; 2], heel: f32) {
-        let foot = &mut self.score.feet[side];
+        let foot = &mut self.tracks.feet[side];
         let landed = foot.airborne.last().map_or(0.0, |span| span.1);
         let peak = from + 0.12 * (to - from).min(0.4);
         let heel = heel.min(5.0 * (peak - landed));
@@ -245,7 +245,7 @@ impl Writer<'_> {
         let effort = (stride + 0.15 * turn).min(1.0);
         self.push_off(side, times, 0.65 * effort);
         let arc = self.sized(0.085) * effort.sqrt() + 0.25 * (to.at.y - from.at.y).abs();
-        let foot = &mut self.score.feet[side];
+        let foot = &mut self.tracks.feet[side];
         foot.place.key_spot(span.1, to);
         foot.swing.key(span.at(0.4), [arc, 0.35 * effort, 0.0]);
         foot.swing.key(span.1, [0.0; 3]);
@@ -262,7 +262,7 @@ impl Writer<'_> {
     ) {
         self.push_off(side, times, heel);
         let from = self.foot(side).yaw;
-        let foot = &mut self.score.feet[side];
+        let foot = &mut self.tracks.feet[side];
         for &(time, point, knee) in through {
             let share = (time - times[0]) / (times[1] - times[0]);
             foot.place.key_spot(
@@ -311,7 +311,7 @@ impl Writer<'_> {
     }
 
     fn take(&mut self, side: usize, times: [f32; 2], to: Vec3, follows: f32) {
-        let hand = &mut self.score.hands[side];
+        let hand = &mut self.tracks.hands[side];
         if hand.grip.at(times[0])[0] < 1e-3 {
             hand.place.ease([times[0] - 0.004, times[0]], to.to_array());
         } else {
@@ -321,7 +321,7 @@ impl Writer<'_> {
     }
 
     pub fn let_go(&mut self, side: usize, times: [f32; 2]) {
-        self.score.hands[side]
+        self.tracks.hands[side]
             .grip
             .ease([times[0], times[1].max(times[0] + 0.4)], [0.0; 2]);
     }
@@ -333,7 +333,7 @@ impl Writer<'_> {
 
     /// Makes one swing of the two that meet at `time`, so that the foot does not rest in the air.
     pub fn join_swings(&mut self, side: usize, time: f32) {
-        let foot = &mut self.score.feet[side];
+        let foot = &mut self.tracks.feet[side];
         let Some(next) = foot
             .airborne
             .iter()

@@ -3,7 +3,7 @@
 use glam::{Quat, Vec3};
 
 use super::curve::{Spot, heading, near, outward};
-use super::score::{Build, Marks};
+use super::tracks::{Build, Marks};
 use crate::mount::clip::{Posture, SolvedPosture, frame};
 use crate::pose::{BonePose, Limb, Rig, Side, shortest_turn, turn_by};
 
@@ -79,7 +79,7 @@ enum Role {
 }
 
 /// Chains 0 and 1 are the legs, and 2 and 3 the arms.
-pub struct Figure {
+pub struct BodySolver {
     /// Standing. It lists the posed bones, parents first.
     pub posture: SolvedPosture,
     parents: Vec<Option<usize>>,
@@ -99,7 +99,7 @@ pub struct Figure {
     neck_count: f32,
 }
 
-impl Figure {
+impl BodySolver {
     /// `None` unless the rig is a humanoid that stands upright and faces the feet frame's -Z.
     pub fn new(rig: &Rig, feet_from_skeleton: BonePose) -> Option<Self> {
         let (tree, axes, hips) = (&rig.bones, rig.axes?, rig.hips?);

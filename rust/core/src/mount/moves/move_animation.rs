@@ -4,10 +4,10 @@ use std::sync::Arc;
 
 use glam::{Affine3A, Quat, Vec3};
 
+use super::body_solver::{BodySolver, FootStance, HandStance, Stance, in_body};
 use super::curve::{Spot, outward};
-use super::figure::{Figure, FootStance, HandStance, Stance, in_body};
 use super::plan::{MovePlan, tilt};
-use super::score::{Marks, Score};
+use super::tracks::{Marks, MoveTracks};
 use super::{HANDOVER, STANDING_FADE};
 use crate::mount::Kind;
 use crate::mount::clip::{LimbTargets, SolvedPosture};
@@ -39,10 +39,10 @@ struct End {
     is_bare: bool,
 }
 
-pub struct Performance {
+pub struct MoveAnimation {
     plan: Arc<MovePlan>,
-    figure: Figure,
-    score: Score,
+    solver: BodySolver,
+    tracks: MoveTracks,
     ends: [End; 2],
     /// How far the hips give way so that planted feet stay planted, at each check.
     give: Vec<Vec3>,
@@ -54,7 +54,7 @@ fn frame_of(place: Rigid) -> BonePose {
     BonePose::new(place.position, place.rotation)
 }
 
-impl Performance {
+impl MoveAnimation {
     /// `None` for a rig that is not a humanoid, or that does not face the way of its feet frame.
     pub fn new(
         plan: Arc<MovePlan>,
@@ -62,7 +62,7 @@ impl Performance {
         feet_from_skeleton: &Affine3A,
         poses: [EndPose; 2],
     ) -> Option<Self> {
-        let figure = Figure::new(rig, BonePose::from_affine(feet_from_skeleton))?;
+        let solver = BodySolver::new(rig, BonePose::from_affine(feet_from_skeleton))?;
         let end = |at: usize, EndPose { bones, targets }| {
             let is_seated = plan.transition != [Kind::Enter, Kind::Exit][at];
             let (place, bones) = (
@@ -70,7 +70,7 @@ impl Performance {
                 bones.filter(|bones| bones.len() == rig.bones.len()),
             );
             let is_bare = !is_seated || bones.is_none();
-            let mut pose = bones.unwrap_or_else(|| figure.posture.whole(rig));
+            let mut pose = bones.unwrap_or_else(|| solver.posture.whole(rig));
             let skeleton_from_seat =
                 ((plan.seat_from_level() * place).to_affine() * *feet_from_skeleton).inverse();
             let targets = targets.map(|target| {
@@ -85,12 +85,12 @@ impl Performance {
             }
             .apply(rig, &mut pose[..]);
             let pose = in_body(rig, pose);
-            let (mut marks, turned_out) = figure.measure(rig, &pose, frame_of(place));
+            let (mut marks, turned_out) = solver.measure(rig, &pose, frame_of(place));
             if !is_seated {
                 marks = on_the_ground(
                     marks,
-                    figure.measure(rig, &figure.standing, frame_of(place)).0,
-                    figure.build.leg,
+                    solver.measure(rig, &solver.standing, frame_of(place)).0,
+                    solver.build.leg,
                 );
             }
             (
@@ -106,22 +106,22 @@ impl Performance {
         };
         let [first, last] = poses;
         let ((first, from), (last, to)) = (end(0, first), end(1, last));
-        let mut performance = Self {
-            score: Score::write(&plan, figure.build, [from, to]),
-            pose: figure.posture.clone(),
+        let mut move_animation = Self {
+            tracks: MoveTracks::write(&plan, solver.build, [from, to]),
+            pose: solver.posture.clone(),
             ends: [first, last],
             give: Vec::new(),
             globals: Vec::new(),
             plan,
-            figure,
+            solver,
         };
-        performance.keep_feet_planted();
-        Some(performance)
+        move_animation.keep_feet_planted();
+        Some(move_animation)
     }
 
-    /// The ankle of one of the score's feet, once the foot has rolled and risen.
+    /// The ankle of one of the two feet, once the foot has rolled and risen.
     fn foot(&self, side: usize, time: f32) -> FootStance {
-        let (foot, toe) = (&self.score.feet[side], self.figure.build.toe);
+        let (foot, toe) = (&self.tracks.feet[side], self.solver.build.toe);
         let (place, [arc, looseness, knee_out], [heel]) = (
             foot.place.spot(time),
             foot.swing.at(time),
@@ -140,13 +140,13 @@ impl Performance {
     /// Moves are keyed for no rig in particular, so the hips are drawn in wherever a standing leg
     /// would not reach. Blurring between the pulls spreads each over the time around it.
     fn keep_feet_planted(&mut self) {
-        let build = self.figure.build;
+        let build = self.solver.build;
         let count = (self.plan.length * CHECKS).ceil().min(20_000.0) as usize + 1;
         let tethers = |check: usize| {
             let time = check as f32 / CHECKS;
-            let hips = self.score.hips.spot(time);
+            let hips = self.tracks.hips.spot(time);
             [0, 1].map(|side| {
-                let is_free = self.score.feet[side]
+                let is_free = self.tracks.feet[side]
                     .airborne
                     .iter()
                     .any(|span| span.0 + 0.02 < time && time < span.1 - 0.02);
@@ -171,7 +171,7 @@ impl Performance {
         }
         // The pulls can leave a jerk, which costs less as a slightly lifted foot.
         let keyed: Vec<_> = (0..count)
-            .map(|check| self.score.hips.spot(check as f32 / CHECKS).at)
+            .map(|check| self.tracks.hips.spot(check as f32 / CHECKS).at)
             .collect();
         for _ in 0..16 {
             for at in 1..count.saturating_sub(2) {
@@ -186,20 +186,20 @@ impl Performance {
 
     /// `handle` is in the mirrored level frame.
     fn stance(&self, time: f32, handle: Option<Vec3>) -> Stance {
-        let (score, sign, leg) = (&self.score, self.plan.sign, self.figure.build.leg);
+        let (tracks, sign, leg) = (&self.tracks, self.plan.sign, self.solver.build.leg);
         let (hips, [forwards, right], look) = (
-            score.hips.spot(time),
-            score.lean.at(time),
-            score.look.at(time),
+            tracks.hips.spot(time),
+            tracks.lean.at(time),
+            tracks.look.at(time),
         );
-        let (check, weights) = (time * CHECKS, score.ends.at(time));
+        let (check, weights) = (time * CHECKS, tracks.ends.at(time));
         let give = |at: usize| self.give.get(at).copied().unwrap_or_default();
         let seated = |chain: usize| {
             weights[0] * self.ends[0].turned_out[chain]
                 + weights[1] * self.ends[1].turned_out[chain]
         };
         let feet = [0, 1].map(|side| self.foot(side, time));
-        let grips = [0, 1].map(|side| score.hands[side].grip.at(time));
+        let grips = [0, 1].map(|side| tracks.hands[side].grip.at(time));
         // Each arm swings with the opposite leg, and the shoulders turn with the arms.
         let stride = ((Quat::from_rotation_y(-hips.yaw) * (feet[0].ankle.at - feet[1].ankle.at)).z
             / leg)
@@ -207,7 +207,7 @@ impl Performance {
         let free = (1.0 - grips[0][0]) * (1.0 - grips[1][0]);
         // The head leads a turn, and the chest follows it ahead of the pelvis.
         let ahead = |seconds: f32, most: f32| {
-            most * ((score.hips.at(time + seconds)[3] - hips.yaw) / most).tanh()
+            most * ((tracks.hips.at(time + seconds)[3] - hips.yaw) / most).tanh()
         };
         let shift = handle
             .zip(self.plan.site.handle)
@@ -240,7 +240,7 @@ impl Performance {
                 let [grip, follows] = grips[written(side)];
                 HandStance {
                     place: flip(
-                        Vec3::from(score.hands[written(side)].place.at(time)) + shift * follows,
+                        Vec3::from(tracks.hands[written(side)].place.at(time)) + shift * follows,
                     ),
                     grip,
                     swing: -0.5 * stride * outward(written(side)),
@@ -264,7 +264,7 @@ impl Performance {
             (plan.seat_from_level().inverse() * handle) * Vec3::new(plan.sign, 1.0, 1.0)
         });
         let stance = self.stance(time, handle);
-        let is_arm = &self.figure.is_arm;
+        let is_arm = &self.solver.is_arm;
         let blend = |bones: &mut [(usize, BonePose)], end: &End, weight: f32, only_arms: bool| {
             for (bone, pose) in bones
                 .iter_mut()
@@ -277,9 +277,9 @@ impl Performance {
         };
         let bones = &mut self.pose.bones;
         for (bone, pose) in bones.iter_mut() {
-            *pose = self.figure.standing[*bone];
+            *pose = self.solver.standing[*bone];
         }
-        let [first, last] = self.score.ends.at(time);
+        let [first, last] = self.tracks.ends.at(time);
         blend(
             bones,
             &self.ends[0],
@@ -292,7 +292,7 @@ impl Performance {
         for (end, apart) in ends().filter(|(end, _)| !end.is_seated) {
             blend(bones, end, 1.0 - smoothstep(apart / STANDING_FADE), false);
         }
-        self.figure.solve(
+        self.solver.solve(
             &stance,
             frame_of(plan.level_from_feet(progress)),
             bones,
