@@ -202,8 +202,7 @@ impl Follower {
     }
 }
 
-/// A hash is a sixth of a transform's size, which saves a parked rider a cache line. Without it,
-/// parked riders miss their benchmark's target.
+/// A hash is a sixth of a transform's size, which saves a parked rider a cache line.
 #[inline(always)]
 fn fingerprint(place: &Transform3D) -> u64 {
     let [a, b, c] = bits_of(place);
