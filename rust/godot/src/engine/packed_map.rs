@@ -28,7 +28,7 @@ impl<Id: Key, Value> PackedMap<Id, Value> {
         self.values.len()
     }
 
-    /// The id at that place in the order of [`Self::keys`].
+    /// The id at that place, counted from 0.
     pub fn key_at(&self, place: usize) -> Option<Id> {
         self.ids.get(place).copied()
     }
@@ -71,10 +71,6 @@ impl<Id: Key, Value> PackedMap<Id, Value> {
                 self.remove(id);
             }
         }
-    }
-
-    pub fn keys(&self) -> impl Iterator<Item = Id> {
-        self.ids.iter().copied()
     }
 
     pub fn iter_mut(&mut self) -> impl Iterator<Item = (Id, &mut Value)> {

@@ -3,11 +3,11 @@
 use godot::prelude::*;
 use ride_and_wield_core::mount::{Refusal, RiderId, SeatId};
 
+use super::authority;
 use super::command::command;
 use super::flush::flush;
-use crate::engine::report;
 use crate::engine::signal_queue::value;
-use crate::engine::threads;
+use crate::engine::{report, threads};
 use crate::mount::data::result::{MountResult, Outcome, Refused};
 use crate::mount::data::rider::RiderComponent;
 use crate::mount::state::{lookup, registry, signals};
@@ -19,7 +19,8 @@ pub enum Intent {
     Check,
 }
 
-/// Runs `work` for the component's rider. A request is a [`command`]; a check emits nothing.
+/// Runs `work` for the component's rider, if this peer controls it.
+/// A request is a [`command`]; a check emits nothing.
 pub(super) fn run(
     component: &Gd<RiderComponent>,
     if_refused: Outcome,
@@ -29,7 +30,7 @@ pub(super) fn run(
     if !threads::may_use(Some(component.instance_id_unchecked())) {
         return MountResult::refused(if_refused, &Refused::invalid(threads::WRONG_THREAD));
     }
-    let result = || match rider_of(component).and_then(work) {
+    let result = || match controlled_rider(component).and_then(work) {
         Ok(outcome) => MountResult::accepted(outcome),
         Err(refused) if intent == Intent::Check => MountResult::refused(if_refused, &refused),
         Err(refused) => refuse(component, if_refused, refused),
@@ -71,10 +72,12 @@ pub fn at_present_seat(component: &Gd<RiderComponent>) -> Outcome {
     seat.map(at_seat).unwrap_or_default()
 }
 
-fn rider_of(component: &Gd<RiderComponent>) -> Result<RiderId, Refused> {
+fn controlled_rider(component: &Gd<RiderComponent>) -> Result<RiderId, Refused> {
     let rider = registry::rider_id(component).filter(|_| component.is_inside_tree());
-    rider.ok_or_else(|| {
+    let rider = rider.ok_or_else(|| {
         let name = report::name_of(component);
         Refused::because(Refusal::InvalidRequest, format!("{name} must be inside the running scene tree, as the only RiderComponent of a Node3D"))
-    })
+    })?;
+    authority::require_control(rider)?;
+    Ok(rider)
 }

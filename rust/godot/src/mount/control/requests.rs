@@ -24,8 +24,7 @@ pub fn mount(
         ..Outcome::default()
     };
     answer::run(component, if_refused, intent, |rider| {
-        // 1. The rider is free, and this peer may ask.
-        authority::require_control(rider)?;
+        // 1. The rider is free. `answer::run` has checked that this peer controls it.
         let is_stranded = lifecycle::is_stranded(rider);
         if !is_stranded {
             read_world(|world| world.check_outside(rider))?;
@@ -72,7 +71,6 @@ pub fn dismount(component: &Gd<RiderComponent>, intent: Intent) -> Gd<MountResul
         answer::at_present_seat(component),
         intent,
         |rider| {
-            authority::require_control(rider)?;
             let choice = leaving::choose_exit(rider)?;
             let outcome = choice.describe(rider);
             if intent == Intent::Request {
@@ -91,7 +89,6 @@ pub fn force_dismount(component: &Gd<RiderComponent>) -> Gd<MountResult> {
         answer::at_present_seat(component),
         Intent::Request,
         |rider| {
-            authority::require_control(rider)?;
             authority::require_server(registry::rider_actor(rider))?;
             let outcome = leaving::force(rider, Cause::Requested)?;
             timeline::fire_due(rider);
@@ -107,7 +104,6 @@ pub fn shuffle(
 ) -> Gd<MountResult> {
     let if_refused = seat.map_or_else(|| answer::at_present_seat(component), answer::at_seat);
     answer::run(component, if_refused, intent, |rider| {
-        authority::require_control(rider)?;
         read_world(|world| world.check_seated(rider))?;
         let seat = seat.ok_or(Refused::invalid(
             "`seat` must be a MountSeat3D of a mount inside the scene tree",
@@ -129,7 +125,6 @@ pub fn cancel(component: &Gd<RiderComponent>) -> Gd<MountResult> {
         answer::at_present_seat(component),
         Intent::Request,
         |rider| {
-            authority::require_control(rider)?;
             let outcome = leaving::cancel(rider, Cause::Cancelled)?;
             tell(rider, Requested::Cancel);
             timeline::fire_due(rider);

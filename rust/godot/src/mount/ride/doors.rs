@@ -34,7 +34,7 @@ struct MovingDoor {
 }
 
 /// One step of a door.
-struct Swing {
+struct DoorStep {
     node: Gd<Node3D>,
     place: Transform3D,
     /// The closed pose, in the first step and the last.
@@ -42,7 +42,7 @@ struct Swing {
     is_last: bool,
 }
 
-impl Swing {
+impl DoorStep {
     /// Records the closed pose too, or a copy of the door would take this one for it.
     fn apply(mut self) {
         if let Some(closed) = self.closed {
@@ -64,7 +64,7 @@ impl MovingDoor {
     }
 
     /// `None` if the door need not move.
-    fn advance(&mut self, seconds: f32) -> Option<Swing> {
+    fn advance(&mut self, seconds: f32) -> Option<DoorStep> {
         // A door that is told to close before it has moved still needs its last step.
         if self.is_still() && !self.is_swinging {
             return None;
@@ -81,7 +81,7 @@ impl MovingDoor {
         let place = door_pose(self.closed, self.rotation, self.offset, self.travel.0);
         let is_still = self.is_still();
         let is_news = !std::mem::replace(&mut self.is_swinging, !is_still) || is_still;
-        Some(Swing {
+        Some(DoorStep {
             node,
             place: place?,
             closed: is_news.then_some(self.closed),
@@ -194,8 +194,8 @@ pub fn step(seconds: f32) {
 /// `None` past the last door.
 fn step_one(index: usize, seconds: f32) -> Option<()> {
     let moved = DOORS.with_borrow_mut(|doors| Some(doors.get_mut(index)?.advance(seconds)))?;
-    if let Some(swing) = moved {
-        swing.apply();
+    if let Some(step) = moved {
+        step.apply();
     }
     Some(())
 }

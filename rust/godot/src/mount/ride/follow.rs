@@ -81,7 +81,7 @@ pub fn run(pass: Pass, tree: &Gd<SceneTree>, on_actor_gone: fn(RiderId)) {
         SCRATCH.with_borrow_mut(|scratch| {
             rides::change(|rides| plan_level(rides, scratch, depth, moment))
         });
-        load_move(on_actor_gone);
+        perform(on_actor_gone);
         depth += 1;
     }
 }
@@ -113,7 +113,7 @@ pub fn place(rider: RiderId) {
             })
         },
     );
-    load_move(|_| {});
+    perform(|_| {});
 }
 
 /// The seat has moved within its parent or has a new one, so its rider watches the seat itself.
@@ -129,7 +129,7 @@ pub fn seat_moved(mut seat: Gd<Node3D>) {
     }
 }
 
-fn load_move(on_actor_gone: fn(RiderId)) {
+fn perform(on_actor_gone: fn(RiderId)) {
     let mut writes = SCRATCH.with_borrow_mut(|scratch| std::mem::take(&mut scratch.writes));
     for write in &writes {
         match write {

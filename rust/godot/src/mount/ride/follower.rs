@@ -138,11 +138,6 @@ impl Follower {
             && (self.has_model || !has_same_scale(&place.to_core(), &self.feet_from_actor.into()))
     }
 
-    pub(super) fn take_scale(&mut self, rider_shape: &RiderShape) {
-        let whole = rider_shape.feet_from_whole_actor();
-        (self.feet_from_actor, self.is_placed) = (whole.unwrap_or_default().into(), false);
-    }
-
     /// A controller that forgot to stop, or a MultiplayerSynchronizer, may have moved the rider.
     #[inline(always)]
     pub(super) fn has_strayed(&mut self, rider_shape: &RiderShape) -> bool {

@@ -26,7 +26,7 @@ pub fn step() {
     thread_local!(static NEXT: Cell<usize> = const { Cell::new(0) });
     for _ in 0..CHECKS_PER_TICK {
         let place = NEXT.replace(NEXT.get() + 1);
-        let Some(rider) = rides::change(|rides| rides.by_rider.keys().nth(place)) else {
+        let Some(rider) = rides::change(|rides| rides.by_rider.key_at(place)) else {
             return NEXT.set(0);
         };
         if with_ride(rider, |ride| ride.rider_shape.is_resized()) == Some(true) {

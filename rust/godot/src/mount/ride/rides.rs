@@ -43,7 +43,7 @@ impl Ride {
     #[inline(never)]
     fn rescale(&mut self) {
         if let Some(rider_shape) = self.rider_shape.rescaled() {
-            self.follower.take_scale(&rider_shape);
+            self.follower.change_feet(&rider_shape);
             self.rider_shape = Rc::new(rider_shape);
             self.is_rescaled = true;
             HAS_RESCALED.set(true);
