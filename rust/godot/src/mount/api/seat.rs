@@ -119,6 +119,41 @@ impl data::seat::MountSeat3D {
         self.pose_rider_again();
     }
 
+    /// Sets [member hand_grip].
+    #[func]
+    pub fn set_hand_grip(&mut self, hand_grip: f64) {
+        self.hand_grip = hand_grip;
+        self.pose_rider_again();
+    }
+
+    /// Sets [member steering_wheel].
+    #[func]
+    pub fn set_steering_wheel(&mut self, steering_wheel: Option<Gd<Node3D>>) {
+        self.steering_wheel = steering_wheel.into();
+        self.pose_rider_again();
+    }
+
+    /// Sets [member steering_wheel_radius].
+    #[func]
+    pub fn set_steering_wheel_radius(&mut self, steering_wheel_radius: f64) {
+        self.steering_wheel_radius = steering_wheel_radius;
+        self.pose_rider_again();
+    }
+
+    /// Sets [member body_sway].
+    #[func]
+    pub fn set_body_sway(&mut self, body_sway: f64) {
+        self.body_sway = body_sway;
+        self.pose_rider_again();
+    }
+
+    /// Sets [member keep_upright].
+    #[func]
+    pub fn set_keep_upright(&mut self, keep_upright: f64) {
+        self.keep_upright = keep_upright;
+        self.pose_rider_again();
+    }
+
     /// [member role] or, when that is empty, the role that was settled for the seat.
     #[func(gd_self)]
     fn get_effective_role(this: Gd<Self>) -> StringName {

@@ -13,6 +13,9 @@ use crate::engine::node_ref::NodeRef;
 use crate::engine::object_array::ObjectArray;
 use crate::engine::signal_watch::SignalWatch;
 
+/// That of a car's wheel, in metres.
+pub const DEFAULT_WHEEL_RADIUS: f64 = 0.18;
+
 /// A place for one rider, who faces the marker's -Z.
 ///
 /// It belongs to the nearest ancestor that has a [MountableComponent], and may be anywhere beneath it: under a [BoneAttachment3D] too.
@@ -84,6 +87,29 @@ pub struct MountSeat3D {
     #[export]
     #[var(set)]
     pub right_foot_target: NodeRef<Node3D>,
+    /// How far the fingers close on a hand target, from 0 to 1. At 1 they make a fist round a handlebar. Default 0, which leaves them to the character's own animation.
+    #[export(range = (0.0, 1.0, 0.01))]
+    #[var(set)]
+    pub hand_grip: f64,
+    /// A wheel whose rim the hands hold, in place of the hand targets. The rim lies in the node's XY plane, and its +Z faces the driver. Turn the node about its Z axis, and the hands go hand over hand. A hand that holds an item is left free.
+    #[export]
+    #[var(set)]
+    pub steering_wheel: NodeRef<Node3D>,
+    /// From the centre of [member steering_wheel] to the middle of its rim, in metres, whatever the node's scale. Default 0.18.
+    #[export(range = (0.05, 1.0, 0.005, or_greater, suffix = "m"))]
+    #[var(set)]
+    #[init(val = DEFAULT_WHEEL_RADIUS)]
+    pub steering_wheel_radius: f64,
+
+    /// How far the trunk and the head lag behind the seat as it speeds up, brakes, corners and bounces, from 0 to 1. Hands and feet stay on their targets. Default 0.
+    #[export_group(name = "Body Motion")]
+    #[export(range = (0.0, 1.0, 0.01))]
+    #[var(set)]
+    pub body_sway: f64,
+    /// How far the trunk leans against the seat's tilt, as on a rearing horse, from 0 to 1. Default 0.
+    #[export(range = (0.0, 1.0, 0.01))]
+    #[var(set)]
+    pub keep_upright: f64,
 
     /// How far [method RiderComponent.clamp_look] lets the rider look to either side, in radians. PI is no limit.
     #[export_group(name = "Look Limits")]
