@@ -1,0 +1,72 @@
+extends RefCounted
+## The riders and mounts that pictures are made with, by name.
+
+const Cast := preload("../support/cast.gd")
+const Garage := preload("../support/garage.gd")
+
+## For each mount of the showcase: its scene, a seat, and that seat's entry point.
+const SHOWCASE := {
+	"truck": ["truck", "DriverSeat", "DriverSeat/Entry"],
+	"tank": ["tank", "DriverSeat", "DriverSeat/Entry"],
+	"turret": ["tank", "Turret/GunnerSeat", "Turret/LeftEntry"],
+	"pony": ["horse", "Back/Saddle", "LeftEntry"],
+}
+
+
+## One of the optional third-party models, or null.
+static func shared(path: String) -> Node3D:
+	var folder := OS.get_environment("RIDE_AND_WIELD_ASSETS")
+	if folder.is_empty():
+		folder = ProjectSettings.globalize_path("res://").path_join("../../shared/assets")
+	var document := GLTFDocument.new()
+	var state := GLTFState.new()
+	state.handle_binary_image_mode = GLTFState.HANDLE_BINARY_IMAGE_MODE_EMBED_AS_UNCOMPRESSED
+	if document.append_from_file(folder.path_join(path).simplify_path(), state) != OK:
+		return null
+	return document.generate_scene(state)
+
+
+## "show" is the showcase's character, and the others are `Cast.HUMANOIDS`. It idles, facing -Z.
+static func humanoid(who: String) -> Node3D:
+	if who == "show":
+		var character: Node3D = load("res://art/humanoid/humanoid.tscn").instantiate()
+		for tree: AnimationTree in character.find_children("*", "AnimationTree"):
+			tree.active = true
+		return character
+	var model := shared(Cast.HUMANOIDS[who].file) if who in Cast.HUMANOIDS else null
+	if model == null:
+		return null
+	model.rotation.y = PI
+	if "idle" in Cast.HUMANOIDS[who]:
+		model.ready.connect(Cast.loop.bind(model, Cast.HUMANOIDS[who].idle))
+	for mesh: MeshInstance3D in model.find_children("*", "MeshInstance3D", true, false):
+		mesh.visible = not ("Sword" in mesh.name or "Shield" in mesh.name or "Cape" in mesh.name)
+	return model
+
+
+## The mount, a seat and its entry point, or nothing. A `side` of -1 is the left, and 1 the right.
+static func mount(kind: String, side := -1.0) -> Array[Node3D]:
+	if kind in SHOWCASE:
+		var paths: Array = SHOWCASE[kind]
+		var scene: Node3D = load("res://showcase/mounts/%s.tscn" % paths[0]).instantiate()
+		if scene is RigidBody3D:
+			scene.freeze = true
+		var entry: String = paths[2] if side < 0.0 else paths[2].replace("Left", "Right")
+		return [scene, scene.get_node(paths[1]), scene.get_node(entry)]
+	if kind == "stallion":
+		return _stallion(side)
+	if kind not in Garage.KINDS:
+		return []
+	var built := Garage.build(kind, side)
+	return [built, built.get_node("Seat"), built.get_node("Seat/Entry")]
+
+
+## The third-party horse, which has a bare seat on a bone: no shapes, stirrups or reins.
+static func _stallion(side: float) -> Array[Node3D]:
+	var horse := shared(Cast.HORSE)
+	if horse == null:
+		return []
+	var seat := Cast.saddle(horse)
+	horse.rotation.y = PI
+	seat.entry_points[0].position.x *= -side
+	return [horse, seat, seat.entry_points[0]]
