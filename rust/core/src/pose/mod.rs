@@ -3,7 +3,9 @@
 mod bones;
 mod clip_names;
 mod crossfade;
+mod digits;
 mod facing;
+mod hand;
 mod hints;
 mod joints;
 mod key_times;
@@ -23,6 +25,7 @@ pub use bones::{BonePose, BoneTree, Pose};
 pub use clip_names::nearest_clips;
 pub use crossfade::Crossfade;
 pub use facing::Axes;
+pub use hand::{Fist, Hand};
 pub use hints::Hints;
 pub use key_times::{Repeat, keys_between};
 pub use limbs::Limb;
