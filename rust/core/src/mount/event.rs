@@ -13,6 +13,8 @@ pub enum Cause {
     Cancelled = 2,
     MountRemoved = 3,
     Corrected = 4,
+    Thrown = 5,
+    Displaced = 6,
 }
 
 /// An id in an event may name something that the same change removed.

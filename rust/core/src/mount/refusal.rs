@@ -43,4 +43,6 @@ pub enum Refusal {
     TimedOut = 17,
     #[error("Physics runs on its own thread, so ask from _physics_process")]
     WrongStep = 18,
+    #[error("It has tipped over")]
+    Overturned = 19,
 }

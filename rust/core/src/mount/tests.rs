@@ -141,7 +141,7 @@ impl Scene {
                     .seat()
                     .is_none_or(|seat| world.mount_of(seat).is_some())
             );
-            assert!(world.is_driving(rider) || world.input(rider).is_empty());
+            assert!(world.can_give_input(rider) || world.input(rider).is_empty());
         }
         for &mount in &self.mounts {
             assert_eq!(

@@ -34,8 +34,9 @@ pub(super) struct Seat {
     role: Tag,
     /// The role was given to a seat that names none, and stays when other seats come and go.
     pub keeps_role: bool,
-    /// Who occupies or has reserved it. An index over the riders' states.
-    pub holder: Option<RiderId>,
+    /// This and `reserver` are indexes over the riders' states. Both are set only while one rider displaces another.
+    pub occupant: Option<RiderId>,
+    pub reserver: Option<RiderId>,
     /// A get-out goes on after Detach, without holding the seat.
     leavers: Vec<RiderId>,
     pub last_door: Option<DoorId>,
@@ -46,8 +47,8 @@ pub(super) struct Rider {
     pub state: State,
     pub ride: Ride,
     pub is_listed_as_moving: bool,
-
-    input: Vec<(Arc<str>, f64)>,
+    pub is_incapacitated: bool,
+    pub input: Vec<(Arc<str>, f64)>,
 }
 
 #[derive(Default)]
@@ -85,7 +86,8 @@ impl World {
             mount,
             role,
             keeps_role: false,
-            holder: None,
+            occupant: None,
+            reserver: None,
             leavers: Vec::new(),
             last_door: None,
         });
@@ -99,8 +101,9 @@ impl World {
         };
         let mount = record.mount;
         let riders: Vec<_> = record
-            .holder
+            .reserver
             .iter()
+            .chain(&record.occupant)
             .chain(&record.leavers)
             .copied()
             .collect();
@@ -161,7 +164,7 @@ impl World {
         let drives = |role: &Tag| role.satisfies(&builtin::ROLE_DRIVER);
         let changes_drivers = drives(&record.role) != drives(&role);
         record.role = role;
-        let (mount, holder) = (record.mount, record.holder);
+        let (mount, occupant) = (record.mount, record.occupant);
         if changes_drivers {
             let seats = self.seats(mount).iter().copied();
             let driver_seats = seats
@@ -171,26 +174,30 @@ impl World {
                 mount.driver_seats = driver_seats;
             }
         }
-        if let Some(rider) = holder {
-            self.drop_input_unless_driving(rider);
+        if let Some(rider) = occupant.filter(|_| changes_drivers) {
+            self.clear_input(rider);
         }
         self.announce_driver(mount);
     }
 
-    /// Who occupies the seat or has reserved it.
+    /// Who occupies the seat or, failing that, has reserved it.
     pub fn holder(&self, seat: SeatId) -> Option<RiderId> {
-        self.seats.get(seat)?.holder
+        self.occupant(seat).or(self.reserver(seat))
+    }
+
+    /// Who is on the way to the seat and has not attached yet.
+    pub fn reserver(&self, seat: SeatId) -> Option<RiderId> {
+        self.seats.get(seat)?.reserver
     }
 
     pub fn is_available(&self, seat: SeatId) -> bool {
         self.seats
             .get(seat)
-            .is_some_and(|seat| seat.holder.is_none())
+            .is_some_and(|seat| seat.occupant.or(seat.reserver).is_none())
     }
 
     pub fn occupant(&self, seat: SeatId) -> Option<RiderId> {
-        self.holder(seat)
-            .filter(|rider| self.state(*rider).occupied() == Some(seat))
+        self.seats.get(seat)?.occupant
     }
 
     /// The occupants, in seat order.
@@ -202,8 +209,8 @@ impl World {
 
     /// Everyone whom the mount carries: the occupants, and those on their way in.
     pub fn carried(&self, mount: MountId) -> impl Iterator<Item = RiderId> {
-        self.seats(mount).iter().filter_map(|seat| {
-            self.holder(*seat)
+        self.seats(mount).iter().flat_map(|seat| {
+            (self.occupant(*seat).into_iter().chain(self.reserver(*seat)))
                 .filter(|rider| self.state(*rider).carrier() == Some(*seat))
         })
     }
@@ -222,8 +229,8 @@ impl World {
         let State::Seated(seat) = self.state(rider) else {
             return false;
         };
-        self.role(*seat)
-            .is_some_and(|role| role.satisfies(&builtin::ROLE_DRIVER))
+        let drives = |role: &Tag| role.satisfies(&builtin::ROLE_DRIVER);
+        self.role(*seat).is_some_and(drives) && !self.is_incapacitated(rider)
     }
 
     /// The first in seat order.
@@ -245,43 +252,6 @@ impl World {
         let is_leaving = |rider: &RiderId| self.state(*rider).phase() == Phase::Exiting;
         self.driver(mount)
             .or_else(|| self.at_wheels(mount).find(is_leaving))
-    }
-
-    /// Ignored unless the rider is driving; what is not finite counts as zero. True if it changed.
-    pub fn set_input(&mut self, rider: RiderId, name: &Arc<str>, value: f64) -> bool {
-        let value = if value.is_finite() { value } else { 0.0 };
-        let is_driving = self.is_driving(rider);
-        let Some(rider) = self.riders.get_mut(rider).filter(|_| is_driving) else {
-            return false;
-        };
-        match rider.input.iter_mut().find(|(held, _)| held == name) {
-            Some((_, held)) => std::mem::replace(held, value) != value,
-            None => {
-                rider.input.push((name.clone(), value));
-                value != 0.0
-            }
-        }
-    }
-
-    /// Empty unless the rider is driving.
-    pub fn input(&self, rider: RiderId) -> &[(Arc<str>, f64)] {
-        self.riders.get(rider).map_or(&[], |rider| &rider.input)
-    }
-
-    pub fn clear_input(&mut self, rider: RiderId) {
-        if let Some(rider) = self.riders.get_mut(rider) {
-            rider.input.clear();
-        }
-    }
-
-    pub fn driver_input(&self, mount: MountId, name: &str) -> f64 {
-        let input = self
-            .driver(mount)
-            .map_or(&[][..], |driver| self.input(driver));
-        input
-            .iter()
-            .find(|(held, _)| **held == *name)
-            .map_or(0.0, |(_, value)| *value)
     }
 
     /// Changes a rider's state, brings the seats into line with it, and reports the difference.
@@ -307,7 +277,9 @@ impl World {
         }
         self.index(rider, &before, false);
         self.index(rider, &after, true);
-        self.drop_input_unless_driving(rider);
+        if (before.phase, before.occupied) != (after.phase, after.occupied) {
+            self.clear_input(rider);
+        }
 
         if before.occupied != after.occupied {
             let with_mount =
@@ -349,10 +321,11 @@ impl World {
     }
 
     fn index(&mut self, rider: RiderId, summary: &Summary, is_present: bool) {
-        for seat in [summary.occupied, summary.reserved].into_iter().flatten() {
-            if let Some(seat) = self.seats.get_mut(seat) {
-                seat.holder = is_present.then_some(rider);
-            }
+        if let Some(seat) = summary.occupied.and_then(|seat| self.seats.get_mut(seat)) {
+            seat.occupant = is_present.then_some(rider);
+        }
+        if let Some(seat) = summary.reserved.and_then(|seat| self.seats.get_mut(seat)) {
+            seat.reserver = is_present.then_some(rider);
         }
         if let Some(seat) = summary.left.and_then(|seat| self.seats.get_mut(seat)) {
             seat.leavers.retain(|leaver| *leaver != rider);
@@ -360,13 +333,7 @@ impl World {
         }
     }
 
-    fn drop_input_unless_driving(&mut self, rider: RiderId) {
-        if !self.is_driving(rider) {
-            self.clear_input(rider);
-        }
-    }
-
-    fn announce_driver(&mut self, mount: MountId) {
+    pub(super) fn announce_driver(&mut self, mount: MountId) {
         let driver = self.driver(mount);
         let Some(record) = self.mounts.get_mut(mount) else {
             return;

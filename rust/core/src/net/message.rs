@@ -42,6 +42,9 @@ pub enum ItemName {
 pub enum Settings<M> {
     Rider {
         tags: Vec<String>,
+        incapacitated: bool,
+        /// It has been thrown into a ragdoll, and has not recovered.
+        is_down: bool,
     },
     Mount {
         parent: Option<M>,
@@ -63,7 +66,15 @@ impl<M> Settings<M> {
     /// A parent that has no such name is left out.
     pub fn renamed<T>(self, name: impl FnOnce(M) -> Option<T>) -> Settings<T> {
         match self {
-            Self::Rider { tags } => Settings::Rider { tags },
+            Self::Rider {
+                tags,
+                incapacitated,
+                is_down,
+            } => Settings::Rider {
+                tags,
+                incapacitated,
+                is_down,
+            },
             Self::Mount {
                 parent,
                 locked,
@@ -232,7 +243,7 @@ pub fn decode_to_client(packet: &[u8]) -> Result<Vec<ToClient>, Fault> {
         } => are_short([role].into_iter(), 1),
         ToClient::Name { path, .. } => is_node_path(path),
         ToClient::Settings {
-            settings: Settings::Rider { tags } | Settings::Mount { tags, .. },
+            settings: Settings::Rider { tags, .. } | Settings::Mount { tags, .. },
             ..
         } => are_short(tags.iter(), MAX_TAGS),
         _ => true,

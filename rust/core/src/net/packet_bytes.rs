@@ -106,8 +106,12 @@ fn settings() {
     let item = ItemName::Listed(1);
     for (settings, bytes) in [
         (
-            Settings::Rider { tags: tags() },
-            "020102ac02000203412e420143",
+            Settings::Rider {
+                tags: tags(),
+                incapacitated: true,
+                is_down: false,
+            },
+            "020102ac02000203412e4201430100",
         ),
         (mount, "020102ac02010109000203412e42014301d00f"),
         (seat, "020102ac0202010152"),

@@ -83,7 +83,7 @@ impl Server {
                 if !is_in_force {
                     world.clear_input(*rider);
                 }
-                is_in_force && world.is_driving(*rider)
+                is_in_force && world.can_give_input(*rider)
             })
         });
         self.publish(host);

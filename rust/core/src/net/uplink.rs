@@ -184,7 +184,7 @@ impl Uplink {
         let mut earlier = std::mem::take(&mut self.unsent);
         let later = self.next_driver.take().map(|next| earlier.split_off(&next));
         for (rider, has_changed) in later.into_iter().flatten().chain(earlier) {
-            let Some((id, serial)) = ride_of(rider).filter(|_| world.is_driving(rider)) else {
+            let Some((id, serial)) = ride_of(rider).filter(|_| world.can_give_input(rider)) else {
                 continue;
             };
             if !self.input_pace.admits(now) {

@@ -30,6 +30,9 @@ pub struct SavedMount<SeatPath = String> {
 pub struct SavedRider {
     pub path: String,
     pub seat: String,
+    /// Written only when true, and earlier readers of this version skip it.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub incapacitated: bool,
 }
 
 #[derive(Debug, thiserror::Error)]
@@ -127,6 +130,7 @@ mod tests {
             riders: vec![SavedRider {
                 path: name.into(),
                 seat: name.into(),
+                incapacitated: true,
             }],
         }
     }

@@ -13,7 +13,7 @@ use super::session::Report;
 use super::{items, members, settings};
 use crate::mount::Refused;
 use crate::mount::control::command::command;
-use crate::mount::control::{boarding, leaving, shuffling, timeline};
+use crate::mount::control::{boarding, incapacity, leaving, shuffling, timeline};
 use crate::mount::query::seat_search::{self, SeatRequest};
 use crate::mount::query::velocity;
 use crate::mount::ride::rides::{self, with_ride};
@@ -74,6 +74,7 @@ fn start(rider: RiderId, request: Request<SeatId>) -> Result<(), Refused> {
             tags,
         } => {
             read_world(|world| world.check_outside(rider))?;
+            incapacity::require_able(rider)?;
             let mount = registry::mount_of(seat).ok_or(Refusal::NotAMount)?;
             let lag = LAG_METRES + LAG_SECONDS * velocity::at(mount, None).length();
             let request = SeatRequest {

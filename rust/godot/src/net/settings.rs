@@ -8,7 +8,7 @@ use ride_and_wield_core::tag::Tag;
 use super::{authority, items};
 use crate::engine::report;
 use crate::mount::control::command::command;
-use crate::mount::control::{link_property, roles};
+use crate::mount::control::{incapacity, link_property, roles};
 use crate::mount::state::registry;
 use crate::mount::state::world::read_world;
 
@@ -19,6 +19,8 @@ pub fn read(handle: Handle) -> Option<Settings<MountId>> {
             let tags = component.bind().tags.clone();
             Settings::Rider {
                 tags: sendable_tags(&component, tags.as_slice()),
+                incapacitated: component.bind().incapacitated,
+                is_down: false,
             }
         }
         Handle::Mount(mount) => {
@@ -48,9 +50,19 @@ pub fn read(handle: Handle) -> Option<Settings<MountId>> {
 pub fn write(handle: Handle, settings: Settings<MountId>) -> Option<()> {
     let listed = |tags: Vec<String>| tags.iter().map(GString::from).collect();
     match (handle, settings) {
-        (Handle::Rider(rider), Settings::Rider { tags }) => registry::rider_component(rider)?
-            .bind_mut()
-            .set_tags(listed(tags)),
+        (
+            Handle::Rider(rider),
+            Settings::Rider {
+                tags,
+                incapacitated,
+                ..
+            },
+        ) => {
+            registry::rider_component(rider)?
+                .bind_mut()
+                .set_tags(listed(tags));
+            incapacity::impose(rider, incapacitated);
+        }
         (
             Handle::Mount(mount),
             Settings::Mount {

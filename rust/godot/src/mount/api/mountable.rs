@@ -5,6 +5,7 @@ use godot::prelude::*;
 use ride_and_wield_core::mount::{DoorId, MountId, RiderId, World};
 
 use super::warnings;
+use crate::engine::convert::ToEngine;
 use crate::engine::node_ref::object_in;
 use crate::engine::{report, tags};
 use crate::mount::animation::{preload, set_check};
@@ -16,7 +17,7 @@ use crate::mount::data;
 use crate::mount::data::animation_set::MountAnimationSet;
 use crate::mount::data::mountable::MountableComponent;
 use crate::mount::data::seat::MountSeat3D;
-use crate::mount::query::{entry_points, setup, trails};
+use crate::mount::query::{entry_points, setup, trails, velocity};
 use crate::mount::state::world::read_world;
 use crate::mount::state::{absent, registry};
 
@@ -153,6 +154,15 @@ impl data::mountable::MountableComponent {
     #[func(gd_self)]
     fn get_driver_input(this: Gd<Self>, name: StringName) -> f64 {
         registry::mount_id(&this).map_or(0.0, |mount| driver_input::get(mount, name))
+    }
+
+    /// The mount's velocity in metres per second, as the addon uses it for speed limits and for riders who get out; see [member velocity_provider]. Where it has to be measured and nobody is aboard, the first call starts that and gives zero.
+    #[func(gd_self)]
+    fn get_velocity(this: Gd<Self>) -> Vector3 {
+        registry::mount_id(&this).map_or(Vector3::ZERO, |mount| {
+            trails::keep_watching(mount);
+            velocity::at(mount, None).to_engine()
+        })
     }
 
     /// Puts a rider out at once, in any phase: at the best exit, or else at the seat. False if it is not on this mount. Server only.

@@ -7,11 +7,14 @@ use godot::prelude::*;
 use ride_and_wield_core::mount::{Cause, LookLimits, Phase, World};
 
 use super::{request, warnings};
+use crate::engine::convert::ToCore;
 use crate::engine::node_ref::object_in;
 use crate::engine::{report, tags};
 use crate::mount::control::answer::Intent;
 use crate::mount::control::command::defer_signals;
-use crate::mount::control::{changes, driver_input, lifecycle, removal, requests, timeline};
+use crate::mount::control::{
+    changes, driver_input, incapacity, lifecycle, offers, removal, requests, timeline,
+};
 use crate::mount::data;
 use crate::mount::data::animation_entry::MountAnimationEntry;
 use crate::mount::data::animation_set::MountAnimationSet;
@@ -56,6 +59,12 @@ impl data::rider::RiderComponent {
     /// The server did not agree with what this peer had predicted.
     #[constant]
     const CAUSE_CORRECTED: i32 = Cause::Corrected as i32;
+    /// [method throw_off] was called.
+    #[constant]
+    const CAUSE_THROWN: i32 = Cause::Thrown as i32;
+    /// Another rider pulled this one out, with [member MountRequest.displace].
+    #[constant]
+    const CAUSE_DISPLACED: i32 = Cause::Displaced as i32;
 
     /// The phase changed. Both are `PHASE_` constants.
     #[signal]
@@ -92,6 +101,13 @@ impl data::rider::RiderComponent {
                 lifecycle::rider_entered(this);
             }
         });
+    }
+
+    /// Sets [member incapacitated].
+    #[func]
+    pub fn set_incapacitated(&mut self, incapacitated: bool) {
+        self.incapacitated = incapacitated;
+        defer_signals(self, incapacity::sync);
     }
 
     /// Sets [member animation_set].
@@ -217,6 +233,17 @@ impl data::rider::RiderComponent {
         registry::mountable(nearest::find(&rider_shape, feet.position, reach)?)
     }
 
+    /// What a request for each seat within [member reach] would answer, for a prompt. The accepted ones come first, and then the nearer ones and those that lie along [param direction], such as the way that the camera looks. Changes nothing and emits nothing.
+    #[func(gd_self)]
+    fn find_offers(
+        this: Gd<Self>,
+        #[opt(default = Vector3::ZERO)] direction: Vector3,
+    ) -> Array<Gd<MountResult>> {
+        offers::find(&this, direction.to_core())
+            .into_iter()
+            .collect()
+    }
+
     /// The mount that the rider is on, getting into or getting out of, or null.
     #[func(gd_self)]
     fn get_mountable(this: Gd<Self>) -> Option<Gd<MountableComponent>> {
@@ -243,7 +270,7 @@ impl data::rider::RiderComponent {
         lookup::phase(Some(&this)) == Phase::Seated
     }
 
-    /// Whether the rider is seated in a seat with the role `Mount.Role.Driver`, or one beneath it.
+    /// Whether the rider is seated in a seat with the role `Mount.Role.Driver`, or one beneath it, and is not [member incapacitated].
     #[func(gd_self)]
     fn is_driving(this: Gd<Self>) -> bool {
         lookup::read(Some(&this), World::is_driving)
@@ -285,7 +312,7 @@ impl data::rider::RiderComponent {
         }
     }
 
-    /// Sets a named value, such as `throttle`, for [method MountableComponent.get_driver_input]. It holds until it is set again, and is dropped when the rider stops driving. Ignored unless [method is_driving]; NaN and infinities count as 0.
+    /// Sets a named value, such as `throttle`, for [method MountSeat3D.get_input] and, from the driver, [method MountableComponent.get_driver_input]. It holds until it is set again, and is dropped when the rider leaves its seat, or starts or stops driving. Ignored unless [method is_seated]; NaN and infinities count as 0.
     #[func(gd_self)]
     fn set_driver_input(this: Gd<Self>, name: StringName, value: f64) {
         if let Some(rider) = registry::rider_id(&this) {

@@ -6,17 +6,19 @@ use godot::prelude::*;
 use godot::register::info::{PropertyInfo, PropertyUsageFlags};
 
 use super::warnings;
+use crate::engine::convert::ToEngine;
 use crate::engine::signal_watch::SignalWatch;
 use crate::engine::tags;
 use crate::mount::animation::{preload, set_check};
 use crate::mount::control::command::defer_signals;
-use crate::mount::control::{changes, crews, lifecycle, ride_sync, roles};
+use crate::mount::control::{changes, crews, driver_input, lifecycle, ride_sync, roles};
 use crate::mount::data;
 use crate::mount::data::animation_set::MountAnimationSet;
 use crate::mount::data::mountable::MountableComponent;
 use crate::mount::data::posture::MountPosture;
 use crate::mount::data::seat::MountSeat3D;
-use crate::mount::query::{nearest, setup};
+use crate::mount::query::rider_shape::ASSUMED_RADIUS;
+use crate::mount::query::{entry_points, nearest, setup};
 use crate::mount::ride::follow;
 use crate::mount::state::world::read_world;
 use crate::mount::state::{absent, registry};
@@ -167,6 +169,23 @@ impl data::seat::MountSeat3D {
     fn get_occupant(this: Gd<Self>) -> Option<Gd<Node3D>> {
         let seat = registry::seat_id(&this)?;
         registry::rider_actor(read_world(|world| world.occupant(seat))?)
+    }
+
+    /// The value that the occupant last gave to [method RiderComponent.set_driver_input], whatever the seat's role. 0 whenever nobody is seated in it.
+    #[func(gd_self)]
+    fn get_input(this: Gd<Self>, name: StringName) -> f64 {
+        registry::seat_id(&this).map_or(0.0, |seat| driver_input::of_seat(seat, name))
+    }
+
+    /// The global transforms of the seat's ways in: its entry points that allow getting in, or the two that are assumed for a rider of usual size.
+    #[func(gd_self)]
+    fn get_entry_transforms(this: Gd<Self>) -> Array<Transform3D> {
+        let points =
+            registry::seat_id(&this).map(|seat| entry_points::of_seat(seat, ASSUMED_RADIUS));
+        let ways_in = points.into_iter().flatten().filter(|point| point.can_enter);
+        ways_in
+            .map(|point| point.world_from_feet.to_engine())
+            .collect()
     }
 
     /// Whether the seat is neither occupied nor reserved. It may still be [member locked].

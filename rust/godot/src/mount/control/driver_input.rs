@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use std::sync::Arc;
 
 use godot::prelude::*;
-use ride_and_wield_core::mount::{MountId, RiderId};
+use ride_and_wield_core::mount::{MountId, RiderId, SeatId};
 
 use super::listener;
 use crate::mount::state::world::{change_world, read_world};
@@ -36,6 +36,12 @@ pub fn set(rider: RiderId, name: StringName, value: f64) {
 pub fn get(mount: MountId, name: StringName) -> f64 {
     with_text(name, |name| {
         read_world(|world| world.driver_input(mount, name))
+    })
+}
+
+pub fn of_seat(seat: SeatId, name: StringName) -> f64 {
+    with_text(name, |name| {
+        read_world(|world| world.seat_input(seat, name))
     })
 }
 

@@ -10,7 +10,8 @@ use ride_and_wield_core::rigid::Rigid;
 
 use super::command::command;
 use super::postponed::{self, ForcedExit};
-use super::{answer, authority, listener, transition};
+use super::{answer, authority, incapacity, listener, transition};
+use crate::engine::convert::ToEngine;
 use crate::engine::frame_hooks;
 use crate::mount::data::result::{Outcome, Refused};
 use crate::mount::query::entry_points::{self, KeyedEntryPoint};
@@ -29,13 +30,11 @@ pub struct ExitChoice {
 
 impl ExitChoice {
     pub(super) fn describe(&self, rider: RiderId) -> Outcome {
-        let entry_point = self
-            .exit
-            .entry_point
-            .as_ref()
-            .map(|(_, chosen)| chosen.node);
+        let chosen = self.exit.entry_point.as_ref().map(|(_, chosen)| chosen);
+        let place = chosen.map_or(self.exit.world_from_feet, |chosen| chosen.world_from_feet);
         Outcome {
-            entry_point: entry_point.unwrap_or_default(),
+            entry_point: chosen.map(|chosen| chosen.node).unwrap_or_default(),
+            entry_transform: Some(place.to_engine()),
             ..describe_landing(rider, self.seat, self.exit.world_from_feet)
         }
     }
@@ -43,6 +42,7 @@ impl ExitChoice {
 
 pub fn choose_exit(rider: RiderId) -> Result<ExitChoice, Refused> {
     let seat = read_world(|world| world.check_seated(rider))?;
+    incapacity::require_able(rider)?;
     let rider_shape = rides::shape_of(rider)?;
     let mount = registry::mount_of(seat).ok_or(Refusal::NotMounted)?;
     if !frame_hooks::can_query_physics() {

@@ -10,7 +10,7 @@ use godot::prelude::*;
 use ride_and_wield_core::mount::{Cause, MountId, RiderId, SeatId, World};
 
 use super::flush::flush;
-use super::{boarding, changes, crews, links, removal, roles};
+use super::{boarding, changes, crews, incapacity, links, removal, roles};
 use crate::engine::node_ref::{NodeRef, descendants};
 use crate::engine::{frame_hooks, report};
 use crate::mount::animation::{prepare, rigs};
@@ -31,6 +31,7 @@ thread_local! {
 
 pub fn rider_entered(component: &Gd<RiderComponent>) {
     register_rider(component);
+    incapacity::sync(component);
     changes::path_changed(component);
 }
 

@@ -5,7 +5,7 @@ use ride_and_wield_core::mount::{Cause, RiderId, SeatId};
 
 use super::answer::{self, Intent};
 use super::listener::{self, Requested};
-use super::{authority, boarding, leaving, lifecycle, shuffling, timeline};
+use super::{authority, boarding, incapacity, leaving, lifecycle, shuffling, timeline};
 use crate::engine::node_ref::NodeRef;
 use crate::mount::data::result::{MountResult, Outcome, Refused};
 use crate::mount::data::rider::RiderComponent;
@@ -19,9 +19,13 @@ pub fn mount(
     (asked, request): (NodeRef<Node>, Result<SeatRequest, Refused>),
     intent: Intent,
 ) -> Gd<MountResult> {
-    let if_refused = Outcome {
-        mount: asked,
-        ..Outcome::default()
+    let if_refused = || {
+        let request = request.as_ref().ok();
+        let at_door = request.and_then(|request| answer::at_nearest_door(component, request));
+        Outcome {
+            mount: asked,
+            ..at_door.unwrap_or_default()
+        }
     };
     answer::run(component, if_refused, intent, |rider| {
         // 1. The rider is free. `answer::run` has checked that this peer controls it.
@@ -29,21 +33,25 @@ pub fn mount(
         if !is_stranded {
             read_world(|world| world.check_outside(rider))?;
         }
-        let request = request?;
+        let request = request.as_ref().map_err(Refused::clone)?;
         if is_stranded && intent == Intent::Request {
             lifecycle::end_stranded_ride(rider);
         }
         if request.instant {
             authority::require_server(registry::rider_actor(rider))?;
+        } else {
+            incapacity::require_able(rider)?;
         }
 
         // 2. `query` describes the seats, and the core picks a seat and an entry point.
-        let choice = seat_search::choose_as_on_foot(rider, &request)?;
-        let entry_point = choice.entry_point.as_ref().map(|(_, chosen)| chosen.node);
+        let choice = seat_search::choose_as_on_foot(rider, request)?;
+        let at_seat = match &choice.entry_point {
+            Some((_, chosen)) => answer::at_door(choice.seat, chosen),
+            None => answer::at_seat(choice.seat),
+        };
         let outcome = Outcome {
             mount: asked,
-            entry_point: entry_point.unwrap_or_default(),
-            ..answer::at_seat(choice.seat)
+            ..at_seat
         };
         if intent == Intent::Check {
             return Ok(outcome);
@@ -68,7 +76,7 @@ pub fn mount(
 pub fn dismount(component: &Gd<RiderComponent>, intent: Intent) -> Gd<MountResult> {
     answer::run(
         component,
-        answer::at_present_seat(component),
+        || answer::at_present_seat(component),
         intent,
         |rider| {
             let choice = leaving::choose_exit(rider)?;
@@ -86,7 +94,7 @@ pub fn dismount(component: &Gd<RiderComponent>, intent: Intent) -> Gd<MountResul
 pub fn force_dismount(component: &Gd<RiderComponent>) -> Gd<MountResult> {
     answer::run(
         component,
-        answer::at_present_seat(component),
+        || answer::at_present_seat(component),
         Intent::Request,
         |rider| {
             authority::require_server(registry::rider_actor(rider))?;
@@ -102,7 +110,8 @@ pub fn shuffle(
     seat: Option<SeatId>,
     intent: Intent,
 ) -> Gd<MountResult> {
-    let if_refused = seat.map_or_else(|| answer::at_present_seat(component), answer::at_seat);
+    let present = answer::at_present_seat(component);
+    let if_refused = || seat.map_or(present, answer::at_seat);
     answer::run(component, if_refused, intent, |rider| {
         read_world(|world| world.check_seated(rider))?;
         let seat = seat.ok_or(Refused::invalid(
@@ -122,7 +131,7 @@ pub fn shuffle(
 pub fn cancel(component: &Gd<RiderComponent>) -> Gd<MountResult> {
     answer::run(
         component,
-        answer::at_present_seat(component),
+        || answer::at_present_seat(component),
         Intent::Request,
         |rider| {
             let outcome = leaving::cancel(rider, Cause::Cancelled)?;

@@ -9,7 +9,7 @@ use ride_and_wield_core::save::{SavedMount, SavedRider, SavedState, excerpt};
 
 use super::command::command;
 use super::flush::flush;
-use super::{authority, boarding, changes, leaving, postponed};
+use super::{authority, boarding, changes, incapacity, leaving, postponed};
 use crate::engine::{frame_hooks, report, threads};
 use crate::mount::state::world::{change_world, read_world};
 use crate::mount::state::{registry, signals};
@@ -98,6 +98,7 @@ impl Root {
                 SavedRider {
                     path: self.path_to(registry::rider_actor(rider))?,
                     seat: self.seat_path(seat)?,
+                    incapacitated: read_world(|world| world.is_incapacitated(rider)),
                 },
             ))
         };
@@ -265,6 +266,9 @@ fn load_riders(root: &Root, saved: &[SavedRider], problems: &mut Problems) {
         })
         .collect();
 
+    for ((rider, _), entry) in &wanted {
+        incapacity::impose(*rider, entry.incapacitated);
+    }
     let is_in_place = |(rider, seat): &(RiderId, SeatId)| {
         read_world(|world| world.check_seated(*rider) == Ok(*seat))
     };

@@ -2,7 +2,7 @@
 
 use ride_and_wield_core::mount::{Refusal, RiderId, Route, SeatId, ServerTiming, TransitionSpec};
 
-use super::transition;
+use super::{incapacity, transition};
 use crate::mount::animation::planning;
 use crate::mount::data::result::Refused;
 use crate::mount::query::{callbacks, entry_points};
@@ -13,6 +13,7 @@ use crate::mount::state::world::read_world;
 /// Whether the rider may shuffle to the seat.
 pub fn check(rider: RiderId, to: SeatId) -> Result<(), Refused> {
     let from = read_world(|world| world.check_seated(rider))?;
+    incapacity::require_able(rider)?;
     if from == to {
         return Err(Refused::invalid("The rider is already in that seat"));
     }

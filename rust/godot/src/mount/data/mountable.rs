@@ -33,6 +33,10 @@ pub struct MountableComponent {
     #[var(set)]
     pub linked_parent: NodeRef<Node>,
 
+    /// How far the mount may lean from the rider's up before getting in is refused, in radians: for a motorcycle that has fallen or a car on its roof. 0, the default, is no limit.
+    #[export(range = (0.0, 180.0, 0.1, radians_as_degrees))]
+    pub max_entry_tilt: f64,
+
     /// The speed above which getting in is refused, in metres per second, relative to the floor that the rider stands on. 0 is no limit.
     #[export_group(name = "Speed Limits")]
     #[export(range = (0.0, 30.0, 0.1, or_greater, suffix = "m/s"))]

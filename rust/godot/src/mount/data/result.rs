@@ -54,6 +54,7 @@ pub struct Outcome {
     pub mount: NodeRef<Node>,
     pub seat: NodeRef<MountSeat3D>,
     pub entry_point: NodeRef<MountEntryPoint3D>,
+    pub entry_transform: Option<Transform3D>,
     pub exit_transform: Option<Transform3D>,
 }
 
@@ -75,12 +76,15 @@ pub struct MountResult {
     /// The actor of the mount that was asked about, even if a linked mount gave the seat.
     #[var(no_set)]
     mount: NodeRef<Node>,
-    /// The seat that the rider is heading for or leaving. With [member MountRequest.allow_shuffle], the one that it gets into first.
+    /// The seat that the rider is heading for or leaving. With [member MountRequest.allow_shuffle], the one that it gets into first. For a refused get-in, the seat that was named or else the nearest.
     #[var(no_set)]
     seat: NodeRef<MountSeat3D>,
     /// The entry point that the rider goes in or out by. Null for an assumed entry or a spot around the mount.
     #[var(no_set)]
     entry_point: NodeRef<MountEntryPoint3D>,
+    /// The global transform of that way in or out, an assumed one too: the place for a prompt. For a refusal it is the seat's nearest way in. Where there is none, as for a shuffle, it is the seat's own.
+    #[var(no_set)]
+    entry_transform: Transform3D,
     /// For a dismount, the global transform that the rider's actor would have at its exit now. The exit moves with the mount.
     #[var(no_set)]
     exit_transform: Transform3D,
@@ -103,7 +107,7 @@ impl MountResult {
     /// The rider is on foot.
     #[constant]
     const REASON_NOT_MOUNTED: i32 = Refusal::NotMounted as i32;
-    /// The rider is in a transition.
+    /// The rider is in a transition, is incapacitated or is a ragdoll.
     #[constant]
     const REASON_BUSY: i32 = Refusal::Busy as i32;
     /// No seat of the wanted role is free.
@@ -145,6 +149,9 @@ impl MountResult {
     /// Physics runs on its own thread, and the call was made outside the physics tick.
     #[constant]
     const REASON_WRONG_STEP: i32 = Refusal::WrongStep as i32;
+    /// The mount leans further than its [member MountableComponent.max_entry_tilt].
+    #[constant]
+    const REASON_OVERTURNED: i32 = Refusal::Overturned as i32;
 
     pub fn accepted(outcome: Outcome) -> Gd<Self> {
         Self::new(outcome, Self::REASON_NONE, String::new())
@@ -168,8 +175,10 @@ impl MountResult {
             mount,
             seat,
             entry_point,
+            entry_transform,
             exit_transform,
         } = outcome;
+        let at_seat = || Some(seat.in_tree()?.get_global_transform());
         let (ok, exit_transform) = (
             reason == Self::REASON_NONE,
             exit_transform.unwrap_or_default(),
@@ -181,6 +190,7 @@ impl MountResult {
             mount,
             seat,
             entry_point,
+            entry_transform: entry_transform.or_else(at_seat).unwrap_or_default(),
             exit_transform,
         })
     }

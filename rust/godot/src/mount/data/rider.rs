@@ -31,6 +31,10 @@ pub struct RiderComponent {
     /// The seat that the rider takes, locked or not, right after its actor's `_ready`.
     #[export]
     pub starting_seat: NodeRef<MountSeat3D>,
+    /// The rider is dead or unconscious: in a seat it slumps, lets go, stops being the driver and gives no input. It cannot get in, shuffle or get out by itself, but can be ejected, thrown off or displaced. The server's value reaches every peer.
+    #[export]
+    #[var(set)]
+    pub incapacitated: bool,
 
     /// How the rider gets in, shuffles and gets out when it has no clip: [constant STYLE_SLIDE], the default, or [constant STYLE_NATURAL]. Give it the same value on every peer.
     #[export(enum = (Slide = 0, Natural = 1))]

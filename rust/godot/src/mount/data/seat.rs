@@ -33,6 +33,12 @@ pub struct MountSeat3D {
     #[export]
     #[var(set)]
     pub locked: bool,
+    /// Lets another rider pull the occupant out and take the seat, with [member MountRequest.displace].
+    #[export]
+    pub allow_displace: bool,
+    /// What a prompt calls the seat, such as "Drive" or "Gunner". The addon does not use it.
+    #[export]
+    pub display_name: GString,
     /// The ways in and out. Empty: its [MountEntryPoint3D] children. With none of those either, one is assumed on each side, clear of the mount's collision shapes, unless another seat lists this one in [member shuffle_targets].
     #[export]
     pub entry_points: ObjectArray<MountEntryPoint3D>,

@@ -11,6 +11,7 @@ pub mod floor;
 pub mod hull;
 pub mod move_site;
 pub mod nearest;
+pub mod nearest_door;
 pub mod outlines;
 pub mod rider_shape;
 pub mod seat_index;

@@ -62,9 +62,6 @@ pub fn report_move(mut node: Gd<Node3D>) {
 /// The mount with the nearest entry point that is within reach, whether or not its seat is free.
 pub fn find(rider_shape: &RiderShape, feet: Vec3, reach: f32) -> Option<MountId> {
     let distance = |mount: MountId| {
-        registry::mount_actor(mount).filter(|actor| {
-            actor != rider_shape.actor() && peer::are_together(actor, rider_shape.actor())
-        })?;
         let seats = read_world(|world| world.seats(mount).to_vec());
         let entry_points = seats
             .into_iter()
@@ -77,12 +74,20 @@ pub fn find(rider_shape: &RiderShape, feet: Vec3, reach: f32) -> Option<MountId>
             .min_by(f32::total_cmp)
             .or_else(|| distance_aboard(rider_shape, feet, reach, mount))
     };
-    let measured = candidates(rider_shape, feet, reach + rider_shape.radius)
-        .into_iter()
-        .filter_map(|mount| Some((mount, distance(mount)?)));
+    let measured =
+        around(rider_shape, feet, reach).filter_map(|mount| Some((mount, distance(mount)?)));
     measured
         .min_by(|a, b| a.1.total_cmp(&b.1))
         .map(|(mount, _)| mount)
+}
+
+/// The mounts that may have a way in within reach.
+pub fn around(rider_shape: &RiderShape, feet: Vec3, reach: f32) -> impl Iterator<Item = MountId> {
+    let is_other = |actor: Gd<Node3D>| {
+        actor != *rider_shape.actor() && peer::are_together(&actor, rider_shape.actor())
+    };
+    let near = candidates(rider_shape, feet, reach + rider_shape.radius).into_iter();
+    near.filter(move |mount| registry::mount_actor(*mount).is_some_and(is_other))
 }
 
 /// For a rider who stands aboard, the distance to the nearest seat in reach that has assumed entry points.

@@ -20,7 +20,7 @@ use crate::mount::data::rider::RiderComponent;
 use crate::mount::state::registry;
 
 /// The size of a rider who has no collision shapes.
-const ASSUMED_RADIUS: f32 = 0.4;
+pub const ASSUMED_RADIUS: f32 = 0.4;
 const ASSUMED_HEIGHT: f32 = 1.8;
 
 #[derive(Clone)]

@@ -2,6 +2,7 @@
 
 use std::collections::HashMap;
 
+use glam::Vec3;
 use godot::prelude::*;
 use ride_and_wield_core::mount::{
     EntryPointKey, MountId, Obstacles, Refusal, RiderId, SeatId, SeatOffer, SeatRules, choose_seat,
@@ -12,6 +13,7 @@ use super::approach::{Approach, Blocked};
 use super::entry_points::{self, EntryPoint, KeyedEntryPoint};
 use super::rider_shape::RiderShape;
 use super::{callbacks, carriers, setup, velocity};
+use crate::engine::convert::rigid;
 use crate::engine::node_ref::NodeRef;
 use crate::engine::{frame_hooks, report};
 use crate::mount::data::entry_point::MountEntryPoint3D;
@@ -125,6 +127,9 @@ fn choose_on(
     }
 
     let rider_shape = RiderShape::of(rider)?;
+    if reach.is_some() && is_overturned(mount, rider_shape.up()) {
+        return Err(Refusal::Overturned.into());
+    }
     let seats = seats_to_offer(mount, request);
     let mut entry_points_of = entry_points::of_seats(mount, rider_shape.radius);
     let approach = Approach::new(&rider_shape, rider_shape.world_from_feet.position, mount);
@@ -178,6 +183,16 @@ fn choose_on(
         next_seat: choice.then_shuffle_to.map(|onward| seats[onward].0),
         tags: request.tags.clone(),
     })
+}
+
+fn is_overturned(mount: MountId, up: Vec3) -> bool {
+    let limit = registry::mountable(mount).map_or(0.0, |mountable| mountable.bind().max_entry_tilt);
+    let tilt = || {
+        let actor = registry::mount_actor(mount).filter(|actor| actor.is_inside_tree())?;
+        let own_up = rigid(actor.get_global_transform())?.rotation * Vec3::Y;
+        Some(f64::from(own_up.angle_between(up)))
+    };
+    limit > 0.0 && tilt().is_some_and(|tilt| tilt > limit)
 }
 
 /// A request that names its seat and allows no shuffle has no use for the others.

@@ -19,7 +19,7 @@ use crate::mount::state::world::read_world;
 struct Trails {
     /// Seconds of physics time for which they have been sampled.
     now: f64,
-    /// The mounts that have riders or an entry limit.
+    /// The mounts that have riders or an entry limit, or whose velocity a script reads.
     mounts: PackedMap<MountId, WatchedMount>,
     /// The seats that have riders and may move within their mounts, each in its mount's frame.
     seats: PackedMap<SeatId, Track>,
@@ -32,6 +32,8 @@ struct WatchedMount {
     /// In the frame of the body that the actor is beneath, such as a bench's ship.
     in_parent_body: Option<Box<Track>>,
     has_entry_limit: bool,
+    /// A script has asked for the velocity, and will again.
+    was_asked: bool,
 }
 
 /// A node's trail in another node's frame or, with none, in the world.
@@ -124,6 +126,7 @@ fn watch(mount: MountId) -> Option<()> {
                 in_world: Track::new(node, None),
                 in_parent_body: in_parent_body(),
                 has_entry_limit,
+                was_asked: false,
             };
             trails.mounts.insert(mount, watched);
             trails.quiet_until = f64::MIN;
@@ -137,6 +140,18 @@ pub fn watch_if_limited(mount: MountId) {
     if TRAILS.with_borrow(|trails| trails.mounts.get(mount).is_some()) || has_entry_limit(mount) {
         watch(mount);
     }
+}
+
+pub fn keep_watching(mount: MountId) {
+    let mark = || {
+        TRAILS.with_borrow_mut(|trails| {
+            trails
+                .mounts
+                .get_mut(mount)
+                .map(|watched| watched.was_asked = true)
+        })
+    };
+    mark().or_else(|| watch(mount).and_then(|()| mark()));
 }
 
 /// A seat has taken a rider. One that is fixed to the actor needs no trail of its own until it reports a move.
@@ -185,6 +200,7 @@ pub fn sample(seconds: f64) {
             (watched.in_parent_body.as_deref_mut()).map(&mut sample_if_due);
             !sample_if_due(&mut watched.in_world)
                 || watched.has_entry_limit
+                || watched.was_asked
                 || read_world(|world| world.carried(mount).next().is_some())
         });
         trails.seats.retain(|seat, track| {
