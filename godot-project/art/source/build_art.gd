@@ -1,6 +1,7 @@
 extends SceneTree
-## Regenerates the meshes, clips and models under res://art. From the top of the repository:
-## godot --headless --path godot-project --script res://art/source/build_art.gd
+## Regenerates the meshes, clips and models of the showcase and of the starter scenes. From the top
+## of the repository, after `cargo xtask stage`:
+## godot --headless --path godot-project --script res://art/source/build_art.gd [-- PART...]
 
 const HoldingClips := preload("holding_clips.gd")
 const Horse := preload("horse.gd")
@@ -14,6 +15,8 @@ const SceneryMeshes := preload("scenery_meshes.gd")
 const VehicleMeshes := preload("vehicle_meshes.gd")
 const WalkingClips := preload("walking_clips.gd")
 
+const STARTER := "res://addons/ride_and_wield/starter/art/"
+const STARTER_PROPS: Array[String] = ["bench", "steering_wheel"]
 const PLANTS: Dictionary[String, int] = {
 	"pine": 70, "oak": 36, "rock": 26, "bush": 50, "grass": 900, "flowers": 260
 }
@@ -24,34 +27,42 @@ var _failures := 0
 
 
 func _initialize() -> void:
-	_build_humanoid()
-	_build_items()
-	_build_horse()
-	_build_props(VehicleMeshes)
-	_build_props(SceneryMeshes)
-	_build_islands()
+	var parts: Dictionary[String, Callable] = {
+		"humanoid": _build_humanoid,
+		"items": _build_items,
+		"horse": _build_horse,
+		"props": _build_props,
+		"islands": _build_islands,
+	}
+	var wanted := OS.get_cmdline_user_args()
+	for part in parts:
+		if wanted.is_empty() or part in wanted:
+			parts[part].call()
 	quit(_failures)
 
 
 func _build_humanoid() -> void:
 	var rig := HumanoidRig.new()
-	var clips: Dictionary[String, Animation] = {}
-	WalkingClips.new().add_to(clips)
-	RidingClips.new().add_to(clips)
-	HoldingClips.new().add_to(clips)
-	for clip in clips:
+	var walking: Dictionary[String, Animation] = {}
+	var others: Dictionary[String, Animation] = {}
+	WalkingClips.new().add_to(walking)
+	RidingClips.new().add_to(others)
+	HoldingClips.new().add_to(others)
+	var clips := walking.merged(others)
+	for clip: String in clips:
 		clips[clip].resource_name = clip
-		_save(clips[clip], "humanoid/clips/%s.res" % clip)
-	var mesh := _save(HumanoidMesh.new(rig.names).build(), "humanoid/body.res")
-	var model := rig.make_model("Humanoid", mesh, _library(clips))
-	model.get_node(^"AnimationPlayer").root_motion_track = ^"Skeleton3D:Root"
-	model.set_script(load("res://art/humanoid/humanoid.gd"))
-	_save_model(model, "humanoid/humanoid.tscn")
+		_save(clips[clip], (STARTER if clip in walking else "") + "humanoid/clips/%s.res" % clip)
+	var mesh := _save(HumanoidMesh.new(rig.names).build(), STARTER + "humanoid/body.res")
+	var library := _save(_library(walking), STARTER + "humanoid/walking.tres")
+	var model := rig.make_model("Humanoid", mesh, library)
+	model.get_node(^"AnimationPlayer").root_motion_track = NodePath(rig.skeleton_path + ":Root")
+	model.set_script(load(STARTER + "humanoid/humanoid.gd"))
+	_save_model(model, STARTER + "humanoid/humanoid.tscn")
 
 
 func _build_items() -> void:
-	_save(ItemMeshes.pistol(), "items/pistol.res")
-	_save(ItemMeshes.rifle(), "items/rifle.res")
+	_save(ItemMeshes.pistol(), STARTER + "meshes/pistol.res")
+	_save(ItemMeshes.rifle(), STARTER + "meshes/rifle.res")
 	var mesh := _save(ItemMeshes.rod(), "items/fishing_rod.res")
 	var library := _library({"idle": _save(ItemMeshes.rod_sway(), "items/fishing_rod_sway.res")})
 	_save_model(
@@ -63,18 +74,21 @@ func _build_horse() -> void:
 	var horse := Horse.new()
 	var clips := horse.build_clips()
 	for clip in clips:
-		_save(clips[clip], "horse/%s.res" % clip)
-	var mesh := _save(horse.build_mesh(), "horse/body.res")
-	_save_model(horse.rig.make_model("HorseModel", mesh, _library(clips)), "horse/horse_model.tscn")
+		_save(clips[clip], STARTER + "horse/%s.res" % clip)
+	var mesh := _save(horse.build_mesh(), STARTER + "horse/body.res")
+	var model := horse.rig.make_model("HorseModel", mesh, _library(clips))
+	_save_model(model, STARTER + "horse/horse_model.tscn")
 
 
-## Each public function of [param source] draws one mesh, which takes its name.
-func _build_props(source: Script) -> void:
-	for method in source.get_script_method_list():
-		if method.name[0] not in "_@":
-			var art := LowPoly.new()
-			source.call(method.name, art)
-			_save(art.commit(VehicleMeshes.GLASS), "meshes/%s.res" % method.name)
+## Each public function of these scripts draws one mesh, which takes its name.
+func _build_props() -> void:
+	for source: Script in [VehicleMeshes, SceneryMeshes]:
+		for method in source.get_script_method_list():
+			if method.name[0] not in "_@":
+				var art := LowPoly.new()
+				source.call(method.name, art)
+				var folder := STARTER if method.name in STARTER_PROPS else ""
+				_save(art.commit(VehicleMeshes.GLASS), folder + "meshes/%s.res" % method.name)
 
 
 func _build_islands() -> void:
@@ -142,10 +156,17 @@ func _save_model(model: Node3D, path: String) -> void:
 
 
 func _save(resource: Resource, path: String) -> Resource:
-	var full_path := "res://art/" + path
+	var full_path := path if path.begins_with(STARTER) else "res://art/" + path
 	DirAccess.make_dir_recursive_absolute(full_path.get_base_dir())
 	resource.take_over_path(full_path)
-	if ResourceSaver.save(resource, full_path, ResourceSaver.FLAG_COMPRESS) != OK:
+	var error := ResourceSaver.save(resource, full_path, ResourceSaver.FLAG_COMPRESS)
+	if error == OK and path.begins_with(STARTER):
+		# The project's addon is a copy, which the next `cargo xtask stage` overwrites.
+		var original := ProjectSettings.globalize_path("res://").path_join(
+			path.replace("res:/", "..")
+		)
+		error = DirAccess.copy_absolute(path, original)
+	if error != OK:
 		push_error("Could not write %s." % full_path)
 		_failures += 1
 	return resource

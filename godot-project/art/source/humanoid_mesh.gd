@@ -19,10 +19,12 @@ const ALONG_Z := Basis(Vector3.RIGHT, Vector3.FORWARD, Vector3.UP)
 
 
 func build() -> ArrayMesh:
+	var about_face := Transform3D(HumanoidRig.ABOUT_FACE)
+	frame = about_face
 	_add_torso()
 	_add_head()
 	for side in HumanoidRig.SIDES:
-		frame = Transform3D.IDENTITY.scaled(Vector3(HumanoidRig.SIDES[side], 1, 1))
+		frame = about_face.scaled(Vector3(HumanoidRig.SIDES[side], 1, 1))
 		_add_half_face()
 		_add_leg(side)
 		_add_boot(side)
@@ -186,20 +188,26 @@ func _add_hand(side: String) -> void:
 	]
 	loft(glove, 8, ALONG_X, 0.7)
 	weights = {side + "ThumbMetacarpal": 1.0}
-	tube(Vector3(0.768, -0.007, -0.02), Vector3(0.812, -0.012, -0.064), 0.02, 6, 0.015)
+	var thumb := HumanoidRig.THUMB
+	var along := HumanoidRig.THUMB_DIRECTION
+	tube(thumb - along * 0.01, thumb + along * 0.049, 0.02, 6, 0.015)
 	paint(Color.WHITE, &"skin")
 	weights = {side + "ThumbProximal": 1.0}
-	tube(Vector3(0.806, -0.012, -0.058), Vector3(0.848, -0.014, -0.088), 0.0135, 6, 0.01)
+	tube(thumb + along * 0.04, thumb + along * 0.08, 0.0135, 6, 0.0125)
+	weights = {side + "ThumbDistal": 1.0}
+	tube(thumb + along * 0.073, thumb + along * 0.103, 0.0125, 6, 0.009)
 	for finger in HumanoidRig.FINGERS:
 		var near := side + finger + "Proximal"
-		var far := side + finger + "Intermediate"
+		var middle := side + finger + "Intermediate"
+		var far := side + finger + "Distal"
 		var knuckle := Vector3(HumanoidRig.KNUCKLE_X, 0, HumanoidRig.FINGERS[finger].x)
 		var span := Vector3.RIGHT * HumanoidRig.FINGERS[finger].y
 		var rings: Array[Ring] = [
 			ring(knuckle - span * 0.08, 0.012, 0.011, _mix(hand, near, 0.4)),
 			ring(knuckle + span * 0.15, 0.0125, 0.0115, {near: 1.0}),
-			ring(knuckle + span * 0.52, 0.014, 0.011, _mix(near, far, 0.5)),
-			ring(knuckle + span * 0.9, 0.01, 0.01, {far: 1.0}),
+			ring(knuckle + span * 0.45, 0.0135, 0.011, _mix(near, middle, 0.5)),
+			ring(knuckle + span * 0.74, 0.012, 0.0105, _mix(middle, far, 0.5)),
+			ring(knuckle + span * 0.93, 0.01, 0.01, {far: 1.0}),
 			ring(knuckle + span, 0.006, 0.006, {far: 1.0}),
 		]
 		loft(rings, 6, ALONG_X)

@@ -157,9 +157,11 @@ func _pose_fingers(side: String, curl: Vector3) -> void:
 	for finger in HumanoidRig.FINGERS:
 		var amount := curl.y if finger == "Index" else curl.x
 		_bend(side + finger + "Proximal", turn(Vector3(0, 0, -72 * amount * x)))
-		_bend(side + finger + "Intermediate", turn(Vector3(0, 0, -95 * amount * x)))
+		_bend(side + finger + "Intermediate", turn(Vector3(0, 0, -80 * amount * x)))
+		_bend(side + finger + "Distal", turn(Vector3(0, 0, -45 * amount * x)))
 	_bend(side + "ThumbMetacarpal", turn(Vector3(-62 * curl.z, -8 * x, 0)))
-	_bend(side + "ThumbProximal", turn(Vector3(0, -35 * curl.z * x, 0)))
+	_bend(side + "ThumbProximal", turn(Vector3(0, -22 * curl.z * x, 0)))
+	_bend(side + "ThumbDistal", turn(Vector3(0, -25 * curl.z * x, 0)))
 
 
 ## Two-bone IK: bends the joint towards [param pole] and puts the last bone on [param target].

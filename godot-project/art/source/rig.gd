@@ -7,6 +7,10 @@ var names := PackedStringArray()
 var parents := PackedInt32Array()
 ## Rest transforms in model space.
 var rests: Array[Transform3D] = []
+## The skeleton's path in tracks. A leading % makes it a unique name.
+var skeleton_path := "Skeleton3D"
+## Position keys are divided by this, and the skeleton multiplies them again.
+var motion_scale := 1.0
 
 
 func add(bone: String, parent: String, origin: Vector3, basis := Basis.IDENTITY) -> void:
@@ -23,16 +27,22 @@ func local_rest(index: int) -> Transform3D:
 	return rests[index] if parents[index] < 0 else rests[parents[index]].inverse() * rests[index]
 
 
+## A bone's local transform as the skeleton and the clips store it.
+func stored(_index: int, local: Transform3D) -> Transform3D:
+	return local
+
+
 ## A model laid out as an imported one is: Skeleton3D, its mesh, and an AnimationPlayer.
 func make_model(model_name: String, mesh: Mesh, library: AnimationLibrary) -> Node3D:
 	var model := Node3D.new()
 	model.name = model_name
 	var skeleton := Skeleton3D.new()
-	skeleton.name = "Skeleton3D"
+	skeleton.name = skeleton_path.trim_prefix("%")
+	skeleton.motion_scale = motion_scale
 	for index in names.size():
 		skeleton.add_bone(names[index])
 		skeleton.set_bone_parent(index, parents[index])
-		skeleton.set_bone_rest(index, local_rest(index))
+		skeleton.set_bone_rest(index, stored(index, local_rest(index)))
 	skeleton.reset_bone_poses()
 	model.add_child(skeleton)
 	var body := MeshInstance3D.new()
@@ -47,6 +57,7 @@ func make_model(model_name: String, mesh: Mesh, library: AnimationLibrary) -> No
 	model.add_child(player)
 	for node: Node in [skeleton, body, player]:
 		node.owner = model
+	skeleton.unique_name_in_owner = skeleton_path.begins_with("%")
 	return model
 
 
@@ -61,20 +72,22 @@ func bake(length: float, loops: bool, moving: PackedStringArray, pose_at: Callab
 	for step in steps + 1:
 		poses.append(pose_at.call(length * step / steps))
 	for bone: String in poses[0]:
-		var turns := poses.map(
-			func(pose: Dictionary) -> Quaternion: return pose[bone].basis.get_rotation_quaternion()
-		)
+		var turns := []
+		var places := []
+		for pose in poses:
+			var local := stored(names.find(bone), pose[bone])
+			turns.append(local.basis.get_rotation_quaternion())
+			places.append(local.origin / motion_scale)
 		_add_track(clip, Animation.TYPE_ROTATION_3D, bone, turns)
 		if bone in moving:
-			var places := poses.map(func(pose: Dictionary) -> Vector3: return pose[bone].origin)
 			_add_track(clip, Animation.TYPE_POSITION_3D, bone, places)
 	clip.optimize(0.002, 0.002, 4)
 	return clip
 
 
-static func _add_track(clip: Animation, type: int, bone: String, values: Array) -> void:
+func _add_track(clip: Animation, type: int, bone: String, values: Array) -> void:
 	var track := clip.add_track(type)
-	clip.track_set_path(track, "Skeleton3D:" + bone)
+	clip.track_set_path(track, skeleton_path + ":" + bone)
 	var still := values.all(func(value: Variant) -> bool: return value.is_equal_approx(values[0]))
 	for step in 1 if still else values.size():
 		clip.track_insert_key(track, clip.length * step / (values.size() - 1), values[step])

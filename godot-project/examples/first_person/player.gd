@@ -10,7 +10,7 @@ const STICK_RADIANS_PER_SECOND := 2.5
 @onready var heading: Node3D = $Heading
 @onready var eyes: Camera3D = $Heading/Eyes
 @onready var behind: Camera3D = $Heading/Eyes/Boom/Behind
-@onready var skeleton: Skeleton3D = $Heading/Model/Skeleton3D
+@onready var skeleton: Skeleton3D = $Heading/Model/GeneralSkeleton
 @onready var animations: AnimationPlayer = $Heading/Model/AnimationPlayer
 
 
@@ -62,7 +62,9 @@ func _process(delta: float) -> void:
 	look(stick * STICK_RADIANS_PER_SECOND * delta)
 	# The eyes trail the body, which makes the item bob. Aiming closes the gap to steady the sights.
 	var aims := held.has_tag(&"State.Aiming")
-	var spine := skeleton.get_bone_global_pose(skeleton.find_bone("Spine")).origin
+	var spine := (
+		skeleton.transform * skeleton.get_bone_global_pose(skeleton.find_bone("Spine")).origin
+	)
 	var catch_up := 1.0 - exp(-delta * (120.0 if aims else 25.0))
 	eyes.position = eyes.position.lerp(spine + EYES_FROM_SPINE, catch_up)
 	eyes.fov = lerpf(eyes.fov, 55.0 if aims else 75.0, 1.0 - exp(-delta * 12.0))

@@ -33,7 +33,7 @@ var _hips_position := Vector3(0, 0.95, 0)
 @onready var rider: RiderComponent = $RiderComponent
 @onready var held: HeldItemComponent = $HeldItemComponent
 @onready var _animation: AnimationPlayer = $Humanoid/AnimationPlayer
-@onready var _skeleton: Skeleton3D = $Humanoid/Skeleton3D
+@onready var _skeleton: Skeleton3D = $Humanoid/GeneralSkeleton
 
 
 func _ready() -> void:
@@ -126,7 +126,9 @@ func show_reload() -> void:
 
 ## The seated pose can be read only while the skeleton reports its update.
 func _note_hips() -> void:
-	_hips_position = _skeleton.get_bone_global_pose(_skeleton.find_bone("Hips")).origin
+	_hips_position = (
+		_skeleton.transform * _skeleton.get_bone_global_pose(_skeleton.find_bone("Hips")).origin
+	)
 
 
 func _turn(delta: float) -> void:

@@ -40,9 +40,9 @@ func prompt_for(action: StringName) -> String:
 
 ## Where a bone is in the character's frame, after everything that poses it.
 func bone_position(character: Node3D, bone: String) -> Vector3:
-	var skeleton: Skeleton3D = character.get_node(^"Humanoid/Skeleton3D")
+	var skeleton: Skeleton3D = character.get_node(^"Humanoid/GeneralSkeleton")
 	await skeleton.skeleton_updated
-	return skeleton.get_bone_global_pose(skeleton.find_bone(bone)).origin
+	return skeleton.transform * skeleton.get_bone_global_pose(skeleton.find_bone(bone)).origin
 
 
 ## How far the seated player's bone is from [param target].

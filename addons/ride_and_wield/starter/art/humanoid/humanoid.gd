@@ -1,6 +1,6 @@
 @tool
 extends Node3D
-## The demo's character model. Each instance can have colours of its own.
+## The example character's model. Each instance can have colours of its own.
 
 @export var skin := Color("e8b08a"):
 	set(value):
@@ -24,7 +24,7 @@ var _materials: Dictionary[String, Material] = {}
 
 
 func _tint(surface_name: String, color: Color) -> void:
-	var body := get_node_or_null(^"Skeleton3D/Body") as MeshInstance3D
+	var body := get_node_or_null(^"GeneralSkeleton/Body") as MeshInstance3D
 	if body == null:
 		return
 	var surface := (body.mesh as ArrayMesh).surface_find_by_name(surface_name)
