@@ -8,11 +8,13 @@
 //! left, and mirrored for one on its right.
 
 mod astride;
+mod bail;
 mod body_solver;
 mod cabin;
 mod chair;
 mod climbing;
 mod curve;
+mod displace;
 mod hatch;
 mod move_animation;
 mod plan;
@@ -23,7 +25,7 @@ mod tests;
 mod tracks;
 mod walking;
 
-pub use move_animation::{EndPose, MoveAnimation};
+pub use move_animation::{EndPose, MoveAnimation, Surroundings};
 pub use plan::MovePlan;
 pub use site::{Fault, MoveKind, Seating, Site};
 

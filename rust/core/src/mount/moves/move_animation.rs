@@ -6,12 +6,12 @@ use glam::{Affine3A, Quat, Vec3};
 
 use super::body_solver::{BodySolver, FootStance, HandStance, Stance, in_body};
 use super::curve::{Spot, outward};
-use super::plan::{MovePlan, tilt};
+use super::plan::{MovePlan, Stage, tilt};
 use super::tracks::{Marks, MoveTracks};
 use super::{HANDOVER, STANDING_FADE};
 use crate::mount::Kind;
 use crate::mount::clip::{LimbTargets, SolvedPosture};
-use crate::pose::{BonePose, Rig};
+use crate::pose::{BonePose, Rig, Side, turn_by};
 use crate::rigid::{Rigid, smoothstep};
 
 /// How often the hips are checked against the legs' reach, in a second.
@@ -28,6 +28,14 @@ pub struct EndPose {
     pub bones: Option<Vec<BonePose>>,
     /// A seat's limb targets in the frame of the route's seat, in the order of `Extremity::ALL`.
     pub targets: [Option<Rigid>; 4],
+}
+
+/// Where the things that a hand follows are now, in the seat's frame.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Surroundings {
+    pub handle: Option<Vec3>,
+    /// The occupant's [`holds`](MoveAnimation::holds).
+    pub occupant: Option<[Vec3; 2]>,
 }
 
 struct End {
@@ -48,12 +56,15 @@ pub struct MoveAnimation {
     give: Vec<Vec3>,
     pose: SolvedPosture,
     globals: Vec<BonePose>,
+    /// Where the near shoulder and elbow are in `globals`.
+    near_arm: Option<[usize; 2]>,
 }
 
 fn frame_of(place: Rigid) -> BonePose {
     BonePose::new(place.position, place.rotation)
 }
 
+#[allow(clippy::needless_update)]
 impl MoveAnimation {
     /// `None` for a rig that is not a humanoid, or that does not face the way of its feet frame.
     pub fn new(
@@ -106,7 +117,10 @@ impl MoveAnimation {
         };
         let [first, last] = poses;
         let ((first, from), (last, to)) = (end(0, first), end(1, last));
+        let index = |bone: usize| solver.posture.bones.iter().position(|(at, _)| *at == bone);
+        let near_arm = rig.arm(Side::BOTH[usize::from(plan.sign < 0.0)]);
         let mut move_animation = Self {
+            near_arm: near_arm.and_then(|arm| Some([index(arm.upper)?, index(arm.lower)?])),
             tracks: MoveTracks::write(&plan, solver.build, [from, to]),
             pose: solver.posture.clone(),
             ends: [first, last],
@@ -134,6 +148,7 @@ impl MoveAnimation {
             heel,
             looseness,
             knee_out,
+            ..FootStance::default()
         }
     }
 
@@ -173,10 +188,15 @@ impl MoveAnimation {
         let keyed: Vec<_> = (0..count)
             .map(|check| self.tracks.hips.spot(check as f32 / CHECKS).at)
             .collect();
+        let fastest = if self.is_dive() {
+            2.0 * FASTEST
+        } else {
+            FASTEST
+        };
         for _ in 0..16 {
             for at in 1..count.saturating_sub(2) {
                 let step = keyed[at + 1] + give[at + 1] - keyed[at] - give[at];
-                let excess = (step - step.clamp_length_max(FASTEST / CHECKS)) / 2.0;
+                let excess = (step - step.clamp_length_max(fastest / CHECKS)) / 2.0;
                 give[at] += excess;
                 give[at + 1] -= excess;
             }
@@ -184,8 +204,12 @@ impl MoveAnimation {
         self.give = give;
     }
 
-    /// `handle` is in the mirrored level frame.
-    fn stance(&self, time: f32, handle: Option<Vec3>) -> Stance {
+    fn is_dive(&self) -> bool {
+        self.plan.span_of(Stage::Dive).is_some()
+    }
+
+    /// `around` is in the mirrored level frame.
+    fn stance(&self, time: f32, around: Surroundings) -> Stance {
         let (tracks, sign, leg) = (&self.tracks, self.plan.sign, self.solver.build.leg);
         let (hips, [forwards, right], look) = (
             tracks.hips.spot(time),
@@ -209,7 +233,8 @@ impl MoveAnimation {
         let ahead = |seconds: f32, most: f32| {
             most * ((tracks.hips.at(time + seconds)[3] - hips.yaw) / most).tanh()
         };
-        let shift = handle
+        let shift = around
+            .handle
             .zip(self.plan.site.handle)
             .map_or(Vec3::ZERO, |(now, first)| now - first);
         let written = |side: usize| if sign < 0.0 { 1 - side } else { side };
@@ -237,33 +262,61 @@ impl MoveAnimation {
                 }
             }),
             hands: [0, 1].map(|side| {
-                let [grip, follows] = grips[written(side)];
+                let (hand, [held, follows]) = (&tracks.hands[written(side)], grips[written(side)]);
+                let mut place = Vec3::from(hand.place.at(time)) + shift * follows;
+                if let Some(holds) = around.occupant {
+                    place = place.lerp(holds[written(side)], hand.on_occupant.at(time)[0]);
+                }
+                let ([x, y, z, weight], build) = (hand.gesture.at(time), self.solver.build);
+                let out = outward(written(side));
+                let shoulder = turn_by(Vec3::new(-forwards, 0.0, -right))
+                    * Vec3::new(out * 1.8 * build.hip, build.shoulder, 0.0);
+                let free = shoulder + Vec3::new(out * x, y, -z) * build.arm;
+                let grip = held + weight * (1.0 - held);
                 HandStance {
                     place: flip(
-                        Vec3::from(tracks.hands[written(side)].place.at(time)) + shift * follows,
+                        hips.offset(free.x, free.y, free.z)
+                            .lerp(place, held / grip.max(1e-6)),
                     ),
                     grip,
                     swing: -0.5 * stride * outward(written(side)),
                     palm_down: grip * (1.0 - weights[0] - weights[1]),
                     elbow_out: seated(2 + side),
+                    ..HandStance::default()
                 }
             }),
+            ..Stance::default()
         }
     }
 
+    /// Where a newcomer's outer and inner wrist go to hold this rider's near arm, in the seat's frame.
+    pub fn holds(&mut self, progress: f32) -> Option<[Vec3; 2]> {
+        self.pose(progress, Surroundings::default());
+        let [shoulder, elbow] = self.near_arm?.map(|at| self.globals[at].position);
+        let turn = self.tracks.hips.spot(progress * self.plan.length).yaw * self.plan.sign;
+        let beside = Quat::from_rotation_y(turn) * Vec3::new(-0.09 * self.plan.sign, 0.03, 0.03);
+        Some([elbow, shoulder].map(|joint| self.plan.seat_from_level() * (joint + beside)))
+    }
+
     /// The bones when `progress`, from 0 to 1, of the time has gone by, and how much they should
-    /// cover the game's own animation. `handle` is where that is now, in the seat's frame.
-    pub fn pose(&mut self, progress: f32, handle: Option<Vec3>) -> (&SolvedPosture, f32) {
+    /// cover the game's own animation.
+    pub fn pose(&mut self, progress: f32, around: Surroundings) -> (&SolvedPosture, f32) {
         let progress = if progress.is_nan() {
             1.0
         } else {
             progress.clamp(0.0, 1.0)
         };
         let (plan, time) = (&self.plan, progress * self.plan.length);
-        let handle = handle.filter(|handle| handle.is_finite()).map(|handle| {
-            (plan.seat_from_level().inverse() * handle) * Vec3::new(plan.sign, 1.0, 1.0)
-        });
-        let stance = self.stance(time, handle);
+        let level = |point: Vec3| {
+            (plan.seat_from_level().inverse() * point) * Vec3::new(plan.sign, 1.0, 1.0)
+        };
+        let around = Surroundings {
+            handle: around.handle.filter(|handle| handle.is_finite()).map(level),
+            occupant: around.occupant.map(|holds| holds.map(level)),
+        };
+        let stance = self.stance(time, around);
+        // A dive ends in its own pose, for a ragdoll or a fade to start from.
+        let count = if self.is_dive() { 1 } else { 2 };
         let is_arm = &self.solver.is_arm;
         let blend = |bones: &mut [(usize, BonePose)], end: &End, weight: f32, only_arms: bool| {
             for (bone, pose) in bones
@@ -288,7 +341,7 @@ impl MoveAnimation {
         );
         blend(bones, &self.ends[1], last, false);
         // On foot, the trunk and the arms ease from the game's pose while the legs keep to their feet.
-        let ends = || self.ends.iter().zip([time, plan.length - time]);
+        let ends = || self.ends.iter().zip([time, plan.length - time]).take(count);
         for (end, apart) in ends().filter(|(end, _)| !end.is_seated) {
             blend(bones, end, 1.0 - smoothstep(apart / STANDING_FADE), false);
         }

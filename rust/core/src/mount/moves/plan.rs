@@ -33,9 +33,24 @@ pub(super) enum Stage {
     Seat,
     /// Sideways along the cushion, between the doorway and the seat or between two seats.
     Scoot,
+    Dive,
+    /// The newcomer pulls the occupant out.
+    Haul,
+    /// The occupant is pulled out, and stumbles to a stop.
+    Dragged,
+    Wait,
 }
 
-enum Draft {
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) enum Manner {
+    Usual,
+    Bail,
+    Displace,
+    /// With the length that the move must have.
+    Displaced(f32),
+}
+
+pub(super) enum Draft {
     Walk(Walk),
     Other(Stage, f32, Spot),
 }
@@ -44,6 +59,7 @@ enum Draft {
 pub struct MovePlan {
     pub(super) transition: Kind,
     pub(super) kind: MoveKind,
+    pub(super) manner: Manner,
     /// Mirrored, like every other place here but `ends`.
     pub(super) site: Site,
     /// -1 if the rider is on the seat's right.
@@ -54,6 +70,8 @@ pub struct MovePlan {
     pub(super) inset: f32,
     /// Where the rider stands next to the seat.
     pub(super) stand: Spot,
+    /// On the ground at the mount's edge, facing the way in which the seat is left.
+    pub(super) edge: Spot,
     /// The seat is below the place from which it is entered.
     pub(super) is_hatch: bool,
     pub(super) stages: Vec<(Stage, Span)>,
@@ -67,12 +85,25 @@ pub struct MovePlan {
 
 impl MovePlan {
     /// `site` has been through [`Site::check`], and `time_scale` is positive.
-    pub fn new(spec: &TransitionSpec, mut site: Site, time_scale: f32) -> Self {
+    pub fn new(spec: &TransitionSpec, site: Site, time_scale: f32) -> Self {
+        Self::in_manner(spec, site, time_scale, Manner::Usual)
+    }
+
+    pub(super) fn in_manner(
+        spec: &TransitionSpec,
+        mut site: Site,
+        time_scale: f32,
+        manner: Manner,
+    ) -> Self {
         let transition = spec.route.kind();
         let level_from_seat = site.seat_from_level.inverse();
         let [start, from, to] =
             [spec.start, spec.from, spec.to].map(|place| level_from_seat * place);
-        let outside = if transition == Kind::Exit { to } else { from }.position;
+        let outside = match transition {
+            Kind::Exit => site.door_to(to.position),
+            Kind::Enter | Kind::Shuffle => from.position,
+        };
+        site.cut_aisle();
         let mut inner = site.waypoints.last().copied().unwrap_or(outside);
         let kind = site.choose(inner);
         let sign = if inner.x > 0.0 { -1.0 } else { 1.0 };
@@ -86,11 +117,13 @@ impl MovePlan {
         let mut plan = Self {
             transition,
             kind,
+            manner,
             site,
             sign,
             side: 0.0,
             inset: 0.0,
             stand: Spot::default(),
+            edge: Spot::default(),
             is_hatch: false,
             stages: Vec::new(),
             path: Curve::starting_at(spot(start)),
@@ -100,7 +133,14 @@ impl MovePlan {
         };
         let (approach, drafts) = match transition {
             Kind::Enter => plan.get_in(inner, spot(start), spot(from), spot(to)),
-            Kind::Exit => (None, plan.get_out(inner, spot(start), spot(to))),
+            Kind::Exit => {
+                let get_out = match manner {
+                    Manner::Bail => Self::bail_out,
+                    Manner::Displaced(_) => Self::get_dragged,
+                    Manner::Usual | Manner::Displace => Self::get_out,
+                };
+                (None, get_out(&mut plan, inner, spot(start), spot(to)))
+            }
             Kind::Shuffle => {
                 let seconds = 0.6 + 0.8 * inner.with_y(0.0).length();
                 (
@@ -158,8 +198,28 @@ impl MovePlan {
             MoveKind::Stirrup => (-self.side - 0.4, 0.05, -1.25),
         };
         self.stand = Spot::new(Vec3::new(x, level, z), yaw);
+        self.edge = match self.kind {
+            MoveKind::SitDown => Spot::new(Vec3::new(0.0, inner.y, -0.3), 0.0),
+            MoveKind::StepUp => {
+                let (toward, across) = inner.with_y(0.0).normalize_and_length();
+                let at = toward * (across - 0.5).clamp(0.0, 0.6);
+                Spot::new(at.with_y(inner.y), heading(toward))
+            }
+            _ => Spot::new(Vec3::new(-self.side, level, 0.0), FRAC_PI_2),
+        };
+        self.way_in(entry, inner)
+    }
 
-        let (mut way, stand) = (vec![entry], self.stand.at);
+    /// The seat is at the end of an aisle or under a hatch, so there is no leaving it in one go.
+    pub(super) fn is_remote(&self) -> bool {
+        self.is_hatch || !self.site.waypoints.is_empty()
+    }
+
+    /// The points that lead from `entry`, by the waypoints and `inner`, to the place next to the seat.
+    pub(super) fn way_in(&self, entry: Vec3, inner: Vec3) -> Vec<Vec3> {
+        let site = &self.site;
+        let shapes = site.bounds.filter(|_| site.waypoints.is_empty());
+        let (mut way, stand, level) = (vec![entry], self.stand.at, self.stand.at.y);
         way.extend(&site.waypoints);
         if (level - inner.y).abs() > 0.12 {
             // The edge is where the mount's box begins or, failing that, a pace from the place.
@@ -171,7 +231,15 @@ impl MovePlan {
             way.extend((edge > 0.5).then_some(inner + toward * (edge - 0.38)));
             way.push((inner + toward * (edge + 0.25).min(across)).with_y(level));
         }
-        let last = way.last().copied().unwrap_or(inner);
+        way.extend(self.corners(way.last().copied().unwrap_or(inner), stand));
+        way.push(stand);
+        way
+    }
+
+    /// The corners to pass between two places next to the seat.
+    pub(super) fn corners(&self, from: Vec3, to: Vec3) -> Vec<Vec3> {
+        let shapes = self.site.bounds.filter(|_| self.site.waypoints.is_empty());
+        let level = self.stand.at.y;
         let chair = Bounds {
             min: Vec3::new(-0.2, level, -0.15),
             max: Vec3::new(0.2, level + 1.0, 0.2),
@@ -181,13 +249,7 @@ impl MovePlan {
             MoveKind::SitDown => Some(shapes.filter(|bounds| bounds.min.z > -0.6).unwrap_or(chair)),
             _ => shapes,
         };
-        way.extend(
-            obstacle
-                .into_iter()
-                .flat_map(|bounds| route::around(bounds, last, stand)),
-        );
-        way.push(stand);
-        way
+        obstacle.map_or(Vec::new(), |bounds| route::around(bounds, from, to))
     }
 
     fn seat_seconds(&self) -> f32 {
@@ -257,6 +319,9 @@ impl MovePlan {
             }
             drafts.push(Draft::Other(Stage::OpenDoor, 0.62, Spot::new(way[0], yaw)));
         }
+        if self.manner == Manner::Displace {
+            (way, yaw) = self.haul_out(way, yaw, &mut drafts);
+        }
         travel(&way, [yaw, self.stand.yaw], &mut drafts);
         let doorway = Spot::new(seat.at - Vec3::X * self.inset, seat.yaw);
         drafts.push(Draft::Other(Stage::Seat, self.seat_seconds(), doorway));
@@ -269,9 +334,11 @@ impl MovePlan {
         (approach, drafts)
     }
 
-    fn get_out(&mut self, inner: Vec3, seat: Spot, exit: Spot) -> Vec<Draft> {
-        let mut way = self.place(exit.at, inner);
+    pub(super) fn get_out(&mut self, inner: Vec3, seat: Spot, exit: Spot) -> Vec<Draft> {
+        let door = self.site.door_to(exit.at);
+        let mut way = self.place(door, inner);
         way.reverse();
+        way.extend((door != exit.at).then_some(exit.at));
         let mut drafts =
             Vec::from_iter(self.scoot(Spot::new(seat.at - Vec3::X * self.inset, seat.yaw)));
         if self.site.has_door && self.site.waypoints.is_empty() && self.inset == 0.0 {
@@ -285,9 +352,15 @@ impl MovePlan {
     /// Gives each stage its time. Peers differ in where they saw the rider start, so it is the
     /// approach that takes up any difference from the server's `wanted` length.
     fn lay_out(&mut self, approach: Option<Walk>, drafts: Vec<Draft>, wanted: Option<f32>) {
+        let haste = if self.manner == Manner::Displace {
+            0.8
+        } else {
+            1.0
+        };
         let seconds = |draft: &Draft| match draft {
-            Draft::Walk(walk) => walk.seconds().min(LONGEST_STAGE),
-            Draft::Other(_, seconds, _) => seconds.min(LONGEST_STAGE),
+            Draft::Other(Stage::Haul | Stage::Wait, seconds, _) => *seconds,
+            Draft::Walk(walk) => haste * walk.seconds().min(LONGEST_STAGE),
+            Draft::Other(_, seconds, _) => haste * seconds.min(LONGEST_STAGE),
         };
         let total: f32 = drafts.iter().map(seconds).sum();
         let least = if self.site.waypoints.is_empty() {
@@ -295,7 +368,21 @@ impl MovePlan {
         } else {
             1.0
         };
-        let pace = (LONGEST / total).max(least).min(1.0).max(0.85 / total);
+        // The walk on from a door to an exit spot beyond it adds its own time.
+        let exit = self.ends[1].position * Vec3::new(self.sign, 1.0, 1.0);
+        let onward = match self.transition {
+            Kind::Exit => self.site.door_to(exit).distance(exit) / 1.4,
+            Kind::Enter | Kind::Shuffle => 0.0,
+        };
+        let pace = match self.manner {
+            Manner::Usual => ((LONGEST + onward) / total)
+                .max(least)
+                .min(1.0)
+                .max(0.85 / total),
+            Manner::Bail if self.is_remote() => 0.65,
+            Manner::Bail | Manner::Displace => 1.0,
+            Manner::Displaced(_) => self.occupant_length() / total,
+        };
         let own = approach
             .as_ref()
             .map_or(0.0, Walk::seconds)
@@ -304,6 +391,10 @@ impl MovePlan {
         let mut time = lead.map_or(own, |wanted| {
             (wanted - total * pace).min(LONGEST_STAGE).max(0.7 * own)
         });
+        if let Manner::Displaced(length) = self.manner {
+            time = (length - total * pace).max(0.0).min(4.0 * LONGEST_STAGE);
+            self.stages.push((Stage::Wait, Span(0.0, time)));
+        }
         if let Some(walk) = approach {
             walk.write(Span(0.0, time), &mut self.path);
             self.stages.push((Stage::Walk, Span(0.0, time)));
@@ -348,6 +439,7 @@ impl MovePlan {
     pub fn name(&self) -> &'static str {
         match self.kind {
             _ if self.transition == Kind::Shuffle => "shuffle",
+            _ if self.manner == Manner::Bail => "bail",
             MoveKind::SitDown => "sit down",
             MoveKind::StepIn => "step in",
             MoveKind::Climb => "climb",
@@ -366,7 +458,27 @@ impl MovePlan {
         self.site.seat_from_level
     }
 
-    fn span_of(&self, wanted: Stage) -> Option<Span> {
+    /// Whether this is the move of a newcomer who pulls the occupant out.
+    pub fn is_displacing(&self) -> bool {
+        self.manner == Manner::Displace
+    }
+
+    /// Whether this is the move of an occupant who is pulled out.
+    pub fn is_displaced(&self) -> bool {
+        matches!(self.manner, Manner::Displaced(_))
+    }
+
+    pub(super) fn in_seat_frame(&self, spot: Spot) -> Rigid {
+        let Spot { at, yaw } = spot.mirrored(self.sign);
+        self.site.seat_from_level * Rigid::new(at, Quat::from_rotation_y(yaw))
+    }
+
+    /// A stage's time on the transition's clock.
+    pub(super) fn seconds_at(&self, time: f32) -> f32 {
+        time / self.length * self.duration
+    }
+
+    pub(super) fn span_of(&self, wanted: Stage) -> Option<Span> {
         self.stages
             .iter()
             .find(|(stage, _)| *stage == wanted)
@@ -376,7 +488,7 @@ impl MovePlan {
     pub fn timeline(&self) -> Timeline {
         let event = |tag: &crate::tag::Tag, time: f32| Notify {
             tag: tag.clone(),
-            time: time / self.length * self.duration,
+            time: self.seconds_at(time),
             end: None,
             is_method_key: false,
         };
@@ -385,11 +497,21 @@ impl MovePlan {
             Kind::Enter => (
                 self.span_of(Stage::OpenDoor)
                     .map_or(0.0, |span| span.at(0.6)),
-                seat.at(0.65),
+                seat.at(0.65)
+                    .max(self.occupant_end() + 0.1)
+                    .min(self.length),
             ),
             Kind::Exit => (
-                self.span_of(Stage::OpenDoor)
-                    .map_or(0.0, |span| span.at(0.6)),
+                match self.span_of(Stage::Wait) {
+                    Some(wait) => wait.1,
+                    None => self.span_of(Stage::OpenDoor).map_or(0.0, |span| {
+                        span.at(if self.manner == Manner::Bail {
+                            0.3
+                        } else {
+                            0.6
+                        })
+                    }),
+                },
                 self.length,
             ),
             Kind::Shuffle => (0.0, seat.at(0.5)),
@@ -436,7 +558,7 @@ pub(super) fn tilt(place: Rigid) -> Quat {
 }
 
 /// Walks the level parts of a way, and scales the steep ones.
-fn travel(way: &[Vec3], [mut yaw, last_yaw]: [f32; 2], drafts: &mut Vec<Draft>) {
+pub(super) fn travel(way: &[Vec3], [mut yaw, last_yaw]: [f32; 2], drafts: &mut Vec<Draft>) {
     let mut run = Vec::from_iter(way.first().copied());
     let walk = |run: Vec<Vec3>, yaws: [f32; 2], is_last: bool, drafts: &mut Vec<Draft>| {
         let is_far = run.windows(2).any(|pair| pair[0].distance(pair[1]) > 0.05);

@@ -54,6 +54,8 @@ pub struct Site {
     pub marks_hips: bool,
     /// The box around the mount's shapes, if it has any.
     pub bounds: Option<Bounds>,
+    /// The entry point, if it is a node.
+    pub entry: Option<Vec3>,
     pub has_door: bool,
     pub handle: Option<Vec3>,
     /// The handle moves with the door, so it is no hold for climbing.
@@ -126,12 +128,42 @@ impl Site {
         (width > 0.9 && is_high && self.waypoints.is_empty()).then_some(bounds.max.y)
     }
 
+    /// The place by the door that a get-out passes on its way to `exit`, or else `exit` itself.
+    pub fn door_to(&self, exit: Vec3) -> Vec3 {
+        let door = self.entry.map(|entry| entry.with_y(exit.y));
+        door.filter(|door| door.distance(exit) > 0.35)
+            .unwrap_or(exit)
+    }
+
+    /// Ends the waypoints where they pass the seat, so that one aisle serves every row.
+    pub(super) fn cut_aisle(&mut self) {
+        let Some(&last) = self.waypoints.last() else {
+            return;
+        };
+        let across = |point: Vec3| point.with_y(0.0).length();
+        let passes = self.waypoints.windows(2).enumerate().map(|(at, pair)| {
+            let along = (pair[1] - pair[0]).with_y(0.0);
+            let share = -pair[0].dot(along) / along.length_squared().max(1e-6);
+            (at, pair[0].lerp(pair[1], share.clamp(0.0, 1.0)))
+        });
+        let nearest = passes
+            .filter(|(_, point)| {
+                (point.y - last.y).abs() < 0.3 && across(*point) < across(last) - 0.1
+            })
+            .min_by(|(_, one), (_, other)| across(*one).total_cmp(&across(*other)));
+        if let Some((at, point)) = nearest {
+            self.waypoints.truncate(at + 1);
+            self.waypoints.push(point);
+        }
+    }
+
     /// Drops the settings that make no sense for a rider at `entry`.
     pub fn check(&mut self, entry: Vec3) -> Vec<Fault> {
         let is_within = |point: Vec3, across: f32, heights: std::ops::Range<f32>| {
             (point - entry).with_y(0.0).length() < across && heights.contains(&(point.y - entry.y))
         };
         let mut faults = Vec::new();
+        self.entry.take_if(|entry| !entry.is_finite());
         if self
             .step
             .take_if(|step| !is_within(*step, 1.3, 0.0..1.5))
@@ -160,6 +192,7 @@ impl Site {
         let points = self
             .waypoints
             .iter_mut()
+            .chain(&mut self.entry)
             .chain(&mut self.handle)
             .chain(&mut self.step);
         points.for_each(|point| point.x = -point.x);

@@ -66,6 +66,7 @@ fn scene(kind: MoveKind, sign: f32) -> Scene {
             min: vec3(-side, -height, -ahead),
             max: vec3(side, top, ahead),
         }),
+        entry: Some(vec3(entry.x * sign, -height, entry.z)),
         has_door: matches!(kind, MoveKind::StepIn | MoveKind::Climb),
         ..Site::default()
     };
@@ -102,6 +103,18 @@ fn spec(kind: Kind, outside: Rigid, seat: Rigid) -> TransitionSpec {
 }
 
 fn film(scene: &Scene, rig: &Rig, kind: Kind, start: Option<Rigid>) -> Film {
+    film_of(scene, rig, kind, |mut spec| {
+        spec.start = start.unwrap_or(spec.start);
+        MovePlan::new(&spec, scene.site.clone(), 1.0)
+    })
+}
+
+fn film_of(
+    scene: &Scene,
+    rig: &Rig,
+    kind: Kind,
+    plan: impl Fn(TransitionSpec) -> MovePlan,
+) -> Film {
     let model = Affine3A::from_rotation_y(PI);
     let posture = match scene.site.seating {
         Seating::Sitting => Posture::SIT,
@@ -110,9 +123,7 @@ fn film(scene: &Scene, rig: &Rig, kind: Kind, start: Option<Rigid>) -> Film {
     };
     let solved = posture.solve(rig).unwrap();
     let seat = Rigid::at(-model.transform_point3(solved.hips) * f32::from(scene.site.marks_hips));
-    let mut spec = spec(kind, scene.entry, seat);
-    spec.start = start.unwrap_or(spec.start);
-    let plan = Arc::new(MovePlan::new(&spec, scene.site.clone(), 1.0));
+    let plan = Arc::new(plan(spec(kind, scene.entry, seat)));
     assert!(
         kind == Kind::Shuffle || plan.kind() == scene.kind,
         "{:?}",
@@ -121,12 +132,12 @@ fn film(scene: &Scene, rig: &Rig, kind: Kind, start: Option<Rigid>) -> Film {
     assert!(
         plan.seat_from_feet(0.0)
             .position
-            .abs_diff_eq(spec.start.position, 1e-4)
+            .abs_diff_eq(plan.ends[0].position, 1e-4)
     );
     assert!(
         plan.seat_from_feet(1.0)
             .to_affine()
-            .abs_diff_eq(spec.to.to_affine(), 1e-3)
+            .abs_diff_eq(plan.ends[1].to_affine(), 1e-3)
     );
     let ends = [Kind::Enter, Kind::Exit].map(|on_foot| EndPose {
         bones: (kind != on_foot).then(|| solved.whole(rig)),
@@ -154,7 +165,10 @@ fn film(scene: &Scene, rig: &Rig, kind: Kind, start: Option<Rigid>) -> Film {
     let frames = (0..=(seconds * 60.0).ceil() as usize).map(|frame| {
         let progress = (frame as f32 / 60.0 / seconds).min(1.0);
         joints(
-            &move_animation.pose(progress, None).0.whole(rig),
+            &move_animation
+                .pose(progress, Surroundings::default())
+                .0
+                .whole(rig),
             plan.seat_from_feet(progress),
         )
     });
@@ -252,6 +266,7 @@ fn adults_and_very_short_legs_meet_the_measures() {
 fn an_aisle_and_a_ladder_are_walked_in_order() {
     let mut scene = scene(MoveKind::StepIn, 1.0);
     scene.entry.position = vec3(-2.2, -1.9, -3.0);
+    scene.site.entry = None;
     scene.site.waypoints = vec![
         vec3(-1.6, -0.55, -3.0),
         vec3(-0.7, -0.55, -3.0),
@@ -280,6 +295,7 @@ fn a_seat_under_a_hatch_is_reached_over_the_deck() {
         max: vec3(2.0, 0.24, 3.0),
     });
     scene.entry.position = vec3(-1.65, -1.06, 0.0);
+    scene.site.entry = None;
     for kind in [Kind::Enter, Kind::Exit] {
         let film = film(&scene, &rig("godot", 1.0, 1.0), kind, None);
         assert_eq!(misses(&scene, &film, kind), [""; 0], "{kind:?}");
@@ -288,6 +304,94 @@ fn a_seat_under_a_hatch_is_reached_over_the_deck() {
                 .iter()
                 .all(|frame| !(-1.0..-0.35).contains(&frame[0].x) || frame[0].y > 0.3)
         );
+    }
+}
+
+#[test]
+fn one_aisle_serves_every_row() {
+    let mut site = Site {
+        waypoints: vec![
+            vec3(-2.0, -0.5, -3.0),
+            vec3(-0.7, -0.5, -3.0),
+            vec3(-0.7, -0.5, 3.0),
+        ],
+        ..Site::default()
+    };
+    site.cut_aisle();
+    assert_eq!(
+        site.waypoints[1..],
+        [vec3(-0.7, -0.5, -3.0), vec3(-0.7, -0.5, 0.0)]
+    );
+}
+
+#[test]
+fn a_get_out_walks_on_from_the_door_to_a_spot_beyond() {
+    let mut scene = scene(MoveKind::StepIn, 1.0);
+    let door = scene.entry.position;
+    scene.entry.position += vec3(-0.3, 0.0, 2.5);
+    let film = film(&scene, &rig("godot", 1.0, 1.0), Kind::Exit, None);
+    assert_eq!(misses(&scene, &film, Kind::Exit), [""; 0]);
+    assert!(
+        film.frames
+            .iter()
+            .any(|frame| (frame[0] - door).with_y(0.0).length() < 0.2)
+    );
+}
+
+#[test]
+fn a_bail_is_quick_and_lands_beside_the_mount() {
+    for (kind, sign) in MoveKind::ALL
+        .into_iter()
+        .zip([1.0, -1.0].into_iter().cycle())
+    {
+        let scene = scene(kind, sign);
+        let film = film_of(&scene, &rig("godot", 1.0, 1.0), Kind::Exit, |mut spec| {
+            spec.to = MovePlan::new(&spec, scene.site.clone(), 1.0).bail_spot();
+            MovePlan::bail(&spec, scene.site.clone(), 1.0)
+        });
+        assert!(film.seconds < 1.3, "{kind:?}: {} s", film.seconds);
+        let landed = film.frames.last().unwrap();
+        assert!(
+            scene.site.bounds.unwrap().distance_to(landed[0]) > 0.6,
+            "{kind:?}"
+        );
+        assert!(
+            (landed[4].y - scene.entry.position.y).abs() < 0.15,
+            "{kind:?}"
+        );
+    }
+}
+
+#[test]
+fn an_occupant_is_out_and_clear_before_the_newcomer_sits() {
+    let rig = rig("godot", 1.0, 1.0);
+    for (kind, sign) in MoveKind::ALL
+        .into_iter()
+        .zip([1.0, -1.0].into_iter().cycle())
+    {
+        let scene = scene(kind, sign);
+        let displace = |spec| MovePlan::displace(&spec, scene.site.clone(), 1.0);
+        let plan = displace(spec(Kind::Enter, scene.entry, Rigid::IDENTITY));
+        let newcomer = film_of(&scene, &rig, Kind::Enter, displace);
+        let occupant = film_of(&scene, &rig, Kind::Exit, |mut spec| {
+            spec.to = plan.occupant_spot();
+            MovePlan::displaced(&spec, scene.site.clone(), 1.0, plan.occupant_seconds())
+        });
+        assert!(
+            (occupant.seconds - plan.occupant_seconds()).abs() < 1e-3,
+            "{kind:?}"
+        );
+        assert!(
+            occupant.seconds < plan.timeline().crossing_time(),
+            "{kind:?}"
+        );
+        let both = newcomer.frames.iter().zip(&occupant.frames);
+        let apart: Vec<_> = both.map(|(one, other)| one[0].distance(other[0])).collect();
+        assert!(
+            apart.iter().all(|apart| *apart > 0.35),
+            "{kind:?}: {apart:.2?}"
+        );
+        assert!(*apart.last().unwrap() > 1.0, "{kind:?}");
     }
 }
 

@@ -11,7 +11,7 @@ pub const LEFT: usize = 0;
 pub const RIGHT: usize = 1;
 
 /// A rig's sizes, in metres.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Default)]
 pub struct Build {
     /// From the hip joint to the ankle.
     pub leg: f32,
@@ -61,6 +61,11 @@ pub struct Hand {
     pub place: Curve<3>,
     /// How far the hand is at `place` and not hanging, and how far it follows the handle.
     pub grip: Curve<2>,
+    /// How far its place is on the occupant that it pulls out.
+    pub on_occupant: Curve<1>,
+    /// Where a free hand is from its shoulder, in arm lengths outwards, up and forwards, and how far
+    /// it is there and not hanging.
+    pub gesture: Curve<4>,
 }
 
 pub struct MoveTracks {
@@ -106,6 +111,8 @@ impl MoveTracks {
             hands: first.hands.map(|hand| Hand {
                 place: Curve::starting(hand.to_array()),
                 grip: Curve::starting([seated, 0.0]),
+                on_occupant: Curve::starting([0.0]),
+                gesture: Curve::starting([0.2, -0.8, 0.3, 0.0]),
             }),
         };
         let is_exit = plan.transition == Kind::Exit;
@@ -128,6 +135,10 @@ impl MoveTracks {
                 Stage::OpenDoor => writer.pull_door(span),
                 Stage::ShutDoor => writer.shut_door(span),
                 Stage::Scoot => writer.scoot(span, if is_exit { seat } else { last }),
+                Stage::Dive => writer.dive(span),
+                Stage::Haul => writer.haul(span),
+                Stage::Dragged => writer.be_dragged(span, last),
+                Stage::Wait => writer.wait(span),
                 Stage::Seat if is_exit => writer.leave_seat(span),
                 Stage::Seat => writer.take_seat(span),
             }
@@ -144,6 +155,7 @@ impl MoveTracks {
             foot.swing.smooth();
             foot.heel.smooth();
             hand.place.smooth();
+            hand.gesture.smooth();
         }
         self
     }
@@ -324,6 +336,15 @@ impl Writer<'_> {
         self.tracks.hands[side]
             .grip
             .ease([times[0], times[1].max(times[0] + 0.4)], [0.0; 2]);
+    }
+
+    /// Moves a free hand through a point that goes with its shoulder. A `weight` of 0 lets it hang.
+    pub fn gesture(&mut self, side: usize, time: f32, from_shoulder: Vec3, weight: f32) {
+        let gesture = &mut self.tracks.hands[side].gesture;
+        if gesture.last()[3] == 0.0 {
+            gesture.hold(time - 0.4);
+        }
+        gesture.key(time, from_shoulder.extend(weight).to_array());
     }
 
     /// Puts a hand where the seated pose has it.

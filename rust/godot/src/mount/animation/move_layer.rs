@@ -1,11 +1,12 @@
 //! Shows a move on a rider's skeleton.
 
-use std::rc::Rc;
+use std::cell::RefCell;
+use std::rc::{Rc, Weak};
 
-use glam::Affine3A;
+use glam::{Affine3A, Vec3};
 use godot::classes::Skeleton3D;
 use godot::prelude::*;
-use ride_and_wield_core::mount::moves::{EndPose, MoveAnimation};
+use ride_and_wield_core::mount::moves::{EndPose, MoveAnimation, Surroundings};
 use ride_and_wield_core::mount::{Path, TransitionPlan};
 use ride_and_wield_core::pose::{BonePose, Rig};
 use ride_and_wield_core::rigid::Rigid;
@@ -20,6 +21,17 @@ use crate::mount::data::seat::MountSeat3D;
 use crate::mount::query::entry_points;
 use crate::pose::rig_settings::is_mirrored;
 
+thread_local! {
+    /// The moves of occupants who are being pulled out, for the newcomers' hands to follow.
+    static DISPLACED: RefCell<Vec<Displaced>> = RefCell::default();
+}
+
+struct Displaced {
+    seat: NodeRef<MountSeat3D>,
+    move_animation: Weak<RefCell<MoveAnimation>>,
+    duration: f32,
+}
+
 /// The nodes that a move goes between.
 pub struct MoveScene {
     /// The seat that is left and the one that is taken, each with the rider's pose in it.
@@ -30,7 +42,8 @@ pub struct MoveScene {
 }
 
 pub struct MoveLayer {
-    move_animation: MoveAnimation,
+    move_animation: Rc<RefCell<MoveAnimation>>,
+    is_displacing: bool,
     duration: f32,
     /// The transition's clock. The editor's preview has none.
     pub clock: Option<Rc<DrawnClock>>,
@@ -68,13 +81,22 @@ impl MoveLayer {
         };
         let feet_from_skeleton =
             scene.world_from_feet.inverse() * skeleton.get_global_transform().to_core();
+        let ends = scene.seats.each_ref().map(end);
+        let move_animation = MoveAnimation::new(moving.clone(), rig, &feet_from_skeleton, ends)?;
+        let move_animation = Rc::new(RefCell::new(move_animation));
+        if moving.is_displaced() {
+            DISPLACED.with_borrow_mut(|all| {
+                all.retain(|other| other.move_animation.strong_count() > 0);
+                all.push(Displaced {
+                    seat: NodeRef::to(carrier),
+                    move_animation: Rc::downgrade(&move_animation),
+                    duration: plan.timeline.duration(),
+                });
+            });
+        }
         Some(Self {
-            move_animation: MoveAnimation::new(
-                moving.clone(),
-                rig,
-                &feet_from_skeleton,
-                scene.seats.each_ref().map(end),
-            )?,
+            move_animation,
+            is_displacing: moving.is_displacing(),
             duration: plan.timeline.duration(),
             clock: None,
             seat: NodeRef::to(carrier),
@@ -91,8 +113,23 @@ impl MoveLayer {
             let seat_from_world = entry_points::seat_pose(&self.seat.get()?)?.inverse();
             Some(seat_from_world * handle.get_global_position().to_core())
         });
-        let (pose, cover) = self.move_animation.pose(seconds / self.duration, handle);
+        let occupant = self.is_displacing.then(|| self.occupant(seconds)).flatten();
+        let mut move_animation = self.move_animation.borrow_mut();
+        let around = Surroundings { handle, occupant };
+        let (pose, cover) = move_animation.pose(seconds / self.duration, around);
         skeleton.blend_posture(pose, weight * cover);
+    }
+
+    /// Where to hold the occupant. It is worked out afresh, because either rider may be posed first.
+    fn occupant(&self, seconds: f32) -> Option<[Vec3; 2]> {
+        DISPLACED.with_borrow(|all| {
+            let occupant = all
+                .iter()
+                .rfind(|other| other.seat.id() == self.seat.id())?;
+            let move_animation = occupant.move_animation.upgrade()?;
+            let mut move_animation = move_animation.try_borrow_mut().ok()?;
+            move_animation.holds(seconds / occupant.duration)
+        })
     }
 }
 

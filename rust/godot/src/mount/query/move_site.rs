@@ -57,7 +57,11 @@ pub fn read(
     };
     if let Some(entry) = entry {
         refine(&mut site, &entry, world_from_level.inverse());
-        for fault in site.check(seat_from_level.inverse() * outside.position) {
+        let mut beside = seat_from_level.inverse() * outside.position;
+        if spec.route.kind() == Kind::Exit {
+            beside = site.door_to(beside);
+        }
+        for fault in site.check(beside) {
             let message = match fault {
                 Fault::StepOutOfReach => STEP_OUT_OF_REACH,
                 Fault::HandleOutOfReach => HANDLE_OUT_OF_REACH,
@@ -93,6 +97,9 @@ fn refine(site: &mut Site, entry: &Gd<MountEntryPoint3D>, level_from_world: Rigi
     site.kind = kind_of(entry, chosen).or(site.kind);
     site.is_handle_on_door = (door.get().zip(handle.get()))
         .is_some_and(|(door, handle)| door == handle || door.is_ancestor_of(&handle));
+    site.entry = entry
+        .is_inside_tree()
+        .then(|| place(entry.clone().upcast()));
     site.has_door = door.is_alive();
     (site.handle, site.step) = (find("handle", handle), find("step", step));
     let nodes = filled_slots(&waypoints).map(|(_, node)| node);

@@ -1,0 +1,305 @@
+//! Pulling an occupant out of its seat: the newcomer's move and the occupant's, on one clock.
+//!
+//! Both are written from the plan's `edge`. The occupant goes out along its -Z, and the newcomer
+//! stands to its -X and turns as the occupant passes.
+
+use std::f32::consts::PI;
+
+use glam::{Vec3, vec3};
+
+use super::curve::{Span, Spot, heading, mix, near, outward};
+use super::plan::{Draft, Manner, MovePlan, Stage, travel};
+use super::tracks::{LEFT, Marks, RIGHT, Writer};
+use super::{MoveKind, Seating, Site};
+use crate::mount::TransitionSpec;
+use crate::rigid::{Rigid, smoothstep};
+
+/// The shares of the haul at which the hands have taken hold, and at which they let go.
+pub(super) const HELD: [f32; 2] = [0.28, 0.78];
+/// The seconds that the occupant stumbles on for, after the haul.
+const STUMBLE: f32 = 0.85;
+
+impl MovePlan {
+    /// A get-in that first pulls the occupant out.
+    pub fn displace(spec: &TransitionSpec, site: Site, time_scale: f32) -> Self {
+        Self::in_manner(spec, site, time_scale, Manner::Displace)
+    }
+
+    /// The get-out of an occupant who is pulled out. It starts when the newcomer's move does, and
+    /// takes that move's `time_scale` and its [`occupant_seconds`](Self::occupant_seconds).
+    pub fn displaced(spec: &TransitionSpec, site: Site, time_scale: f32, seconds: f32) -> Self {
+        let seconds = spec.server_timing.map_or(seconds, |server| server.duration);
+        Self::in_manner(
+            spec,
+            site,
+            time_scale,
+            Manner::Displaced(seconds / time_scale),
+        )
+    }
+
+    /// How long the occupant's move takes. It is over before this move's `Attach`.
+    pub fn occupant_seconds(&self) -> f32 {
+        self.seconds_at(self.occupant_end())
+    }
+
+    /// Where the occupant would best end, in the seat's frame: clear of the door and of the newcomer.
+    pub fn occupant_spot(&self) -> Rigid {
+        if self.is_remote() {
+            return self.ends[0];
+        }
+        let at = self.edge.offset(-0.45, 0.0, -1.75);
+        self.in_seat_frame(Spot::new(at, self.edge.yaw + 1.5))
+    }
+
+    pub(super) fn occupant_end(&self) -> f32 {
+        self.span_of(Stage::Haul)
+            .map_or(0.0, |haul| haul.0 + self.occupant_length())
+    }
+
+    /// From the start of the haul. It does not depend on where the occupant ends.
+    pub(super) fn occupant_length(&self) -> f32 {
+        let way = self.site.waypoints.windows(2);
+        let aisle: f32 = way.map(|pair| pair[0].distance(pair[1])).sum();
+        let rest = if self.is_remote() {
+            2.4 + (aisle / 1.9).min(100.0)
+        } else {
+            STUMBLE
+        };
+        self.haul_seconds() + rest
+    }
+
+    pub(super) fn haul_seconds(&self) -> f32 {
+        1.35 + 0.3 * self.fall()
+    }
+
+    /// How much higher than a car's the seat is, in metres.
+    fn fall(&self) -> f32 {
+        (self.site.hips_level() - self.edge.at.y - 0.8).clamp(0.0, 1.5)
+    }
+
+    /// Takes the newcomer along `way` to the occupant and through the haul. Gives the way that is
+    /// left, and the heading at its start.
+    pub(super) fn haul_out(
+        &mut self,
+        mut way: Vec<Vec3>,
+        yaw: f32,
+        drafts: &mut Vec<Draft>,
+    ) -> (Vec<Vec3>, f32) {
+        let (edge, stand) = (self.edge, self.stand.at);
+        if self.is_remote() {
+            // The occupant leaves by the way that the newcomer came, so the newcomer goes past it.
+            let before = way.iter().rfind(|point| (point.z - stand.z).abs() > 0.3);
+            let past = before.map_or(1.0, |before| (stand.z - before.z).signum());
+            let at = stand + vec3(0.05, 0.0, 0.55 * past);
+            let aside = Spot::new(at, heading(stand / 2.0 - at));
+            way.push(aside.at);
+            travel(&way, [yaw, aside.yaw], drafts);
+            drafts.push(Draft::Other(Stage::Haul, self.haul_seconds(), aside));
+            let wait = self.occupant_length() - self.haul_seconds() - 0.9;
+            drafts.push(Draft::Other(Stage::Wait, wait, aside));
+            return (vec![aside.at, stand], aside.yaw);
+        }
+        let aside = if self.kind == MoveKind::SitDown {
+            -0.5
+        } else {
+            -0.25
+        };
+        let grab = Spot::new(edge.offset(aside, 0.0, -0.38), edge.yaw - PI + 0.4);
+        let done = Spot::new(edge.offset(-0.7, 0.0, -0.5), edge.yaw - 0.85);
+        let mut there = vec![way[0]];
+        there.extend(self.corners(way[0], grab.at));
+        there.push(grab.at);
+        travel(&there, [yaw, grab.yaw], drafts);
+        drafts.push(Draft::Other(Stage::Haul, self.haul_seconds(), done));
+        (self.way_in(done.at, done.at), done.yaw)
+    }
+
+    pub(super) fn get_dragged(&mut self, inner: Vec3, seat: Spot, exit: Spot) -> Vec<Draft> {
+        let drafts = self.get_out(inner, seat, exit);
+        if self.is_remote() {
+            return drafts;
+        }
+        self.inset = 0.0;
+        vec![Draft::Other(Stage::Dragged, self.occupant_length(), exit)]
+    }
+}
+
+impl Writer<'_> {
+    /// Leans in and takes hold, sits back into the pull, and turns to fling the occupant past.
+    pub fn haul(&mut self, span: Span) {
+        let [grab, done] = [span.0, span.1].map(|time| self.plan.path.spot(time));
+        let (leg, high) = (self.build.leg, self.plan.fall().min(1.0));
+        let place = |share: f32, ahead: f32, sink: f32| {
+            let yaw = mix(grab.yaw, done.yaw, share);
+            let ground = Spot::new(grab.at.lerp(done.at, share), yaw);
+            let at = ground.offset(0.0, 0.0, -ahead * leg);
+            (self.hips_at(Spot::new(at, yaw)) - Vec3::Y * sink * leg, yaw)
+        };
+        let keys = [
+            (
+                0.27,
+                place(0.0, 0.08, 0.08 * (1.0 - high)),
+                mix(0.5, 0.12, high),
+                0.0,
+            ),
+            (0.43, place(0.1, -0.12, 0.15), mix(0.35, 0.0, high), 0.05),
+            (0.62, place(0.52, -0.14, 0.14), 0.05, 0.05),
+            (0.84, place(1.1, 0.06, 0.12), 0.38, -0.15),
+            (1.0, place(1.0, 0.0, 0.04), 0.14, 0.0),
+        ];
+        for (share, (hips, yaw), forwards, right) in keys {
+            self.body(span.at(share), hips, yaw, forwards, right);
+        }
+        for (side, times) in [(RIGHT, [0.36, 0.55]), (LEFT, [0.57, 0.8])] {
+            let foot = self.foot_at(done, side);
+            let wide = foot.offset(outward(side) * 0.1 * leg, 0.0, 0.0);
+            let yaw = foot.yaw - if side == RIGHT { 0.5 } else { 0.0 };
+            self.step(side, span.times(times[0], times[1]), Spot::new(wide, yaw));
+            // Where an occupant who plays a clip, or has no skeleton, is likely to be.
+            let arm = vec3(
+                -0.25,
+                self.plan.site.hips_level() + 0.3,
+                0.15 * outward(side),
+            );
+            let passing = self
+                .plan
+                .edge
+                .offset(-0.25, 1.0, -0.55 - 0.15 * outward(1 - side));
+            self.reach(side, span.times(0.0, HELD[0]), arm);
+            self.reach(side, span.times(0.38, HELD[1]), passing);
+            let hand = &mut self.tracks.hands[side];
+            hand.on_occupant
+                .ease(span.times(0.0, HELD[0] - 0.04), [1.0]);
+            hand.on_occupant.ease(span.times(HELD[1], 1.0), [0.0]);
+            self.let_go(side, span.times(HELD[1], 1.05));
+            self.gesture(side, span.at(HELD[1] - 0.1), vec3(0.1, -0.4, 0.7), 0.0);
+            self.gesture(side, span.at(0.9), vec3(0.1, -0.45, 0.75), 1.0);
+            self.gesture(side, span.1 + 0.35, vec3(0.15, -0.9, 0.2), 0.0);
+        }
+        self.look(span.at(0.25), 0.0, mix(0.2, -0.35, high));
+        self.look(span.at(0.9), 0.45, 0.1);
+        self.look(span.1 + 0.4, 0.0, 0.0);
+    }
+
+    /// Stays as it is. An occupant notices the newcomer and shrinks away.
+    pub fn wait(&mut self, span: Span) {
+        self.tracks.hips.hold(span.1);
+        self.tracks.lean.hold(span.1);
+        if matches!(self.plan.manner, Manner::Displaced(_)) {
+            self.look(span.1, 0.9, 0.0);
+        }
+    }
+
+    /// Is pulled out by the left arm, chest first, with the legs catching up. Then it stumbles to `last`.
+    pub fn be_dragged(&mut self, whole: Span, last: Marks) {
+        let (seat, leg, edge) = (self.seat.hips, self.build.leg, self.plan.edge);
+        let span = Span(
+            whole.0,
+            whole.1 - STUMBLE * whole.seconds() / self.plan.occupant_length(),
+        );
+        let out = near(edge.yaw, seat.yaw);
+        let (aside, facing) = (-(out - seat.yaw).sin(), |share| mix(seat.yaw, out, share));
+        let thrown = Spot::new(edge.offset(0.03, 0.0, -0.6), out + 0.1);
+        let low = self.hips_at(thrown) - Vec3::Y * 0.17 * leg;
+        let high = ((seat.at.y - low.y) / (0.6 * leg)).clamp(0.0, 1.0);
+        let brink = edge
+            .at
+            .with_y(mix(seat.at.y, low.y, 0.3 - 0.15 * high) + 0.03);
+
+        self.body(span.at(0.3), seat.at, seat.yaw + 0.1, -0.05, -0.2 * aside);
+        let slid = seat.at.lerp(brink, 0.3).with_y(seat.at.y + 0.02);
+        self.body(span.at(0.48), slid, facing(0.3), 0.42, 0.45 * aside);
+        self.body(span.at(0.64), brink, facing(0.7), 0.8, 0.3 * aside);
+        self.body(span.at(0.83), low, thrown.yaw, 0.9, -0.1);
+        self.look(span.at(0.3), 0.9, -0.1);
+        self.look(span.at(0.7), 0.1, 0.25);
+        self.tracks.ends.ease(span.times(0.25, 0.6), [0.0; 2]);
+
+        let is_astride = self.plan.site.seating == Seating::Astride;
+        let sill = |from: Vec3| {
+            vec3(
+                edge.at.x - 0.04,
+                from.y + 0.14 * leg,
+                mix(from.z, edge.at.z, 0.3),
+            )
+        };
+        let [left, right] = [LEFT, RIGHT].map(|side| self.foot(side).at);
+        let catch = Spot::new(
+            thrown.offset(0.0, 0.0, 0.22 * leg * (1.0 - high)),
+            out - 0.2,
+        );
+        self.swing(
+            LEFT,
+            span.times(0.36, mix(0.66, 0.81, high)),
+            0.2,
+            &[(span.at(mix(0.52, 0.6, high)), sill(left), 0.3)],
+            self.foot_at(catch, LEFT),
+        );
+        let over = if is_astride {
+            vec3(0.0, seat.at.y + 0.08 * leg, seat.at.z - 0.1 * leg)
+        } else {
+            sill(right)
+        };
+        let next = Spot::new(thrown.offset(0.0, 0.0, -0.35 * leg), out);
+        self.swing(
+            RIGHT,
+            span.times(0.5, 0.92),
+            0.4,
+            &[(span.at(0.71), over, 0.1)],
+            self.foot_at(next, RIGHT),
+        );
+
+        self.let_go(LEFT, span.times(0.25, 0.5));
+        self.gesture(LEFT, span.at(0.2), vec3(0.3, -0.4, 0.5), 0.0);
+        self.gesture(LEFT, span.at(0.5), vec3(0.65, -0.35, 0.35), 1.0);
+        self.gesture(LEFT, span.at(0.78), vec3(0.45, -0.3, 0.6), 1.0);
+        // The far hand clings to the seat's hold for as long as it can.
+        self.let_go(RIGHT, span.times(0.45, 0.72));
+        self.gesture(RIGHT, span.at(0.45), vec3(0.3, -0.4, 0.5), 0.0);
+        self.gesture(RIGHT, span.at(0.8), vec3(0.5, -0.45, 0.3), 1.0);
+        self.stumble(Span(span.at(0.83), whole.1), span.at(0.92), thrown, last);
+    }
+
+    /// Runs under the falling chest with ever shorter steps, from `stepping` on, and straightens up.
+    fn stumble(&mut self, span: Span, stepping: f32, from: Spot, last: Marks) {
+        let (to, leg) = (self.plan.path.spot(span.1), self.build.leg);
+        let ground = |time: f32| {
+            let share = ((time - span.0) / span.seconds()).clamp(0.0, 1.0);
+            let turned = smoothstep((share - 0.25) / 0.75);
+            Spot::new(
+                from.at.lerp(to.at, 1.0 - (1.0 - share).powi(2)),
+                mix(from.yaw, near(to.yaw, from.yaw), turned),
+            )
+        };
+        let count = (from.at.distance(to.at) / (0.75 * leg) + 1.6).min(60.0) as usize + 1;
+        let steps = Span(stepping, span.1 - 0.08);
+        for n in 0..count {
+            let side = n % 2;
+            let slot = steps.part(n as f32 / count as f32, (n + 1) as f32 / count as f32);
+            let place = if n + 2 >= count {
+                last.feet[side]
+            } else {
+                self.foot_at(ground(slot.at(1.4)), side)
+            };
+            self.step(side, slot.times(-0.1, 0.9), place);
+            let (here, left) = (ground(slot.1), (span.1 - slot.1) / span.seconds());
+            let hips = self.hips_at(here) - Vec3::Y * 0.2 * leg * left;
+            self.body(
+                slot.1,
+                hips,
+                here.yaw,
+                1.15 * left,
+                0.2 * left * outward(side),
+            );
+        }
+        self.body(span.1 + 0.01, last.hips.at, to.yaw, 0.0, 0.0);
+        for side in [LEFT, RIGHT] {
+            let late = 0.08 * side as f32;
+            self.gesture(side, span.at(0.22 + late), vec3(0.45, -0.45, 0.65), 1.0);
+            self.gesture(side, span.at(0.52 + late), vec3(0.7, -0.5, 0.1), 1.0);
+            self.gesture(side, span.1, vec3(0.2, -0.9, 0.1), 0.0);
+        }
+        self.look(span.at(0.7), 0.7, 0.0);
+        self.look(span.1, 0.4, 0.0);
+    }
+}
