@@ -78,7 +78,10 @@ fn sync_actor(actor: &Gd<Node>) {
 fn ride_tags(rider: RiderId) -> TagSet {
     read_world(|world| {
         let state = world.state(rider);
-        let seat = state.occupied().or(state.seat());
+        let seat = state
+            .occupied()
+            .or(state.seat())
+            .filter(|_| state.carrier().is_some() || state.transition().is_some());
         let role = seat.and_then(|seat| world.role(seat));
         role.into_iter()
             .chain(state.phase().tag())
@@ -94,10 +97,10 @@ fn activity(rider: RiderId) -> Activity {
     });
     let allows_items = |seat: Gd<MountSeat3D>| seat.bind().item_policy == MountSeat3D::ITEMS_ALLOW;
     match phase {
-        Phase::None => Activity::OnFoot,
         Phase::Seated => Activity::Seated {
             seat_allows_items: seat.and_then(registry::seat_node).is_some_and(allows_items),
         },
         Phase::Entering | Phase::Shuffling | Phase::Exiting => Activity::InTransition,
+        _ => Activity::OnFoot,
     }
 }

@@ -1,26 +1,21 @@
-//! The methods, setters and signals of `HeldItemComponent`. Its properties are in `item::data`.
+//! The equipping methods, setters and signals of `HeldItemComponent`. Its properties are in `item::data`.
 
 use std::rc::Rc;
 
+use godot::builtin::AnyArray;
 use godot::classes::notify::NodeNotification;
-use godot::classes::{Animation, AnimationMixer, BoneMap, Engine, Skeleton3D, SkeletonModifier3D};
+use godot::classes::{Animation, AnimationMixer, BoneMap, Engine, Skeleton3D};
 use godot::prelude::*;
 use ride_and_wield_core::item::aim::Aim;
 
 use super::setup_check;
-use super::tuning::{self, NativeFirstPersonItemTuning};
 use crate::engine::node_ref::object_in;
 use crate::engine::report::{warn, warn_once};
 use crate::engine::tags;
 use crate::item::control::{self, HeldItem, Origin, Stale, lifecycle};
 use crate::item::data;
-use crate::item::data::clip_source::ClipSource;
 use crate::item::data::component::{HeldItemComponent, PLUS_Z};
 use crate::item::data::item::NativeFirstPersonItemConfig as Config;
-use crate::item::display::item_model::ModelNodes;
-use crate::item::display::presentation::ActionRequest;
-use crate::item::display::snapshot::Snapshot;
-use crate::pose::rig;
 
 #[godot_api(no_typed_signals)]
 impl data::component::HeldItemComponent {
@@ -93,109 +88,12 @@ impl data::component::HeldItemComponent {
         control::set_tags(this, list);
     }
 
-    /// Whether this tag, or one beneath it, is active. A seat's role and phase count too.
+    /// Whether this tag, or one beneath it, is active. A seat's role and phase count too, and so
+    /// does `State.Aiming` while [member aiming] is on.
     #[func]
     fn has_tag(&self, tag: StringName) -> bool {
-        let is_ride_tag = |wanted| self.held().has_ride_tag(&wanted);
-        tags::has(&self.tags, &tag) || tags::tag(&tag).is_some_and(is_ride_tag)
-    }
-
-    /// Fades a reload, a shot or the like in over the held pose; the aim still applies. `animation`
-    /// is an [Animation] or the name of one in the character's mixer. A looping clip plays until
-    /// [method stop_action]. Returns false if the clip cannot play, or there is no held pose.
-    #[func(gd_self)]
-    fn play_action(this: Gd<Self>, animation: Variant) -> bool {
-        let Some(source) = ClipSource::in_argument(&animation) else {
-            warn_once(
-                &this,
-                "play_action() needs an Animation or the name of one. Check its argument.",
-            );
-            return false;
-        };
-        let fade_time = Some(this.bind().action_blend_time as f32).filter(|time| time.is_finite());
-        HeldItem::of(&this).request_action(ActionRequest::Play {
-            source,
-            fade_time: fade_time.unwrap_or(0.0),
-        })
-    }
-
-    /// Fades out the clip that [method play_action] started.
-    #[func(gd_self)]
-    fn stop_action(this: Gd<Self>) {
-        HeldItem::of(&this).request_action(ActionRequest::Stop);
-    }
-
-    /// The clip that [method play_action] is playing, or null.
-    #[func]
-    fn get_action_animation(&self) -> Option<Gd<Animation>> {
-        self.held().snapshot().action.clone()
-    }
-
-    /// Whether the item is put away for a ride. [member item] stays as it is meanwhile.
-    #[func]
-    fn is_stowed(&self) -> bool {
-        self.held().is_stowed()
-    }
-
-    /// The clip of the chosen held pose. Null with no item, and in custom-graph mode.
-    #[func]
-    fn get_held_pose_animation(&self) -> Option<Gd<Animation>> {
-        self.held().snapshot().clip.clone()
-    }
-
-    /// The held pose's weight now, from 0 to 1. After an unequip it falls to 0 as the pose fades.
-    /// 0 in custom-graph mode.
-    #[func]
-    fn get_overlay_weight(&self) -> f64 {
-        self.held().outcome().weight
-    }
-
-    /// The item's `overlay_blend_time`, in seconds. 0 with no item, and in custom-graph mode.
-    #[func]
-    fn get_overlay_blend_time(&self) -> f64 {
-        self.held().snapshot().blend_time
-    }
-
-    /// The item's `held_pose_transition_time`, in seconds. 0 with no item, and in custom-graph mode.
-    #[func]
-    fn get_held_pose_transition_time(&self) -> f64 {
-        self.held().snapshot().transition_time
-    }
-
-    /// The node that holds the first-person model: the same one for every item, and seen only in
-    /// first person. Null until this node is ready.
-    #[func(gd_self)]
-    fn get_first_person_item(this: Gd<Self>) -> Option<Gd<Node3D>> {
-        Self::model_root(&this, |snapshot| snapshot.first_person)
-    }
-
-    /// The node that holds the world model: the same one for every item. Null until this node is ready.
-    #[func(gd_self)]
-    fn get_world_item(this: Gd<Self>) -> Option<Gd<Node3D>> {
-        Self::model_root(&this, |snapshot| snapshot.world)
-    }
-
-    /// The running instance of the item's `linked_layer`, or null.
-    #[func]
-    fn get_linked_layer(&self) -> Option<Gd<SkeletonModifier3D>> {
-        self.held().snapshot().layer.get()
-    }
-
-    /// The tuning node. Null unless this peer controls the actor, an item is held and the game runs
-    /// from the editor's binary.
-    #[func(gd_self)]
-    fn get_tuning(this: Gd<Self>) -> Option<Gd<NativeFirstPersonItemTuning>> {
-        let held = HeldItem::of(&this);
-        tuning::update_node(&held);
-        tuning::node_of(&held)
-    }
-
-    /// The bone that was found for each role of [SkeletonProfileHumanoid] that the addon poses, as in `{&"Hips": &"pelvis"}`. A role with no bone has an empty name. Empty with no skeleton.
-    #[func(gd_self)]
-    fn get_found_bones(this: Gd<Self>) -> VarDictionary {
-        let setup = this.bind().setup();
-        setup.rig.warn_of_bone_map(&this, setup.body.skeleton);
-        rig::found_bones(setup.body.skeleton, &setup.rig)
+        let is_implied = |wanted| self.held().has_implied_tag(&wanted);
+        tags::has(&self.tags, &tag) || tags::tag(&tag).is_some_and(is_implied)
     }
 
     /// Returns [member item].
@@ -250,6 +148,65 @@ impl data::component::HeldItemComponent {
             },
             "aim_yaw",
         );
+    }
+
+    /// Returns [member aiming].
+    #[func]
+    pub(in crate::item) fn get_aiming(&self) -> bool {
+        self.held().is_aiming()
+    }
+
+    /// Sets [member aiming].
+    #[func]
+    pub(in crate::item) fn set_aiming(&mut self, aiming: bool) {
+        self.defer_signals(|this| HeldItem::of(&this).set_aiming(aiming));
+    }
+
+    /// Returns [member pose_weight].
+    #[func]
+    pub(in crate::item) fn get_pose_weight(&self) -> f32 {
+        self.held().controls().weight
+    }
+
+    /// Sets [member pose_weight], kept within 0 to 1. A number that is not finite is ignored.
+    #[func]
+    pub(in crate::item) fn set_pose_weight(&mut self, weight: f32) {
+        if weight.is_finite() {
+            self.held().set_pose_weight(weight);
+        } else {
+            self.defer_signals(|this| {
+                warn_once(
+                    &this,
+                    "pose_weight was not set. Give it a number from 0 to 1.",
+                );
+            });
+        }
+    }
+
+    /// Returns [member off_hand_item].
+    #[func]
+    pub(in crate::item) fn get_off_hand_item(&self) -> Option<Gd<Config>> {
+        self.held().off_hand_item()
+    }
+
+    /// Sets [member off_hand_item].
+    #[func]
+    pub(in crate::item) fn set_off_hand_item(&mut self, item: Option<Gd<Config>>) {
+        self.defer_signals(|this| HeldItem::of(&this).set_off_hand_item(item));
+    }
+
+    /// Sets [member carried_items].
+    #[func]
+    pub(in crate::item) fn set_carried_items(&mut self, items: AnyArray) {
+        self.carried_items = items.into();
+        self.changed(Stale::Item);
+    }
+
+    /// Sets [member left_handed].
+    #[func]
+    pub(in crate::item) fn set_left_handed(&mut self, left_handed: bool) {
+        self.left_handed = left_handed;
+        self.changed(Stale::Body);
     }
 
     /// Sets [member actor].
@@ -352,18 +309,8 @@ impl INode for HeldItemComponent {
 }
 
 impl HeldItemComponent {
-    fn held(&self) -> Rc<HeldItem> {
+    pub(super) fn held(&self) -> Rc<HeldItem> {
         HeldItem::of_bound(self)
-    }
-
-    /// The root of one of the two models, which is made again if the game has freed it.
-    fn model_root(this: &Gd<Self>, nodes: fn(&Snapshot) -> ModelNodes) -> Option<Gd<Node3D>> {
-        let held = HeldItem::of(this);
-        let find = || nodes(&held.snapshot()).root.get();
-        find().or_else(|| {
-            held.refresh(Stale::Item);
-            find()
-        })
     }
 
     fn aim_at(&mut self, aim: Aim, property: &str) {
@@ -379,7 +326,7 @@ impl HeldItemComponent {
         }
     }
 
-    fn changed(&mut self, stale: Stale) {
+    pub(super) fn changed(&mut self, stale: Stale) {
         self.defer_signals(|mut this| {
             this.update_configuration_warnings();
             HeldItem::of(&this).refresh(stale);
@@ -387,7 +334,7 @@ impl HeldItemComponent {
     }
 
     /// Lets `work` reach user code that calls back into this node. Signals wait until the frame ends.
-    fn defer_signals(&mut self, work: impl FnOnce(Gd<Self>)) {
+    pub(super) fn defer_signals(&mut self, work: impl FnOnce(Gd<Self>)) {
         let (this, held) = (self.to_gd(), self.held());
         let _reentrant = self.base_mut();
         held.defer_signals(|| work(this));

@@ -1,6 +1,8 @@
 //! The methods and signals of `HeldItemComponent`, and the tuning node.
 
+mod actions;
 mod component;
+mod queries;
 mod setup_check;
 mod tuning;
 

@@ -136,6 +136,17 @@ impl HeldItem {
         }
     }
 
+    pub fn set_aiming(self: &Rc<Self>, is_aiming: bool) {
+        if self.allows_thread() && self.state.borrow_mut().set_aiming(is_aiming) {
+            self.refresh(Stale::Tags);
+        }
+    }
+
+    pub fn set_off_hand_item(self: &Rc<Self>, item: Option<Gd<Config>>) {
+        let _previous = self.state.borrow_mut().set_off_hand_item(item);
+        self.refresh(Stale::Item);
+    }
+
     /// Returns false only if the clip is known not to play.
     pub fn request_action(self: &Rc<Self>, request: ActionRequest) -> bool {
         if !self.allows_thread() {

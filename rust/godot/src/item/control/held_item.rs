@@ -5,7 +5,7 @@ use std::rc::Rc;
 
 use godot::prelude::*;
 use ride_and_wield_core::item::aim::Aim;
-use ride_and_wield_core::item::state::ItemState;
+use ride_and_wield_core::item::state::{Controls, ItemState};
 use ride_and_wield_core::pose::Side;
 use ride_and_wield_core::tag::Tag;
 
@@ -31,7 +31,6 @@ pub(super) struct Pending {
 #[derive(Default)]
 pub struct HeldItem {
     component: Cell<NodeRef<HeldItemComponent>>,
-    aim: Cell<Aim>,
     tuning_node: Cell<NodeRef<Node>>,
     pub(super) state: RefCell<ItemState<Gd<Config>>>,
     pub(super) pending: RefCell<Pending>,
@@ -88,16 +87,33 @@ impl HeldItem {
         self.state.borrow().is_stowed()
     }
 
-    pub fn has_ride_tag(&self, tag: &Tag) -> bool {
-        self.state.borrow().has_ride_tag(tag)
+    pub fn has_implied_tag(&self, tag: &Tag) -> bool {
+        self.state.borrow().has_implied_tag(tag)
     }
 
     pub fn aim(&self) -> Aim {
-        self.aim.get()
+        self.state.borrow().aim()
     }
 
     pub fn set_aim(&self, aim: Aim) {
-        self.aim.set(aim);
+        self.state.borrow_mut().set_aim(aim);
+    }
+
+    /// The aim, the sights and the like, as of this frame's pose.
+    pub fn controls(&self) -> Controls {
+        self.state.borrow().controls()
+    }
+
+    pub fn is_aiming(&self) -> bool {
+        self.state.borrow().is_aiming()
+    }
+
+    pub fn off_hand_item(&self) -> Option<Gd<Config>> {
+        self.state.borrow().off_hand_item().cloned()
+    }
+
+    pub fn set_pose_weight(&self, weight: f32) {
+        self.state.borrow_mut().set_pose_weight(weight);
     }
 
     /// The caller must drop the borrow before game code runs.

@@ -6,6 +6,7 @@
 use std::rc::{Rc, Weak};
 
 use godot::prelude::*;
+use ride_and_wield_core::item::state::Times;
 
 use super::held_item::HeldItem;
 use super::listener::notify;
@@ -147,6 +148,11 @@ impl HeldItem {
         }
         self.snapshot.replace(presentation.snapshot());
         self.outcome.set(presentation.outcome());
+        let times = Times {
+            aim: self.snapshot().handling.aim_time,
+            lower: self.snapshot().transition_time as f32,
+        };
+        self.state.borrow_mut().set_times(times);
         // An action also ends when the held pose beneath it goes.
         if self.snapshot().action.is_none() {
             self.state.borrow_mut().stop_action();
@@ -197,11 +203,12 @@ impl HeldItem {
 
     /// Runs one frame. The skeleton's modifier calls it.
     fn pose(self: &Rc<Self>, host: NodeRef<Node>, delta: f64) {
+        self.state.borrow_mut().advance(delta as f32);
         let Ok(mut presentation) = self.presentation.try_borrow_mut() else {
             return;
         };
         let clock = self.state.borrow_mut().advance_action(delta);
-        let finished = presentation.pose(host, delta, self.aim(), clock);
+        let finished = presentation.pose(host, delta, &self.controls(), clock);
         self.outcome.set(presentation.outcome());
         if presentation.has_skeleton_changed() {
             self.mark_stale(Stale::Body);

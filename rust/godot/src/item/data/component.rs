@@ -34,10 +34,21 @@ pub struct HeldItemComponent {
     #[export]
     #[var(get, set)]
     item: PhantomVar<Option<Gd<Config>>>,
+    /// A second item, for the other hand: a torch, a shield or another pistol. [member item] is then
+    /// held in one hand.
+    #[export]
+    #[var(get, set)]
+    off_hand_item: PhantomVar<Option<Gd<Config>>>,
+    /// Items that show on the body, each at its config's `holster`, while they are not in a hand.
+    /// Assign the array again after changing it.
+    #[export]
+    #[var(set)]
+    pub(in crate::item) carried_items: ObjectArray<Config>,
     /// The item that [method toggle_debug_item] equips.
     #[export]
     pub(in crate::item) default_debug_item: Option<Gd<Config>>,
-    /// The active tags, such as `State.Sprinting`. They choose among the item's held poses.
+    /// The active tags, such as `State.Sprinting`. They choose among the item's held poses. In a
+    /// hold that needs no clip, `State.Sprinting` and `State.Lowered` lower the item.
     #[export]
     #[var(set)]
     pub(in crate::item) tags: PackedStringArray,
@@ -51,6 +62,16 @@ pub struct HeldItemComponent {
     #[export(range = (-110.0, 110.0, 0.1, radians_as_degrees))]
     #[var(get, set)]
     aim_yaw: PhantomVar<f32>,
+    /// Whether the character aims down the sights. While it is on, `State.Aiming` counts as a tag.
+    /// See [method get_aim_amount]. Synchronize it for other players.
+    #[export]
+    #[var(get, set)]
+    aiming: PhantomVar<bool>,
+    /// How much of the held pose and the aim this character shows, from 0 to 1. Tween it to 0 for a
+    /// death, a roll or a ladder: the item stays in the hand. Default 1.
+    #[export(range = (0.0, 1.0, 0.01))]
+    #[var(get, set)]
+    pose_weight: PhantomVar<f32>,
     /// How long a clip from [method play_action] takes to fade in and out, in seconds. Default 0.1.
     #[export(range = (0.0, 1.0, 0.01, or_greater, suffix = "s"))]
     #[init(val = 0.1)]
@@ -78,6 +99,10 @@ pub struct HeldItemComponent {
     #[export(enum = (MinusZ = 0, PlusZ = 1))]
     #[var(set)]
     pub(in crate::item) facing: i32,
+    /// Whether the left hand is the main one. It mirrors holds, grips and holsters, but not clips.
+    #[export]
+    #[var(set)]
+    pub(in crate::item) left_handed: bool,
     /// The bone that items follow. Default `weapon_r`; a rig without it uses its own hand slot, or
     /// its right hand.
     #[export]
@@ -104,6 +129,7 @@ pub struct Setup {
     pub body: Body,
     pub socket_bone: String,
     pub rig: RigSettings,
+    pub is_left_handed: bool,
 }
 
 impl HeldItemComponent {
@@ -123,6 +149,7 @@ impl HeldItemComponent {
         Setup {
             body,
             socket_bone: self.socket_bone.to_string(),
+            is_left_handed: self.left_handed,
             rig: RigSettings {
                 faces_plus_z: self.facing == PLUS_Z,
                 bone_map: entries_of(self.bone_map.as_ref()),

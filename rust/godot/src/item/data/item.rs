@@ -4,14 +4,17 @@ use godot::classes::{Animation, Mesh, PackedScene};
 use godot::prelude::*;
 use godot::register::info::{PropertyInfo, PropertyUsageFlags};
 use ride_and_wield_core::item::choice::choose;
+use ride_and_wield_core::item::config::handling::Handling;
 use ride_and_wield_core::item::config::{AutomaticOverlay, pair_problems};
 use ride_and_wield_core::view::lens::Lens;
 
 use super::clip_source::ClipSource;
 use super::custom_graph::CustomGraph;
 use super::edits;
+use super::grip::ItemGrip;
 use super::look::Look;
 use super::pose_entry::HeldPoseEntry;
+use super::posture::HoldPosture;
 use super::solve_settings::UpperBodySolveSettings;
 use crate::engine::node_ref::{filled_slots, object_in};
 use crate::engine::object_array::ObjectArray;
@@ -20,8 +23,8 @@ use crate::pose::layer;
 
 /// One item: its first-person model, its world model and the poses in which it is held.
 ///
-/// Give it exactly one whole pair, of meshes or of scenes, and a fallback pose. Then pass it to
-/// [method HeldItemComponent.equip].
+/// Give it exactly one whole pair, of meshes or of scenes, and a [member hold_style] or a fallback
+/// pose. Then pass it to [method HeldItemComponent.equip].
 #[derive(GodotClass)]
 #[class(tool, init, base = Resource)]
 pub struct NativeFirstPersonItemConfig {
@@ -39,12 +42,77 @@ pub struct NativeFirstPersonItemConfig {
     /// What everyone else sees of a skinned or many-part item. It may be the same scene.
     #[export]
     world_scene: Option<Gd<PackedScene>>,
-    /// Places the first-person model relative to the socket, in metres.
+    /// Places the first-person model relative to the socket, in metres. With a [member main_grip], it
+    /// only brings the model into the item's frame.
     #[export]
     first_person_transform: Transform3D,
-    /// Places the world model relative to the socket, in metres.
+    /// Places the world model relative to the socket, in metres. With a [member main_grip], it only
+    /// brings the model into the item's frame, in which -Z is where the item points and +Y is up.
     #[export]
     world_transform: Transform3D,
+    /// What the first-person model follows. Default [constant ATTACH_HAND].
+    #[export(enum = (Hand = 0, Camera = 1))]
+    pub(super) first_person_attach: i32,
+
+    /// The pose in which the item is held where no clip is named. A matching entry of
+    /// [member held_poses] still wins. Default [constant HOLD_CLIP], which needs a fallback pose.
+    #[export_group(name = "Hold")]
+    #[export(enum = (Clip = 0, Pistol = 1, Rifle = 2, OneHand = 3, Melee = 4, Shoulder = 5, Carry = 6))]
+    #[var(set)]
+    pub(super) hold_style: i32,
+    /// Where the main hand holds the item. With it, the item sits in the palm of any rig and the
+    /// fingers close. Empty: a clip's item is placed relative to the socket.
+    #[export]
+    pub main_grip: Option<Gd<ItemGrip>>,
+    /// Where the other hand holds the item. Empty: the item has no second handle.
+    #[export]
+    pub off_grip: Option<Gd<ItemGrip>>,
+    /// Your own places for the item, in place of those of [member hold_style]. Not used with
+    /// [constant HOLD_CLIP].
+    #[export]
+    pub(super) custom_hold: Option<Gd<HoldPosture>>,
+    /// The item's rear end, in its frame, in metres. Zero: found from the model's bounds.
+    #[export(range = (-2.0, 2.0, 0.001, or_greater, or_less, hide_slider, suffix = "m"))]
+    pub(super) stock_position: Vector3,
+    /// The item's front end, in its frame, in metres. Zero: found from the model's bounds.
+    #[export(range = (-2.0, 2.0, 0.001, or_greater, or_less, hide_slider, suffix = "m"))]
+    pub(super) muzzle_position: Vector3,
+
+    /// The point that comes onto the camera's axis while [member HeldItemComponent.aiming] is on, in
+    /// the item's frame, in metres. Zero: the top of the model's bounds.
+    #[export_group(name = "Sights and feel")]
+    #[export(range = (-2.0, 2.0, 0.001, or_greater, or_less, hide_slider, suffix = "m"))]
+    pub(super) sight_position: Vector3,
+    /// How far ahead of the camera [member sight_position] comes, in metres. Default 0.25.
+    #[export(range = (0.01, 1.0, 0.01, or_greater, suffix = "m"))]
+    #[init(val = Handling::DEFAULT.sight_distance)]
+    pub(super) sight_distance: f32,
+    /// How long the sights take to come up or go down, in seconds. Default 0.2.
+    #[export(range = (0.0, 2.0, 0.01, or_greater, suffix = "s"))]
+    #[init(val = Handling::DEFAULT.aim_time)]
+    pub(super) aim_time: f32,
+
+    /// How long the item takes to come up when it is equipped, in seconds. Then
+    /// [signal HeldItemComponent.item_ready] is emitted. Default 0: at once.
+    #[export_group(name = "Drawing")]
+    #[export(range = (0.0, 2.0, 0.01, or_greater, suffix = "s"))]
+    pub(super) draw_time: f32,
+    /// How long the item takes to go down when it is unequipped, replaced or stowed, in seconds.
+    /// Default 0: at once.
+    #[export(range = (0.0, 2.0, 0.01, or_greater, suffix = "s"))]
+    pub(super) put_away_time: f32,
+    /// A clip for the draw, which is fitted to [member draw_time]; if that is 0, it takes its own
+    /// length. Empty: the hand fetches the item with no clip.
+    #[export]
+    pub(super) draw_animation: Option<Gd<Animation>>,
+    /// A clip for putting the item away, which is fitted to [member put_away_time]; if that is 0, it
+    /// takes its own length. Empty: the hand puts the item away with no clip.
+    #[export]
+    pub(super) put_away_animation: Option<Gd<Animation>>,
+    /// Where the item shows on the body while it is stowed, or is one of
+    /// [member HeldItemComponent.carried_items]. Default [constant HOLSTER_NONE].
+    #[export(enum = (None = 0, Back = 1, Hip = 2, OffHip = 3))]
+    pub(super) holster: i32,
 
     /// Whether the addon poses the upper body, or a scene of yours does. Default
     /// [constant OVERLAY_AUTOMATIC].
@@ -123,6 +191,7 @@ pub struct Reading {
     models: [Option<Content>; 2],
     overlay: OverlayMode,
     pub look: Look,
+    handling: Handling,
 }
 
 #[derive(PartialEq)]
@@ -154,11 +223,11 @@ impl NativeFirstPersonItemConfig {
         self.mesh_problems().iter().map(GString::from).collect()
     }
 
-    /// The problems with the overlay, each naming its field. The item can still be equipped and seen.
+    /// The problems with the overlay, the grips, the sights, the feel and the draw, each naming its field. The item can still be equipped and seen.
     #[func(gd_self)]
     pub fn validate_overlay(this: Gd<Self>) -> PackedStringArray {
         let mode = this.bind().overlay();
-        let problems = match mode {
+        let mut problems = match mode {
             OverlayMode::Automatic(overlay) => {
                 let layer = this
                     .bind()
@@ -172,6 +241,7 @@ impl NativeFirstPersonItemConfig {
             OverlayMode::Custom(graph) => graph.problem().into_iter().collect(),
             OverlayMode::Unknown(problem) => vec![problem],
         };
+        problems.extend(this.bind().handling_problems());
         problems.iter().map(GString::from).collect()
     }
 
@@ -195,6 +265,13 @@ impl NativeFirstPersonItemConfig {
     #[func]
     fn set_overlay_mode(&mut self, mode: i32) {
         self.overlay_mode = mode;
+        self.update_inspector();
+    }
+
+    /// Sets [member hold_style].
+    #[func]
+    fn set_hold_style(&mut self, style: i32) {
+        self.hold_style = style;
         self.update_inspector();
     }
 
@@ -232,6 +309,7 @@ impl IResource for NativeFirstPersonItemConfig {
             | "upper_body_solve"
             | "linked_layer" => !is_custom,
             "custom_overlay_scene" | "custom_overlay_function" => is_custom,
+            "custom_hold" => self.hold_style != Self::HOLD_CLIP,
             "first_person_fov" => self.override_fov,
             "first_person_scale" => self.override_scale,
             "override_scope" => self.override_fov || self.override_scale,
@@ -302,6 +380,9 @@ impl NativeFirstPersonItemConfig {
                     .as_ref()
                     .map(|solve| solve.bind().read())
                     .unwrap_or_default(),
+                handling: self.handling(),
+                off_hand: None,
+                is_main_hand_empty: false,
             }),
             Self::OVERLAY_CUSTOM_GRAPH => OverlayMode::Custom(CustomGraph {
                 scene: self.custom_overlay_scene.clone(),
@@ -318,6 +399,7 @@ impl NativeFirstPersonItemConfig {
             models: self.models(),
             overlay: self.overlay(),
             look: self.look(),
+            handling: self.handling(),
         }
     }
 

@@ -7,8 +7,8 @@ use std::rc::Rc;
 use godot::classes::{Animation, PackedScene, Skeleton3D};
 use godot::prelude::*;
 use ride_and_wield_core::item::action::ActionClock;
-use ride_and_wield_core::item::aim::Aim;
 use ride_and_wield_core::item::config::AutomaticOverlay;
+use ride_and_wield_core::item::state::Controls;
 use ride_and_wield_core::pose::Side;
 use ride_and_wield_core::tag::TagSet;
 
@@ -163,7 +163,8 @@ impl Presentation {
             )
         };
         self.warnings.extend(self.fitting_warnings.iter().cloned());
-        self.warn_about(&item, &look.lens_problems());
+        let problems = [look.lens_problems(), item.bind().handling_problems()].concat();
+        self.warn_about(&item, &problems);
         if self.item.as_ref().is_some_and(|(shown, _)| *shown != item) {
             // Two items may share a scene, and each still gets an instance of its own.
             self.models.show(Default::default());
@@ -311,18 +312,18 @@ impl Presentation {
         &mut self,
         host: NodeRef<Node>,
         delta: f64,
-        aim: Aim,
+        controls: &Controls,
         clock: Option<ActionClock>,
     ) -> Option<Gd<Animation>> {
         if let (Mode::Custom(_, custom), Some(fitting)) = (&self.mode, &self.fitting) {
             custom.pose(&fitting.body.skeleton.get()?);
         }
         if let (Some(floating), Some((_, look))) = (&self.floating, &self.item) {
-            let socket = floating.socket(aim, look.world_transform.origin);
+            let socket = floating.socket(controls.aim, look.world_transform.origin);
             self.models.world().socket.set_transform(&socket);
         }
         let was_running = self.overlay.is_running();
-        let finished = self.overlay.pose(host, delta, aim, clock);
+        let finished = self.overlay.pose(host, delta, controls.aim, clock);
         if was_running && !self.overlay.is_running() {
             request_update(&mut *self.skeleton()?);
             if self.item.is_none() {
@@ -345,7 +346,10 @@ impl Presentation {
 
     pub fn snapshot(&self) -> Snapshot {
         let [blend_time, transition_time] = self.times();
+        let config = self.item.as_ref().map(|(item, _)| item.bind());
         Snapshot {
+            item: self.item.as_ref().map(|(item, _)| item.clone()),
+            handling: config.as_ref().map(|it| it.handling()).unwrap_or_default(),
             fitting: self.fitting.clone(),
             floating: self.floating,
             first_person: self.models.first_person(),

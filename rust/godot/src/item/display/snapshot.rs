@@ -4,12 +4,14 @@ use std::rc::Rc;
 
 use godot::classes::{Animation, SkeletonModifier3D};
 use godot::prelude::*;
+use ride_and_wield_core::item::config::handling::Handling;
 use ride_and_wield_core::view::lens::LensOverride;
 
 use super::fitting::Fitting;
 use super::floating::Floating;
 use super::item_model::ModelNodes;
 use crate::engine::node_ref::NodeRef;
+use crate::item::data::item::NativeFirstPersonItemConfig as Config;
 
 #[derive(Clone, Default)]
 pub struct Snapshot {
@@ -22,6 +24,10 @@ pub struct Snapshot {
     pub model_version: u64,
     /// `None` while no item is visible.
     pub lens: Option<LensOverride>,
+    /// The item that is seen in the hand, which is the old one while that is being put away.
+    pub item: Option<Gd<Config>>,
+    /// Of the visible item, or else the defaults.
+    pub handling: Handling,
     pub layer: NodeRef<SkeletonModifier3D>,
     /// The clip of the chosen held pose.
     pub clip: Option<Gd<Animation>>,

@@ -1,7 +1,26 @@
 //! What one character holds: the item, the tags that choose its pose, stowing and the action's clock.
 
+mod controls;
+
+use std::sync::LazyLock;
+
+pub use controls::Controls;
+
 use super::action::ActionClock;
+use super::aim::Aim;
+use super::fade::Fade;
 use crate::tag::{Tag, TagSet};
+
+static AIMING: LazyLock<TagSet> = LazyLock::new(|| TagSet::parse(["State.Aiming"]));
+static LOWERING: LazyLock<TagSet> =
+    LazyLock::new(|| TagSet::parse(["State.Sprinting", "State.Lowered"]));
+
+/// How long an item's moves take, in seconds.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Times {
+    pub aim: f32,
+    pub lower: f32,
+}
 
 /// `Item` identifies an item's config. The setters that return a bool tell whether the value changed.
 #[derive(Clone, Debug, PartialEq)]
@@ -12,6 +31,15 @@ pub struct ItemState<Item> {
     ride_tags: TagSet,
     is_stowed: bool,
     action: Option<ActionClock>,
+    off_hand_item: Option<Item>,
+    times: Times,
+    aim: Aim,
+    is_aiming: bool,
+    sights: Fade,
+    /// Whether `tags` has one that lowers the item.
+    has_lowering_tag: bool,
+    lowering: Fade,
+    pose_weight: f32,
 }
 
 impl<Item> Default for ItemState<Item> {
@@ -22,6 +50,14 @@ impl<Item> Default for ItemState<Item> {
             ride_tags: TagSet::default(),
             is_stowed: false,
             action: None,
+            off_hand_item: None,
+            times: Times::default(),
+            aim: Aim::default(),
+            is_aiming: false,
+            sights: Fade::default(),
+            has_lowering_tag: false,
+            lowering: Fade::default(),
+            pose_weight: 1.0,
         }
     }
 }
@@ -54,6 +90,7 @@ impl<Item: PartialEq> ItemState<Item> {
     }
 
     pub fn set_tags(&mut self, tags: TagSet) -> bool {
+        self.has_lowering_tag = LOWERING.iter().any(|tag| tags.satisfies(tag));
         replace(&mut self.tags, tags)
     }
 
@@ -61,14 +98,69 @@ impl<Item: PartialEq> ItemState<Item> {
         replace(&mut self.ride_tags, tags)
     }
 
-    pub fn has_ride_tag(&self, wanted: &Tag) -> bool {
-        self.ride_tags.satisfies(wanted)
+    /// Whether a ride or aiming gives this tag, which the game's own list then need not have.
+    pub fn has_implied_tag(&self, wanted: &Tag) -> bool {
+        self.ride_tags.satisfies(wanted) || (self.is_aiming && AIMING.satisfies(wanted))
     }
 
-    /// The tags that choose the held pose: the game's, then the ride's.
+    pub fn off_hand_item(&self) -> Option<&Item> {
+        self.off_hand_item.as_ref()
+    }
+
+    /// Returns the previous item.
+    pub fn set_off_hand_item(&mut self, item: Option<Item>) -> Option<Item> {
+        std::mem::replace(&mut self.off_hand_item, item)
+    }
+
+    pub fn set_times(&mut self, times: Times) {
+        self.times = times;
+    }
+
+    pub fn aim(&self) -> Aim {
+        self.aim
+    }
+
+    pub fn set_aim(&mut self, aim: Aim) {
+        self.aim = aim;
+    }
+
+    pub fn is_aiming(&self) -> bool {
+        self.is_aiming
+    }
+
+    pub fn set_aiming(&mut self, is_aiming: bool) -> bool {
+        replace(&mut self.is_aiming, is_aiming)
+    }
+
+    pub fn set_pose_weight(&mut self, weight: f32) {
+        self.pose_weight = weight.clamp(0.0, 1.0);
+    }
+
+    /// Steps the sights and the lowering. Aiming wins over a tag that lowers the item.
+    pub fn advance(&mut self, delta: f32) {
+        self.sights.head_for(self.is_aiming, self.times.aim);
+        self.sights.advance(delta);
+        let is_lowered = self.has_lowering_tag && !self.is_aiming;
+        self.lowering.head_for(is_lowered, self.times.lower);
+        self.lowering.advance(delta);
+    }
+
+    pub fn controls(&self) -> Controls {
+        let has_item = f32::from(self.visible_item().is_some());
+        Controls {
+            aim: self.aim,
+            aim_amount: self.sights.level() * has_item,
+            lowered: self.lowering.level(),
+            weight: self.pose_weight,
+            drawn: 1.0,
+        }
+    }
+
+    /// The tags that choose the held pose: the game's, the ride's, and `State.Aiming`.
     pub fn active_tags(&self) -> TagSet {
         let tags = self.tags.iter().chain(self.ride_tags.iter());
-        tags.cloned().collect()
+        let aiming = AIMING.iter().filter(|_| self.is_aiming);
+        tags.chain(aiming).cloned().collect()
     }
 
     /// Replaces any action that is running.
@@ -114,8 +206,8 @@ mod tests {
             state.active_tags(),
             TagSet::parse(["Aim", "Role.Driver", "Phase.Seated"])
         );
-        assert!(state.has_ride_tag(&Tag::parse("Phase").unwrap()));
-        assert!(!state.has_ride_tag(&Tag::parse("Aim").unwrap()));
+        assert!(state.has_implied_tag(&Tag::parse("Phase").unwrap()));
+        assert!(!state.has_implied_tag(&Tag::parse("Aim").unwrap()));
         assert!(state.set_ride_tags(TagSet::default()));
         assert!(!state.set_ride_tags(TagSet::default()));
         assert_eq!(state.active_tags(), TagSet::parse(["Aim", "Role.Driver"]));

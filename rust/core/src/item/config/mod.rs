@@ -1,6 +1,10 @@
 //! What makes an item config valid. Each problem names the field and the fix.
 
+pub mod handling;
+
 use std::ops::RangeInclusive;
+
+use handling::{Handling, HoldStyle};
 
 use super::settings::SolveSettings;
 use crate::tag::Tag;
@@ -61,6 +65,11 @@ pub struct AutomaticOverlay<Clip> {
     pub blend_time: f64,
     pub transition_time: f64,
     pub solve: SolveSettings,
+    pub handling: Handling,
+    /// How the item in the other hand is handled. With one, the main item is held in one hand.
+    pub off_hand: Option<Handling>,
+    /// Whether there is only the item of `off_hand`, so that the main arm stays the character's own.
+    pub is_main_hand_empty: bool,
 }
 
 impl<Clip> AutomaticOverlay<Clip> {
@@ -72,9 +81,9 @@ impl<Clip> AutomaticOverlay<Clip> {
     /// The problems that leave no overlay at all. Those of the solve only bring in its defaults.
     pub fn pose_problems(&self) -> Vec<String> {
         let mut problems = Vec::new();
-        if self.fallback.is_none() {
+        if self.fallback.is_none() && self.handling.style == HoldStyle::Clip {
             problems.push(
-                "There is no fallback pose. Set fallback_animation or fallback_animation_name."
+                "There is no fallback pose. Set fallback_animation or fallback_animation_name, or choose a hold_style."
                     .into(),
             );
         }
@@ -157,6 +166,9 @@ mod tests {
             blend_time: 0.0,
             transition_time: f64::INFINITY,
             solve: SolveSettings::default(),
+            handling: Handling::DEFAULT,
+            off_hand: None,
+            is_main_hand_empty: false,
         };
         let problems = overlay.pose_problems();
         let fields: Vec<_> = problems
