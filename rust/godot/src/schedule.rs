@@ -16,11 +16,11 @@ use godot::prelude::*;
 use crate::engine::frame_hooks::{self, Steps};
 use crate::mount::animation::prepare;
 use crate::mount::control::command::command;
-use crate::mount::control::{leaving, lifecycle, placing, postponed, timeline};
+use crate::mount::control::{leaving, lifecycle, placing, postponed, throwing, timeline};
 use crate::mount::query::trails;
 use crate::mount::ride::follow::{self, Pass};
 use crate::mount::ride::{
-    bodies, carrying, doors, overlaps, ragdoll_start, reshaping, rides, smoothing,
+    bodies, carrying, doors, overlaps, ragdoll_start, reshaping, rides, smoothing, thrown,
 };
 use crate::mount::state::signals;
 use crate::mount::state::world::read_world;
@@ -60,6 +60,7 @@ fn step(tree: &Gd<SceneTree>, seconds: f64) {
     doors::step(seconds as f32);
     smoothing::step(seconds as f32);
     overlaps::release_clear();
+    throwing::forget_stopped_ragdolls();
 }
 
 fn tick_end(tree: &Gd<SceneTree>) {
@@ -103,5 +104,6 @@ fn is_idle() -> bool {
         && trails::is_idle()
         && overlaps::is_idle()
         && ragdoll_start::is_idle()
+        && thrown::is_idle()
         && smoothing::is_idle()
 }

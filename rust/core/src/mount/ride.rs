@@ -16,6 +16,8 @@ pub struct Ride {
     pub landing: Option<Rigid>,
     /// On a client, the velocity that the server gave for getting out.
     pub server_velocity: Option<Vec3>,
+    /// Set for a rider who bails out or is thrown: it leaves with its seat's velocity plus this.
+    pub extra_velocity: Option<Vec3>,
     /// Where the last ride ended in its seat's frame, and with what velocity. Kept until the next ride.
     pub last_landing: Option<(Rigid, Vec3)>,
 }

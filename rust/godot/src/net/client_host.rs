@@ -1,5 +1,6 @@
 //! The scene, as a client needs it: playing what the server has decided, and undoing predictions.
 
+use glam::Vec3;
 use ride_and_wield_core::mount::exit_choice::Exit;
 use ride_and_wield_core::mount::{
     Cause, EntryPointKey, MountId, Refusal, RiderId, SeatId, ServerTiming,
@@ -10,7 +11,9 @@ use super::host::Game;
 use super::{settings, with_net};
 use crate::mount::control::command::command;
 use crate::mount::control::leaving::{self, ExitChoice};
-use crate::mount::control::{answer, authority, boarding, shuffling, timeline, transition};
+use crate::mount::control::{
+    answer, authority, boarding, shuffling, throwing, timeline, transition,
+};
 use crate::mount::query::entry_points;
 use crate::mount::query::seat_search::SeatChoice;
 use crate::mount::ride::{rides, smoothing};
@@ -42,7 +45,11 @@ impl ClientHost for Game<'_> {
         if let Some(spot) = spot {
             leaving::set_server_velocity(rider, Some(spot.velocity()));
         }
-        _ = command(|| leaving::force_to(rider, cause, spot.map(Spot::seat_from_feet)));
+        let spot = spot.map(Spot::seat_from_feet);
+        _ = command(|| match cause {
+            Cause::Thrown if rides::is_carried(rider) => throwing::throw(rider, Vec3::ZERO, spot),
+            _ => leaving::force_to(rider, cause, spot),
+        });
     }
 
     fn set_settings(&mut self, handle: Handle, settings: Settings<MountId>) {

@@ -8,7 +8,8 @@ use ride_and_wield_core::tag::Tag;
 use super::{authority, items};
 use crate::engine::report;
 use crate::mount::control::command::command;
-use crate::mount::control::{incapacity, link_property, roles};
+use crate::mount::control::{incapacity, link_property, roles, throwing};
+use crate::mount::ride::thrown;
 use crate::mount::state::registry;
 use crate::mount::state::world::read_world;
 
@@ -20,7 +21,7 @@ pub fn read(handle: Handle) -> Option<Settings<MountId>> {
             Settings::Rider {
                 tags: sendable_tags(&component, tags.as_slice()),
                 incapacitated: component.bind().incapacitated,
-                is_down: false,
+                is_down: thrown::is_down(rider),
             }
         }
         Handle::Mount(mount) => {
@@ -55,13 +56,14 @@ pub fn write(handle: Handle, settings: Settings<MountId>) -> Option<()> {
             Settings::Rider {
                 tags,
                 incapacitated,
-                ..
+                is_down,
             },
         ) => {
             registry::rider_component(rider)?
                 .bind_mut()
                 .set_tags(listed(tags));
             incapacity::impose(rider, incapacitated);
+            throwing::impose(rider, is_down);
         }
         (
             Handle::Mount(mount),

@@ -2,6 +2,7 @@
 
 pub mod default_set;
 pub mod drawn_clock;
+pub mod get_up;
 mod model_watch;
 pub mod move_layer;
 mod notifies;

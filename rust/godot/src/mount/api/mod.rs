@@ -7,6 +7,7 @@ mod mountable;
 mod request;
 mod rider;
 mod rider_clips;
+mod rider_ways_out;
 mod seat;
 mod tag_names;
 mod warnings;

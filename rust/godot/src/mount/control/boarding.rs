@@ -7,7 +7,7 @@ use ride_and_wield_core::mount::{
 };
 
 use super::flush::flush;
-use super::{crews, transition};
+use super::{crews, throwing, transition};
 use crate::engine::convert::{ToCore, rigid};
 use crate::engine::report;
 use crate::mount::animation::planning;
@@ -37,6 +37,7 @@ pub fn begin(
     if carriers::would_loop(rider, seat) {
         return Err(Refusal::Cycle.into());
     }
+    throwing::end_ragdoll(rider);
     let entered_at = entered_at(choice);
     change_world(|world| {
         world

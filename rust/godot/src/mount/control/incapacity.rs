@@ -7,6 +7,7 @@ use super::command::command;
 use super::{changes, ride_sync};
 use crate::mount::data::result::Refused;
 use crate::mount::data::rider::RiderComponent;
+use crate::mount::ride::thrown;
 use crate::mount::state::registry;
 use crate::mount::state::world::{change_world, read_world};
 
@@ -37,6 +38,12 @@ pub fn require_able(rider: RiderId) -> Result<(), Refused> {
         return Err(Refused::because(
             Refusal::Busy,
             "The rider is `incapacitated`. It can still be seated at once, ejected, thrown off or displaced",
+        ));
+    }
+    if !thrown::bones(rider).is_empty() {
+        return Err(Refused::because(
+            Refusal::Busy,
+            "The rider is a ragdoll. Call `recover()` first",
         ));
     }
     Ok(())

@@ -208,7 +208,7 @@ fn set_landing(rider: RiderId, world_from_feet: Rigid) {
     });
 }
 
-fn describe_landing(rider: RiderId, seat: SeatId, world_from_feet: Rigid) -> Outcome {
+pub(super) fn describe_landing(rider: RiderId, seat: SeatId, world_from_feet: Rigid) -> Outcome {
     Outcome {
         exit_transform: with_ride(rider, |ride| {
             ride.rider_shape

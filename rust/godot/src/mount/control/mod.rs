@@ -26,5 +26,6 @@ pub mod roles;
 pub mod saving;
 pub mod shuffling;
 pub mod shut_down;
+pub mod throwing;
 pub mod timeline;
 pub mod transition;

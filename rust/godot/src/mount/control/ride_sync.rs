@@ -37,12 +37,13 @@ fn end(rider: RiderId) {
     let inherits =
         registry::rider_component(rider).is_some_and(|component| component.bind().inherit_velocity);
     // Asking for the velocity can run the game's code, which must not get control while the rider is being freed.
-    let velocity = if inherits
+    let velocity = if (inherits || planned.extra_velocity.is_some())
         && abandoned::placed_feet(rider).is_none()
         && let Ok(rider_shape) = rides::shape_of(rider)
     {
         planned.server_velocity.unwrap_or_else(|| {
             velocity::on_leaving(&rider_shape, seat, mount, world_from_feet.position)
+                + planned.extra_velocity.unwrap_or_default()
         })
     } else {
         Vec3::ZERO

@@ -150,24 +150,8 @@ impl Suspended {
         velocity: Vec3,
         overlapped: &[Gd<PhysicsBody3D>],
     ) {
-        let mut server = PhysicsServer3D::singleton();
         let carried = self.held.as_ref().map(|held| held.carried());
-        // A kinematic body that is teleported sweeps there at great speed, and kicks what it touches.
-        let mut modes = Vec::new();
-        for body in carried.unwrap_or_default() {
-            modes.push((NodeRef::to(&body), server.body_get_mode(body.get_rid())));
-            server.body_set_mode(body.get_rid(), BodyMode::STATIC);
-        }
-        if let Some(placement) = placement {
-            placement.apply();
-        }
-        for (body, mode) in modes {
-            let Some(mut body) = body.get() else { continue };
-            if body.is_inside_tree() {
-                body.force_update_transform();
-            }
-            server.body_set_mode(body.get_rid(), mode);
-        }
+        move_without_sweep(carried.unwrap_or_default(), placement);
         self.passes.withdraw();
         let Some(held) = self.held else { return };
         let bodies = || held.bodies.iter().map(|(body, _)| body);
@@ -188,6 +172,36 @@ impl Suspended {
         self.character.set_velocity(velocity.to_engine());
         passes.keep_until_clear(rider);
     }
+}
+
+/// A kinematic body that is teleported sweeps there at great speed, and kicks what it touches.
+fn move_without_sweep(bodies: Vec<Gd<PhysicsBody3D>>, placement: Option<Placement>) {
+    let mut server = PhysicsServer3D::singleton();
+    let mut modes = Vec::new();
+    for body in bodies {
+        modes.push((NodeRef::to(&body), server.body_get_mode(body.get_rid())));
+        server.body_set_mode(body.get_rid(), BodyMode::STATIC);
+    }
+    if let Some(placement) = placement {
+        placement.apply();
+    }
+    for (body, mode) in modes {
+        let Some(mut body) = body.get() else { continue };
+        if body.is_inside_tree() {
+            body.force_update_transform();
+        }
+        server.body_set_mode(body.get_rid(), mode);
+    }
+}
+
+/// Moves a rider who is on foot, and leaves it at rest.
+pub fn teleport(actor: &Gd<Node3D>, placement: Placement) {
+    match_class! { actor.clone(),
+        mut body @ CharacterBody3D => body.set_velocity(Vector3::ZERO),
+        mut body @ RigidBody3D => body.set_linear_velocity(Vector3::ZERO),
+        _ => {}
+    }
+    move_without_sweep(colliders::bodies_of(actor), Some(placement));
 }
 
 /// Looks for bodies that the game has switched on, before the physics step lets them kick a mount.

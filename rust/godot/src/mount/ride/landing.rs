@@ -11,6 +11,7 @@ use super::{reservations, reshaping};
 use crate::mount::query::clearance::{self, Stretch};
 use crate::mount::query::entry_points::KeyedEntryPoint;
 use crate::mount::query::exit_search::{self, Leaver};
+use crate::mount::query::rider_shape::RiderShape;
 use crate::mount::query::space::{Part, Space};
 use crate::mount::state::registry;
 use crate::mount::state::world::read_world;
@@ -57,7 +58,8 @@ pub fn planned_spot(rider: RiderId) -> Option<Rigid> {
     read_world(|world| world.state(rider).transition()?.plan.spec.exit_spot())
 }
 
-fn in_place(rider: RiderId) -> Rigid {
+/// Upright where the rider is.
+pub fn in_place(rider: RiderId) -> Rigid {
     let feet = rides::feet_of(rider).unwrap_or_default();
     let Some(rider_shape) = with_ride(rider, |ride| ride.rider_shape.clone()) else {
         return feet;
@@ -80,8 +82,28 @@ fn out_of_crowd(rider: RiderId, feet: Rigid) -> Option<Rigid> {
         .touching(feet)
         .iter()
         .find(|hit| hit.part == Part::Character)?;
+    free_spot(&mut space, feet, exits::crowd_spots(rider_shape.radius))
+}
+
+/// Where a rider who lies at `hips` can stand up. `None` if there is no room anywhere near.
+pub fn standing_room(rider_shape: &RiderShape, hips: Rigid) -> Option<Rigid> {
+    let Some(mut space) = Space::around(rider_shape, None) else {
+        return Some(hips);
+    };
+    let offsets = [Vec3::ZERO]
+        .into_iter()
+        .chain(exits::crowd_spots(rider_shape.radius));
+    free_spot(&mut space, hips, offsets)
+}
+
+/// The first of the `offsets` from `feet` that has room, and no wall in between.
+fn free_spot(
+    space: &mut Space,
+    feet: Rigid,
+    mut offsets: impl Iterator<Item = Vec3>,
+) -> Option<Rigid> {
     let is_grounded = matches!(space.ground(feet.position), Ground::At(_));
-    exits::crowd_spots(rider_shape.radius).find_map(|offset| {
+    offsets.find_map(|offset| {
         let position = match space.ground(feet * offset) {
             Ground::At(ground) => ground,
             Ground::Missing if !is_grounded => feet * offset,
@@ -90,7 +112,7 @@ fn out_of_crowd(rider: RiderId, feet: Rigid) -> Option<Rigid> {
         let spot = Rigid::new(position, feet.rotation);
         let stretch = Stretch::Out { is_door: false };
         (space.touching(spot).is_empty()
-            && clearance::is_clear(&mut space, feet.position, position, stretch))
+            && clearance::is_clear(space, feet.position, position, stretch))
         .then_some(spot)
     })
 }

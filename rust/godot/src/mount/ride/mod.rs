@@ -15,3 +15,4 @@ pub mod reservations;
 pub mod reshaping;
 pub mod rides;
 pub mod smoothing;
+pub mod thrown;

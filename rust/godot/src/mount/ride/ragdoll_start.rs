@@ -50,7 +50,7 @@ struct Bone {
 }
 
 /// Bones that are right under a skeleton belong to a simulator that is an internal child of it.
-fn simulator_of(bone: &Gd<PhysicalBone3D>) -> Option<Gd<PhysicalBoneSimulator3D>> {
+pub(super) fn simulator_of(bone: &Gd<PhysicalBone3D>) -> Option<Gd<PhysicalBoneSimulator3D>> {
     match bone.get_parent()?.try_cast() {
         Ok(simulator) => Some(simulator),
         Err(parent) => {

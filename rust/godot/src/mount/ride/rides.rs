@@ -104,6 +104,7 @@ pub fn is_carried(rider: RiderId) -> bool {
 pub fn shut_down() {
     drop(RIDES.take());
     super::ragdoll_start::shut_down();
+    super::thrown::shut_down();
 }
 
 /// The shape that the rider had on boarding or, if it is not riding, has now.

@@ -1,0 +1,129 @@
+//! The ragdolls that `throw_off` has started, until their riders recover.
+
+use std::cell::RefCell;
+use std::collections::BTreeMap;
+
+use glam::Vec3;
+use godot::classes::{PhysicalBone3D, PhysicalBoneSimulator3D, PhysicsBody3D};
+use godot::prelude::*;
+use ride_and_wield_core::mount::RiderId;
+
+use super::overlaps::Passes;
+use super::ragdoll_start::simulator_of;
+use crate::engine::convert::ToEngine;
+use crate::engine::node_ref::NodeRef;
+use crate::engine::{frame_hooks, originals};
+use crate::mount::query::colliders;
+
+const ACTIVE: &str = "active";
+
+/// A rider with no physical bones has one too, since the other peers' copies of it may have them.
+#[derive(Default)]
+struct Thrown {
+    simulators: Vec<NodeRef<PhysicalBoneSimulator3D>>,
+    bones: Vec<NodeRef<PhysicalBone3D>>,
+    /// The bones start inside the rider's own capsule, which would fling them apart.
+    through_own_bodies: Passes,
+}
+
+thread_local! {
+    static THROWN: RefCell<BTreeMap<RiderId, Thrown>> = RefCell::default();
+}
+
+/// Whether the rider has been thrown into a ragdoll, and has not recovered.
+pub fn is_down(rider: RiderId) -> bool {
+    THROWN.with_borrow(|all| all.contains_key(&rider))
+}
+
+/// Says that the rider is down, before its ragdoll can [`start`].
+pub fn mark_down(rider: RiderId) {
+    THROWN.with_borrow_mut(|all| _ = all.entry(rider).or_default());
+}
+
+/// Starts the ragdoll. For the drawn pose to be kept, the ride must not have ended yet.
+pub fn start(rider: RiderId, actor: &Gd<Node3D>) {
+    let (bones, bodies): (Vec<_>, Vec<Gd<PhysicsBody3D>>) = (colliders::bodies_of(actor)
+        .into_iter())
+    .filter(|body| body.is_inside_tree())
+    .partition(|body| body.is_class("PhysicalBone3D"));
+    let mut thrown = THROWN
+        .with_borrow_mut(|all| all.remove(&rider))
+        .unwrap_or_default();
+    std::mem::take(&mut thrown.through_own_bodies).withdraw();
+    thrown.through_own_bodies = Passes::between(bones.iter().cloned(), &bodies);
+    let bones: Vec<Gd<PhysicalBone3D>> = bones
+        .into_iter()
+        .filter_map(|bone| bone.try_cast().ok())
+        .collect();
+    thrown.bones = bones.iter().map(NodeRef::to).collect();
+    for mut simulator in bones.iter().filter_map(simulator_of) {
+        if !thrown.simulators.contains(&NodeRef::to(&simulator)) {
+            thrown.simulators.push(NodeRef::to(&simulator));
+            originals::set(&simulator, ACTIVE, &true.to_variant());
+            simulator.physical_bones_start_simulation();
+        }
+    }
+    THROWN.with_borrow_mut(|all| all.insert(rider, thrown));
+    frame_hooks::wake();
+}
+
+/// The bones that simulate, in the skeleton's order.
+pub fn bones(rider: RiderId) -> Vec<Gd<PhysicalBone3D>> {
+    let mut bones: Vec<_> = THROWN.with_borrow(|all| {
+        let bones = all.get(&rider).into_iter().flat_map(|thrown| &thrown.bones);
+        bones
+            .filter_map(NodeRef::in_tree)
+            .filter(|bone| bone.is_simulating_physics())
+            .collect()
+    });
+    bones.sort_by_key(|bone| bone.get_bone_id());
+    bones
+}
+
+pub fn set_velocity(rider: RiderId, velocity: Vec3) {
+    for mut bone in bones(rider) {
+        bone.set_linear_velocity(velocity.to_engine());
+        bone.set_angular_velocity(Vector3::ZERO);
+    }
+}
+
+/// Returns whether the rider was down.
+pub fn stop(rider: RiderId) -> bool {
+    let Some(thrown) = THROWN.with_borrow_mut(|all| all.remove(&rider)) else {
+        return false;
+    };
+    for mut simulator in thrown.simulators.iter().filter_map(NodeRef::get) {
+        if simulator.is_inside_tree() {
+            simulator.physical_bones_stop_simulation();
+        }
+        originals::give_back(&simulator, ACTIVE);
+    }
+    thrown.through_own_bodies.withdraw();
+    true
+}
+
+/// The riders whose ragdolls the game has stopped, or freed, by itself.
+pub fn stopped_by_game() -> Vec<RiderId> {
+    let is_running = |simulator: &NodeRef<PhysicalBoneSimulator3D>| {
+        simulator
+            .in_tree()
+            .is_some_and(|simulator| simulator.is_simulating_physics())
+    };
+    let has_stopped = |thrown: &Thrown| {
+        !thrown.simulators.is_empty() && !thrown.simulators.iter().any(is_running)
+    };
+    THROWN.with_borrow(|all| {
+        all.iter()
+            .filter(|(_, thrown)| has_stopped(thrown))
+            .map(|(rider, _)| *rider)
+            .collect()
+    })
+}
+
+pub fn is_idle() -> bool {
+    THROWN.with_borrow(|all| all.values().all(|thrown| thrown.simulators.is_empty()))
+}
+
+pub(super) fn shut_down() {
+    drop(THROWN.take());
+}
