@@ -1,0 +1,1 @@
+//! Finds how far an item would reach into a wall.
