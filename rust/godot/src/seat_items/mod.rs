@@ -71,7 +71,7 @@ fn sync_actor(actor: &Gd<Node>) {
     }
     held.set_ride(
         rider.map(ride_tags).unwrap_or_default(),
-        rider.map(activity).is_some_and(Activity::stows_item),
+        rider.map_or(Activity::OnFoot, activity),
     );
 }
 

@@ -30,6 +30,7 @@ pub struct ItemState<Item> {
     /// The role and the phase of a ride, kept apart so that the game's own tags never include them.
     ride_tags: TagSet,
     is_stowed: bool,
+    is_riding: bool,
     action: Option<ActionClock>,
     off_hand_item: Option<Item>,
     times: Times,
@@ -49,6 +50,7 @@ impl<Item> Default for ItemState<Item> {
             tags: TagSet::default(),
             ride_tags: TagSet::default(),
             is_stowed: false,
+            is_riding: false,
             action: None,
             off_hand_item: None,
             times: Times::default(),
@@ -101,6 +103,15 @@ impl<Item: PartialEq> ItemState<Item> {
     /// Whether a ride or aiming gives this tag, which the game's own list then need not have.
     pub fn has_implied_tag(&self, wanted: &Tag) -> bool {
         self.ride_tags.satisfies(wanted) || (self.is_aiming && AIMING.satisfies(wanted))
+    }
+
+    /// Whether a seat carries the character. A walk to the door does not count.
+    pub fn is_riding(&self) -> bool {
+        self.is_riding
+    }
+
+    pub fn set_riding(&mut self, is_riding: bool) {
+        self.is_riding = is_riding;
     }
 
     pub fn off_hand_item(&self) -> Option<&Item> {

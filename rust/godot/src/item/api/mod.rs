@@ -4,6 +4,7 @@ mod actions;
 mod component;
 mod queries;
 mod setup_check;
+mod sights;
 mod tuning;
 
 pub use tuning::TuningListener;

@@ -4,6 +4,7 @@ use std::rc::Rc;
 
 use godot::classes::Engine;
 use godot::prelude::*;
+use ride_and_wield_core::item::stowing::Activity;
 use ride_and_wield_core::tag::TagSet;
 
 use super::held_item::HeldItem;
@@ -127,7 +128,9 @@ impl HeldItem {
 
     /// Sets the tags of a ride, which count for the held pose beside the game's own, and puts the
     /// item away or brings it back. Both change at once, so that no pose in between is announced.
-    pub fn set_ride(self: &Rc<Self>, tags: TagSet, is_stowed: bool) {
+    pub fn set_ride(self: &Rc<Self>, tags: TagSet, activity: Activity) {
+        let is_stowed = activity.stows_item();
+        (self.state.borrow_mut()).set_riding(activity != Activity::OnFoot);
         let has_new_tags = self.state.borrow_mut().set_ride_tags(tags);
         if self.state.borrow_mut().set_stowed(is_stowed) {
             self.refresh(Stale::Item);

@@ -9,6 +9,7 @@ use ride_and_wield_core::item::state::{Controls, ItemState};
 use ride_and_wield_core::pose::Side;
 use ride_and_wield_core::tag::Tag;
 
+use super::motion::Motion;
 use super::refresh::Stale;
 use crate::engine::node_ref::{NodeRef, defer};
 use crate::engine::signal_queue::SignalQueue;
@@ -52,6 +53,7 @@ pub struct HeldItem {
     pub(super) reading: RefCell<Option<Reading>>,
     pub(super) has_action_started: Cell<bool>,
     pub(super) signals: SignalQueue,
+    pub motion: Motion,
 }
 
 impl HeldItem {
@@ -102,6 +104,10 @@ impl HeldItem {
     /// The aim, the sights and the like, as of this frame's pose.
     pub fn controls(&self) -> Controls {
         self.state.borrow().controls()
+    }
+
+    pub fn is_riding(&self) -> bool {
+        self.state.borrow().is_riding()
     }
 
     pub fn is_aiming(&self) -> bool {

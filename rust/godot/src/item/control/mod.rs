@@ -5,7 +5,9 @@ mod commands;
 mod held_item;
 pub mod lifecycle;
 mod listener;
+pub mod motion;
 mod refresh;
+mod wall_probe;
 
 pub use commands::{Origin, assign_item, equip, set_tags};
 pub use held_item::HeldItem;

@@ -204,6 +204,7 @@ impl HeldItem {
     /// Runs one frame. The skeleton's modifier calls it.
     fn pose(self: &Rc<Self>, host: NodeRef<Node>, delta: f64) {
         self.state.borrow_mut().advance(delta as f32);
+        self.step_motion(delta);
         let Ok(mut presentation) = self.presentation.try_borrow_mut() else {
             return;
         };
@@ -214,6 +215,7 @@ impl HeldItem {
             self.mark_stale(Stale::Body);
         }
         drop(presentation);
+        self.apply_motion();
         if let Some(clip) = finished {
             self.snapshot.borrow_mut().action = None;
             self.signals

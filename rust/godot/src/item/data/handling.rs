@@ -59,6 +59,8 @@ impl NativeFirstPersonItemConfig {
     pub fn handling_problems(&self) -> Vec<String> {
         let mut problems = Vec::new();
         self.read_handling(&mut problems);
+        let of_feel = self.feel.iter().flat_map(|feel| feel.bind().problems());
+        problems.extend(of_feel.map(|problem| format!("feel.{problem}")));
         problems
     }
 

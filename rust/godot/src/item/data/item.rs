@@ -11,6 +11,7 @@ use ride_and_wield_core::view::lens::Lens;
 use super::clip_source::ClipSource;
 use super::custom_graph::CustomGraph;
 use super::edits;
+use super::feel::ItemFeel;
 use super::grip::ItemGrip;
 use super::look::Look;
 use super::pose_entry::HeldPoseEntry;
@@ -91,6 +92,9 @@ pub struct NativeFirstPersonItemConfig {
     #[export(range = (0.0, 2.0, 0.01, or_greater, suffix = "s"))]
     #[init(val = Handling::DEFAULT.aim_time)]
     pub(super) aim_time: f32,
+    /// How the item sways, bobs and recoils. Empty: it does none of these.
+    #[export]
+    pub feel: Option<Gd<ItemFeel>>,
 
     /// How long the item takes to come up when it is equipped, in seconds. Then
     /// [signal HeldItemComponent.item_ready] is emitted. Default 0: at once.
@@ -192,6 +196,7 @@ pub struct Reading {
     overlay: OverlayMode,
     pub look: Look,
     handling: Handling,
+    feel: Option<Gd<ItemFeel>>,
 }
 
 #[derive(PartialEq)]
@@ -400,6 +405,7 @@ impl NativeFirstPersonItemConfig {
             overlay: self.overlay(),
             look: self.look(),
             handling: self.handling(),
+            feel: self.feel.clone(),
         }
     }
 

@@ -6,6 +6,7 @@ pub mod clip_source;
 pub mod component;
 pub mod custom_graph;
 pub mod edits;
+pub mod feel;
 pub mod grip;
 mod handling;
 pub mod item;

@@ -350,6 +350,7 @@ impl Presentation {
         Snapshot {
             item: self.item.as_ref().map(|(item, _)| item.clone()),
             handling: config.as_ref().map(|it| it.handling()).unwrap_or_default(),
+            feel: config.and_then(|config| config.feel.clone()),
             fitting: self.fitting.clone(),
             floating: self.floating,
             first_person: self.models.first_person(),

@@ -11,6 +11,7 @@ use super::fitting::Fitting;
 use super::floating::Floating;
 use super::item_model::ModelNodes;
 use crate::engine::node_ref::NodeRef;
+use crate::item::data::feel::ItemFeel;
 use crate::item::data::item::NativeFirstPersonItemConfig as Config;
 
 #[derive(Clone, Default)]
@@ -28,6 +29,7 @@ pub struct Snapshot {
     pub item: Option<Gd<Config>>,
     /// Of the visible item, or else the defaults.
     pub handling: Handling,
+    pub feel: Option<Gd<ItemFeel>>,
     pub layer: NodeRef<SkeletonModifier3D>,
     /// The clip of the chosen held pose.
     pub clip: Option<Gd<Animation>>,
