@@ -39,6 +39,13 @@ impl Aim {
         Self { yaw, ..self }
     }
 
+    pub fn scaled(self, share: f32) -> Self {
+        Self {
+            pitch: self.pitch * share,
+            yaw: self.yaw * share,
+        }
+    }
+
     /// A fraction of the turn from straight ahead to this aim, in skeleton space.
     pub fn turn(&self, axes: &Axes, fraction: f32) -> Quat {
         Quat::from_axis_angle(axes.up, self.yaw * fraction)

@@ -6,6 +6,7 @@ pub mod choice;
 pub mod config;
 pub mod fade;
 pub mod grip;
+pub mod hold;
 pub mod plan;
 pub mod replay;
 pub mod settings;

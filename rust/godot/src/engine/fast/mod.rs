@@ -10,6 +10,7 @@
 
 mod address;
 mod bones;
+mod holds;
 mod methods;
 mod nodes;
 mod skeleton;

@@ -1,10 +1,12 @@
 //! The clips under an item: crossfading held poses, and actions over them, blended in a buffer.
 
+use glam::Quat;
 use godot::classes::Animation;
 use godot::classes::animation::LoopMode;
 use godot::prelude::*;
 use ride_and_wield_core::item::action::ActionClock;
 use ride_and_wield_core::item::grip::Grip;
+use ride_and_wield_core::item::hold::{HoldPlan, Mirror};
 use ride_and_wield_core::item::plan::SolvePlan;
 use ride_and_wield_core::pose::BonePose;
 
@@ -24,6 +26,18 @@ pub struct PlayTarget<'a> {
     pub body: &'a Body,
     pub plan: &'a SolvePlan,
     pub host: NodeRef<Node>,
+    /// The item's grips, if it has any.
+    pub grips: Option<&'a HoldPlan>,
+    /// Set for a left-handed character.
+    pub mirror: Option<&'a Mirror>,
+}
+
+impl PlayTarget<'_> {
+    /// The rotation of the off arm's forearm, if the item has a grip for that hand.
+    fn off_elbow(&self, pose: &[BonePose]) -> Option<Quat> {
+        let side = self.grips.filter(|it| it.has_off_grip())?.side().other();
+        Some(pose.get(self.plan.rig.arm(side)?.lower)?.rotation)
+    }
 }
 
 #[derive(Default)]
@@ -34,13 +48,29 @@ struct Layer {
     grip: Grip,
     is_moving: bool,
     is_action: bool,
+    /// Whether the pose is a hold's, which is solved anew in each frame, and not a clip's.
+    is_hold: bool,
 }
 
 impl Layer {
     fn sample(&mut self, target: PlayTarget, weight: f32) {
+        let mirror = |pose: &mut [BonePose]| target.mirror.inspect(|it| it.apply(pose));
+        let elbow_beneath = target.off_elbow(&self.pose);
+        mirror(&mut self.pose);
         self.player
             .sample(target.host, self.time, weight, &mut self.pose);
+        mirror(&mut self.pose);
+        let elbows = elbow_beneath.zip(target.off_elbow(&self.pose));
+        if self.is_action && elbows.is_some_and(|(before, now)| before.abs_diff_eq(now, 1e-5)) {
+            // The action leaves the off arm alone, so its hand goes along with the item.
+            return;
+        }
+        let grips = target.grips.filter(|_| !self.is_action);
+        grips.inspect(|grips| grips.take_grips(&mut self.pose));
         self.grip = target.plan.grip_in(&self.pose);
+        if grips.is_some_and(HoldPlan::has_off_grip) {
+            self.grip.strength = 1.0;
+        }
     }
 }
 
@@ -52,6 +82,8 @@ struct Blend<'a> {
     grip: &'a mut Grip,
     /// True until the first layer has replaced the last frame's pose.
     is_outdated: bool,
+    /// How much of the pose comes from clips, from 0 to 1. The rest is a hold's.
+    clip_share: &'a mut f32,
 }
 
 impl PoseSource for Layer {
@@ -65,14 +97,16 @@ impl PoseSource for Layer {
         if self.is_action {
             // Bones that an action does not key stay in the held pose.
             self.pose.clone_from(blend.pose);
+            self.grip = *blend.grip;
         }
+        let own_share = f32::from(!self.is_hold);
         let sampling = blend.sampling.filter(|_| self.is_moving || self.is_action);
         if let Some((target, overlay_weight)) = sampling {
             self.sample(target, overlay_weight * weight);
         }
         if std::mem::take(&mut blend.is_outdated) {
             blend.pose.clone_from(&self.pose);
-            *blend.grip = self.grip;
+            (*blend.grip, *blend.clip_share) = (self.grip, own_share);
             return;
         }
         for (beneath, own) in blend.pose.iter_mut().zip(&self.pose) {
@@ -81,6 +115,7 @@ impl PoseSource for Layer {
             }
         }
         *blend.grip = blend.grip.lerp(&self.grip, weight);
+        *blend.clip_share += (own_share - *blend.clip_share) * weight;
     }
 }
 
@@ -97,6 +132,8 @@ pub struct HeldClips {
     pool: ClipPool,
     pub pose: Vec<BonePose>,
     pub grip: Grip,
+    /// How much of `pose` comes from clips, from 0 to 1. The rest is a hold's.
+    pub clip_share: f32,
     /// Whether `pose` is that of one still clip, and so needs no more work.
     is_settled: bool,
 }
@@ -104,6 +141,23 @@ pub struct HeldClips {
 impl HeldClips {
     pub fn is_settled(&self) -> bool {
         self.is_settled
+    }
+
+    /// Whether a hold gives the whole pose, with no clip and no action.
+    pub fn is_only_hold(&mut self) -> bool {
+        self.actions.is_empty() && self.poses.len() == 1 && self.has_hold()
+    }
+
+    pub fn has_hold(&mut self) -> bool {
+        self.poses.sources().any(|layer| layer.is_hold)
+    }
+
+    /// Gives the hold's layers their pose for this frame.
+    pub fn set_hold_pose(&mut self, pose: &[BonePose], grip: Grip) {
+        for layer in self.poses.sources().filter(|layer| layer.is_hold) {
+            pose.clone_into(&mut layer.pose);
+            layer.grip = grip;
+        }
     }
 
     fn load(
@@ -138,14 +192,19 @@ impl HeldClips {
         (self.poses, self.actions, self.action) = Default::default();
     }
 
-    /// Crossfades to `clip` over `seconds`. With `None`, the clip replaces everything at once, actions too.
+    /// Crossfades to `clip`, or with none to the hold, over `seconds`. With no `seconds`, it replaces
+    /// everything at once, actions too.
     pub fn hold(
         &mut self,
         target: PlayTarget,
-        clip: &Gd<Animation>,
+        clip: Option<&Gd<Animation>>,
         seconds: Option<f32>,
     ) -> Result<(), ClipProblem> {
-        let mut layer = self.load(target, clip, true)?;
+        let mut layer = match clip {
+            Some(clip) => self.load(target, clip, true)?,
+            None => Layer::default(),
+        };
+        (layer.is_hold, self.is_settled) = (clip.is_none(), false);
         if seconds.is_none() {
             self.unload();
         }
@@ -155,7 +214,9 @@ impl HeldClips {
             .skeleton()
             .rest()
             .clone_into(&mut layer.pose);
-        layer.sample(target, 0.0);
+        if !layer.is_hold {
+            layer.sample(target, 0.0);
+        }
         if self.poses.len() >= MAX_LAYERS {
             self.blend_poses(None);
             let so_far = Layer {
@@ -227,11 +288,12 @@ impl HeldClips {
             sampling: Some((target, weight)),
             pose: &mut self.pose,
             grip: &mut self.grip,
+            clip_share: &mut self.clip_share,
             is_outdated: false,
         });
         self.is_settled = self.actions.is_empty()
             && self.poses.len() <= 1
-            && self.poses.sources().all(|layer| !layer.is_moving);
+            && self.poses.sources().all(|layer| !layer.is_moving && !layer.is_hold);
         has_ended.then(|| self.stop_action())?
     }
 
@@ -256,6 +318,7 @@ impl HeldClips {
             sampling,
             pose: &mut self.pose,
             grip: &mut self.grip,
+            clip_share: &mut self.clip_share,
             is_outdated: true,
         });
     }

@@ -1,0 +1,231 @@
+//! Fits one item's hold to one rig, so that a frame has only a few sums left to do.
+
+use std::rc::Rc;
+
+use glam::{Quat, Vec3};
+
+use super::arm::Arm;
+use super::bulk::{Block, Bulk};
+use super::clearance::Rounded;
+use super::shape::{Grips, ItemShape, TakenGrip};
+use super::skeleton_from_body;
+use super::stance::Stance;
+use super::trunk::Trunk;
+use crate::item::config::handling::{Handling, HoldStyle};
+use crate::pose::{Axes, Hand, Rig, Side};
+use crate::rigid::{Rigid, smoothstep};
+
+/// A head is a human's up to the first half width, in arm lengths, and a cartoon's from the second.
+const HEAD_SIZES: [f32; 2] = [0.22, 0.6];
+/// Half the depth of a human's trunk, in arm lengths.
+const USUAL_DEPTH: f32 = 0.26;
+/// The main grip of a rifle is at least this far ahead of the shoulder, in arm lengths.
+const NEAREST_GRIP: f32 = 0.5;
+/// An off hand that slides back stays this far ahead of the main one, in arm lengths.
+const HAND_ROOM: f32 = 0.17;
+
+/// The character that holds an item.
+#[derive(Clone, Copy)]
+pub struct Holder<'a> {
+    pub rig: &'a Rc<Rig>,
+    pub axes: &'a Axes,
+    /// By [`Side`].
+    pub hands: &'a [Option<Hand>; 2],
+    pub bulk: &'a Bulk,
+    /// The skeleton's units in a metre.
+    pub unit: f32,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Role {
+    /// The only item. It may take both hands.
+    Alone,
+    /// The main one of two items.
+    First,
+    /// The other of two. It poses its own arm and nothing else.
+    Second,
+}
+
+#[derive(Clone, Debug)]
+pub(super) struct OffHand {
+    pub arm: Arm,
+    /// The off grip in the main grip's frame, with the item's axes.
+    pub grip: Rigid,
+    /// How far back along the item the hand may slide.
+    pub slide: f32,
+}
+
+/// Here the item's frame has its origin at the main grip, and is in the skeleton's units.
+#[derive(Clone, Debug)]
+pub struct HoldPlan {
+    pub(super) rig: Rc<Rig>,
+    pub(super) skeleton_from_body: Quat,
+    pub(super) role: Role,
+    pub(super) style: HoldStyle,
+    pub(super) side: Side,
+    pub(super) unit: f32,
+    pub(super) trunk: Trunk,
+    pub(super) main: Arm,
+    pub(super) main_grip: Rigid,
+    pub(super) off: Option<OffHand>,
+    /// Ready, aimed and lowered.
+    pub(super) stances: [Stance; 3],
+    /// The point between the shoulders, and the eye on the item's side, at rest.
+    pub(super) shoulders: Vec3,
+    pub(super) eye: Vec3,
+    pub(super) sight: Vec3,
+    pub(super) blocks: Vec<Block>,
+    pub(super) head_shape: Rounded,
+    pub(super) trunk_shape: Rounded,
+    /// 0 for a human's proportions, and 1 for a head so big that nothing can be raised to its eye.
+    pub(super) stoutness: f32,
+}
+
+impl HoldPlan {
+    /// `None` if the rig has no arm to bend on that side.
+    pub fn new(holder: Holder, handling: &Handling, shape: &ItemShape, side: Side, role: Role) -> Option<Self> {
+        let Holder { rig, bulk, unit, .. } = holder;
+        let skeleton_from_body = skeleton_from_body(holder.axes);
+        let to_body = skeleton_from_body.inverse();
+        let chest = chest_of(rig, side);
+        let arm = |side: Side, grip: &TakenGrip| {
+            let hand = holder.hands[side as usize].as_ref()?;
+            Arm::new(rig, to_body, chest, hand, hand.fist(grip.radius * unit, grip.has_trigger))
+        };
+        let grips = Grips::of(handling, side);
+        let (main, origin) = (arm(side, &grips.main)?, grips.main.item_from_grip.position);
+        let from_grip = |point: Vec3| (point - origin) * unit;
+        let off = (grips.off.filter(|_| role == Role::Alone)).and_then(|grip| {
+            let place = from_grip(grip.item_from_grip.position);
+            Some(OffHand {
+                arm: arm(side.other(), &grip)?,
+                grip: Rigid::new(place, grip.item_from_grip.rotation),
+                slide: (-place.z - HAND_ROOM * main.length()).max(0.0),
+            })
+        });
+        let other = rig.arm(side.other()).map(|arm| to_body * rig.bones.global_rest(arm.upper).position);
+        let shoulders = other.map_or(main.shoulder.with_x(bulk.trunk.centre().x), |it| it.midpoint(main.shoulder));
+        let head_size = bulk.head.half().x / main.length();
+        let style = match handling.style {
+            // A long gun with no second hand on it is held from the hip.
+            HoldStyle::Rifle | HoldStyle::Carry if role != Role::Alone => HoldStyle::OneHand,
+            style => style,
+        };
+        let blocks = shape.blocks(handling.style).into_iter();
+        let mut plan = Self {
+            rig: rig.clone(),
+            skeleton_from_body,
+            role,
+            style,
+            side,
+            unit,
+            trunk: Trunk::new(rig, to_body, chest),
+            main_grip: Rigid::new(origin * unit, grips.main.item_from_grip.rotation),
+            stances: Stance::of(style, off.is_some()),
+            shoulders,
+            eye: eye_of(&bulk.head, side),
+            sight: from_grip(shape.sight),
+            blocks: blocks.map(|it| Block { min: from_grip(it.min), max: from_grip(it.max) }).collect(),
+            head_shape: Rounded::inside(bulk.head, 0.9),
+            trunk_shape: Rounded::inside(bulk.trunk, 0.9),
+            stoutness: smoothstep((head_size - HEAD_SIZES[0]) / (HEAD_SIZES[1] - HEAD_SIZES[0])),
+            main,
+            off,
+        };
+        plan.fit_stances(handling, shape, bulk);
+        Some(plan)
+    }
+
+    /// Brings the stances from the tables to this item, this body and this side.
+    fn fit_stances(&mut self, handling: &Handling, shape: &ItemShape, bulk: &Bulk) {
+        let (length, stout) = (self.main.length(), self.stoutness);
+        let from_grip = |point: Vec3| point * self.unit - self.main_grip.position;
+        let belly = (bulk.trunk.half().z - USUAL_DEPTH * length).max(0.0);
+        let girth = (bulk.trunk.half().x - (self.main.shoulder - self.shoulders).x.abs()).max(0.0);
+        let outward = if self.side == Side::Left { -1.0 } else { 1.0 };
+        for (index, stance) in self.stances.iter_mut().enumerate() {
+            if self.role != Role::Alone {
+                stance.twist = 0.0;
+                stance.sighting = 0.0;
+                stance.place.x = stance.place.x.max(0.3 * (1.0 - stance.from_shoulder));
+            }
+            stance.place *= length;
+            stance.place.z -= 0.5 * belly;
+            if self.off.is_none() && stance.from_shoulder == 0.0 && self.style != HoldStyle::Carry {
+                stance.place.x += girth;
+            }
+            stance.sighting *= 1.0 - stout;
+            stance.tilt *= 1.0 - stout;
+            stance.crane *= 1.0 - stout;
+            stance.lean *= 1.0 - stout;
+            stance.elbows[0].x += stout;
+            stance.elbows[1].x -= stout;
+            if self.side == Side::Left {
+                *stance = stance.mirrored();
+            }
+            let is_raised = index < 2;
+            match self.style {
+                HoldStyle::Rifle if is_raised => {
+                    stance.place -= from_grip(shape.stock);
+                    stance.place.z = stance.place.z.min(-NEAREST_GRIP * length);
+                }
+                HoldStyle::Shoulder if is_raised => {
+                    let radius = shape.rear_radius(self.style) * self.unit;
+                    stance.place.y += radius - from_grip(shape.stock).y;
+                    let beside = bulk.head.half().x + radius - (self.main.shoulder - self.shoulders).x.abs();
+                    stance.place.x += outward * beside.max(0.0);
+                }
+                HoldStyle::Carry => {
+                    let hands = self.off.as_ref().map_or(Vec3::ZERO, |off| off.grip.position / 2.0);
+                    let centre = from_grip(shape.bounds.centre());
+                    stance.place -= Vec3::new(centre.x, hands.y, from_grip(shape.bounds.max).z);
+                }
+                // These stances are those of the handle, whichever way the blade lies in the item's frame.
+                HoldStyle::Melee => stance.rotation *= self.main_grip.rotation.inverse(),
+                _ => {}
+            }
+        }
+        let Some(custom) = handling.custom_hold else {
+            return;
+        };
+        for (stance, place) in self.stances.iter_mut().zip([custom.ready, custom.aimed, custom.lowered]) {
+            let Rigid { position, rotation } = place.to_rigid();
+            let mut own = Stance { place: position * length, rotation, ..*stance };
+            if self.side == Side::Left {
+                own = own.mirrored();
+            }
+            (stance.place, stance.rotation) = (own.place, own.rotation);
+            (stance.from_shoulder, stance.sighting) = (0.0, 0.0);
+        }
+    }
+
+    pub fn side(&self) -> Side {
+        self.side
+    }
+
+    pub fn has_off_grip(&self) -> bool {
+        self.off.is_some()
+    }
+
+    /// Whether the item can do without its off hand, which a steering wheel may then take.
+    pub fn can_spare_off_hand(&self) -> bool {
+        matches!(self.style, HoldStyle::Pistol | HoldStyle::OneHand | HoldStyle::Melee)
+    }
+}
+
+/// The bone that carries both arms.
+fn chest_of(rig: &Rig, side: Side) -> Option<usize> {
+    let above = rig.bones.parent(rig.arm(side)?.upper)?;
+    match rig.arm(side.other()) {
+        Some(other) => rig.bones.common_ancestor(above, rig.bones.parent(other.upper)?),
+        None => (rig.bones.lineage(above).find(|bone| rig.spine.contains(bone))).or(Some(above)),
+    }
+}
+
+fn eye_of(head: &Block, side: Side) -> Vec3 {
+    let (centre, half) = (head.centre(), head.half());
+    let outward = if side == Side::Left { -1.0 } else { 1.0 };
+    // A tall hat does not raise the eyes.
+    let height = centre.y.min(head.min.y + 1.7 * half.x);
+    Vec3::new(centre.x + 0.4 * half.x * outward, height, centre.z - 0.8 * half.z)
+}

@@ -1,0 +1,160 @@
+//! One frame of a hold: the trunk and the head, then the item's place, then the arms.
+
+use glam::{EulerRot, Quat, Vec3};
+
+use super::Faded;
+use super::plan::{HoldPlan, OffHand, Role};
+use super::stance::Stance;
+use super::trunk::Bend;
+use crate::item::state::Controls;
+use crate::pose::{BonePose, Pose};
+use crate::rigid::{Rigid, smoothstep};
+
+/// The chest's share of the aim's pitch, for a human and for a stout rig. Arms and head take the rest.
+const TRUNK_PITCH: [f32; 2] = [0.45, 0.7];
+const HEAD_PITCH: f32 = 0.85;
+const TRUNK_YAW: f32 = 0.85;
+/// The furthest that the chest turns from the hips, in radians.
+const MAX_TWIST: f32 = 1.75;
+/// An off hand starts to let go of a grip that is the first distance out of reach, in arm lengths,
+/// and has let go at the second.
+const LETS_GO: [f32; 2] = [0.1, 0.25];
+/// How often the item is drawn into reach and pushed out of the body.
+const ROUNDS: usize = 4;
+
+/// What a hold has done.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Held {
+    /// The item's frame in skeleton space.
+    pub item: Rigid,
+    /// How far the off hand is on the item, from 0 to 1.
+    pub off_grip: f32,
+}
+
+impl HoldPlan {
+    /// Poses the upper body by `controls.weight`. `pose` is in the skeleton's own hierarchy.
+    pub fn run<P: Pose + ?Sized>(&self, pose: &mut P, controls: &Controls) -> Held {
+        match &self.rig.links {
+            Some(links) => links.edit(pose, |linked| self.solve(linked, controls)),
+            None => self.solve(pose, controls),
+        }
+    }
+
+    /// In the pose of a clip, closes the main hand and puts the other on its grip.
+    pub fn take_grips(&self, pose: &mut [BonePose]) {
+        match &self.rig.links {
+            Some(links) => links.edit(pose, |linked| self.take_linked_grips(linked)),
+            None => self.take_linked_grips(pose),
+        }
+    }
+
+    fn take_linked_grips<P: Pose + ?Sized>(&self, pose: &mut P) {
+        self.main.fist.close(pose, 1.0);
+        let (Some(off), Some(arm), Some(other)) = (&self.off, self.rig.arm(self.side), self.rig.arm(self.side.other())) else {
+            return;
+        };
+        let chest = self.trunk.chest_moved(&self.trunk.bend_back(pose, None));
+        let to_body = BonePose::new(Vec3::ZERO, self.skeleton_from_body.inverse());
+        let global = |bone| to_body * self.rig.bones.global(pose, bone);
+        let handle = self.main.fist.handle_in(global(arm.last()));
+        let item = Rigid::new(handle.position, handle.rotation * self.main_grip.rotation.inverse());
+        let clips_elbow = (global(other.lower).position - global(other.upper).position).normalize_or_zero();
+        let elbow = chest.rotation * self.stances[0].elbows[1] + clips_elbow * 0.5;
+        off.take(pose, chest, item, elbow, 1.0);
+    }
+
+    fn solve<P: Pose + ?Sized>(&self, pose: &mut P, controls: &Controls) -> Held {
+        let [ready, aimed, lowered] = &self.stances;
+        let stance = (ready.lerp(aimed, controls.aim_amount)).lerp(lowered, controls.lowered);
+        let (yaw, pitch) = (controls.aim.yaw, controls.aim.pitch.clamp(-1.6, 1.6));
+
+        let weight = controls.weight;
+        let (chest, head) = self.bend(&mut Faded { pose, weight }, &stance, yaw, pitch);
+        let aim = Quat::from_euler(EulerRot::YXZ, yaw, pitch * stance.follow, 0.0);
+        let mut item = self.place(&stance, aim, chest, head);
+        self.settle(&mut item, chest, head);
+
+        // Elbows hang, so they take only some of the pitch.
+        let elbows = stance.elbows.map(|elbow| aim.lerp(chest.rotation, 0.25) * elbow);
+        let handle = Rigid::new(item.position, item.rotation * self.main_grip.rotation);
+        item.position = self.main.hold(&mut Faded { pose, weight }, chest, handle, elbows[0]).position;
+        let off_grip = (self.off.as_ref()).map_or(0.0, |off| off.take(pose, chest, item, elbows[1], weight));
+        let to_skeleton = Rigid::new(Vec3::ZERO, self.skeleton_from_body);
+        Held {
+            item: to_skeleton * item * Rigid::at(-self.main_grip.position),
+            off_grip,
+        }
+    }
+
+    /// Returns what carries the chest, and then the head, from rest to where they are.
+    fn bend<P: Pose + ?Sized>(&self, pose: &mut P, stance: &Stance, yaw: f32, pitch: f32) -> (Rigid, Rigid) {
+        let share = TRUNK_PITCH[0] + (TRUNK_PITCH[1] - TRUNK_PITCH[0]) * self.stoutness;
+        let turned = (yaw * TRUNK_YAW + stance.twist).clamp(-MAX_TWIST, MAX_TWIST);
+        let back = Bend {
+            yaw: yaw * TRUNK_YAW,
+            pitch: pitch * share * (0.3 + 0.7 * stance.follow) - stance.lean,
+            twist: turned - yaw * TRUNK_YAW,
+            kept: stance.kept,
+        };
+        let looking = pitch * HEAD_PITCH * (0.65 + 0.35 * stance.follow);
+        let neck = Bend {
+            yaw,
+            // A big head cannot nod far without sinking into the chest.
+            pitch: looking + (back.pitch - looking) * 0.7 * self.stoutness - 0.3 * stance.crane,
+            twist: stance.tilt,
+            kept: 0.5 * stance.kept,
+        };
+        let leads = self.role != Role::Second;
+        let chest = self.trunk.bend_back(pose, leads.then_some(back));
+        let head = self.trunk.bend_neck(pose, chest, leads.then_some(neck), stance.crane);
+        (self.trunk.chest_moved(&chest), head)
+    }
+
+    /// Where the stance has the item, before the body is in the way.
+    fn place(&self, stance: &Stance, aim: Quat, chest: Rigid, head: Rigid) -> Rigid {
+        let origin = chest * self.shoulders.lerp(self.main.shoulder, stance.from_shoulder);
+        let item = Rigid::new(origin + aim * stance.place, aim * stance.rotation);
+        let to_eye = (head * self.eye - item * self.sight).reject_from_normalized(aim * Vec3::Z);
+        Rigid::at(to_eye * stance.sighting) * item
+    }
+
+    /// Moves the item, without turning it, to where the hands reach it and it is clear of the body.
+    fn settle(&self, item: &mut Rigid, chest: Rigid, head: Rigid) {
+        let main_wrist = item.rotation * self.main_grip.rotation * self.main.fist.handle_from_wrist.position;
+        let main = (chest * self.main.shoulder - main_wrist, self.main.reach());
+        let off = self.off.as_ref().map(|off| {
+            let wrist = off.grip * off.arm.fist.handle_from_wrist.position + Vec3::Z * off.slide;
+            (chest * off.arm.shoulder - item.rotation * wrist, off.arm.reach())
+        });
+        let within = |position: Vec3, (centre, reach): (Vec3, f32)| centre + (position - centre).clamp_length_max(reach);
+        for round in 0..ROUNDS {
+            // Where the body is in the way of both hands, the off hand is the one to fall short.
+            if let Some(off) = off.filter(|_| round < ROUNDS / 2) {
+                item.position = within(item.position, off);
+            }
+            item.position = within(item.position, main);
+            let reached = item.position;
+            item.position += self.trunk_shape.push(chest, *item, &self.blocks);
+            item.position += self.head_shape.push(head, *item, &self.blocks);
+            if item.position == reached {
+                break;
+            }
+        }
+    }
+}
+
+impl OffHand {
+    /// Puts the hand on its grip, or as little behind it as it must. Returns how far it holds on.
+    fn take<P: Pose + ?Sized>(&self, pose: &mut P, chest: Rigid, item: Rigid, elbow: Vec3, weight: f32) -> f32 {
+        let (shoulder, back, reach) = (chest * self.arm.shoulder, item.rotation * Vec3::Z, self.arm.reach());
+        let to_shoulder = |handle: Rigid| shoulder - handle * self.arm.fist.handle_from_wrist.position;
+        let mut handle = self.arm.eased(chest, item * self.grip, elbow);
+        let (along, squared) = (to_shoulder(handle).dot(back), to_shoulder(handle).length_squared());
+        let slid = along - (reach * reach - squared + along * along).max(0.0).sqrt();
+        handle.position += back * slid.clamp(0.0, self.slide);
+        let short = (to_shoulder(handle).length() - reach) / self.arm.length();
+        let hold = 1.0 - smoothstep((short - LETS_GO[0]) / (LETS_GO[1] - LETS_GO[0]));
+        self.arm.hold(&mut Faded { pose, weight: weight * hold }, chest, handle, elbow);
+        hold
+    }
+}

@@ -1,0 +1,1 @@
+//! Tests of whole holds on generated rigs.
