@@ -5,6 +5,7 @@ pub mod aim;
 pub mod choice;
 pub mod config;
 pub mod fade;
+pub mod feel;
 pub mod grip;
 pub mod hold;
 pub mod plan;

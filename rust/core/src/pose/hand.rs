@@ -91,6 +91,11 @@ impl Hand {
         })
     }
 
+    /// At rest: towards the fingers, out of the palm, and towards the thumb; and the palm's length.
+    pub fn palm(&self) -> (Mat3, f32) {
+        (self.palm, self.palm_length)
+    }
+
     /// The bones that a [`Fist`] turns.
     pub fn finger_bones(&self) -> impl Iterator<Item = usize> + '_ {
         let digits = self.fingers.iter().chain(&self.thumb);

@@ -63,7 +63,13 @@ fn frame(along: Vec3, hinge: Vec3) -> Quat {
 
 impl Arm {
     /// `None` for an arm with a half of no length.
-    pub fn new(rig: &Rig, body_from_skeleton: Quat, chest: Option<usize>, hand: &Hand, fist: Fist) -> Option<Self> {
+    pub fn new(
+        rig: &Rig,
+        body_from_skeleton: Quat,
+        chest: Option<usize>,
+        hand: &Hand,
+        fist: Fist,
+    ) -> Option<Self> {
         let (bones, limb) = (&rig.bones, hand.arm);
         let rest = |bone| BonePose::new(Vec3::ZERO, body_from_skeleton) * bones.global_rest(bone);
         let chain = bones.path(chest.unwrap_or(usize::MAX), limb.last());
@@ -84,10 +90,15 @@ impl Arm {
         let halves = [elbow - shoulder, rest(limb.last()) * limb.tip - elbow];
         let (upper, lower) = (halves[0].try_normalize()?, halves[1].try_normalize()?);
         // An arm that rests straight bends forwards, or upwards if it points forwards.
-        let hinge = [upper.cross(lower), upper.cross(Vec3::NEG_Z), upper.cross(Vec3::Y)]
-            .into_iter()
-            .find(|hinge| hinge.length() > 0.3)?;
-        let unframe = |along: Vec3| frame(along, hinge.reject_from_normalized(along).normalize()).inverse();
+        let hinge = [
+            upper.cross(lower),
+            upper.cross(Vec3::NEG_Z),
+            upper.cross(Vec3::Y),
+        ]
+        .into_iter()
+        .find(|hinge| hinge.length() > 0.3)?;
+        let unframe =
+            |along: Vec3| frame(along, hinge.reject_from_normalized(along).normalize()).inverse();
         Some(Self {
             fist,
             joints: chain.iter().map(joint).collect(),
@@ -126,13 +137,23 @@ impl Arm {
 
     /// Where the wrist gets to, the direction of each half of the arm, and the elbow's hinge.
     #[inline]
-    fn bent(&self, shoulder: Vec3, wrist: Vec3, straight: Vec3, elbow: Vec3) -> (Vec3, [Vec3; 2], Vec3) {
+    fn bent(
+        &self,
+        shoulder: Vec3,
+        wrist: Vec3,
+        straight: Vec3,
+        elbow: Vec3,
+    ) -> (Vec3, [Vec3; 2], Vec3) {
         let [a, b] = self.lengths;
         let along = (wrist - shoulder).normalize_or(Vec3::NEG_Z);
-        let distance = (wrist.distance(shoulder)).max((a - b).abs() + 0.05 * b).min(0.999 * (a + b));
+        let distance = (wrist.distance(shoulder))
+            .max((a - b).abs() + 0.05 * b)
+            .min(0.999 * (a + b));
         let say = if self.has_hand { WRIST_SAY } else { 20.0 };
         let outward = (elbow - straight * say).reject_from_normalized(along);
-        let outward = outward.try_normalize().unwrap_or_else(|| along.any_orthonormal_vector());
+        let outward = outward
+            .try_normalize()
+            .unwrap_or_else(|| along.any_orthonormal_vector());
         let ahead = ((a - b) * (a + b) + distance * distance) / (2.0 * distance);
         let middle = along * ahead + outward * (a * a - ahead * ahead).max(0.0).sqrt();
         let halves = [middle / a, (along * distance - middle) / b];
@@ -141,22 +162,37 @@ impl Arm {
 
     /// Puts the fist round `handle`, with the elbow pointing towards `elbow`. `chest` carries the
     /// chest from rest to where it is. Returns where the fist is, which is short of a handle too far away.
-    pub fn hold<P: Pose + ?Sized>(&self, pose: &mut P, chest: Rigid, handle: Rigid, elbow: Vec3) -> Rigid {
+    pub fn hold<P: Pose + ?Sized>(
+        &self,
+        pose: &mut P,
+        chest: Rigid,
+        handle: Rigid,
+        elbow: Vec3,
+    ) -> Rigid {
         let wanted = handle * self.fist.handle_from_wrist;
         let (base, resting) = (chest * self.collar, chest * self.shoulder);
         let (bone, beyond) = (resting - base, wanted.position - resting);
         let need = smoothstep((beyond.length() / self.length() - 0.45) / 0.55);
         let swing = beyond.normalize_or_zero() * bone.length() * COLLAR_SWING * need;
-        let swing = shortest_turn(bone, bone + swing.reject_from_normalized(bone.normalize_or_zero()));
+        let swing = shortest_turn(
+            bone,
+            bone + swing.reject_from_normalized(bone.normalize_or_zero()),
+        );
         let shoulder = base + swing * bone;
 
         let hand = wanted.rotation * self.unhand;
         let straight = hand * self.forearm;
-        let (mut wrist, [upper, forearm], hinge) = self.bent(shoulder, wanted.position, straight, elbow);
+        let (mut wrist, [upper, forearm], hinge) =
+            self.bent(shoulder, wanted.position, straight, elbow);
         let mut lower = frame(forearm, hinge) * self.unframes[1];
         if self.has_hand {
             let left_over = hand * lower.conjugate();
-            let twist = Quat::from_vec4(left_over.xyz().project_onto_normalized(forearm).extend(left_over.w));
+            let twist = Quat::from_vec4(
+                left_over
+                    .xyz()
+                    .project_onto_normalized(forearm)
+                    .extend(left_over.w),
+            );
             if twist.length_squared() > 1e-6 {
                 lower = Quat::IDENTITY.lerp(twist.normalize(), FOREARM_TWIST) * lower;
             }
@@ -165,7 +201,13 @@ impl Arm {
             lower = hand;
             wrist = shoulder + upper * self.lengths[0] + straight * self.lengths[1];
         }
-        let turns = [chest.rotation, swing * chest.rotation, frame(upper, hinge) * self.unframes[0], lower, hand];
+        let turns = [
+            chest.rotation,
+            swing * chest.rotation,
+            frame(upper, hinge) * self.unframes[0],
+            lower,
+            hand,
+        ];
         let mut above = chest.rotation * self.chest_rotation;
         for joint in &self.joints {
             let rotation = turns[joint.segment as usize] * joint.rotation;

@@ -28,7 +28,10 @@ impl Rounded {
     #[inline]
     pub fn push(&self, moved: Rigid, item: Rigid, blocks: &[Block]) -> Vec3 {
         let mut shape_from_item = (moved.inverse() * item).to_affine();
-        let (start, to_item) = (shape_from_item.translation, shape_from_item.matrix3.transpose());
+        let (start, to_item) = (
+            shape_from_item.translation,
+            shape_from_item.matrix3.transpose(),
+        );
         for block in blocks {
             let on_item = |point: Vec3| {
                 let own = to_item * (point - Vec3::from(shape_from_item.translation));

@@ -26,14 +26,18 @@ impl Mirror {
     pub fn new(bones: &BoneTree, axes: &Axes, middle: Vec3) -> Self {
         let to_body = BonePose::new(Vec3::ZERO, skeleton_from_body(axes).inverse());
         let place = |bone| to_body * (bones.global_rest(bone).position - middle);
-        let size = (0..bones.len()).map(|bone| place(bone).length()).fold(0.0, f32::max);
+        let size = (0..bones.len())
+            .map(|bone| place(bone).length())
+            .fold(0.0, f32::max);
         let half = |bone| Half {
             bone,
             rest: (to_body * bones.global_rest(bone)).rotation,
             parent: to_body * bones.parent_global(bones.rest(), bone),
             position: bones.rest()[bone].position,
         };
-        let tops: Vec<_> = (0..bones.len()).filter(|&bone| bones.parent(bone).is_none()).collect();
+        let tops: Vec<_> = (0..bones.len())
+            .filter(|&bone| bones.parent(bone).is_none())
+            .collect();
         let mut twins = vec![None; bones.len()];
         let mut pairs = Vec::new();
         for bone in tops.iter().flat_map(|&top| bones.branch(top)) {
@@ -43,9 +47,14 @@ impl Mirror {
             };
             let image = place(bone) * Vec3::new(-1.0, 1.0, 1.0);
             let miss = |other: &usize| place(*other).distance(image);
-            let free = siblings.iter().copied().filter(|&other| twins[other].is_none());
+            let free = siblings
+                .iter()
+                .copied()
+                .filter(|&other| twins[other].is_none());
             let twin = free.min_by(|a, b| miss(a).total_cmp(&miss(b)));
-            if let Some(twin) = twin.filter(|it| twins[bone].is_none() && miss(it) <= TOLERANCE * size) {
+            if let Some(twin) =
+                twin.filter(|it| twins[bone].is_none() && miss(it) <= TOLERANCE * size)
+            {
                 (twins[bone], twins[twin]) = (Some(twin), Some(bone));
                 pairs.push([half(bone), half(twin)]);
             }

@@ -83,14 +83,28 @@ pub struct HoldPlan {
 
 impl HoldPlan {
     /// `None` if the rig has no arm to bend on that side.
-    pub fn new(holder: Holder, handling: &Handling, shape: &ItemShape, side: Side, role: Role) -> Option<Self> {
-        let Holder { rig, bulk, unit, .. } = holder;
+    pub fn new(
+        holder: Holder,
+        handling: &Handling,
+        shape: &ItemShape,
+        side: Side,
+        role: Role,
+    ) -> Option<Self> {
+        let Holder {
+            rig, bulk, unit, ..
+        } = holder;
         let skeleton_from_body = skeleton_from_body(holder.axes);
         let to_body = skeleton_from_body.inverse();
         let chest = chest_of(rig, side);
         let arm = |side: Side, grip: &TakenGrip| {
             let hand = holder.hands[side as usize].as_ref()?;
-            Arm::new(rig, to_body, chest, hand, hand.fist(grip.radius * unit, grip.has_trigger))
+            Arm::new(
+                rig,
+                to_body,
+                chest,
+                hand,
+                hand.fist(grip.radius * unit, grip.has_trigger),
+            )
         };
         let grips = Grips::of(handling, side);
         let (main, origin) = (arm(side, &grips.main)?, grips.main.item_from_grip.position);
@@ -103,8 +117,12 @@ impl HoldPlan {
                 slide: (-place.z - HAND_ROOM * main.length()).max(0.0),
             })
         });
-        let other = rig.arm(side.other()).map(|arm| to_body * rig.bones.global_rest(arm.upper).position);
-        let shoulders = other.map_or(main.shoulder.with_x(bulk.trunk.centre().x), |it| it.midpoint(main.shoulder));
+        let other = rig
+            .arm(side.other())
+            .map(|arm| to_body * rig.bones.global_rest(arm.upper).position);
+        let shoulders = other.map_or(main.shoulder.with_x(bulk.trunk.centre().x), |it| {
+            it.midpoint(main.shoulder)
+        });
         let head_size = bulk.head.half().x / main.length();
         let style = match handling.style {
             // A long gun with no second hand on it is held from the hip.
@@ -125,7 +143,12 @@ impl HoldPlan {
             shoulders,
             eye: eye_of(&bulk.head, side),
             sight: from_grip(shape.sight),
-            blocks: blocks.map(|it| Block { min: from_grip(it.min), max: from_grip(it.max) }).collect(),
+            blocks: blocks
+                .map(|it| Block {
+                    min: from_grip(it.min),
+                    max: from_grip(it.max),
+                })
+                .collect(),
             head_shape: Rounded::inside(bulk.head, 0.9),
             trunk_shape: Rounded::inside(bulk.trunk, 0.9),
             stoutness: smoothstep((head_size - HEAD_SIZES[0]) / (HEAD_SIZES[1] - HEAD_SIZES[0])),
@@ -172,11 +195,15 @@ impl HoldPlan {
                 HoldStyle::Shoulder if is_raised => {
                     let radius = shape.rear_radius(self.style) * self.unit;
                     stance.place.y += radius - from_grip(shape.stock).y;
-                    let beside = bulk.head.half().x + radius - (self.main.shoulder - self.shoulders).x.abs();
+                    let beside =
+                        bulk.head.half().x + radius - (self.main.shoulder - self.shoulders).x.abs();
                     stance.place.x += outward * beside.max(0.0);
                 }
                 HoldStyle::Carry => {
-                    let hands = self.off.as_ref().map_or(Vec3::ZERO, |off| off.grip.position / 2.0);
+                    let hands = self
+                        .off
+                        .as_ref()
+                        .map_or(Vec3::ZERO, |off| off.grip.position / 2.0);
                     let centre = from_grip(shape.bounds.centre());
                     stance.place -= Vec3::new(centre.x, hands.y, from_grip(shape.bounds.max).z);
                 }
@@ -188,9 +215,17 @@ impl HoldPlan {
         let Some(custom) = handling.custom_hold else {
             return;
         };
-        for (stance, place) in self.stances.iter_mut().zip([custom.ready, custom.aimed, custom.lowered]) {
+        for (stance, place) in
+            self.stances
+                .iter_mut()
+                .zip([custom.ready, custom.aimed, custom.lowered])
+        {
             let Rigid { position, rotation } = place.to_rigid();
-            let mut own = Stance { place: position * length, rotation, ..*stance };
+            let mut own = Stance {
+                place: position * length,
+                rotation,
+                ..*stance
+            };
             if self.side == Side::Left {
                 own = own.mirrored();
             }
@@ -209,7 +244,10 @@ impl HoldPlan {
 
     /// Whether the item can do without its off hand, which a steering wheel may then take.
     pub fn can_spare_off_hand(&self) -> bool {
-        matches!(self.style, HoldStyle::Pistol | HoldStyle::OneHand | HoldStyle::Melee)
+        matches!(
+            self.style,
+            HoldStyle::Pistol | HoldStyle::OneHand | HoldStyle::Melee
+        )
     }
 }
 
@@ -217,8 +255,14 @@ impl HoldPlan {
 fn chest_of(rig: &Rig, side: Side) -> Option<usize> {
     let above = rig.bones.parent(rig.arm(side)?.upper)?;
     match rig.arm(side.other()) {
-        Some(other) => rig.bones.common_ancestor(above, rig.bones.parent(other.upper)?),
-        None => (rig.bones.lineage(above).find(|bone| rig.spine.contains(bone))).or(Some(above)),
+        Some(other) => rig
+            .bones
+            .common_ancestor(above, rig.bones.parent(other.upper)?),
+        None => (rig
+            .bones
+            .lineage(above)
+            .find(|bone| rig.spine.contains(bone)))
+        .or(Some(above)),
     }
 }
 
@@ -227,5 +271,9 @@ fn eye_of(head: &Block, side: Side) -> Vec3 {
     let outward = if side == Side::Left { -1.0 } else { 1.0 };
     // A tall hat does not raise the eyes.
     let height = centre.y.min(head.min.y + 1.7 * half.x);
-    Vec3::new(centre.x + 0.4 * half.x * outward, height, centre.z - 0.8 * half.z)
+    Vec3::new(
+        centre.x + 0.4 * half.x * outward,
+        height,
+        centre.z - 0.8 * half.z,
+    )
 }

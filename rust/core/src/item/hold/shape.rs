@@ -68,13 +68,23 @@ impl ItemShape {
     pub fn new(handling: &Handling, bounds: Option<[Vec3; 2]>) -> Self {
         let grip = handling.main_grip.unwrap_or_default().place.position;
         let is_usable = |[min, max]: &[Vec3; 2]| (*max - *min).is_finite() && min.cmple(*max).all();
-        let bounds = (bounds.filter(is_usable))
-            .map_or(Block::around(grip, USUAL_HALF_SIZE), |[min, max]| Block { min, max });
+        let bounds = (bounds.filter(is_usable)).map_or(
+            Block::around(grip, USUAL_HALF_SIZE),
+            |[min, max]| Block { min, max },
+        );
         let height = |share: f32| grip.y + (bounds.max.y - grip.y).max(0.0) * share;
         let or_else = |given: Vec3, y: f32, z: f32| {
-            if given == Vec3::ZERO { Vec3::new(grip.x, y, z) } else { given }
+            if given == Vec3::ZERO {
+                Vec3::new(grip.x, y, z)
+            } else {
+                given
+            }
         };
-        let stock_share = if handling.style == HoldStyle::Shoulder { 0.55 } else { 0.3 };
+        let stock_share = if handling.style == HoldStyle::Shoulder {
+            0.55
+        } else {
+            0.3
+        };
         Self {
             bounds,
             stock: or_else(handling.stock, height(stock_share), bounds.max.z),

@@ -50,15 +50,23 @@ impl HoldPlan {
 
     fn take_linked_grips<P: Pose + ?Sized>(&self, pose: &mut P) {
         self.main.fist.close(pose, 1.0);
-        let (Some(off), Some(arm), Some(other)) = (&self.off, self.rig.arm(self.side), self.rig.arm(self.side.other())) else {
+        let (Some(off), Some(arm), Some(other)) = (
+            &self.off,
+            self.rig.arm(self.side),
+            self.rig.arm(self.side.other()),
+        ) else {
             return;
         };
         let chest = self.trunk.chest_moved(&self.trunk.bend_back(pose, None));
         let to_body = BonePose::new(Vec3::ZERO, self.skeleton_from_body.inverse());
         let global = |bone| to_body * self.rig.bones.global(pose, bone);
         let handle = self.main.fist.handle_in(global(arm.last()));
-        let item = Rigid::new(handle.position, handle.rotation * self.main_grip.rotation.inverse());
-        let clips_elbow = (global(other.lower).position - global(other.upper).position).normalize_or_zero();
+        let item = Rigid::new(
+            handle.position,
+            handle.rotation * self.main_grip.rotation.inverse(),
+        );
+        let clips_elbow =
+            (global(other.lower).position - global(other.upper).position).normalize_or_zero();
         let elbow = chest.rotation * self.stances[0].elbows[1] + clips_elbow * 0.5;
         off.take(pose, chest, item, elbow, 1.0);
     }
@@ -75,10 +83,16 @@ impl HoldPlan {
         self.settle(&mut item, chest, head);
 
         // Elbows hang, so they take only some of the pitch.
-        let elbows = stance.elbows.map(|elbow| aim.lerp(chest.rotation, 0.25) * elbow);
+        let elbows = stance
+            .elbows
+            .map(|elbow| aim.lerp(chest.rotation, 0.25) * elbow);
         let handle = Rigid::new(item.position, item.rotation * self.main_grip.rotation);
-        item.position = self.main.hold(&mut Faded { pose, weight }, chest, handle, elbows[0]).position;
-        let off_grip = (self.off.as_ref()).map_or(0.0, |off| off.take(pose, chest, item, elbows[1], weight));
+        item.position = self
+            .main
+            .hold(&mut Faded { pose, weight }, chest, handle, elbows[0])
+            .position;
+        let off_grip =
+            (self.off.as_ref()).map_or(0.0, |off| off.take(pose, chest, item, elbows[1], weight));
         let to_skeleton = Rigid::new(Vec3::ZERO, self.skeleton_from_body);
         Held {
             item: to_skeleton * item * Rigid::at(-self.main_grip.position),
@@ -87,7 +101,13 @@ impl HoldPlan {
     }
 
     /// Returns what carries the chest, and then the head, from rest to where they are.
-    fn bend<P: Pose + ?Sized>(&self, pose: &mut P, stance: &Stance, yaw: f32, pitch: f32) -> (Rigid, Rigid) {
+    fn bend<P: Pose + ?Sized>(
+        &self,
+        pose: &mut P,
+        stance: &Stance,
+        yaw: f32,
+        pitch: f32,
+    ) -> (Rigid, Rigid) {
         let share = TRUNK_PITCH[0] + (TRUNK_PITCH[1] - TRUNK_PITCH[0]) * self.stoutness;
         let turned = (yaw * TRUNK_YAW + stance.twist).clamp(-MAX_TWIST, MAX_TWIST);
         let back = Bend {
@@ -106,13 +126,18 @@ impl HoldPlan {
         };
         let leads = self.role != Role::Second;
         let chest = self.trunk.bend_back(pose, leads.then_some(back));
-        let head = self.trunk.bend_neck(pose, chest, leads.then_some(neck), stance.crane);
+        let head = self
+            .trunk
+            .bend_neck(pose, chest, leads.then_some(neck), stance.crane);
         (self.trunk.chest_moved(&chest), head)
     }
 
     /// Where the stance has the item, before the body is in the way.
     fn place(&self, stance: &Stance, aim: Quat, chest: Rigid, head: Rigid) -> Rigid {
-        let origin = chest * self.shoulders.lerp(self.main.shoulder, stance.from_shoulder);
+        let origin = chest
+            * self
+                .shoulders
+                .lerp(self.main.shoulder, stance.from_shoulder);
         let item = Rigid::new(origin + aim * stance.place, aim * stance.rotation);
         let to_eye = (head * self.eye - item * self.sight).reject_from_normalized(aim * Vec3::Z);
         Rigid::at(to_eye * stance.sighting) * item
@@ -120,13 +145,19 @@ impl HoldPlan {
 
     /// Moves the item, without turning it, to where the hands reach it and it is clear of the body.
     fn settle(&self, item: &mut Rigid, chest: Rigid, head: Rigid) {
-        let main_wrist = item.rotation * self.main_grip.rotation * self.main.fist.handle_from_wrist.position;
+        let main_wrist =
+            item.rotation * self.main_grip.rotation * self.main.fist.handle_from_wrist.position;
         let main = (chest * self.main.shoulder - main_wrist, self.main.reach());
         let off = self.off.as_ref().map(|off| {
             let wrist = off.grip * off.arm.fist.handle_from_wrist.position + Vec3::Z * off.slide;
-            (chest * off.arm.shoulder - item.rotation * wrist, off.arm.reach())
+            (
+                chest * off.arm.shoulder - item.rotation * wrist,
+                off.arm.reach(),
+            )
         });
-        let within = |position: Vec3, (centre, reach): (Vec3, f32)| centre + (position - centre).clamp_length_max(reach);
+        let within = |position: Vec3, (centre, reach): (Vec3, f32)| {
+            centre + (position - centre).clamp_length_max(reach)
+        };
         for round in 0..ROUNDS {
             // Where the body is in the way of both hands, the off hand is the one to fall short.
             if let Some(off) = off.filter(|_| round < ROUNDS / 2) {
@@ -145,16 +176,39 @@ impl HoldPlan {
 
 impl OffHand {
     /// Puts the hand on its grip, or as little behind it as it must. Returns how far it holds on.
-    fn take<P: Pose + ?Sized>(&self, pose: &mut P, chest: Rigid, item: Rigid, elbow: Vec3, weight: f32) -> f32 {
-        let (shoulder, back, reach) = (chest * self.arm.shoulder, item.rotation * Vec3::Z, self.arm.reach());
-        let to_shoulder = |handle: Rigid| shoulder - handle * self.arm.fist.handle_from_wrist.position;
+    fn take<P: Pose + ?Sized>(
+        &self,
+        pose: &mut P,
+        chest: Rigid,
+        item: Rigid,
+        elbow: Vec3,
+        weight: f32,
+    ) -> f32 {
+        let (shoulder, back, reach) = (
+            chest * self.arm.shoulder,
+            item.rotation * Vec3::Z,
+            self.arm.reach(),
+        );
+        let to_shoulder =
+            |handle: Rigid| shoulder - handle * self.arm.fist.handle_from_wrist.position;
         let mut handle = self.arm.eased(chest, item * self.grip, elbow);
-        let (along, squared) = (to_shoulder(handle).dot(back), to_shoulder(handle).length_squared());
+        let (along, squared) = (
+            to_shoulder(handle).dot(back),
+            to_shoulder(handle).length_squared(),
+        );
         let slid = along - (reach * reach - squared + along * along).max(0.0).sqrt();
         handle.position += back * slid.clamp(0.0, self.slide);
         let short = (to_shoulder(handle).length() - reach) / self.arm.length();
         let hold = 1.0 - smoothstep((short - LETS_GO[0]) / (LETS_GO[1] - LETS_GO[0]));
-        self.arm.hold(&mut Faded { pose, weight: weight * hold }, chest, handle, elbow);
+        self.arm.hold(
+            &mut Faded {
+                pose,
+                weight: weight * hold,
+            },
+            chest,
+            handle,
+            elbow,
+        );
         hold
     }
 }

@@ -61,12 +61,21 @@ impl Stance {
 
     fn trunk(self, twist: f32, lean: f32, kept: f32) -> Self {
         let [twist, lean] = [twist, lean].map(f32::to_radians);
-        Self { twist, lean, kept, ..self }
+        Self {
+            twist,
+            lean,
+            kept,
+            ..self
+        }
     }
 
     fn head(self, tilt: f32, crane: f32) -> Self {
         let [tilt, crane] = [tilt, crane].map(f32::to_radians);
-        Self { tilt, crane, ..self }
+        Self {
+            tilt,
+            crane,
+            ..self
+        }
     }
 
     fn elbows(self, main: [f32; 3], off: [f32; 3]) -> Self {
@@ -75,11 +84,17 @@ impl Stance {
     }
 
     fn shouldered(self) -> Self {
-        Self { from_shoulder: 1.0, ..self }
+        Self {
+            from_shoulder: 1.0,
+            ..self
+        }
     }
 
     fn sighted(self) -> Self {
-        Self { sighting: 1.0, ..self }
+        Self {
+            sighting: 1.0,
+            ..self
+        }
     }
 
     fn following(self, follow: f32) -> Self {
@@ -94,39 +109,76 @@ impl Stance {
         match (style, is_two_handed) {
             (HoldStyle::Pistol, true) => [
                 at(0.08, 0.08, -0.9).trunk(-8.0, 3.0, 0.3),
-                at(0.05, 0.25, -1.05).trunk(-6.0, 7.0, 0.15).head(-3.0, 10.0).sighted(),
+                at(0.05, 0.25, -1.05)
+                    .trunk(-6.0, 7.0, 0.15)
+                    .head(-3.0, 10.0)
+                    .sighted(),
                 lowered(0.06, -0.6, -0.68).turned(-45.0, 8.0, 0.0),
             ],
             (HoldStyle::Pistol, false) => [
                 at(0.3, 0.05, -1.02).trunk(14.0, 0.0, 0.35),
-                at(0.1, 0.3, -1.25).trunk(30.0, 3.0, 0.15).head(-4.0, 6.0).sighted(),
-                lowered(0.45, -0.85, -0.45).turned(-55.0, 5.0, 0.0).elbows([0.3, -0.3, 0.9], [0.0; 3]),
+                at(0.1, 0.3, -1.25)
+                    .trunk(30.0, 3.0, 0.15)
+                    .head(-4.0, 6.0)
+                    .sighted(),
+                lowered(0.45, -0.85, -0.45)
+                    .turned(-55.0, 5.0, 0.0)
+                    .elbows([0.3, -0.3, 0.9], [0.0; 3]),
             ],
             (HoldStyle::Rifle, _) => [
-                at(-0.08, -0.05, -0.12).shouldered().trunk(-35.0, 4.0, 0.3).head(0.0, 4.0)
+                at(-0.08, -0.05, -0.12)
+                    .shouldered()
+                    .trunk(-35.0, 4.0, 0.3)
+                    .head(0.0, 4.0)
                     .elbows([0.55, -0.8, 0.2], [-0.25, -0.95, 0.0]),
-                at(-0.1, 0.05, -0.12).shouldered().trunk(-40.0, 9.0, 0.15).head(-14.0, 18.0).sighted()
+                at(-0.1, 0.05, -0.12)
+                    .shouldered()
+                    .trunk(-40.0, 9.0, 0.15)
+                    .head(-14.0, 18.0)
+                    .sighted()
                     .elbows([0.75, -0.65, 0.1], [-0.2, -1.0, 0.0]),
-                lowered(0.16, -0.45, -0.48).turned(-24.0, 55.0, -10.0).trunk(-10.0, 0.0, 0.75)
+                lowered(0.16, -0.45, -0.48)
+                    .turned(-24.0, 55.0, -10.0)
+                    .trunk(-10.0, 0.0, 0.75)
                     .elbows([0.7, -0.6, 0.4], [-0.4, -0.9, 0.2]),
             ],
             (HoldStyle::Shoulder, _) => [
-                at(0.0, 0.14, -0.55).shouldered().trunk(-25.0, 0.0, 0.25).head(4.0, 0.0)
+                at(0.0, 0.14, -0.55)
+                    .shouldered()
+                    .trunk(-25.0, 0.0, 0.25)
+                    .head(4.0, 0.0)
                     .elbows([0.35, -0.95, 0.0], [-0.25, -0.95, 0.0]),
-                at(-0.02, 0.14, -0.55).shouldered().trunk(-32.0, 7.0, 0.12).head(-6.0, 12.0)
+                at(-0.02, 0.14, -0.55)
+                    .shouldered()
+                    .trunk(-32.0, 7.0, 0.12)
+                    .head(-6.0, 12.0)
                     .elbows([0.35, -0.95, 0.0], [-0.25, -0.95, 0.0]),
-                lowered(0.2, -0.62, -0.52).turned(-15.0, 55.0, 0.0).trunk(-10.0, 0.0, 0.75)
+                lowered(0.2, -0.62, -0.52)
+                    .turned(-15.0, 55.0, 0.0)
+                    .trunk(-10.0, 0.0, 0.75)
                     .elbows([0.7, -0.6, 0.4], [-0.4, -0.9, 0.2]),
             ],
             (HoldStyle::Melee, true) => [
-                at(0.12, -0.42, -0.7).turned(-28.0, 5.0, 0.0).trunk(-14.0, 4.0, 0.45),
-                at(0.3, -0.1, -0.68).turned(-10.0, 0.0, 50.0).trunk(-20.0, 6.0, 0.3),
-                lowered(0.25, -0.42, -0.5).turned(25.0, 0.0, -25.0).trunk(-15.0, 0.0, 0.75),
+                at(0.12, -0.42, -0.7)
+                    .turned(-28.0, 5.0, 0.0)
+                    .trunk(-14.0, 4.0, 0.45),
+                at(0.3, -0.1, -0.68)
+                    .turned(-10.0, 0.0, 50.0)
+                    .trunk(-20.0, 6.0, 0.3),
+                lowered(0.25, -0.42, -0.5)
+                    .turned(25.0, 0.0, -25.0)
+                    .trunk(-15.0, 0.0, 0.75),
             ],
             (HoldStyle::Melee, false) => [
-                at(0.42, -0.45, -0.7).turned(-25.0, 8.0, 10.0).trunk(6.0, 3.0, 0.6),
-                at(0.3, -0.05, -0.75).turned(-10.0, 10.0, 60.0).trunk(12.0, 4.0, 0.4),
-                lowered(0.55, -1.0, -0.22).turned(-100.0, -12.0, 0.0).elbows([0.3, -0.2, 0.9], [0.0; 3]),
+                at(0.42, -0.45, -0.7)
+                    .turned(-25.0, 8.0, 10.0)
+                    .trunk(6.0, 3.0, 0.6),
+                at(0.3, -0.05, -0.75)
+                    .turned(-10.0, 10.0, 60.0)
+                    .trunk(12.0, 4.0, 0.4),
+                lowered(0.55, -1.0, -0.22)
+                    .turned(-100.0, -12.0, 0.0)
+                    .elbows([0.3, -0.2, 0.9], [0.0; 3]),
             ],
             (HoldStyle::Carry, _) => [
                 at(0.0, -0.5, -0.32).following(0.3).trunk(0.0, -4.0, 0.4),
@@ -135,9 +187,13 @@ impl Stance {
             ]
             .map(|stance| stance.elbows([0.5, -0.7, 0.5], [-0.5, -0.7, 0.5])),
             (HoldStyle::OneHand | HoldStyle::Clip, _) => [
-                at(0.42, -0.33, -0.75).trunk(5.0, 0.0, 0.65).elbows([0.35, -0.85, 0.35], [-0.5, -0.85, 0.15]),
+                at(0.42, -0.33, -0.75)
+                    .trunk(5.0, 0.0, 0.65)
+                    .elbows([0.35, -0.85, 0.35], [-0.5, -0.85, 0.15]),
                 at(0.3, 0.1, -0.95).trunk(14.0, 2.0, 0.4),
-                lowered(0.48, -0.85, -0.42).turned(-40.0, 0.0, 0.0).elbows([0.3, -0.3, 0.9], [-0.5, -0.85, 0.15]),
+                lowered(0.48, -0.85, -0.42)
+                    .turned(-40.0, 0.0, 0.0)
+                    .elbows([0.3, -0.3, 0.9], [-0.5, -0.85, 0.15]),
             ],
         }
     }

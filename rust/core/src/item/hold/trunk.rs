@@ -70,7 +70,9 @@ impl Trunk {
             .map(|(chest, head)| bones.path(chest, head));
         Self {
             body_from_skeleton,
-            back: links(back, &|bone| rig.spine.contains(&bone) && !carries_legs(bone)),
+            back: links(back, &|bone| {
+                rig.spine.contains(&bone) && !carries_legs(bone)
+            }),
             neck: links(neck.unwrap_or_default(), &|_| true),
         }
     }
@@ -92,7 +94,8 @@ impl Trunk {
         self.back.iter().fold(self.top(), |above, link| {
             link.follow(pose, above, |own| {
                 let bend = bend.filter(|_| link.share > 0.0)?;
-                let [yaw, pitch, twist] = [bend.yaw, bend.pitch, bend.twist].map(|it| it * link.share);
+                let [yaw, pitch, twist] =
+                    [bend.yaw, bend.pitch, bend.twist].map(|it| it * link.share);
                 let kept = Quat::IDENTITY.lerp(own, 1.0 - link.share * (1.0 - bend.kept));
                 Some(Quat::from_euler(EulerRot::YXY, yaw, pitch, twist) * kept)
             })
@@ -101,18 +104,27 @@ impl Trunk {
 
     /// Turns the neck and the head, or with no `bend` only reads them. `crane` takes the neck
     /// further forward. Returns how the head has moved from rest.
-    pub fn bend_neck<P: Pose + ?Sized>(&self, pose: &mut P, chest: Posed, bend: Option<Bend>, crane: f32) -> Rigid {
+    pub fn bend_neck<P: Pose + ?Sized>(
+        &self,
+        pose: &mut P,
+        chest: Posed,
+        bend: Option<Bend>,
+        crane: f32,
+    ) -> Rigid {
         let below = self.chest_moved(&chest);
         let head = self.neck.iter().fold(chest, |above, link| {
             link.follow(pose, above, |own| {
                 let bend = bend?;
                 let stoop = if link.share < 1.0 { 2.0 * crane } else { 0.0 };
-                let looking = Quat::from_euler(EulerRot::YXZ, bend.yaw, bend.pitch - stoop, bend.twist);
+                let looking =
+                    Quat::from_euler(EulerRot::YXZ, bend.yaw, bend.pitch - stoop, bend.twist);
                 let whole = looking * Quat::IDENTITY.lerp(own, bend.kept);
                 Some(below.rotation.lerp(whole, link.share))
             })
         });
-        self.neck.last().map_or(below, |link| moved(link.rest, head.now))
+        self.neck
+            .last()
+            .map_or(below, |link| moved(link.rest, head.now))
     }
 
     /// What carries a point of the chest from rest to where it is.
@@ -129,12 +141,20 @@ fn moved(rest: BonePose, now: BonePose) -> Rigid {
 impl Link {
     /// `turn` takes the bone's own turn from rest and may give another, both in the body's frame.
     #[inline]
-    fn follow<P: Pose + ?Sized>(&self, pose: &mut P, above: Posed, turn: impl Fn(Quat) -> Option<Quat>) -> Posed {
+    fn follow<P: Pose + ?Sized>(
+        &self,
+        pose: &mut P,
+        above: Posed,
+        turn: impl Fn(Quat) -> Option<Quat>,
+    ) -> Posed {
         let local = pose.local(self.bone);
         let (mut now, own) = (above.now * local, above.own * local.rotation);
         if let Some(turn) = turn(own * self.rest.rotation.conjugate()) {
             now.rotation = (turn * self.rest.rotation).normalize();
-            pose.set_rotation(self.bone, (above.now.rotation.conjugate() * now.rotation).normalize());
+            pose.set_rotation(
+                self.bone,
+                (above.now.rotation.conjugate() * now.rotation).normalize(),
+            );
         }
         Posed { now, own }
     }

@@ -293,7 +293,10 @@ impl HeldClips {
         });
         self.is_settled = self.actions.is_empty()
             && self.poses.len() <= 1
-            && self.poses.sources().all(|layer| !layer.is_moving && !layer.is_hold);
+            && self
+                .poses
+                .sources()
+                .all(|layer| !layer.is_moving && !layer.is_hold);
         has_ended.then(|| self.stop_action())?
     }
 

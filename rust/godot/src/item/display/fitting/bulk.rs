@@ -56,37 +56,67 @@ fn meshes_of(skeleton: &Gd<Skeleton3D>) -> Vec<(Gd<MeshInstance3D>, Option<usize
     let meshes_under = |parent: &Node| -> Vec<Gd<MeshInstance3D>> {
         let children = parent.get_children();
         let meshes = children.iter_shared().filter_map(|it| it.try_cast().ok());
-        meshes.filter(|it: &Gd<MeshInstance3D>| it.is_visible()).collect()
+        meshes
+            .filter(|it: &Gd<MeshInstance3D>| it.is_visible())
+            .collect()
     };
-    let mut found: Vec<_> = meshes_under(skeleton).into_iter().map(|it| (it, None)).collect();
+    let mut found: Vec<_> = meshes_under(skeleton)
+        .into_iter()
+        .map(|it| (it, None))
+        .collect();
     for child in skeleton.get_children().iter_shared() {
         if let Ok(attachment) = child.try_cast::<BoneAttachment3D>()
             && let Ok(bone) = usize::try_from(attachment.get_bone_idx())
         {
-            found.extend(meshes_under(&attachment).into_iter().map(|it| (it, Some(bone))));
+            found.extend(
+                meshes_under(&attachment)
+                    .into_iter()
+                    .map(|it| (it, Some(bone))),
+            );
         }
     }
     found
 }
 
-fn attached_points(node: &Gd<MeshInstance3D>, bone: usize, skeleton: &Gd<Skeleton3D>, rig: &Rig) -> Points {
+fn attached_points(
+    node: &Gd<MeshInstance3D>,
+    bone: usize,
+    skeleton: &Gd<Skeleton3D>,
+    rig: &Rig,
+) -> Points {
     let Some(part) = BodyPart::of(rig, bone) else {
         return Points::new();
     };
-    let (place, bounds) = (skeleton.get_bone_global_rest(bone as i32) * node.get_transform(), node.get_aabb());
+    let (place, bounds) = (
+        skeleton.get_bone_global_rest(bone as i32) * node.get_transform(),
+        node.get_aabb(),
+    );
     let corners = (0..8).map(|corner| (part, (place * bounds.get_corner(corner)).to_core()));
     corners.collect()
 }
 
 /// Each vertex counts for the bone that moves it most.
-fn skinned_points(node: &Gd<MeshInstance3D>, skeleton: &Gd<Skeleton3D>, rig: &Rig) -> Option<Points> {
+fn skinned_points(
+    node: &Gd<MeshInstance3D>,
+    skeleton: &Gd<Skeleton3D>,
+    rig: &Rig,
+) -> Option<Points> {
     let mesh = node.get_mesh()?;
-    let skin = node.get_skin().or_else(|| skeleton.clone().create_skin_from_rest_transforms())?;
+    let skin = node
+        .get_skin()
+        .or_else(|| skeleton.clone().create_skin_from_rest_transforms())?;
     let bind = |index| -> Option<(BodyPart, Affine3A)> {
         let name = skin.get_bind_name(index);
-        let bone = if name.is_empty() { skin.get_bind_bone(index) } else { skeleton.find_bone(&GString::from(&name)) };
+        let bone = if name.is_empty() {
+            skin.get_bind_bone(index)
+        } else {
+            skeleton.find_bone(&GString::from(&name))
+        };
         let part = BodyPart::of(rig, usize::try_from(bone).ok()?)?;
-        Some((part, (skeleton.get_bone_global_rest(bone) * skin.get_bind_pose(index)).to_core()))
+        Some((
+            part,
+            (skeleton.get_bone_global_rest(bone) * skin.get_bind_pose(index)).to_core(),
+        ))
     };
     let binds: Vec<_> = (0..skin.get_bind_count()).map(bind).collect();
     let surface = |index| {
@@ -96,13 +126,26 @@ fn skinned_points(node: &Gd<MeshInstance3D>, skeleton: &Gd<Skeleton3D>, rig: &Ri
         let bones: PackedInt32Array = column(ArrayType::BONES)?.try_to().ok()?;
         let weights: PackedFloat32Array = column(ArrayType::WEIGHTS)?.try_to().ok()?;
         let each = (bones.len() / vertices.len().max(1)).max(1);
-        let influences = bones.as_slice().chunks(each).zip(weights.as_slice().chunks(each));
-        let points = (vertices.as_slice().iter().zip(influences)).filter_map(|(vertex, (bones, weights))| {
-            let (bind, _) = bones.iter().zip(weights).max_by(|a, b| a.1.total_cmp(b.1))?;
-            let (part, place) = (*binds.get(*bind as usize)?)?;
-            Some((part, place.transform_point3(vertex.to_core())))
-        });
+        let influences = bones
+            .as_slice()
+            .chunks(each)
+            .zip(weights.as_slice().chunks(each));
+        let points = (vertices.as_slice().iter().zip(influences)).filter_map(
+            |(vertex, (bones, weights))| {
+                let (bind, _) = bones
+                    .iter()
+                    .zip(weights)
+                    .max_by(|a, b| a.1.total_cmp(b.1))?;
+                let (part, place) = (*binds.get(*bind as usize)?)?;
+                Some((part, place.transform_point3(vertex.to_core())))
+            },
+        );
         Some(points.collect::<Points>())
     };
-    Some((0..mesh.get_surface_count()).filter_map(surface).flatten().collect())
+    Some(
+        (0..mesh.get_surface_count())
+            .filter_map(surface)
+            .flatten()
+            .collect(),
+    )
 }

@@ -134,7 +134,11 @@ impl Fitting {
         });
         let carrier = carrier.unwrap_or_default();
         let socket_side = rig.arm_side_of(carrier).filter(|_| !setup.is_left_handed);
-        let usual_side = if setup.is_left_handed { Side::Left } else { Side::Right };
+        let usual_side = if setup.is_left_handed {
+            Side::Left
+        } else {
+            Side::Right
+        };
         Some(Self {
             body: setup.body,
             main_side: socket_side.unwrap_or(usual_side),
@@ -158,8 +162,17 @@ impl Fitting {
             && (skinned == posed || skinned.version() == Some(self.versions[1]))
     }
 
+    pub fn plan(&self, settings: &SolveSettings, warnings: &mut Vec<String>) -> Option<SolvePlan> {
+        self.plan_for(settings, None, warnings)
+    }
+
     /// `side` is the hand that holds the item by a grip. With none, it hangs from the socket.
-    pub fn plan(&self, settings: &SolveSettings, side: Option<Side>, warnings: &mut Vec<String>) -> Option<SolvePlan> {
+    pub fn plan_for(
+        &self,
+        settings: &SolveSettings,
+        side: Option<Side>,
+        warnings: &mut Vec<String>,
+    ) -> Option<SolvePlan> {
         let arm = side.and_then(|side| self.rig.arm(side));
         let carrier = arm.map_or(self.carrier, |arm| arm.last());
         SolvePlan::new(self.rig.clone(), self.axes, carrier, settings, warnings)
@@ -206,23 +219,38 @@ impl Fitting {
         let unit = unit_of(&self.socket.skeleton.get()?, self.body.actor);
         let (bone, handle) = match Hand::of(rig, side) {
             Some(hand) => {
-                let (bone, fist) = (hand.arm.last(), hand.fist(grip.radius * unit, grip.has_trigger));
+                let (bone, fist) = (
+                    hand.arm.last(),
+                    hand.fist(grip.radius * unit, grip.has_trigger),
+                );
                 (bone, fist.handle_in(rig.bones.global_rest(bone)))
             }
             // With no arm to bend, the item points ahead while the character is at rest.
             None => {
-                let slot = if side == Side::Left { "weapon_l" } else { "weapon_r" };
+                let slot = if side == Side::Left {
+                    "weapon_l"
+                } else {
+                    "weapon_r"
+                };
                 let bone = rig.look_up(slot).bone().unwrap_or(self.socket.bone);
                 let ahead = skeleton_from_body(&self.axes) * grip.item_from_grip.rotation;
-                (bone, Rigid::new(rig.bones.global_rest(bone).position, ahead))
+                (
+                    bone,
+                    Rigid::new(rig.bones.global_rest(bone).position, ahead),
+                )
             }
         };
         let rest = rig.bones.global_rest(bone);
-        let rest = Affine3A::from_scale_rotation_translation(rest.scale, rest.rotation, rest.position);
-        let item = handle.to_affine() * Affine3A::from_scale(Vec3::splat(unit)) * grip.item_from_grip.inverse().to_affine();
+        let rest =
+            Affine3A::from_scale_rotation_translation(rest.scale, rest.rotation, rest.position);
+        let item = handle.to_affine()
+            * Affine3A::from_scale(Vec3::splat(unit))
+            * grip.item_from_grip.inverse().to_affine();
         Some(Socket {
             bone,
-            bone_from_socket: Some(rest.inverse() * item).filter(Affine3A::is_finite)?.to_engine(),
+            bone_from_socket: Some(rest.inverse() * item)
+                .filter(Affine3A::is_finite)?
+                .to_engine(),
             ..self.socket
         })
     }
@@ -230,7 +258,9 @@ impl Fitting {
 
 /// The skeleton's units in one of the actor's metres.
 fn unit_of(skeleton: &Gd<Skeleton3D>, actor: NodeRef<Node>) -> f32 {
-    let size = ancestor_from(skeleton, actor).to_core().transform_vector3(Vec3::ONE);
+    let size = ancestor_from(skeleton, actor)
+        .to_core()
+        .transform_vector3(Vec3::ONE);
     let unit = Vec3::ONE.length() / size.length();
     if unit.is_normal() { unit } else { 1.0 }
 }

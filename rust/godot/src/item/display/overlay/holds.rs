@@ -30,7 +30,8 @@ impl InHands {
 
     /// Whether there is a pose where no clip is named.
     pub fn has_hold(&self) -> bool {
-        self.main.is_none_or(|(handling, _)| handling.style != HoldStyle::Clip)
+        self.main
+            .is_none_or(|(handling, _)| handling.style != HoldStyle::Clip)
     }
 }
 
@@ -48,18 +49,39 @@ impl Holds {
         let plan = |item: Option<(Handling, Bounds)>, is_off_hand, role| {
             let (handling, bounds) = item?;
             let side = fitting.side_for(&handling, is_off_hand)?;
-            HoldPlan::new(fitting.holder(), &handling, &ItemShape::new(&handling, bounds), side, role)
+            HoldPlan::new(
+                fitting.holder(),
+                &handling,
+                &ItemShape::new(&handling, bounds),
+                side,
+                role,
+            )
         };
         let (first, second) = match (in_hands.main, in_hands.off) {
             (main, None) => (plan(main, false, Role::Alone), None),
             (None, off) => (plan(off, true, Role::First), None),
-            (main, off) => (plan(main, false, Role::First), plan(off, true, Role::Second)),
+            (main, off) => (
+                plan(main, false, Role::First),
+                plan(off, true, Role::Second),
+            ),
         };
         let rig = &fitting.rig;
         let is_mirrored = fitting.is_left_handed && first.is_some();
-        let shoulders = Side::BOTH.map(|side| rig.arm(side).map(|arm| rig.bones.global_rest(arm.upper).position));
-        let middle = shoulders[0].zip(shoulders[1]).map(|(left, right)| left.midpoint(right));
-        let mirror = (middle.filter(|_| is_mirrored)).map(|middle| Mirror::new(rig.skeleton(), &fitting.axes, middle));
-        (first.is_some() || second.is_some()).then(|| Box::new(Self { first, second, mirror }))
+        let shoulders = Side::BOTH.map(|side| {
+            rig.arm(side)
+                .map(|arm| rig.bones.global_rest(arm.upper).position)
+        });
+        let middle = shoulders[0]
+            .zip(shoulders[1])
+            .map(|(left, right)| left.midpoint(right));
+        let mirror = (middle.filter(|_| is_mirrored))
+            .map(|middle| Mirror::new(rig.skeleton(), &fitting.axes, middle));
+        (first.is_some() || second.is_some()).then(|| {
+            Box::new(Self {
+                first,
+                second,
+                mirror,
+            })
+        })
     }
 }

@@ -113,9 +113,12 @@ impl Overlay {
                 return None;
             }
             let seconds = kept.map(|_| overlay.transition_time as f32);
-            (self.playing.clips.hold(fitted.target(host), clip.as_ref(), seconds))
-                .map_err(|problem| warnings.push(failure(problem.to_string())))
-                .ok()?;
+            (self
+                .playing
+                .clips
+                .hold(fitted.target(host), clip.as_ref(), seconds))
+            .map_err(|problem| warnings.push(failure(problem.to_string())))
+            .ok()?;
         }
         let blend_time = overlay.blend_time as f32;
         self.output = Some(Output {
@@ -216,7 +219,7 @@ fn fit(
     let holds = Holds::fit(fitting, in_hands);
     let side = (holds.as_ref()).and_then(|holds| holds.first.as_ref().map(HoldPlan::side));
     Some(Fitted {
-        plan: fitting.plan(&overlay.solve, side, warnings)?,
+        plan: fitting.plan_for(&overlay.solve, side, warnings)?,
         settings: overlay.solve.clone(),
         in_hands,
         holds,

@@ -98,7 +98,8 @@ impl Playing {
         clock: Option<ActionClock>,
     ) -> Option<Gd<Animation>> {
         let (fitted, skeleton) = (&output.fitted, output.fitted.body.skeleton);
-        let is_flipped = controls.aim.yaw != 0.0 && skeleton.get().is_some_and(|it| is_mirrored(&it));
+        let is_flipped =
+            controls.aim.yaw != 0.0 && skeleton.get().is_some_and(|it| is_mirrored(&it));
         controls.aim = controls.aim.flipped_if(is_flipped);
         let whole = fitted.for_hold(&controls, 1.0, output.weight as f32 * controls.weight);
         let finished = match fitted.first().filter(|_| self.clips.is_only_hold()) {
@@ -127,7 +128,9 @@ impl Playing {
         if !self.clips.is_settled() {
             self.replay.forget();
         }
-        let finished = self.clips.advance(fitted.target(host), delta, weight * fade, clock);
+        let finished = self
+            .clips
+            .advance(fitted.target(host), delta, weight * fade, clock);
         let skeleton = fitted.body.skeleton;
         if skeleton.bone_count() == self.clips.pose.len() {
             let frame = Frame {
