@@ -2,6 +2,7 @@
 
 pub mod action;
 pub mod aim;
+pub mod carry;
 pub mod choice;
 pub mod config;
 pub mod fade;
