@@ -3,6 +3,7 @@ extends RefCounted
 
 const Cast := preload("../support/cast.gd")
 const Garage := preload("../support/garage.gd")
+const Paddock := preload("../support/paddock.gd")
 
 ## For each mount of the showcase: its scene, a seat, and that seat's entry point.
 const SHOWCASE := {
@@ -39,9 +40,30 @@ static func humanoid(who: String) -> Node3D:
 	model.rotation.y = PI
 	if "idle" in Cast.HUMANOIDS[who]:
 		model.ready.connect(Cast.loop.bind(model, Cast.HUMANOIDS[who].idle))
+	else:
+		_lower_arms(model, who)
 	for mesh: MeshInstance3D in model.find_children("*", "MeshInstance3D", true, false):
 		mesh.visible = not ("Sword" in mesh.name or "Shield" in mesh.name or "Cape" in mesh.name)
 	return model
+
+
+## For a model that has no clip to stand in, and so would stay in its T-pose.
+static func _lower_arms(model: Node3D, who: String) -> void:
+	var skeleton := Cast.skeleton(model)
+	for side: int in [0, 1]:
+		var arm := Cast.limb(model, who, "arm", side)
+		var out := 1.0 - 2.0 * side
+		var turn := Basis()
+		for half: int in [0, 1]:
+			var rest := skeleton.get_bone_global_rest(arm[half])
+			var along := turn * (skeleton.get_bone_global_rest(arm[half + 1]).origin - rest.origin)
+			var wanted: Vector3 = [Vector3(0.2 * out, -1, -0.08), Vector3(0.1 * out, -1, 0.3)][half]
+			var parent := (
+				turn * skeleton.get_bone_global_rest(skeleton.get_bone_parent(arm[half])).basis
+			)
+			turn = Basis(Quaternion(along.normalized(), wanted.normalized())) * turn
+			var local := parent.inverse() * turn * rest.basis
+			skeleton.set_bone_pose_rotation(arm[half], local.get_rotation_quaternion())
 
 
 ## The mount, a seat and its entry point, or nothing. A `side` of -1 is the left, and 1 the right.
@@ -55,9 +77,9 @@ static func mount(kind: String, side := -1.0) -> Array[Node3D]:
 		return [scene, scene.get_node(paths[1]), scene.get_node(entry)]
 	if kind == "stallion":
 		return _stallion(side)
-	if kind not in Garage.KINDS:
-		return []
-	var built := Garage.build(kind, side)
+	if kind == "bike":
+		return _bike(side)
+	var built := Paddock.build(kind, side) if kind in Paddock.KINDS else Garage.build(kind, side)
 	return [built, built.get_node("Seat"), built.get_node("Seat/Entry")]
 
 
@@ -70,3 +92,17 @@ static func _stallion(side: float) -> Array[Node3D]:
 	horse.rotation.y = PI
 	seat.entry_points[0].position.x *= -side
 	return [horse, seat, seat.entry_points[0]]
+
+
+## The third-party motorcycle, on the seat and the targets of the garage's.
+static func _bike(side: float) -> Array[Node3D]:
+	var model := shared("kenney_vehicles/vehicle-motorcycle.glb")
+	if model == null:
+		return []
+	var parts := mount("motorcycle", side)
+	for box in parts[0].find_children("*", "MeshInstance3D", true, false):
+		box.free()
+	model.rotation.y = PI
+	model.scale = Vector3(0.55, 0.9, 0.9)
+	parts[0].add_child(model)
+	return parts
