@@ -1,69 +1,29 @@
 //! Turns places for the hips, hands and feet into the bones of one rig.
 
+#[allow(dead_code)]
+mod accents;
+#[allow(dead_code)]
+mod barrel;
+mod chain;
+#[allow(dead_code)]
+mod stance;
+
 use glam::{Quat, Vec3};
 
-use super::curve::{Spot, heading, near, outward};
+#[allow(unused_imports)]
+pub use self::accents::Accents;
+pub use self::barrel::Barrel;
+use self::chain::{Chain, Palm};
+pub use self::stance::{FootStance, HandStance, Stance};
+use super::curve::{Spot, heading};
 use super::tracks::{Build, Marks};
 use crate::mount::clip::{Posture, SolvedPosture, frame};
-use crate::pose::{BonePose, Limb, Rig, Side, shortest_turn, turn_by};
+use crate::pose::{BonePose, Fist, Hand, Limb, Pose, Rig, Side, turn_by};
 
-/// The body at one moment, in the level frame. Pairs are left, then right.
-#[derive(Clone, Copy, Debug, Default)]
-pub struct Stance {
-    pub hips: Vec3,
-    /// The body's heading and tilt, with no lean.
-    pub turn: Quat,
-    /// Forwards and to the right.
-    pub lean: [f32; 2],
-    /// The chest's turn to the left of the pelvis.
-    pub twist: f32,
-    /// The head's turn to the left of the chest, and down.
-    pub look: [f32; 2],
-    pub feet: [FootStance; 2],
-    pub hands: [HandStance; 2],
-}
-
-#[derive(Clone, Copy, Debug, Default)]
-pub struct FootStance {
-    pub ankle: Spot,
-    pub heel: f32,
-    /// How far the foot hangs from the shin, from 0 to 1.
-    pub looseness: f32,
-    pub knee_out: f32,
-}
-
-#[derive(Clone, Copy, Debug, Default)]
-pub struct HandStance {
-    pub place: Vec3,
-    /// From 0 for hanging to 1 for being at `place`.
-    pub grip: f32,
-    /// How far forwards a hanging hand swings, in arm lengths.
-    pub swing: f32,
-    /// How far the hand is laid flat on its hold, from 0 to 1.
-    pub palm_down: f32,
-    pub elbow_out: f32,
-}
-
-impl Stance {
-    /// The shares of a lean that the pelvis takes, and that the spine adds.
-    const PELVIS: f32 = 0.62;
-    const SPINE: f32 = 0.62;
-
-    pub fn pelvis(&self) -> Quat {
-        self.turn * leaning(self.lean, Self::PELVIS)
-    }
-}
-
-fn leaning([forwards, right]: [f32; 2], share: f32) -> Quat {
-    turn_by(Vec3::new(-forwards, 0.0, -right) * share)
-}
-
-struct Chain {
-    limb: Limb,
-    lengths: [f32; 2],
-    /// Takes each half from a frame along it, with +Y on the hinge, to its bone's own axes.
-    from_hinge: [Quat; 2],
-}
+/// The radius of what a closed hand holds, in arm lengths.
+const HANDLE: f32 = 0.032;
+/// How far a foot that hangs points its toes, in radians.
+const POINTED: f32 = 0.4;
 
 #[derive(Clone, Copy, PartialEq)]
 enum Role {
@@ -71,6 +31,7 @@ enum Role {
     Hips,
     Spine,
     Neck,
+    Collar(usize),
     Upper(usize),
     Lower(usize),
     Foot(usize),
@@ -87,6 +48,12 @@ pub struct BodySolver {
     /// Every bone of the rig, standing.
     pub standing: Vec<BonePose>,
     pub build: Build,
+    /// From the wrist to the middle of the palm.
+    #[allow(dead_code)]
+    pub hand: f32,
+    /// Half the distance between the shoulder joints.
+    #[allow(dead_code)]
+    pub shoulders: f32,
     /// For each bone of the rig, whether it is part of an arm.
     pub is_arm: Vec<bool>,
     feet_from_skeleton: BonePose,
@@ -94,6 +61,10 @@ pub struct BodySolver {
     /// The middle of the hip joints, in the frame of the hips' bone.
     seat_of_hips: Vec3,
     chains: [Option<Chain>; 4],
+    palms: [Option<Palm>; 2],
+    fists: [Option<Fist>; 2],
+    /// Each shoulder joint, in the frame of the bone that it hangs from.
+    shoulder_joints: [Vec3; 2],
     flat_feet: [Quat; 2],
     spine_count: f32,
     neck_count: f32,
@@ -123,36 +94,23 @@ impl BodySolver {
                 rest(limb.last()) * limb.tip,
             ]
         };
-        let chain = |limb: Option<Limb>, flex: Vec3| {
-            let [root, middle, end] = joints(limb?);
-            let halves = [(middle - root, limb?.upper), (end - middle, limb?.lower)];
-            let hinge = (middle - root).cross(flex).try_normalize()?;
-            halves
-                .iter()
-                .all(|(half, _)| half.length() > 1e-3)
-                .then_some(Chain {
-                    limb: limb?,
-                    lengths: halves.map(|(half, _)| half.length()),
-                    from_hinge: halves.map(|(half, bone)| {
-                        frame(half.normalize_or(Vec3::Y), hinge).inverse() * rest(bone).rotation
-                    }),
-                })
+        let chain = |limb: Option<Limb>, side: usize, flex: Vec3| {
+            let rotations = [limb?.upper, limb?.lower].map(|bone| rest(bone).rotation);
+            Chain::new(limb?, side, joints(limb?), rotations, flex)
         };
         let legs = [rig.leg(Side::Left)?, rig.leg(Side::Right)?];
         legs.iter()
             .all(|leg| tree.is_within(leg.upper, hips))
             .then_some(())?;
+        let arms = Side::BOTH.map(|side| rig.arm(side));
         let chains = [
-            Some(chain(Some(legs[0]), Vec3::Z)?),
-            Some(chain(Some(legs[1]), Vec3::Z)?),
-            chain(rig.arm(Side::Left), Vec3::NEG_Z),
-            chain(rig.arm(Side::Right), Vec3::NEG_Z),
+            Some(chain(Some(legs[0]), 0, Vec3::Z)?),
+            Some(chain(Some(legs[1]), 1, Vec3::Z)?),
+            chain(arms[0], 0, Vec3::NEG_Z),
+            chain(arms[1], 1, Vec3::NEG_Z),
         ];
-        let length = |at: usize| {
-            chains[at]
-                .as_ref()
-                .map(|chain| chain.lengths[0] + chain.lengths[1])
-        };
+        let length = |at: usize| chains[at].as_ref().map(Chain::length);
+        let hands = Side::BOTH.map(|side| Hand::of(rig, side));
         let ([left, _, ankle], [right, ..]) = (joints(legs[0]), joints(legs[1]));
         let (middle, leg) = (left.midpoint(right), length(0)?);
         let above = |bone: Option<usize>, usual: f32| {
@@ -171,30 +129,11 @@ impl BodySolver {
             toe: toe.map_or(Vec3::new(0.0, -0.06, -0.15) * leg, |toe| {
                 (rest(*toe).position - ankle).with_x(0.0)
             }),
+            ..Build::default()
         };
-        let role = |bone: &usize| {
-            let of_limb =
-                chains
-                    .iter()
-                    .enumerate()
-                    .find_map(|(at, chain)| match chain.as_ref()?.limb {
-                        limb if limb.upper == *bone => Some(Role::Upper(at)),
-                        limb if limb.lower == *bone => Some(Role::Lower(at)),
-                        limb if at < 2 && limb.end == Some(*bone) => Some(Role::Foot(at)),
-                        limb if limb.end == Some(*bone) => Some(Role::Hand(at)),
-                        limb if at < 2 && limb.end.is_some() && limb.end == tree.parent(*bone) => {
-                            Some(Role::Toes(at))
-                        }
-                        _ => None,
-                    });
-            of_limb.unwrap_or(match Some(*bone) {
-                _ if *bone == hips => Role::Hips,
-                _ if rig.spine.contains(bone) => Role::Spine,
-                bone if bone == rig.neck || bone == rig.head => Role::Neck,
-                _ => Role::Carried,
-            })
-        };
-        let roles: Vec<_> = bones.iter().map(role).collect();
+        let roles: Vec<_> = (bones.iter())
+            .map(|bone| role_of(*bone, rig, &chains))
+            .collect();
         let count =
             |wanted: Role| roles.iter().filter(|role| **role == wanted).count().max(1) as f32;
         Some(Self {
@@ -212,11 +151,31 @@ impl BodySolver {
                 .map(|bone| bones.contains(&bone) && rig.arm_side_of(bone).is_some())
                 .collect(),
             build,
+            hand: (hands.iter().flatten().next()).map_or(0.1 * build.arm, |hand| {
+                0.65 * hand.palm().1 * feet_from_skeleton.scale.y
+            }),
+            shoulders: (arms.iter().flatten().next()).map_or(2.0 * build.hip, |arm| {
+                (rest(arm.upper).position.x - middle.x).abs()
+            }),
             feet_from_skeleton,
             hips,
             seat_of_hips: rest(hips)
                 .localize(&BonePose::new(middle, Quat::IDENTITY))
                 .position,
+            palms: hands.each_ref().map(|hand| {
+                let (arm, (palm, _)) = (hand.as_ref()?.arm, hand.as_ref()?.palm());
+                let [lower, last] =
+                    [arm.lower, arm.end?].map(|bone| tree.global_rest(bone).rotation);
+                Some(Palm {
+                    from_palm: frame(palm.x_axis, palm.y_axis).inverse() * last,
+                    in_forearm: lower.inverse() * last,
+                })
+            }),
+            fists: hands.map(|hand| {
+                Some(hand?.fist(HANDLE * build.arm / feet_from_skeleton.scale.y, false))
+            }),
+            shoulder_joints: arms
+                .map(|arm| arm.map_or(Vec3::ZERO, |arm| tree.rest()[arm.upper].position)),
             flat_feet: legs.map(|leg| rest(leg.last()).rotation),
             spine_count: count(Role::Spine),
             neck_count: count(Role::Neck),
@@ -245,25 +204,19 @@ impl BodySolver {
             hands: [hips.at; 2],
         };
         for (at, chain) in self.chains.iter().enumerate() {
-            let Some(Chain {
-                limb, from_hinge, ..
-            }) = chain
-            else {
-                continue;
-            };
-            let (upper, last) = (global(limb.upper), global(limb.last()));
-            let (end, mut facing) = (last * limb.tip, turn);
-            if at < 2 {
+            let Some(chain) = chain else { continue };
+            let (upper, last) = (global(chain.limb.upper), global(chain.limb.last()));
+            let end = last * chain.limb.tip;
+            let along = (end - upper.position).normalize_or(Vec3::NEG_Y);
+            let usual = if at < 2 {
                 let across = last.rotation * self.flat_feet[at].inverse() * Vec3::X;
                 marks.feet[at] = Spot::new(end, heading(Vec3::Y.cross(across)));
-                facing = knee_frame(turn, marks.feet[at].yaw);
+                Chain::usual_knee(turn, marks.feet[at].yaw, along)
             } else {
                 marks.hands[at - 2] = end;
-            }
-            let along = (end - upper.position).normalize_or(Vec3::NEG_Y);
-            let bend = along.cross(upper.rotation * from_hinge[0].inverse() * Vec3::Y);
-            let usual = usual_bend(at, facing, along);
-            turned_out[at] = usual.cross(bend).dot(along).atan2(usual.dot(bend)) * outward(at % 2);
+                chain.usual_elbow(turn, along)
+            };
+            turned_out[at] = chain.turned_out(upper.rotation, along, usual);
         }
         (marks, turned_out)
     }
@@ -277,20 +230,10 @@ impl BodySolver {
         globals: &mut Vec<BonePose>,
     ) {
         let (root, pelvis) = (level_from_feet * self.feet_from_skeleton, stance.pelvis());
-        let in_body = |axis: Vec3| turn_by(stance.turn * axis);
-        let [forwards, right] = stance.lean;
-        let bend = Vec3::new(
-            -forwards * Stance::SPINE,
-            stance.twist,
-            -right * Stance::SPINE,
-        );
-        let spine = turn_by(pelvis * bend / self.spine_count);
-        // The head stays more level than the chest.
-        let neck = in_body(
-            Vec3::new(0.6 * forwards - stance.look[1], stance.look[0], 0.7 * right)
-                / self.neck_count,
-        );
-        let mut lowers = [Quat::IDENTITY; 4];
+        let spine =
+            turn_by((stance.chest() * pelvis.inverse()).to_scaled_axis() / self.spine_count);
+        let neck = turn_by(stance.neck() / self.neck_count);
+        let (mut lowers, mut aimed) = ([Quat::IDENTITY; 4], [None; 2]);
         globals.clear();
         for (((_, local), role), parent) in locals.iter_mut().zip(&self.roles).zip(&self.parents) {
             let parent = parent
@@ -305,31 +248,22 @@ impl BodySolver {
                 Role::Hips => pelvis * level_from_feet.rotation.inverse() * global.rotation,
                 Role::Spine => spine * global.rotation,
                 Role::Neck => neck * global.rotation,
+                Role::Collar(side) => self.shrug(side, stance, global) * global.rotation,
                 Role::Upper(at) => {
-                    let turns = self.limb_turns(at, stance, global.position);
-                    lowers[at] = turns[1];
+                    let (turns, hand) = self.limb_turns(at, stance, global.position);
+                    (lowers[at], aimed[at % 2]) = (turns[1], hand.or(aimed[at % 2]));
                     turns[0]
                 }
                 Role::Lower(at) => lowers[at],
-                Role::Foot(at) => {
-                    let foot = &stance.feet[at];
-                    let placed =
-                        Quat::from_rotation_y(foot.ankle.yaw) * Quat::from_rotation_x(-foot.heel);
-                    (placed * self.flat_feet[at]).slerp(global.rotation, foot.looseness)
-                }
-                Role::Hand(at) => {
-                    let from_hinge = self.chains[at]
-                        .as_ref()
-                        .map_or(Quat::IDENTITY, |chain| chain.from_hinge[1]);
-                    let forearm = lowers[at] * from_hinge.inverse() * Vec3::Z;
-                    let flat = forearm.with_y(0.15 * forearm.y) + stance.turn * Vec3::NEG_Z * 0.35;
-                    shortest_turn(forearm, forearm.lerp(flat, stance.hands[at - 2].palm_down))
-                        * global.rotation
-                }
+                Role::Foot(at) => self.foot_turn(at, &stance.feet[at], global.rotation),
+                Role::Hand(side) => aimed[side].map_or(global.rotation, |aimed| {
+                    let hand = &stance.hands[side];
+                    global.rotation.lerp(aimed, hand.aim.max(hand.palm_down))
+                }),
                 Role::Toes(at) => {
                     let foot = &stance.feet[at];
                     let across = Quat::from_rotation_y(foot.ankle.yaw) * Vec3::X;
-                    Quat::from_axis_angle(across, foot.heel * (1.0 - foot.looseness))
+                    Quat::from_axis_angle(across, foot.heel.max(0.0) * (1.0 - foot.looseness))
                         * global.rotation
                 }
             }
@@ -343,64 +277,65 @@ impl BodySolver {
         }
     }
 
-    /// The rotations of a limb's two bones, for a hip joint or a shoulder at `root`.
-    fn limb_turns(&self, at: usize, stance: &Stance, root: Vec3) -> [Quat; 2] {
-        let Some(Chain {
-            lengths: [upper, lower],
-            from_hinge,
-            ..
-        }) = self.chains[at]
-        else {
-            return [Quat::IDENTITY; 2];
+    /// Closes each hand's fingers by its amount, from how a skeleton's pose has them.
+    #[allow(dead_code)]
+    pub fn close_fingers<P: Pose + ?Sized>(&self, pose: &mut P, amounts: [f32; 2]) {
+        for (fist, amount) in self.fists.iter().zip(amounts) {
+            fist.iter().for_each(|fist| fist.close(pose, amount));
+        }
+    }
+
+    fn shrug(&self, side: usize, stance: &Stance, collar: BonePose) -> Quat {
+        let shoulder = collar * self.shoulder_joints[side];
+        (self.chains[2 + side].as_ref()).map_or(Quat::IDENTITY, |arm| {
+            arm.shrug(stance, shoulder, shoulder - collar.position)
+        })
+    }
+
+    /// The rotations of a limb's two bones, for a hip joint or a shoulder at `root`, and that of
+    /// its hand if that is aimed.
+    fn limb_turns(&self, at: usize, stance: &Stance, root: Vec3) -> ([Quat; 2], Option<Quat>) {
+        let Some(chain) = &self.chains[at] else {
+            return ([Quat::IDENTITY; 2], None);
         };
-        let (out, length) = (outward(at % 2), upper + lower);
-        let (wanted, facing, turned_out, roll) = if at < 2 {
-            let foot = &stance.feet[at];
-            (
-                foot.ankle.at - root,
-                knee_frame(stance.turn, foot.ankle.yaw),
-                foot.knee_out,
-                0.0,
-            )
-        } else {
-            let hand = &stance.hands[at - 2];
-            // Arms hang wider beside a stout body.
-            let spread = (self.build.hip / self.build.leg).clamp(0.14, 0.4);
-            let hanging = Vec3::new(spread * out, -0.97, -0.08 - hand.swing).normalize()
-                * (0.98 - 0.2 * hand.swing.max(0.0));
-            let held = (hand.place - root).clamp_length_max(0.985 * length);
-            // The hand bows outwards on its way, so that it passes the body and not the shoulder.
-            let bow = Vec3::new(0.25 * out, 0.0, -0.5) * length * hand.grip * (1.0 - hand.grip);
-            let wanted = (stance.turn * hanging * length).lerp(held, hand.grip) + stance.turn * bow;
-            let cramped = (0.5 * length - wanted.length()).max(0.0);
-            let wanted = wanted + stance.turn * Vec3::new(0.5 * out, -0.6, -0.6) * cramped;
-            (
-                wanted,
-                stance.turn,
-                hand.elbow_out,
-                -0.9 * out * hand.palm_down,
-            )
-        };
-        let distance = wanted.length();
-        let along = if distance > 1e-4 {
-            wanted.normalize_or(Vec3::NEG_Y)
-        } else {
-            Vec3::NEG_Y
-        };
-        let distance = distance
-            .max((upper - lower).abs() + 0.05 * length)
-            .min(0.9995 * length);
-        let bend = Quat::from_axis_angle(along, out * turned_out) * usual_bend(at, facing, along);
-        let ahead = (upper * upper - lower * lower + distance * distance) / (2.0 * distance);
-        let middle = along * ahead + bend * (upper * upper - ahead * ahead).max(0.0).sqrt();
-        let (hinge, shin) = (
-            bend.cross(along),
-            (along * distance - middle).normalize_or(along),
-        );
-        [
-            frame(middle.normalize_or(along), hinge) * from_hinge[0],
-            Quat::from_axis_angle(shin, roll) * frame(shin, hinge) * from_hinge[1],
-        ]
+        if at < 2 {
+            return (chain.leg(stance, root), None);
+        }
+        let ([upper, lower], hand) = (chain.arm(stance, root, &self.build), &stance.hands[at - 2]);
+        match self.palms[at - 2].filter(|_| hand.aim.max(hand.palm_down) > 0.0) {
+            Some(palm) => {
+                let [lower, hand] = chain.aimed(stance, lower, palm);
+                ([upper, lower], Some(hand))
+            }
+            None => ([upper, lower], None),
+        }
+    }
+
+    /// `carried` is the rotation that the shin alone would give the foot.
+    fn foot_turn(&self, side: usize, foot: &FootStance, carried: Quat) -> Quat {
+        let flat = self.flat_feet[side];
+        let placed = Quat::from_rotation_y(foot.ankle.yaw) * Quat::from_rotation_x(-foot.heel);
+        let hanging = carried * flat.inverse() * Quat::from_rotation_x(-POINTED);
+        placed.lerp(hanging, foot.looseness) * flat
+    }
+}
+
+fn role_of(bone: usize, rig: &Rig, chains: &[Option<Chain>; 4]) -> Role {
+    let parent = |bone: usize| rig.bones.parent(bone);
+    let of_limb = |(at, chain): (usize, &Option<Chain>)| match chain.as_ref()?.limb {
+        limb if limb.upper == bone => Some(Role::Upper(at)),
+        limb if limb.lower == bone => Some(Role::Lower(at)),
+        limb if at < 2 && limb.end == Some(bone) => Some(Role::Foot(at)),
+        limb if limb.end == Some(bone) => Some(Role::Hand(at - 2)),
+        limb if at < 2 && limb.end.is_some() && limb.end == parent(bone) => Some(Role::Toes(at)),
+        limb if at >= 2 && parent(limb.upper) == Some(bone) => Some(Role::Collar(at - 2)),
+        _ => None,
+    };
+    match Some(bone) {
+        bone if bone == rig.hips => Role::Hips,
+        _ if rig.spine.contains(&bone) => Role::Spine,
+        bone if bone == rig.neck || bone == rig.head => Role::Neck,
+        _ => (chains.iter().enumerate().find_map(of_limb)).unwrap_or(Role::Carried),
     }
 }
 
@@ -412,23 +347,4 @@ pub fn in_body(rig: &Rig, pose: Vec<BonePose>) -> Vec<BonePose> {
             .collect(),
         None => pose,
     }
-}
-
-/// A knee points between the pelvis's heading and its foot's.
-fn knee_frame(turn: Quat, foot_yaw: f32) -> Quat {
-    let apart = near(foot_yaw - heading(turn * Vec3::NEG_Z), 0.0);
-    turn * Quat::from_rotation_y(0.6 * apart.sin())
-}
-
-/// Where a knee or an elbow points when its limb has swung to `along` with no twist.
-fn usual_bend(chain: usize, facing: Quat, along: Vec3) -> Vec3 {
-    let (from, bend) = if chain < 2 {
-        (Vec3::new(0.0, -0.94, -0.342), Vec3::new(0.0, 0.342, -0.94))
-    } else {
-        (
-            Vec3::new(0.0, -0.6, -0.8),
-            Vec3::new(0.5 * outward(chain % 2), -0.693, 0.52),
-        )
-    };
-    (shortest_turn(facing * from, along) * facing * bend).normalize_or(Vec3::NEG_Z)
 }
