@@ -45,6 +45,9 @@ pub fn number_problem(field: &str, value: f64, range: RangeInclusive<f64>) -> Op
     })
 }
 
+/// In seconds.
+const USUAL_BLEND_TIME: f64 = 0.2;
+
 pub const NOT_NEGATIVE: RangeInclusive<f64> = 0.0..=f64::MAX;
 
 #[derive(Clone, Debug, PartialEq)]
@@ -73,6 +76,21 @@ pub struct AutomaticOverlay<Clip> {
 }
 
 impl<Clip> AutomaticOverlay<Clip> {
+    /// For a character whose main hand is empty.
+    pub fn of_off_hand(handling: Handling) -> Self {
+        Self {
+            fallback: None,
+            poses: Vec::new(),
+            weight: 1.0,
+            blend_time: USUAL_BLEND_TIME,
+            transition_time: USUAL_BLEND_TIME,
+            solve: SolveSettings::default(),
+            handling: Handling::DEFAULT,
+            off_hand: Some(handling),
+            is_main_hand_empty: true,
+        }
+    }
+
     /// Whether no clip is set at all, as for an actor that has no skeleton to pose.
     pub fn has_no_pose(&self) -> bool {
         self.fallback.is_none() && self.poses.is_empty()

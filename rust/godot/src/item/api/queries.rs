@@ -56,6 +56,26 @@ impl HeldItemComponent {
         Self::model_root(&this, |snapshot| snapshot.world)
     }
 
+    /// The node that holds the first-person model of [member off_hand_item]: the same one for every
+    /// item. Null until the off hand first holds something.
+    #[func]
+    fn get_off_hand_first_person_item(&self) -> Option<Gd<Node3D>> {
+        self.held()
+            .snapshot()
+            .off_hand
+            .as_ref()?
+            .first_person
+            .root
+            .get()
+    }
+
+    /// The node that holds the world model of [member off_hand_item]: the same one for every item.
+    /// Null until the off hand first holds something.
+    #[func]
+    fn get_off_hand_world_item(&self) -> Option<Gd<Node3D>> {
+        self.held().snapshot().off_hand.as_ref()?.world.root.get()
+    }
+
     /// The running instance of the item's `linked_layer`, or null.
     #[func]
     fn get_linked_layer(&self) -> Option<Gd<SkeletonModifier3D>> {

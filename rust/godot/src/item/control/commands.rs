@@ -172,7 +172,9 @@ impl HeldItem {
     pub fn park_first_person(self: &Rc<Self>) {
         let snapshot = self.snapshot();
         let (first_person, world) = (snapshot.first_person, snapshot.world);
+        let off = snapshot.off_hand.as_ref().map(|off| off.first_person);
         drop(snapshot);
         first_person.park_beside(&world);
+        off.inspect(|off| off.park_beside(&world));
     }
 }

@@ -17,7 +17,8 @@ use crate::engine::threads;
 use crate::item::data::component::{HeldItemComponent, SECOND_COMPONENT};
 use crate::item::data::edits;
 use crate::item::data::item::Reading;
-use crate::item::display::presentation::{Presentation, VisibleItem};
+use crate::item::display::in_hand::VisibleItem;
+use crate::item::display::presentation::Presentation;
 use crate::pose::Step;
 
 /// How often an item's scripts may change the item in one call before the rest is not shown.
@@ -123,7 +124,7 @@ impl HeldItem {
     fn update_display(self: &Rc<Self>, presentation: &mut Presentation, stale: Stale) {
         match self.component_in_tree().filter(|_| self.is_live.get()) {
             None => {
-                presentation.show(None, NodeRef::default());
+                presentation.show([None, None], NodeRef::default());
                 presentation.take_off_skeleton();
             }
             Some(component) if stale >= Stale::Item => {
@@ -198,7 +199,15 @@ impl HeldItem {
         drop(pending);
         let item = self.state.borrow().visible_item().cloned();
         let preview = self.preview.borrow().clone();
-        presentation.show(item.map(|item| VisibleItem { item, preview }), component);
+        let off = self.off_hand_item().filter(|_| !self.is_stowed());
+        let off = off.map(|item| VisibleItem {
+            item,
+            preview: None,
+        });
+        presentation.show(
+            [item.map(|item| VisibleItem { item, preview }), off],
+            component,
+        );
     }
 
     /// Runs one frame. The skeleton's modifier calls it.

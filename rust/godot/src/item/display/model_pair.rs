@@ -36,13 +36,14 @@ impl ModelPair {
     }
 
     /// Makes any missing nodes, and moves the sockets under the skeleton or, with none, the actor.
-    pub fn attach_to(&mut self, body: &Body) {
-        if let Some(mut socket) = self.first_person.build("FirstPersonItem") {
+    /// The nodes' names start with `prefix`.
+    pub fn attach_to(&mut self, body: &Body, prefix: &str) {
+        if let Some(mut socket) = self.first_person.build(&format!("{prefix}FirstPersonItem")) {
             // The socket stays off until a first-person view moves it under its camera.
             socket.set_visible(false);
             socket.set_process_mode(ProcessMode::DISABLED);
         }
-        self.world.build("WorldItem");
+        self.world.build(&format!("{prefix}WorldItem"));
         let parent = body.skinned().map(Gd::upcast).or(body.actor.get());
         if let (Some(socket), Some(parent)) = (self.world().socket.get(), parent) {
             move_under(&socket, &parent);

@@ -9,33 +9,24 @@ use godot::prelude::*;
 use ride_and_wield_core::item::action::ActionClock;
 use ride_and_wield_core::item::config::AutomaticOverlay;
 use ride_and_wield_core::item::state::Controls;
-use ride_and_wield_core::pose::Side;
 use ride_and_wield_core::tag::TagSet;
 
 use super::custom_overlay::CustomOverlay;
 use super::fitting::Fitting;
 use super::floating::Floating;
-use super::model_pair::ModelPair;
+use super::in_hand::{InHand, Shown, VisibleItem};
 use super::overlay::{Outcome, Overlay, Request};
-use super::pose_watch::PoseWatch;
-use super::snapshot::Snapshot;
+use super::snapshot::{OffHand, Snapshot};
 use crate::engine::node_ref::NodeRef;
 use crate::item::data::clip_source::ClipSource;
 use crate::item::data::component::Setup;
 use crate::item::data::custom_graph::CustomGraph;
 use crate::item::data::item::{NativeFirstPersonItemConfig as Config, OverlayMode};
-use crate::item::data::look::Look;
 use crate::pose::ModelWatch;
 use crate::pose::Step;
 use crate::pose::layer::LinkedLayer;
 use crate::pose::order::Stage;
 use crate::pose::poser::{Poser, request_update};
-
-/// An item to show, with any trial values from the tuning node.
-pub struct VisibleItem {
-    pub item: Gd<Config>,
-    pub preview: Option<Look>,
-}
 
 pub enum ActionRequest {
     Play { source: ClipSource, fade_time: f32 },
@@ -61,15 +52,15 @@ pub struct Presentation {
     model_watch: Option<ModelWatch>,
     /// These wait until there is an item, since an empty-handed character gives no warning.
     fitting_warnings: Vec<String>,
-    models: ModelPair,
-    item: Option<(Gd<Config>, Look)>,
+    main: InHand,
+    /// Made when the off hand first holds something.
+    off: Option<Box<InHand>>,
     mode: Mode,
     overlay: Overlay,
     /// True until the overlay has been asked for this item's first pose.
     is_new_item: bool,
     layer: Option<(Gd<PackedScene>, LinkedLayer)>,
     poser: Option<Poser>,
-    watch: Option<PoseWatch>,
 }
 
 impl Presentation {
@@ -82,7 +73,7 @@ impl Presentation {
     }
 
     pub fn needs_fitting(&self) -> bool {
-        !self.models.has_nodes()
+        !self.hands().all(|hand| hand.models.has_nodes())
             || !self
                 .fitting
                 .as_ref()
@@ -112,13 +103,18 @@ impl Presentation {
         self.fitting_warnings.clear();
         self.fitting = Fitting::new(setup, &mut self.fitting_warnings).map(Rc::new);
         self.floating = self.fitting.is_none().then(|| Floating::new(setup));
-        self.models.attach_to(&setup.body);
+        self.main.models.attach_to(&setup.body, "");
+        if let Some(off) = &mut self.off {
+            off.models.attach_to(&setup.body, "OffHand");
+        }
         self.is_new_item = true;
     }
 
     /// Removes all that runs per frame, with no fade.
     pub fn take_off_skeleton(&mut self) {
-        (self.mode, self.overlay, self.layer, self.watch) = Default::default();
+        (self.mode, self.overlay, self.layer) = Default::default();
+        self.main.stop_following();
+        self.off.iter_mut().for_each(|off| off.stop_following());
         self.setup = None;
         self.model_watch = None;
         self.stop_posing();
@@ -142,66 +138,78 @@ impl Presentation {
 
     /// Makes the next `show` place the models even if their transforms have not changed.
     pub fn forget_places(&mut self) {
-        self.models.forget_places();
+        self.main.models.forget_places();
     }
 
-    pub fn show(&mut self, wanted: Option<VisibleItem>, component: NodeRef<Node>) {
-        let wanted = wanted.filter(|wanted| {
-            let problems = wanted.item.bind().mesh_problems();
-            self.warn_about(&wanted.item, &problems);
-            problems.is_empty()
-        });
-        let Some(VisibleItem { item, preview }) = wanted else {
-            return self.put_away();
-        };
-        let (models, look, overlay) = {
-            let config = item.bind();
-            (
-                config.models(),
-                preview.unwrap_or_else(|| config.look()),
-                config.overlay(),
-            )
-        };
-        self.warnings.extend(self.fitting_warnings.iter().cloned());
-        let problems = [look.lens_problems(), item.bind().handling_problems()].concat();
-        self.warn_about(&item, &problems);
-        if self.item.as_ref().is_some_and(|(shown, _)| *shown != item) {
-            // Two items may share a scene, and each still gets an instance of its own.
-            self.models.show(Default::default());
+    /// Shows the main hand's item and the off hand's.
+    pub fn show(&mut self, wanted: [Option<VisibleItem>; 2], component: NodeRef<Node>) {
+        let [main, off] = wanted.map(|wanted| wanted.filter(|wanted| self.check(wanted)));
+        let item = main.as_ref().map(|wanted| &wanted.item);
+        if item.is_none() {
+            if let Some((_, layer)) = self.layer.take() {
+                layer.unlink(self.times()[0]);
+            }
+            self.mode = Mode::PassThrough;
+        } else if self.main.item().is_some_and(|shown| Some(shown) != item) {
             (self.mode, self.layer) = Default::default();
         }
-        self.models.place(&look);
-        self.item = Some((item.clone(), look.clone()));
-        self.follow_socket();
-        self.models.show(models);
+        self.show_off_hand(off);
+        let Some(main) = main else {
+            self.main.empty();
+            if let Some(off) = self.off_shown() {
+                self.mode = Mode::Automatic(AutomaticOverlay::of_off_hand(off.handling));
+            }
+            return;
+        };
+        let item = main.item.clone();
+        self.main.show(main, self.fitting.as_deref());
 
+        let mut overlay = item.bind().overlay();
+        if let OverlayMode::Automatic(overlay) = &mut overlay {
+            overlay.off_hand = self.off_shown().map(|off| off.handling);
+        }
         let is_custom = matches!(overlay, OverlayMode::Custom(_));
+        let layer = (self.main.shown.as_ref()).and_then(|it| it.look.linked_layer.clone());
         let mut problems = self.set_mode(overlay, component);
-        problems.extend(self.link(look.linked_layer.filter(|_| !is_custom)).err());
+        problems.extend(self.link(layer.filter(|_| !is_custom)).err());
         self.warn_about(&item, &problems);
     }
 
-    fn put_away(&mut self) {
-        if let Some((_, layer)) = self.layer.take() {
-            layer.unlink(self.times()[0]);
+    /// Warns of the item's problems, and returns whether it can be shown.
+    fn check(&mut self, VisibleItem { item, preview }: &VisibleItem) -> bool {
+        let problems = item.bind().mesh_problems();
+        self.warn_about(item, &problems);
+        if problems.is_empty() {
+            self.warnings.extend(self.fitting_warnings.iter().cloned());
+            let look = preview.clone().unwrap_or_else(|| item.bind().look());
+            let lesser = [look.lens_problems(), item.bind().handling_problems()].concat();
+            self.warn_about(item, &lesser);
         }
-        (self.item, self.mode, self.watch) = Default::default();
-        self.models.show(Default::default());
+        problems.is_empty()
     }
 
-    fn follow_socket(&mut self) {
-        let Some(fitting) = self.fitting.as_ref().filter(|_| self.watch.is_none()) else {
-            return;
-        };
-        let Some(skeleton) = fitting.socket.skeleton.get() else {
-            return;
-        };
-        let (socket, node) = (fitting.socket, self.models.world().socket);
-        let follow = move || {
-            socket.pose().inspect(|pose| node.set_transform(pose));
-        };
-        follow();
-        self.watch = Some(PoseWatch::new(&skeleton, follow));
+    fn show_off_hand(&mut self, wanted: Option<VisibleItem>) {
+        match (wanted, &self.setup) {
+            (Some(wanted), Some(setup)) => {
+                let off = self.off.get_or_insert_with(|| Box::new(InHand::off_hand()));
+                off.models.attach_to(&setup.body, "OffHand");
+                off.show(wanted, self.fitting.as_deref());
+            }
+            _ => self.off.iter_mut().for_each(|off| off.empty()),
+        }
+    }
+
+    fn off_shown(&self) -> Option<&Shown> {
+        self.off.as_ref()?.shown.as_ref()
+    }
+
+    fn hands(&self) -> impl Iterator<Item = &InHand> {
+        std::iter::once(&self.main).chain(self.off.as_deref())
+    }
+
+    /// The main hand's item, or else the off hand's.
+    fn any_item(&self) -> Option<&Gd<Config>> {
+        self.hands().find_map(InHand::item)
     }
 
     fn set_mode(&mut self, wanted: OverlayMode, component: NodeRef<Node>) -> Vec<String> {
@@ -262,14 +270,16 @@ impl Presentation {
     /// Call this after `show` and after any change of the tags. `step` makes the per-frame callback.
     pub fn choose_pose(&mut self, tags: &TagSet, step: impl FnOnce() -> Rc<dyn Step>) {
         // Even an item with no overlay keeps its step, which notices when its config is edited.
-        if self.item.is_some() && self.host().is_none() {
-            self.poser = match (self.skeleton(), self.models.world().socket.get()) {
+        if self.any_item().is_some() && self.host().is_none() {
+            self.poser = match (self.skeleton(), self.main.models.world().socket.get()) {
                 (Some(skeleton), _) => Some(Poser::on_skeleton(&skeleton, Stage::HeldPose, step())),
                 (None, socket) => socket.map(|socket| Poser::under(&socket.upcast(), step())),
             };
         }
         let is_new_item = std::mem::take(&mut self.is_new_item);
         let mut problems = Vec::new();
+        let bounds = [self.main.shown.as_ref(), self.off_shown()].map(|it| it?.bounds);
+        self.overlay.set_bounds(bounds[0], bounds[1]);
         match (&self.mode, &self.fitting, self.host()) {
             (Mode::Automatic(overlay), Some(fitting), Some(host)) => {
                 self.overlay.hold(
@@ -285,7 +295,7 @@ impl Presentation {
             }
             _ => self.overlay.release(),
         }
-        if let Some((item, _)) = self.item.clone() {
+        if let Some(item) = self.any_item().cloned() {
             self.warn_about(&item, &problems);
         } else if !self.overlay.is_running() {
             self.stop_posing();
@@ -318,15 +328,18 @@ impl Presentation {
         if let (Mode::Custom(_, custom), Some(fitting)) = (&self.mode, &self.fitting) {
             custom.pose(&fitting.body.skeleton.get()?);
         }
-        if let (Some(floating), Some((_, look))) = (&self.floating, &self.item) {
-            let socket = floating.socket(controls.aim, look.world_transform.origin);
-            self.models.world().socket.set_transform(&socket);
+        for hand in self.hands() {
+            if let (Some(floating), Some(shown)) = (&self.floating, &hand.shown) {
+                let socket = floating.socket(controls.aim, shown.look.world_transform.origin);
+                hand.models.world().socket.set_transform(&socket);
+            }
         }
+        self.overlay.set_controls(controls);
         let was_running = self.overlay.is_running();
         let finished = self.overlay.pose(host, delta, controls.aim, clock);
         if was_running && !self.overlay.is_running() {
             request_update(&mut *self.skeleton()?);
-            if self.item.is_none() {
+            if self.any_item().is_none() {
                 self.poser = None;
             }
         }
@@ -335,28 +348,43 @@ impl Presentation {
 
     pub fn outcome(&self) -> Outcome {
         self.overlay.outcome().unwrap_or_else(|| {
-            let fitting = self.fitting.as_ref().filter(|_| self.item.is_some());
-            let item_side = fitting.and_then(|fitting| fitting.rig.arm_side_of(fitting.carrier));
-            Outcome {
-                use_of_hands: Side::BOTH.map(|side| f32::from(Some(side) == item_side)),
-                ..Outcome::default()
+            let mut outcome = Outcome::default();
+            for hand in self.hands() {
+                if let (Some(shown), Some(fitting)) = (&hand.shown, &self.fitting)
+                    && let Some(side) = (fitting.side_for(&shown.handling, hand.is_off_hand))
+                        .or(fitting.rig.arm_side_of(fitting.carrier))
+                {
+                    outcome.use_of_hands[side as usize] = 1.0;
+                }
             }
+            outcome
         })
     }
 
     pub fn snapshot(&self) -> Snapshot {
         let [blend_time, transition_time] = self.times();
-        let config = self.item.as_ref().map(|(item, _)| item.bind());
+        let shown = self.main.shown.as_ref();
         Snapshot {
-            item: self.item.as_ref().map(|(item, _)| item.clone()),
-            handling: config.as_ref().map(|it| it.handling()).unwrap_or_default(),
-            feel: config.and_then(|config| config.feel.clone()),
+            item: self.main.item().cloned(),
+            handling: shown.map(|it| it.handling).unwrap_or_default(),
+            feel: shown.and_then(|it| it.item.bind().feel.clone()),
             fitting: self.fitting.clone(),
+            socket: (shown.and_then(|it| it.socket))
+                .or(self.fitting.as_ref().map(|fitting| fitting.socket)),
+            bounds: shown.and_then(|it| it.bounds),
+            first_person_bounds: shown.and_then(|it| it.first_person_bounds),
             floating: self.floating,
-            first_person: self.models.first_person(),
-            world: self.models.world(),
-            model_version: self.models.version(),
-            lens: self.item.as_ref().map(|(_, look)| look.lens()),
+            first_person: self.main.models.first_person(),
+            world: self.main.models.world(),
+            off_hand: self.off.as_ref().map(|off| {
+                Box::new(OffHand {
+                    first_person: off.models.first_person(),
+                    world: off.models.world(),
+                    shown: off.shown.clone(),
+                })
+            }),
+            model_version: self.hands().map(|hand| hand.models.version()).sum(),
+            lens: (shown.or(self.off_shown())).map(|it| it.look.lens()),
             layer: self
                 .layer
                 .as_ref()

@@ -7,21 +7,37 @@ use godot::prelude::*;
 use ride_and_wield_core::item::config::handling::Handling;
 use ride_and_wield_core::view::lens::LensOverride;
 
-use super::fitting::Fitting;
+use super::bounds::Bounds;
+use super::fitting::{Fitting, Socket};
 use super::floating::Floating;
+use super::in_hand::Shown;
 use super::item_model::ModelNodes;
 use crate::engine::node_ref::NodeRef;
 use crate::item::data::feel::ItemFeel;
 use crate::item::data::item::NativeFirstPersonItemConfig as Config;
 
+#[derive(Clone)]
+pub struct OffHand {
+    pub first_person: ModelNodes,
+    pub world: ModelNodes,
+    /// `None` while the off hand is empty.
+    pub shown: Option<Shown>,
+}
+
 #[derive(Clone, Default)]
 pub struct Snapshot {
     pub fitting: Option<Rc<Fitting>>,
+    /// Its pose is the main item's frame.
+    pub socket: Option<Socket>,
+    pub bounds: Bounds,
+    pub first_person_bounds: Bounds,
+    /// `None` until the off hand first holds something.
+    pub off_hand: Option<Box<OffHand>>,
     /// Set in place of `fitting` for an actor with no skeleton.
     pub floating: Option<Floating>,
     pub first_person: ModelNodes,
     pub world: ModelNodes,
-    /// This number changes whenever either model does.
+    /// This number changes whenever any model does.
     pub model_version: u64,
     /// `None` while no item is visible.
     pub lens: Option<LensOverride>,
