@@ -9,12 +9,14 @@ use glam::{Mat3, Quat, Vec2, Vec3};
 
 use super::digits::{self, Digit, MAX_FINGERS, MAX_JOINTS};
 use super::{BonePose, Limb, Pose, Reach, Rig, Side, shortest_turn};
-use crate::rigid::Rigid;
+use crate::rigid::{Rigid, smoothstep};
 
 /// A handle lies across the palm at this slant, in radians, with its thumb end further from the wrist.
 const SLANT: f32 = 0.2;
 /// The back of a gripping hand is turned out by this angle, which puts the handle before the wrist.
 const COCK: f32 = 0.25;
+/// A hand starts to open on a handle of the first radius, in palm lengths, and lies flat on one of the second.
+const OPENS: [f32; 2] = [0.4, 1.0];
 /// From a finger's bone to its skin, and from a knuckle to the skin of the palm, in palm lengths.
 const FINGER_FLESH: f32 = 0.085;
 const PALM_FLESH: f32 = 0.13;
@@ -116,7 +118,8 @@ impl Hand {
             _ => self.wrist + self.palm * centre.extend(self.fist_middle(trigger)),
         };
         let up = self.palm * Vec3::new(SLANT.sin(), 0.0, SLANT.cos());
-        let facing = self.palm * Vec3::new(COCK.cos(), COCK.sin(), 0.0);
+        let openness = smoothstep((radius / self.palm_length - OPENS[0]) / (OPENS[1] - OPENS[0]));
+        let facing = self.palm * Vec2::from_angle(COCK * (1.0 - openness)).extend(0.0);
         let back = -facing.reject_from_normalized(up).normalize();
         let rotation = Quat::from_mat3(&Mat3::from_cols(up.cross(back), up, back)).normalize();
         let mut fist = Fist {
@@ -126,7 +129,9 @@ impl Hand {
             joints: [(0, Quat::IDENTITY); MAX_TURNED],
             count: 0,
         };
-        let around = radius + FINGER_FLESH * self.palm_length;
+        let flattening = 4.0 * radius * openness;
+        let centre = centre + Vec2::Y * flattening;
+        let around = radius + flattening + FINGER_FLESH * self.palm_length;
         for (index, finger) in self.fingers.iter().enumerate() {
             let base = self.in_palm(finger.digit.base());
             let lateral = base.z - self.fist_middle(trigger);
@@ -143,13 +148,14 @@ impl Hand {
             });
         }
         if let Some(thumb) = &self.thumb {
-            self.close_thumb(&mut fist, thumb, centre, around);
+            self.close_thumb(&mut fist, thumb, centre, around, openness);
         }
         fist
     }
 
     /// The thumb goes round the other side of the handle, and comes to lie beside the index finger.
-    fn close_thumb(&self, fist: &mut Fist, thumb: &Bent, centre: Vec2, around: f32) {
+    /// That of an open hand is spread out.
+    fn close_thumb(&self, fist: &mut Fist, thumb: &Bent, centre: Vec2, around: f32, openness: f32) {
         const RISE: [f32; MAX_JOINTS] = [0.35, 0.0, -0.25];
         let base = self.in_palm(thumb.digit.base());
         let centre = centre + Vec2::X * base.z * SLANT.tan();
@@ -157,6 +163,7 @@ impl Hand {
         let skipped = MAX_JOINTS - thumb.digit.bones.len();
         fist.add(thumb, |joint, direction, carried| {
             let wanted = Vec2::from_angle(curls[joint]).extend(RISE[joint + skipped]);
+            let wanted = wanted.lerp(Vec3::new(0.8, -0.15, 0.6), openness);
             shortest_turn(carried * direction, self.palm * wanted) * carried
         });
     }

@@ -4,7 +4,7 @@
 
 use glam::{Mat3, Quat, Vec3};
 
-use crate::pose::{BonePose, Fist, Hand, Pose, Rig, shortest_turn};
+use crate::pose::{BonePose, Fist, Hand, Pose, Rig, shortest_turn, turn_by};
 use crate::rigid::{Rigid, smoothstep};
 
 /// An arm is never straighter than this share of its length.
@@ -14,7 +14,9 @@ const COLLAR_SWING: f32 = 0.4;
 /// How much of the hand's twist the forearm takes. Rigs with no twist bones pinch at a joint that takes it all.
 const FOREARM_TWIST: f32 = 0.6;
 /// How much the elbow gives way to keep the wrist straight, against 1 for the direction that it is given.
-const WRIST_SAY: f32 = 1.0;
+const WRIST_SAY: f32 = 0.7;
+/// The direction of a forearm whose wrist is at ease, in the handle's frame.
+const EASY_FOREARM: Vec3 = Vec3::new(0.0, 0.196, -0.98);
 /// A supporting hand turns on its handle once its wrist bends past the first angle, by up to the second.
 const EASY_WRIST: [f32; 2] = [0.6, 0.6];
 
@@ -126,13 +128,22 @@ impl Arm {
     /// Turns a supporting hand's handle so that its wrist is not bent too far.
     pub fn eased(&self, chest: Rigid, handle: Rigid, elbow: Vec3) -> Rigid {
         let wrist = handle * self.fist.handle_from_wrist;
-        let straight = wrist.rotation * self.unhand * self.forearm;
+        let straight = self.straight(handle);
         let shoulder = chest * self.shoulder;
         let (_, [_, forearm], _) = self.bent(shoulder, wrist.position, straight, elbow);
         let (axis, angle) = shortest_turn(straight, forearm).to_axis_angle();
         let most = if self.has_hand { EASY_WRIST[1] } else { 0.0 };
         let turn = Quat::from_axis_angle(axis, (angle - EASY_WRIST[0]).clamp(0.0, most));
         Rigid::new(handle.position, turn * handle.rotation)
+    }
+
+    /// The direction of the forearm that leaves the wrist at ease on this handle.
+    fn straight(&self, handle: Rigid) -> Vec3 {
+        if self.has_hand {
+            handle.rotation * EASY_FOREARM
+        } else {
+            handle.rotation * self.fist.handle_from_wrist.rotation * self.unhand * self.forearm
+        }
     }
 
     /// Where the wrist gets to, the direction of each half of the arm, and the elbow's hinge.
@@ -156,7 +167,7 @@ impl Arm {
             .unwrap_or_else(|| along.any_orthonormal_vector());
         let ahead = ((a - b) * (a + b) + distance * distance) / (2.0 * distance);
         let middle = along * ahead + outward * (a * a - ahead * ahead).max(0.0).sqrt();
-        let halves = [middle / a, (along * distance - middle) / b];
+        let halves = [middle, along * distance - middle].map(|it| it.normalize_or(along));
         (shoulder + along * distance, halves, outward.cross(along))
     }
 
@@ -173,15 +184,12 @@ impl Arm {
         let (base, resting) = (chest * self.collar, chest * self.shoulder);
         let (bone, beyond) = (resting - base, wanted.position - resting);
         let need = smoothstep((beyond.length() / self.length() - 0.45) / 0.55);
-        let swing = beyond.normalize_or_zero() * bone.length() * COLLAR_SWING * need;
-        let swing = shortest_turn(
-            bone,
-            bone + swing.reject_from_normalized(bone.normalize_or_zero()),
-        );
+        let along = bone.normalize_or_zero();
+        let swing = turn_by(along.cross(beyond.normalize_or_zero()) * COLLAR_SWING * need);
         let shoulder = base + swing * bone;
 
         let hand = wanted.rotation * self.unhand;
-        let straight = hand * self.forearm;
+        let straight = self.straight(handle);
         let (mut wrist, [upper, forearm], hinge) =
             self.bent(shoulder, wanted.position, straight, elbow);
         let mut lower = frame(forearm, hinge) * self.unframes[1];

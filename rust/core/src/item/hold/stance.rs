@@ -108,8 +108,8 @@ impl Stance {
         let lowered = |x, y, z| at(x, y, z).following(0.15).trunk(0.0, 0.0, 0.85);
         match (style, is_two_handed) {
             (HoldStyle::Pistol, true) => [
-                at(0.08, 0.08, -0.9).trunk(-8.0, 3.0, 0.3),
-                at(0.05, 0.25, -1.05)
+                at(0.08, 0.08, -1.02).trunk(-8.0, 3.0, 0.3),
+                at(0.05, 0.25, -1.1)
                     .trunk(-6.0, 7.0, 0.15)
                     .head(-3.0, 10.0)
                     .sighted(),
@@ -143,12 +143,12 @@ impl Stance {
                     .elbows([0.7, -0.6, 0.4], [-0.4, -0.9, 0.2]),
             ],
             (HoldStyle::Shoulder, _) => [
-                at(0.0, 0.14, -0.55)
+                at(0.0, 0.14, -0.65)
                     .shouldered()
                     .trunk(-25.0, 0.0, 0.25)
                     .head(4.0, 0.0)
                     .elbows([0.35, -0.95, 0.0], [-0.25, -0.95, 0.0]),
-                at(-0.02, 0.14, -0.55)
+                at(-0.02, 0.14, -0.65)
                     .shouldered()
                     .trunk(-32.0, 7.0, 0.12)
                     .head(-6.0, 12.0)
@@ -170,8 +170,8 @@ impl Stance {
                     .trunk(-15.0, 0.0, 0.75),
             ],
             (HoldStyle::Melee, false) => [
-                at(0.42, -0.45, -0.7)
-                    .turned(-25.0, 8.0, 10.0)
+                at(0.52, -0.42, -0.85)
+                    .turned(-22.0, 4.0, 4.0)
                     .trunk(6.0, 3.0, 0.6),
                 at(0.3, -0.05, -0.75)
                     .turned(-10.0, 10.0, 60.0)
@@ -181,13 +181,13 @@ impl Stance {
                     .elbows([0.3, -0.2, 0.9], [0.0; 3]),
             ],
             (HoldStyle::Carry, _) => [
-                at(0.0, -0.5, -0.32).following(0.3).trunk(0.0, -4.0, 0.4),
+                at(0.0, -0.45, -0.42).following(0.3).trunk(0.0, -4.0, 0.4),
                 at(0.0, -0.25, -0.4).following(0.6).trunk(0.0, -4.0, 0.3),
                 at(0.0, -0.72, -0.3).following(0.1).trunk(0.0, -3.0, 0.55),
             ]
             .map(|stance| stance.elbows([0.5, -0.7, 0.5], [-0.5, -0.7, 0.5])),
             (HoldStyle::OneHand | HoldStyle::Clip, _) => [
-                at(0.42, -0.33, -0.75)
+                at(0.5, -0.28, -0.88)
                     .trunk(5.0, 0.0, 0.65)
                     .elbows([0.35, -0.85, 0.35], [-0.5, -0.85, 0.15]),
                 at(0.3, 0.1, -0.95).trunk(14.0, 2.0, 0.4),

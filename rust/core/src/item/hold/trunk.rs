@@ -147,7 +147,18 @@ impl Link {
         above: Posed,
         turn: impl Fn(Quat) -> Option<Quat>,
     ) -> Posed {
+        // A bad key in the character's own animation must not spoil the arms.
         let local = pose.local(self.bone);
+        let is_sound = (local.position + local.scale).is_finite()
+            && local.rotation.length_squared().is_normal();
+        let local = if is_sound {
+            BonePose {
+                rotation: local.rotation.normalize(),
+                ..local
+            }
+        } else {
+            BonePose::IDENTITY
+        };
         let (mut now, own) = (above.now * local, above.own * local.rotation);
         if let Some(turn) = turn(own * self.rest.rotation.conjugate()) {
             now.rotation = (turn * self.rest.rotation).normalize();
