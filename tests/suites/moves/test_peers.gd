@@ -24,7 +24,7 @@ func add_cab(game):
 func add_character(game):
 	var rider = add_player(game, "Alice", id(games[1]))
 	rider.transition_style = RiderComponent.STYLE_NATURAL
-	rider.get_parent().position = Vector3(-2.2, 0, 0.8)
+	rider.get_parent().position = Vector3(-1.6, 0, 0.45)
 	if game != server:
 		add(rider.get_parent(), Rigs.humanoid(), "Model").rotation.y = PI
 	return rider

@@ -25,6 +25,10 @@ pub enum Event {
         phase: Phase,
         previous: Phase,
     },
+    /// A wait to get out has given way to the get-out, or the other way round. The phase is the same.
+    TurnChanged {
+        rider: RiderId,
+    },
     Notified {
         rider: RiderId,
         mount: Option<MountId>,

@@ -4,8 +4,10 @@
 //! seat and an entry point, and [`World::begin`] stores a [`TransitionPlan`] for that. The caller then
 //! moves the clock with [`World::step`], fires what is due with [`World::fire_due`], and drains [`Event`]s.
 
+pub mod approach;
 mod choice;
 pub mod clip;
+pub mod detour;
 mod door_travel;
 mod doors;
 mod easing;
@@ -30,11 +32,13 @@ mod speed;
 mod state;
 mod timeline;
 mod transitions;
+pub mod turns;
 mod world;
 
 #[cfg(test)]
 mod tests;
 
+pub use approach::Approach;
 pub use choice::{Choice, Obstacles, SeatOffer, SeatRules, choose_seat};
 pub use door_travel::DoorTravel;
 pub use easing::{CurvePoint, Easing};
@@ -52,4 +56,5 @@ pub use smoothing::Smoothing;
 pub use speed::{IMPOSSIBLE_CHANGE, Trail};
 pub use state::{Phase, Route, State, Transition};
 pub use timeline::{ClipKey, Kind, Notify, Timeline};
+pub use turns::{Doorway, Turn, WaitingExit};
 pub use world::{DoorId, MountId, RiderId, SeatId, World};

@@ -2,7 +2,9 @@
 
 use super::clip::{ClipTiming, Course, RootMotion, Warp};
 use super::moves::{MovePlan, Site};
-use super::{ClipKey, DoorId, Kind, Path, Route, SeatId, Slide, SlideSettings, Timeline, exits};
+use super::{
+    ClipKey, DoorId, Doorway, Kind, Path, Route, SeatId, Slide, SlideSettings, Timeline, exits,
+};
 use crate::rigid::Rigid;
 use crate::tag::{Tag, TagSet};
 
@@ -46,6 +48,8 @@ pub struct TransitionPlan {
     pub door: Option<DoorId>,
     /// `None` for a shuffle, and for a get-out to a spot around the mount.
     pub entry_point: Option<EntryPointKey>,
+    /// The door that others must wait for meanwhile, if the rider takes turns.
+    pub doorway: Option<Doorway>,
     /// The seat to shuffle to once this get-in is over.
     pub next_seat: Option<SeatId>,
 }
@@ -164,6 +168,7 @@ impl TransitionPlan {
             path,
             door: None,
             entry_point: None,
+            doorway: None,
             next_seat: None,
         }
     }

@@ -83,7 +83,7 @@ impl World {
         Ok(())
     }
 
-    /// The riders in a transition, in the order in which they set off. One that has arrived stays
+    /// The riders who are under way, in the order in which they set off. One that has arrived stays
     /// listed until the next [`step`](Self::step).
     pub fn moving(&self) -> &[RiderId] {
         &self.moving
@@ -103,8 +103,8 @@ impl World {
                 return false;
             };
             let State::Moving(transition) = &mut record.state else {
-                record.is_listed_as_moving = false;
-                return false;
+                record.is_listed_as_moving = record.state.is_pending();
+                return record.is_listed_as_moving;
             };
             if is_running(rider) {
                 transition.advance(seconds);

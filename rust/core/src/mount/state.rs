@@ -1,7 +1,7 @@
 //! A rider's state, and everything that follows from it.
 
 use super::timeline::{Cue, Window};
-use super::{Kind, SeatId, TransitionPlan};
+use super::{Approach, Kind, SeatId, TransitionPlan, Turn, WaitingExit};
 use crate::rigid::Rigid;
 use crate::tag::{Tag, builtin};
 
@@ -14,6 +14,7 @@ pub enum Phase {
     Seated = 2,
     Shuffling = 3,
     Exiting = 4,
+    Approaching = 5,
 }
 
 impl Phase {
@@ -24,6 +25,7 @@ impl Phase {
             Self::Seated => Some(&builtin::PHASE_SEATED),
             Self::Shuffling => Some(&builtin::PHASE_SHUFFLE),
             Self::Exiting => Some(&builtin::PHASE_EXIT),
+            Self::Approaching => Some(&builtin::PHASE_APPROACH),
         }
     }
 }
@@ -117,6 +119,9 @@ pub enum State {
     Seated(SeatId),
     /// Boxed, since most riders are in no transition.
     Moving(Box<Transition>),
+    Approaching(Box<Approach>),
+    /// Seated until its turn to get out.
+    Waiting(Box<WaitingExit>),
 }
 
 impl State {
@@ -124,6 +129,8 @@ impl State {
         match self {
             Self::Outside => Phase::None,
             Self::Seated(_) => Phase::Seated,
+            Self::Approaching(_) => Phase::Approaching,
+            Self::Waiting(_) => Phase::Exiting,
             Self::Moving(transition) => match transition.route() {
                 Route::Enter { .. } => Phase::Entering,
                 Route::Shuffle { .. } => Phase::Shuffling,
@@ -139,19 +146,50 @@ impl State {
         }
     }
 
+    pub fn approach(&self) -> Option<&Approach> {
+        match self {
+            Self::Approaching(approach) => Some(approach),
+            _ => None,
+        }
+    }
+
+    pub fn waiting_exit(&self) -> Option<&WaitingExit> {
+        match self {
+            Self::Waiting(waiting) => Some(waiting),
+            _ => None,
+        }
+    }
+
+    pub fn turn(&self) -> Option<&Turn> {
+        let leaving = self.waiting_exit().map(|waiting| &waiting.turn);
+        leaving.or_else(|| self.approach()?.turn.as_ref())
+    }
+
+    /// Whether a transition has been asked for and has not begun: the rider walks to it or waits for it.
+    pub fn is_pending(&self) -> bool {
+        matches!(self, Self::Approaching(_) | Self::Waiting(_))
+    }
+
+    /// Whether it needs a step in each tick.
+    pub fn is_under_way(&self) -> bool {
+        !matches!(self, Self::Outside | Self::Seated(_))
+    }
+
     /// The seat that the rider is in, heading for or leaving.
     pub fn seat(&self) -> Option<SeatId> {
         match self {
             Self::Outside => None,
             Self::Seated(seat) => Some(*seat),
             Self::Moving(transition) => Some(transition.route().seat()),
+            Self::Approaching(approach) => Some(approach.seat()),
+            Self::Waiting(waiting) => Some(waiting.seat),
         }
     }
 
     /// The seat held from Attach to Detach.
     pub fn occupied(&self) -> Option<SeatId> {
         let Self::Moving(transition) = self else {
-            return self.seat();
+            return self.seat().filter(|_| self.approach().is_none());
         };
         match (transition.route(), transition.has_crossed) {
             (Route::Enter { .. }, false) | (Route::Exit { .. }, true) => None,
@@ -171,8 +209,9 @@ impl State {
         self.seat().filter(|_| self.phase() != Phase::Exiting)
     }
 
-    /// The seat that moves the rider: from the request until Detach.
+    /// The seat that moves the rider: from the start of its get-in until Detach.
     pub fn carrier(&self) -> Option<SeatId> {
-        self.reserved().or(self.occupied())
+        let seat = self.reserved().or(self.occupied());
+        seat.filter(|_| self.approach().is_none())
     }
 }

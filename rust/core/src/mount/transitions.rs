@@ -12,7 +12,7 @@ impl World {
         match self.riders.get(rider).ok_or(Refusal::InvalidRequest)?.state {
             State::Outside => Ok(()),
             State::Seated(_) => Err(Refusal::AlreadyMounted),
-            State::Moving(_) => Err(Refusal::Busy),
+            _ => Err(Refusal::Busy),
         }
     }
 
@@ -21,12 +21,17 @@ impl World {
         match self.riders.get(rider).ok_or(Refusal::InvalidRequest)?.state {
             State::Outside => Err(Refusal::NotMounted),
             State::Seated(seat) => Ok(seat),
-            State::Moving(_) => Err(Refusal::Busy),
+            _ => Err(Refusal::Busy),
         }
     }
 
     /// Whether [`begin`](Self::begin) would accept the route.
     pub fn check_route(&self, rider: RiderId, route: Route) -> Result<(), Refusal> {
+        match (self.state(rider), route) {
+            (State::Approaching(own), Route::Enter { seat }) if own.seat() == seat => return Ok(()),
+            (State::Waiting(own), Route::Exit { seat }) if own.seat == seat => return Ok(()),
+            _ => {}
+        }
         match route {
             Route::Enter { .. } => self.check_outside(rider)?,
             Route::Exit { seat: from } | Route::Shuffle { from, .. } => {
@@ -246,7 +251,7 @@ impl World {
     /// Returns a rider in a transition to the last stable state. A shuffle whose old seat has been
     /// taken meanwhile ends in the new one.
     pub fn cancel(&mut self, rider: RiderId, cause: Cause) {
-        if self.state(rider).transition().is_none() {
+        if !self.state(rider).is_under_way() {
             return;
         }
         match self.fallback_seat(rider) {
@@ -291,7 +296,7 @@ impl World {
     fn wind_up(&mut self, rider: RiderId, is_leaving: bool) {
         let state = self.state(rider);
         let Some(seat) = state.seat() else { return };
-        let was_moving = state.transition().is_some();
+        let was_moving = state.is_under_way();
         let windows = state
             .transition()
             .map(Transition::open_windows)

@@ -37,7 +37,7 @@ pub(super) struct Seat {
     /// This and `reserver` are indexes over the riders' states. Both are set only while one rider displaces another.
     pub occupant: Option<RiderId>,
     pub reserver: Option<RiderId>,
-    /// A get-out goes on after Detach, without holding the seat.
+    /// Those whom the seat does not carry: on their way to it, or getting out and past Detach.
     leavers: Vec<RiderId>,
     pub last_door: Option<DoorId>,
 }
@@ -215,7 +215,7 @@ impl World {
         })
     }
 
-    /// Everyone in any phase on the mount: those whom it carries, and those past Detach.
+    /// Everyone in any phase on the mount: those whom it carries, those who walk to it, and those past Detach.
     pub fn aboard(&self, mount: MountId) -> impl Iterator<Item = RiderId> {
         let seats = self
             .seats(mount)
@@ -270,8 +270,7 @@ impl World {
                 ..Ride::default()
             };
         }
-        if record.state.transition().is_some()
-            && !std::mem::replace(&mut record.is_listed_as_moving, true)
+        if record.state.is_under_way() && !std::mem::replace(&mut record.is_listed_as_moving, true)
         {
             self.moving.push(rider);
         }
@@ -312,6 +311,8 @@ impl World {
                 phase: after.phase,
                 previous: before.phase,
             });
+        } else if before.is_pending != after.is_pending {
+            self.events.push_back(Event::TurnChanged { rider });
         }
         for seat in [before.occupied, after.occupied].into_iter().flatten() {
             if let Some(mount) = self.mount_of(seat) {
@@ -346,6 +347,7 @@ impl World {
 }
 
 struct Summary {
+    is_pending: bool,
     phase: Phase,
     occupied: Option<SeatId>,
     reserved: Option<SeatId>,
@@ -355,6 +357,7 @@ struct Summary {
 impl Summary {
     fn of(state: &State) -> Self {
         Self {
+            is_pending: state.is_pending(),
             phase: state.phase(),
             occupied: state.occupied(),
             reserved: state.reserved(),

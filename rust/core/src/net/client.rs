@@ -14,6 +14,9 @@ pub trait ClientHost: Host {
     fn begin(&mut self, rider: RiderId, motion: &Move<SeatId>);
     /// The rider is already on this route: the server's clip, duration and exit spot win.
     fn amend(&mut self, rider: RiderId, motion: &Move<SeatId>);
+    /// Makes the rider walk to a door or wait for one, as `stage` says. It is ready for that, or
+    /// is doing so already, and then the server's entry point and ticket win.
+    fn wait(&mut self, rider: RiderId, stage: Stage<SeatId>);
     /// The rider is about to be moved to where the server has it, against what this peer showed.
     fn soften(&mut self, rider: RiderId);
     fn put_out(&mut self, rider: RiderId, cause: Cause, spot: Option<Spot>);
@@ -306,6 +309,13 @@ impl Client {
             ToClient::ExitBlocked { id } => {
                 if let Some(rider) = self.handle_of(id) {
                     host.refused(rider, Request::Exit, Refusal::ExitBlocked);
+                }
+            }
+            ToClient::GaveUp { id, refusal } => {
+                if let Some(subject @ Handle::Rider(rider)) = self.handle_of(id)
+                    && host.world(|world| world.state(rider).is_pending())
+                {
+                    host.refused(subject, Request::Cancel, refusal);
                 }
             }
             ToClient::Welcome => self.is_welcomed = true,

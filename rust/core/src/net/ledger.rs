@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, HashMap};
 
 use super::message::{Name, NetId, ToClient};
 use super::{Handle, Kind, Leg, Move, ServerHost, Settings, Stage};
-use crate::mount::{Cause, RiderId, SeatId};
+use crate::mount::{Cause, Refusal, RiderId, SeatId};
 
 /// Something that happened on the server, in the order that it happened.
 #[derive(Clone, Debug)]
@@ -15,6 +15,7 @@ pub enum Change {
     Settings(Handle),
     Ride(RiderId, Stage<SeatId>),
     ExitBlocked(RiderId),
+    GaveUp(RiderId, Refusal),
 }
 
 struct Entry {
@@ -102,6 +103,11 @@ impl Ledger {
                     self.ids
                         .get(&Handle::Rider(rider))
                         .map(|&id| ToClient::ExitBlocked { id }),
+                ),
+                Change::GaveUp(rider, refusal) => self.news.extend(
+                    self.ids
+                        .get(&Handle::Rider(rider))
+                        .map(|&id| ToClient::GaveUp { id, refusal }),
                 ),
                 Change::Settings(handle) => self.publish_settings(host, handle),
                 Change::Ride(rider, stage) => self.publish_ride(host, rider, stage),

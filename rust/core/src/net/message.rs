@@ -106,6 +106,12 @@ pub enum Request<S> {
     Exit,
     Cancel,
     Equip(ItemName),
+    /// Asks for the seat to be held. An `Enter` follows when the rider has walked to it.
+    Approach {
+        seat: S,
+        entry_index: u16,
+        tags: Vec<String>,
+    },
 }
 
 impl<S> Request<S> {
@@ -116,6 +122,15 @@ impl<S> Request<S> {
                 entry_index,
                 tags,
             } => Request::Enter {
+                seat: name(seat)?,
+                entry_index,
+                tags,
+            },
+            Self::Approach {
+                seat,
+                entry_index,
+                tags,
+            } => Request::Approach {
                 seat: name(seat)?,
                 entry_index,
                 tags,
@@ -178,6 +193,11 @@ pub enum ToClient {
         number: u32,
         refusal: Option<Refusal>,
     },
+    /// An approach or a wait to get out is about to end for that reason.
+    GaveUp {
+        id: NetId,
+        refusal: Refusal,
+    },
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
@@ -220,7 +240,7 @@ pub fn decode_to_server(packet: &[u8]) -> Result<ToServer, Fault> {
         } => {
             is_name(subject)
                 && match request {
-                    Request::Enter { seat, tags, .. } => {
+                    Request::Enter { seat, tags, .. } | Request::Approach { seat, tags, .. } => {
                         is_name(seat) && are_short(tags.iter(), MAX_TAGS)
                     }
                     Request::Shuffle { seat } => is_name(seat),

@@ -206,3 +206,38 @@ fn verdicts() {
         check_to_client(&verdict(Some(refusal)), &format!("0201060501{byte:02x}"));
     }
 }
+
+#[test]
+fn approaches_and_turns() {
+    let request = ToServer::Request {
+        number: 5,
+        subject: Name::Known(ID),
+        request: Request::Approach {
+            seat: Name::Known(SEAT),
+            entry_index: 1,
+            tags: tags(),
+        },
+    };
+    check_to_server(request, "02010500ac02050007010203412e420143");
+    let ride = |stage| {
+        [ToClient::Ride {
+            id: ID,
+            serial: 2,
+            stage,
+        }]
+    };
+    let approaching = Stage::Approaching {
+        seat: SEAT,
+        entry_index: 1,
+        ticket: Some(4),
+    };
+    check_to_client(&ride(approaching), "020103ac02020307010104");
+    let waiting = Stage::Waiting {
+        seat: SEAT,
+        entry_index: (OTHER_SEAT, 1),
+        ticket: 4,
+    };
+    check_to_client(&ride(waiting), "020103ac02020407080104");
+    let refusal = Refusal::Locked;
+    check_to_client(&[ToClient::GaveUp { id: ID, refusal }], "020107ac0207");
+}

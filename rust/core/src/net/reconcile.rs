@@ -34,6 +34,14 @@ pub fn reconcile(
     work.displaced
 }
 
+fn pending_route(stage: Stage<SeatId>) -> Option<Route> {
+    match stage {
+        Stage::Approaching { seat, .. } => Some(Route::Enter { seat }),
+        Stage::Waiting { seat, .. } => Some(Route::Exit { seat }),
+        _ => None,
+    }
+}
+
 struct Reconciler<'a, H> {
     host: &'a mut H,
     rider: RiderId,
@@ -47,6 +55,8 @@ struct Local {
     route: Option<Route>,
     destination: Option<SeatId>,
     remaining: f32,
+    /// The route that the rider walks to or waits for.
+    pending: Option<Route>,
 }
 
 impl<H: ClientHost> Reconciler<'_, H> {
@@ -61,12 +71,16 @@ impl<H: ClientHost> Reconciler<'_, H> {
                 route: transition.map(|transition| transition.route()),
                 destination: state.destination(),
                 remaining,
+                pending: Stage::pending(state).and_then(pending_route),
             }
         })
     }
 
     fn reach(&mut self, stage: Stage<SeatId>) {
         let local = self.local(self.rider);
+        if let Some(route) = pending_route(stage) {
+            return self.wait(stage, route, local);
+        }
         let Stage::Moving(motion) = stage else {
             return self.rest(stage, local.remaining <= GRACE_SECONDS);
         };
@@ -74,13 +88,21 @@ impl<H: ClientHost> Reconciler<'_, H> {
         if local.route == Some(route) {
             return self.host.amend(self.rider, &motion);
         }
+        if local.pending == Some(route) {
+            self.host.begin(self.rider, &motion);
+            if self.local(self.rider).pending.is_some() {
+                self.rest(stage.ended(), false);
+            }
+            return;
+        }
         let (origin, destination) = match motion.leg {
             Leg::Enter { seat, .. } => (None, Some(seat)),
             Leg::Shuffle { from, to } => (Some(from), Some(to)),
             Leg::Exit { seat, .. } => (Some(seat), None),
         };
         let was_predicted = matches!(self.occasion, Occasion::Confirmed | Occasion::Refused);
-        if was_predicted && local.route.is_none() && local.destination == destination {
+        let is_at_rest = local.route.is_none() && local.pending.is_none();
+        if was_predicted && is_at_rest && local.destination == destination {
             return;
         }
         // The server frees the seat being left part-way through, and someone else may have it by now.
@@ -101,16 +123,37 @@ impl<H: ClientHost> Reconciler<'_, H> {
         }
     }
 
+    /// Reaches a stage that comes before the transition along `route`.
+    fn wait(&mut self, stage: Stage<SeatId>, route: Route, local: Local) {
+        if local.pending != Some(route) {
+            let before = match route {
+                Route::Exit { seat } => Stage::Seated(seat),
+                // It takes back a get-in that this peer began before its turn.
+                _ if local.route == Some(route) => Stage::Outside {
+                    cause: Cause::Corrected,
+                    spot: None,
+                },
+                _ => Stage::ON_FOOT,
+            };
+            self.rest(before, false);
+            self.make_room(route.seat());
+        }
+        self.host.wait(self.rider, stage);
+    }
+
     /// Reaches a stage that is no transition.
     fn rest(&mut self, stage: Stage<SeatId>, may_linger: bool) {
         let (rider, local) = (self.rider, self.local(self.rider));
         let (wanted, ended_by_itself) = match stage {
             Stage::Seated(seat) => (Some(seat), true),
             Stage::Outside { cause, .. } => (None, cause == Cause::Requested),
-            Stage::Moving(_) => return,
+            _ => return,
         };
         let is_correction = matches!(self.occasion, Occasion::Confirmed | Occasion::Refused);
-        if local.destination == wanted && (local.route.is_none() || ended_by_itself) {
+        if local.destination == wanted
+            && local.pending.is_none()
+            && (local.route.is_none() || ended_by_itself)
+        {
             if local.route.is_some() && !may_linger {
                 self.finish(rider, local);
             }
@@ -131,7 +174,7 @@ impl<H: ClientHost> Reconciler<'_, H> {
                 self.host.put_out(rider, cause, None)
             }
             Stage::Outside { cause, spot } => self.host.put_out(rider, cause, spot),
-            Stage::Moving(_) => {}
+            _ => {}
         }
     }
 

@@ -5,7 +5,7 @@
 use glam::{Quat, Vec3};
 use serde::{Deserialize, Serialize};
 
-use crate::mount::{Cause, ClipKey, Route, SeatId};
+use crate::mount::{Cause, ClipKey, Route, SeatId, State};
 use crate::rigid::Rigid;
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -17,6 +17,18 @@ pub enum Stage<S> {
     },
     Seated(S),
     Moving(Move<S>),
+    /// `ticket` is the rider's place in the door's queue, if it takes turns.
+    Approaching {
+        seat: S,
+        entry_index: u16,
+        ticket: Option<u16>,
+    },
+    /// Seated until its turn to get out by that entry point.
+    Waiting {
+        seat: S,
+        entry_index: (S, u16),
+        ticket: u16,
+    },
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -115,6 +127,25 @@ impl Leg<SeatId> {
     }
 }
 
+impl Stage<SeatId> {
+    /// The stage of a rider who walks to a door or waits for one.
+    pub fn pending(state: &State) -> Option<Self> {
+        Some(match state {
+            State::Approaching(approach) => Self::Approaching {
+                seat: approach.seat(),
+                entry_index: approach.entry_point.index as u16,
+                ticket: approach.turn.map(|turn| turn.ticket),
+            },
+            State::Waiting(waiting) => Self::Waiting {
+                seat: waiting.seat,
+                entry_index: (waiting.entry_point.seat, waiting.entry_point.index as u16),
+                ticket: waiting.turn.ticket,
+            },
+            _ => return None,
+        })
+    }
+}
+
 impl<S: Copy> Stage<S> {
     pub const ON_FOOT: Self = Self::Outside {
         cause: Cause::Requested,
@@ -126,6 +157,30 @@ impl<S: Copy> Stage<S> {
         Some(match self {
             Self::Outside { cause, spot } => Stage::Outside { cause, spot },
             Self::Seated(seat) => Stage::Seated(name(seat)?),
+            Self::Approaching {
+                seat,
+                entry_index,
+                ticket,
+            } => Stage::Approaching {
+                seat: name(seat)?,
+                entry_index,
+                ticket,
+            },
+            Self::Waiting {
+                seat,
+                entry_index: (owner, index),
+                ticket,
+            } => {
+                let seat = name(seat)?;
+                let Some(owner) = name(owner) else {
+                    return Some(Stage::Seated(seat));
+                };
+                Stage::Waiting {
+                    seat,
+                    entry_index: (owner, index),
+                    ticket,
+                }
+            }
             Self::Moving(Move {
                 leg,
                 clip,
@@ -169,7 +224,9 @@ impl<S: Copy> Stage<S> {
     pub fn seat(self) -> Option<S> {
         match self {
             Self::Outside { .. } => None,
-            Self::Seated(seat) => Some(seat),
+            Self::Seated(seat) | Self::Approaching { seat, .. } | Self::Waiting { seat, .. } => {
+                Some(seat)
+            }
             Self::Moving(motion) => match motion.leg {
                 Leg::Enter { seat, .. }
                 | Leg::Exit { seat, .. }

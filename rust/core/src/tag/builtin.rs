@@ -16,6 +16,7 @@ macro_rules! builtin_tags {
 }
 
 builtin_tags! {
+    PHASE_APPROACH = "Mount.Phase.Approach";
     PHASE_ENTER = "Mount.Phase.Enter";
     PHASE_SEATED = "Mount.Phase.Seated";
     PHASE_SHUFFLE = "Mount.Phase.Shuffle";

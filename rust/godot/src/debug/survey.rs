@@ -112,6 +112,8 @@ fn phase(rider: RiderId, actor: &Gd<Node3D>) -> Option<Mark> {
             Phase::None => return ("on foot".into(), Color::WHITE),
             Phase::Seated if world.is_driving(rider) => return ("driving".into(), TAKEN),
             Phase::Seated => return ("seated".into(), TAKEN),
+            Phase::Approaching => return ("approaching".into(), BUSY),
+            Phase::Exiting if state.is_pending() => return ("waiting to exit".into(), BUSY),
             Phase::Entering => "entering",
             Phase::Shuffling => "shuffling",
             Phase::Exiting => "exiting",

@@ -5,19 +5,20 @@ use ride_and_wield_core::mount::exit_choice::Exit;
 use ride_and_wield_core::mount::{
     Cause, EntryPointKey, MountId, Refusal, RiderId, SeatId, ServerTiming,
 };
-use ride_and_wield_core::net::{ClientHost, Handle, Leg, Move, Request, Settings, Spot};
+use ride_and_wield_core::net::{ClientHost, Handle, Leg, Move, Request, Settings, Spot, Stage};
 
 use super::host::Game;
 use super::{settings, with_net};
 use crate::mount::control::command::command;
 use crate::mount::control::leaving::{self, ExitChoice};
 use crate::mount::control::{
-    answer, authority, boarding, shuffling, throwing, timeline, transition,
+    answer, approaching, authority, boarding, shuffling, throwing, timeline, transition, turns,
 };
-use crate::mount::query::entry_points;
+use crate::mount::query::entry_points::{self, KeyedEntryPoint};
 use crate::mount::query::seat_search::SeatChoice;
 use crate::mount::ride::{rides, smoothing};
 use crate::mount::state::registry;
+use crate::mount::state::world::read_world;
 use crate::mount::{Outcome, Refused};
 
 impl ClientHost for Game<'_> {
@@ -35,6 +36,11 @@ impl ClientHost for Game<'_> {
         if transition::amend(rider, server_timing(motion), spot).is_some() {
             timeline::fire_due(rider);
         }
+    }
+
+    fn wait(&mut self, rider: RiderId, stage: Stage<SeatId>) {
+        // A peer that cannot show the wait has the rider where it was, until the transition starts.
+        command(|| wait(rider, stage));
     }
 
     fn soften(&mut self, rider: RiderId) {
@@ -65,7 +71,7 @@ impl ClientHost for Game<'_> {
             return;
         };
         let outcome = match request {
-            Request::Enter { seat, .. } => {
+            Request::Enter { seat, .. } | Request::Approach { seat, .. } => {
                 let asked =
                     with_net(|net| net.asked_mounts.get(&rider).copied()).unwrap_or_default();
                 Outcome {
@@ -80,23 +86,52 @@ impl ClientHost for Game<'_> {
     }
 }
 
-fn start(rider: RiderId, motion: &Move<SeatId>) -> Result<(), Refused> {
-    let radius = rides::shape_of(rider)?.radius;
-    let entry_point_at = |seat: SeatId, index: u16| {
-        entry_points::by_key(
-            EntryPointKey {
-                seat,
-                index: index.into(),
-            },
-            radius,
-        )
+fn wait(rider: RiderId, stage: Stage<SeatId>) -> Option<()> {
+    let (seat, (owner, index), ticket) = match stage {
+        Stage::Approaching {
+            seat,
+            entry_index,
+            ticket,
+        } => (seat, (seat, entry_index), ticket),
+        Stage::Waiting {
+            seat,
+            entry_index,
+            ticket,
+        } => (seat, entry_index, Some(ticket)),
+        _ => return None,
     };
+    let entry_point = entry_point_at(rider, owner, index)?;
+    if read_world(|world| world.state(rider).is_pending()) {
+        turns::amend(rider, seat, &entry_point, ticket);
+        return Some(());
+    }
+    if let Stage::Waiting { .. } = stage {
+        return turns::wait(rider, seat, &entry_point, ticket).ok();
+    }
+    let choice = SeatChoice {
+        entry_point: Some(entry_point),
+        ..SeatChoice::instant(seat)
+    };
+    approaching::begin(rider, &choice, ticket).ok()
+}
+
+fn entry_point_at(rider: RiderId, seat: SeatId, index: u16) -> Option<KeyedEntryPoint> {
+    let key = EntryPointKey {
+        seat,
+        index: index.into(),
+    };
+    entry_points::by_key(key, rides::shape_of(rider).ok()?.radius)
+}
+
+fn start(rider: RiderId, motion: &Move<SeatId>) -> Result<(), Refused> {
+    let entry_point_at = |seat, index| entry_point_at(rider, seat, index);
     let timing = Some(server_timing(motion));
     match motion.leg {
         Leg::Enter { seat, entry_index } => {
             let entry_point = entry_point_at(seat, entry_index).or_else(|| entry_point_at(seat, 0));
             let choice = SeatChoice {
                 entry_point: Some(entry_point.ok_or(Refusal::NoRoute)?),
+                next_seat: read_world(|world| world.state(rider).approach()?.next_seat),
                 ..SeatChoice::instant(seat)
             };
             boarding::begin(rider, &choice, timing)

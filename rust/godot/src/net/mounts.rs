@@ -1,7 +1,7 @@
 //! Hears of changes to mounts, and reports them to the sessions.
 
 use godot::prelude::*;
-use ride_and_wield_core::mount::{Cause, MountId, RiderId};
+use ride_and_wield_core::mount::{Cause, MountId, Refusal, RiderId};
 use ride_and_wield_core::net::{Change, Handle, Request};
 
 use super::session::Report;
@@ -9,6 +9,7 @@ use super::{members, report, server_host, settings, with_net};
 use crate::engine::peer::Role;
 use crate::mount::control::listener::{Listener, Requested};
 use crate::mount::state::registry;
+use crate::mount::state::world::read_world;
 
 pub struct MountListener;
 
@@ -45,6 +46,12 @@ impl Listener for MountListener {
         });
     }
 
+    fn gave_up(&self, rider: RiderId, reason: Refusal) {
+        report(Handle::Rider(rider), |role| {
+            (role == Role::Server).then_some(Report::Change(Change::GaveUp(rider, reason)))
+        });
+    }
+
     /// All the reports of one command share a packet, so that other peers also see them as one change.
     fn before_signals(&self) {
         super::each_session(|session| session.send_early());
@@ -60,15 +67,23 @@ impl Listener for MountListener {
                 with_net(|net| net.asked_mounts.insert(rider, mount));
                 let sendable =
                     |component| settings::sendable_tags(&component, choice.tags.iter().as_slice());
-                Request::Enter {
-                    seat: choice.seat,
-                    entry_index: choice
-                        .entry_point
-                        .as_ref()
-                        .map_or(0, |(key, _)| key.index as u16),
-                    tags: registry::rider_component(rider)
-                        .map(sendable)
-                        .unwrap_or_default(),
+                let (seat, entry_point) = (choice.seat, choice.entry_point.as_ref());
+                let entry_index = entry_point.map_or(0, |(key, _)| key.index as u16);
+                let tags = registry::rider_component(rider)
+                    .map(sendable)
+                    .unwrap_or_default();
+                if read_world(|world| world.state(rider).approach().is_some()) {
+                    Request::Approach {
+                        seat,
+                        entry_index,
+                        tags,
+                    }
+                } else {
+                    Request::Enter {
+                        seat,
+                        entry_index,
+                        tags,
+                    }
                 }
             }
             Requested::Shuffle(seat) => Request::Shuffle { seat },

@@ -1,7 +1,7 @@
 //! The scene, as the server needs it: describing rides, and checking clients' requests again.
 
 use ride_and_wield_core::mount::{
-    Cause, MountId, Refusal, RiderId, Route, SeatId, State, TransitionPlan,
+    Approach, Cause, MountId, Refusal, RiderId, Route, SeatId, State, TransitionPlan,
 };
 use ride_and_wield_core::net::{
     Change, Handle, Leg, Move, Peer, Request, ServerHost, Settings, Spot, Stage,
@@ -13,7 +13,9 @@ use super::session::Report;
 use super::{items, members, settings};
 use crate::mount::Refused;
 use crate::mount::control::command::command;
-use crate::mount::control::{boarding, incapacity, leaving, shuffling, timeline};
+use crate::mount::control::{
+    approaching, boarding, incapacity, leaving, shuffling, timeline, turns,
+};
 use crate::mount::query::seat_search::{self, SeatRequest};
 use crate::mount::query::velocity;
 use crate::mount::ride::rides::{self, with_ride};
@@ -67,33 +69,59 @@ impl ServerHost for Game<'_> {
 
 /// Validates a client's request on the server, then runs it.
 fn start(rider: RiderId, request: Request<SeatId>) -> Result<(), Refused> {
+    let approached = read_world(|world| world.state(rider).approach().map(Approach::seat));
+    let choose = |seat: SeatId, entry_index: u16, tags: Vec<String>, approach: bool| {
+        read_world(|world| world.check_outside(rider))?;
+        incapacity::require_able(rider)?;
+        let request = SeatRequest {
+            mount: registry::mount_of(seat),
+            seat: Some(seat),
+            entry_index: Some(entry_index.into()),
+            reach: Some(reach_with_lag(rider, seat)),
+            tags: TagSet::parse(tags),
+            approach,
+            ..SeatRequest::default()
+        };
+        seat_search::choose(rider, &request)
+    };
     match request {
+        Request::Approach {
+            seat,
+            entry_index,
+            tags,
+        } => approaching::begin(rider, &choose(seat, entry_index, tags, true)?, None),
+        Request::Enter { seat, .. } if approached == Some(seat) => arrive(rider, seat),
         Request::Enter {
             seat,
             entry_index,
             tags,
         } => {
-            read_world(|world| world.check_outside(rider))?;
-            incapacity::require_able(rider)?;
-            let mount = registry::mount_of(seat).ok_or(Refusal::NotAMount)?;
-            let lag = LAG_METRES + LAG_SECONDS * velocity::at(mount, None).length();
-            let request = SeatRequest {
-                mount: Some(mount),
-                seat: Some(seat),
-                entry_index: Some(entry_index.into()),
-                reach: Some(seat_search::reach_of(rider) + lag),
-                tags: TagSet::parse(tags),
-                ..SeatRequest::default()
-            };
-            boarding::begin(rider, &seat_search::choose(rider, &request)?, None)
+            let choice = choose(seat, entry_index, tags, false)?;
+            if turns::is_busy(rider, &choice) {
+                approaching::begin(rider, &choice, None)
+            } else {
+                boarding::begin(rider, &choice, None)
+            }
         }
         Request::Shuffle { seat } => {
             shuffling::check(rider, seat).and_then(|()| shuffling::begin(rider, seat, None))
         }
-        Request::Exit => leaving::begin(rider, &leaving::choose_exit(rider)?, None),
+        Request::Exit => turns::leave_or_wait(rider, &leaving::choose_exit(rider)?),
         Request::Cancel => leaving::cancel(rider, Cause::Cancelled).map(drop),
         Request::Equip(_) => Err(Refusal::InvalidRequest.into()),
     }
+}
+
+/// A client has walked its rider to the door. If the server does not agree, the seat is free again.
+fn arrive(rider: RiderId, seat: SeatId) -> Result<(), Refused> {
+    approaching::check_arrival(rider, reach_with_lag(rider, seat))
+        .and_then(|choice| boarding::begin(rider, &choice, None))
+        .inspect_err(|_| _ = command(|| leaving::cancel(rider, Cause::Cancelled)))
+}
+
+fn reach_with_lag(rider: RiderId, seat: SeatId) -> f32 {
+    let velocity = registry::mount_of(seat).map(|mount| velocity::at(mount, None));
+    seat_search::reach_of(rider) + LAG_METRES + LAG_SECONDS * velocity.unwrap_or_default().length()
 }
 
 /// `cause` is given when a ride has just ended.
@@ -107,7 +135,7 @@ pub fn stage(rider: RiderId, cause: Option<Cause>) -> Stage<SeatId> {
                 .last_landing
                 .map(|(place, velocity)| Spot::new(place, velocity)),
         }),
-        _ => None,
+        (state, _) => Stage::pending(state),
     });
     at_rest
         .or_else(|| motion(rider).map(Stage::Moving))

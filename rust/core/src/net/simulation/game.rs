@@ -25,6 +25,9 @@ pub struct Game {
     pub warnings: Vec<Fault>,
     /// Each peer's own idea of how long a transition takes.
     pub duration: f32,
+    /// How many approaches and waits to get out this client has begun at the server's word.
+    pub walks_shown: u64,
+    pub waits_shown: u64,
 }
 
 impl Game {
@@ -103,7 +106,9 @@ impl Game {
                 Event::Dismounted { rider, cause, .. } => self
                     .changes
                     .push_back(Change::Ride(rider, Stage::Outside { cause, spot: None })),
-                Event::PhaseChanged { rider, .. } if *self.world.state(rider) != State::Outside => {
+                Event::PhaseChanged { rider, .. } | Event::TurnChanged { rider }
+                    if *self.world.state(rider) != State::Outside =>
+                {
                     let stage = self.stage(rider);
                     self.changes.push_back(Change::Ride(rider, stage));
                 }
@@ -129,10 +134,12 @@ impl Game {
             &[],
             0.55,
         );
-        self.world.begin(
-            rider,
-            TransitionPlan::on_the_spot(leg.route(), None, timeline),
-        )?;
+        let seat = leg.route().seat();
+        let plan = TransitionPlan {
+            doorway: Some(self.doorway(seat)),
+            ..TransitionPlan::on_the_spot(leg.route(), None, timeline)
+        };
+        self.world.begin(rider, plan)?;
         self.legs.insert(rider, leg);
         self.world.skip_to(rider, elapsed);
         self.fire_due(rider);
@@ -146,6 +153,62 @@ impl Game {
         {
             self.world.advance(rider, STEP);
             self.fire_due(rider);
+        }
+    }
+
+    /// Each mount has one door.
+    fn doorway(&self, seat: SeatId) -> Doorway {
+        Doorway {
+            mount: self.world.mount_of(seat).unwrap_or_default(),
+            place: glam::Vec3::ZERO,
+        }
+    }
+
+    fn queue(&self, seat: SeatId) -> turns::Queue {
+        self.world.queue_at(&self.doorway(seat))
+    }
+
+    /// Makes a rider approach the seat or, if it is in it, wait to get out.
+    fn join_queue(&mut self, rider: RiderId, seat: SeatId, ticket: u16) -> Result<(), Refusal> {
+        let (entry_point, turn) = (
+            EntryPointKey { seat, index: 0 },
+            Turn::new(self.doorway(seat), ticket),
+        );
+        if self.world.occupant(seat) == Some(rider) {
+            let tags = Default::default();
+            let waiting = WaitingExit {
+                seat,
+                entry_point,
+                tags,
+                turn,
+            };
+            self.world.wait_to_leave(rider, waiting)?;
+        } else {
+            self.world
+                .begin_approach(rider, Approach::new(entry_point, Some(turn)))?;
+        }
+        self.listen();
+        Ok(())
+    }
+
+    /// The server's part: it lets riders out in turn, and holds no seat for ever.
+    pub fn run_queues(&mut self) {
+        for rider in self.world.moving().to_vec() {
+            if let Some(seat) = self.world.state(rider).waiting_exit().map(|it| it.seat) {
+                let queue = self.queue(seat);
+                if queue.users.is_empty() && queue.leaving[0] == rider {
+                    self.start(rider, exit_leg(seat), self.duration, 0.0)
+                        .unwrap();
+                }
+            } else if let Some(approach) = self.world.approach_mut(rider) {
+                approach.progress.walk(1.0, STEP, 1.0);
+                if approach.progress.has_failed(approach::PATIENCE) {
+                    self.changes
+                        .push_back(Change::GaveUp(rider, Refusal::NoRoute));
+                    self.world.cancel(rider, Cause::Cancelled);
+                    self.listen();
+                }
+            }
         }
     }
 
@@ -169,6 +232,14 @@ impl Game {
             ));
         }
         lines
+    }
+}
+
+fn exit_leg(seat: SeatId) -> Leg<SeatId> {
+    Leg::Exit {
+        seat,
+        entry_index: None,
+        spot: Spot::default(),
     }
 }
 
@@ -212,7 +283,7 @@ impl ServerHost for Game {
                 moving.plan.timeline.duration(),
                 moving.elapsed,
             )),
-            _ => Stage::ON_FOOT,
+            state => Stage::pending(state).unwrap_or(Stage::ON_FOOT),
         }
     }
     fn settings(&mut self, handle: Handle) -> Option<Settings<MountId>> {
@@ -249,6 +320,15 @@ impl ServerHost for Game {
             {
                 return Err(Refusal::Locked);
             }
+            Request::Approach { seat, .. } => {
+                self.world.check_outside(rider)?;
+                return self.join_queue(rider, seat, self.queue(seat).next_ticket);
+            }
+            Request::Enter { seat, .. }
+                if self.world.check_outside(rider).is_ok() && !self.queue(seat).is_empty() =>
+            {
+                return self.join_queue(rider, seat, self.queue(seat).next_ticket);
+            }
             Request::Enter {
                 seat, entry_index, ..
             } => Leg::Enter { seat, entry_index },
@@ -256,16 +336,18 @@ impl ServerHost for Game {
                 from: self.world.check_seated(rider)?,
                 to: seat,
             },
-            Request::Exit => Leg::Exit {
-                seat: self.world.check_seated(rider)?,
-                entry_index: None,
-                spot: Spot::default(),
-            },
+            Request::Exit => {
+                let seat = self.world.check_seated(rider)?;
+                let queue = self.queue(seat);
+                if !(queue.users.is_empty() && queue.leaving.is_empty()) {
+                    return self.join_queue(rider, seat, queue.next_ticket);
+                }
+                exit_leg(seat)
+            }
             Request::Cancel | Request::Equip(_) => {
-                self.world
-                    .state(rider)
-                    .transition()
-                    .ok_or(Refusal::InvalidRequest)?;
+                if !self.world.state(rider).is_under_way() {
+                    return Err(Refusal::InvalidRequest);
+                }
                 self.world.cancel(rider, Cause::Cancelled);
                 self.listen();
                 return Ok(());
@@ -293,6 +375,20 @@ impl ClientHost for Game {
             ),
         );
         self.fire_due(rider);
+    }
+    fn wait(&mut self, rider: RiderId, stage: Stage<SeatId>) {
+        if let Some(own) = Stage::pending(self.world.state(rider)) {
+            return assert_eq!(own.seat(), stage.seat());
+        }
+        self.join_queue(rider, stage.seat().unwrap(), 0).unwrap();
+        match stage {
+            Stage::Waiting { .. } => self.waits_shown += 1,
+            _ => self.walks_shown += 1,
+        }
+        assert_eq!(
+            Stage::pending(self.world.state(rider)).map(|own| std::mem::discriminant(&own)),
+            Some(std::mem::discriminant(&stage))
+        );
     }
     fn soften(&mut self, _: RiderId) {}
     fn put_out(&mut self, rider: RiderId, cause: Cause, _: Option<Spot>) {

@@ -49,6 +49,16 @@ fn random_request(
 ) -> Option<Request<SeatId>> {
     let seat = game.seat(random.usize(..MOUNTS * 2))?;
     Some(match game.world.state(rider) {
+        State::Outside if random.bool() => Request::Approach {
+            seat,
+            entry_index: 0,
+            tags: Vec::new(),
+        },
+        State::Approaching(approach) if random.u8(..4) > 0 => Request::Enter {
+            seat: approach.seat(),
+            entry_index: 0,
+            tags: Vec::new(),
+        },
         State::Outside => Request::Enter {
             seat,
             entry_index: 0,
@@ -56,7 +66,7 @@ fn random_request(
         },
         State::Seated(_) if random.u8(..4) == 0 => Request::Exit,
         State::Seated(_) => Request::Shuffle { seat },
-        State::Moving(_) => (random.u8(..3) == 0).then_some(Request::Cancel)?,
+        _ => (random.u8(..3) == 0).then_some(Request::Cancel)?,
     })
 }
 
@@ -160,6 +170,7 @@ impl Session {
     fn step(&mut self) {
         self.now += STEP;
         self.game.tick();
+        self.game.run_queues();
         let peers: Vec<Peer> = self
             .players
             .iter()
@@ -224,7 +235,7 @@ impl Session {
 #[test]
 fn all_peers_end_up_agreeing() {
     let seeds = std::env::var("SEEDS").map_or(300, |count| count.parse().unwrap());
-    let mut seated = 0;
+    let (mut seated, mut walks, mut waits) = (0, 0, 0);
     for seed in 0..seeds {
         let mut session = Session::new(seed);
         for _ in 0..session.random.usize(100..500) {
@@ -249,9 +260,15 @@ fn all_peers_end_up_agreeing() {
                 "seed {seed}, input of client {slot}"
             );
             assert_eq!(player.game.warnings, []);
+            walks += player.game.walks_shown;
+            waits += player.game.waits_shown;
         }
         assert_eq!(session.game.warnings, [], "seed {seed}");
     }
+    assert!(
+        walks > seeds && waits > seeds / 2,
+        "{walks} walks, {waits} waits"
+    );
     assert!(
         seated > seeds,
         "the runs must end with riders in seats for agreement to mean much"

@@ -6,6 +6,7 @@ mod mount_utils;
 mod mountable;
 mod request;
 mod rider;
+mod rider_approach;
 mod rider_clips;
 mod rider_ways_out;
 mod seat;

@@ -91,6 +91,7 @@ pub fn with_options(
             allow_linked_mounts: options.allow_linked_mounts,
             allow_shuffle: options.allow_shuffle,
             instant: options.instant,
+            approach: options.approach,
             ..request
         })
     };

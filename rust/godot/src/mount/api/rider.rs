@@ -13,7 +13,7 @@ use crate::engine::{report, tags};
 use crate::mount::control::answer::Intent;
 use crate::mount::control::command::defer_signals;
 use crate::mount::control::{
-    changes, driver_input, incapacity, lifecycle, offers, removal, requests, timeline,
+    approaching, changes, driver_input, incapacity, lifecycle, offers, removal, requests, timeline,
 };
 use crate::mount::data;
 use crate::mount::data::animation_entry::MountAnimationEntry;
@@ -40,9 +40,12 @@ impl data::rider::RiderComponent {
     /// Changing seats.
     #[constant]
     const PHASE_SHUFFLING: i32 = Phase::Shuffling as i32;
-    /// Getting out.
+    /// Getting out, or still in the seat and waiting for a turn to.
     #[constant]
     const PHASE_EXITING: i32 = Phase::Exiting as i32;
+    /// Walking to the entry point, or waiting there for a turn. The seat is reserved, and the body has its collision.
+    #[constant]
+    const PHASE_APPROACHING: i32 = Phase::Approaching as i32;
 
     /// [method request_dismount] was called, with force or without.
     #[constant]
@@ -50,7 +53,7 @@ impl data::rider::RiderComponent {
     /// The mount ejected the rider, or the rider left the scene tree or the game.
     #[constant]
     const CAUSE_EJECTED: i32 = Cause::Ejected as i32;
-    /// [method cancel_transition] was called.
+    /// [method cancel_transition] was called, or an approach was cancelled or given up.
     #[constant]
     const CAUSE_CANCELLED: i32 = Cause::Cancelled as i32;
     /// The mount or the seat was freed or left the scene tree.
@@ -167,7 +170,7 @@ impl data::rider::RiderComponent {
         )
     }
 
-    /// Gets out at the first exit that has room. With [param force] the rider is out at once, from any phase, at any speed and even with no room; that is server only.
+    /// Gets out at the first exit that has room, or cancels an approach. With [param force] the rider is out at once, from any phase, at any speed and even with no room; that is server only.
     #[func(gd_self)]
     fn request_dismount(this: Gd<Self>, #[opt(default = false)] force: bool) -> Gd<MountResult> {
         if force {
@@ -183,7 +186,7 @@ impl data::rider::RiderComponent {
         requests::shuffle(&this, request::seat_in(&seat), Intent::Request)
     }
 
-    /// Returns to the last stable state: outside during a get-in or after Detach, and in the seat otherwise.
+    /// Returns to the last stable state: on foot during an approach or a get-in or after Detach, and in the seat otherwise.
     #[func(gd_self)]
     fn cancel_transition(this: Gd<Self>) -> Gd<MountResult> {
         requests::cancel(&this)
@@ -258,10 +261,13 @@ impl data::rider::RiderComponent {
         lookup::phase(Some(&this)) as i32
     }
 
-    /// True in every phase but [constant PHASE_NONE].
+    /// True in every phase but [constant PHASE_NONE] and, with [constant APPROACH_MANUAL], [constant PHASE_APPROACHING].
     #[func(gd_self)]
     fn is_mounted(this: Gd<Self>) -> bool {
-        lookup::phase(Some(&this)) != Phase::None
+        match lookup::phase(Some(&this)) {
+            Phase::Approaching => !approaching::is_manual(&this),
+            phase => phase != Phase::None,
+        }
     }
 
     /// True in [constant PHASE_SEATED] alone.

@@ -14,6 +14,12 @@ struct MountTags;
 
 #[godot_api]
 impl MountTags {
+    /// `Mount.Phase.Approach`: walking to the entry point.
+    #[func]
+    fn phase_approach() -> StringName {
+        tags::name(Some(&builtin::PHASE_APPROACH))
+    }
+
     /// `Mount.Phase.Enter`: getting in.
     #[func]
     fn phase_enter() -> StringName {

@@ -5,6 +5,7 @@ use godot::prelude::*;
 use ride_and_wield_core::mount::{
     Refusal, RiderId, Route, SeatId, ServerTiming, TransitionPlan, TransitionSpec,
 };
+use ride_and_wield_core::rigid::Rigid;
 
 use super::flush::flush;
 use super::{crews, throwing, transition};
@@ -15,7 +16,7 @@ use crate::mount::data::result::Refused;
 use crate::mount::data::rider::RiderComponent;
 use crate::mount::query::entry_points::Origin;
 use crate::mount::query::seat_search::SeatChoice;
-use crate::mount::query::{carriers, entry_points, floor};
+use crate::mount::query::{carriers, doorway, entry_points, floor};
 use crate::mount::ride::rides;
 use crate::mount::state::registry;
 use crate::mount::state::world::{change_world, read_world};
@@ -29,11 +30,8 @@ pub fn begin(
     let seat = choice.seat;
     let route = Route::Enter { seat };
     read_world(|world| world.check_route(rider, route))?;
-    let rider_shape = rides::shape_of(rider)?;
-    let seat_from_world = registry::seat_node(seat)
-        .and_then(|node| entry_points::seat_pose(&node))
-        .ok_or(Refusal::NotAMount)?
-        .inverse();
+    rides::shape_of(rider)?;
+    seat_pose(seat)?;
     if carriers::would_loop(rider, seat) {
         return Err(Refusal::Cycle.into());
     }
@@ -44,9 +42,21 @@ pub fn begin(
             .ride_mut(rider)
             .map(|ride| ride.entered_at = entered_at)
     });
-    let Some((key, entry_point)) = &choice.entry_point else {
+    if choice.entry_point.is_none() {
         return Ok(change_world(|world| world.seat_at_once(rider, seat))?);
-    };
+    }
+    transition::begin(rider, plan(rider, choice, server_timing)?)
+}
+
+/// The get-in from where the rider stands now.
+pub(super) fn plan(
+    rider: RiderId,
+    choice: &SeatChoice,
+    server_timing: Option<ServerTiming>,
+) -> Result<TransitionPlan, Refused> {
+    let (seat, rider_shape) = (choice.seat, rides::shape_of(rider)?);
+    let (key, entry_point) = choice.entry_point.as_ref().ok_or(Refusal::NoRoute)?;
+    let seat_from_world = seat_pose(seat)?.inverse();
     let mut from = seat_from_world * entry_point.world_from_feet;
     // A peer that joins part-way has never seen where the rider stood.
     let is_late = server_timing.is_some_and(|server| server.elapsed > 0.0);
@@ -56,7 +66,7 @@ pub fn begin(
         from.position.y = start.position.y.clamp(-floor::NEARBY, 0.0);
     }
     let spec = TransitionSpec {
-        route,
+        route: Route::Enter { seat },
         entry_tag: Some(entry_point.tag.clone()),
         request_tags: choice.tags.clone(),
         start: if is_late { from } else { start },
@@ -64,13 +74,18 @@ pub fn begin(
         to: planning::seated_offset(rider, seat),
         server_timing,
     };
-    let plan = TransitionPlan {
+    Ok(TransitionPlan {
+        doorway: doorway::of(rider, seat, entry_point),
         door: entry_point.door,
         entry_point: Some(*key),
         next_seat: choice.next_seat,
         ..transition::plan(rider, spec, Some(*key))?
-    };
-    transition::begin(rider, plan)
+    })
+}
+
+fn seat_pose(seat: SeatId) -> Result<Rigid, Refusal> {
+    let pose = registry::seat_node(seat).and_then(|node| entry_points::seat_pose(&node));
+    pose.ok_or(Refusal::NotAMount)
 }
 
 /// The chosen entry point's place in the frame of the mount's actor.

@@ -24,6 +24,7 @@ pub(super) fn queue(nodes: &Registry, event: Event) {
             "phase_changed",
             [value(phase as i32), value(previous as i32)],
         ),
+        Event::TurnChanged { .. } => {}
         Event::Notified { rider, mount, tag } => {
             let tag = tags::name(Some(&tag));
             push(on_rider(rider), "mount_event", [value(tag.clone())]);

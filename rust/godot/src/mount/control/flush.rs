@@ -1,9 +1,9 @@
 //! Turns the core's events into their effects on the scene, and then into signals.
 
-use ride_and_wield_core::mount::{Cause, DoorId, Event, MountId, RiderId, World};
+use ride_and_wield_core::mount::{Cause, DoorId, Event, MountId, Phase, RiderId, World};
 use ride_and_wield_core::net::Handle;
 
-use super::{event_signals, link_property, listener, ride_sync};
+use super::{approaching, event_signals, link_property, listener, ride_sync};
 use crate::mount::animation::riders;
 use crate::mount::ride::doors;
 use crate::mount::state::world::change_world;
@@ -39,6 +39,8 @@ struct Touched {
     riders: Vec<RiderId>,
     /// The riders whose phase changed, with the cause if that ended a ride.
     phases: Vec<(RiderId, Option<Cause>)>,
+    /// The riders whose approach ended with no get-in.
+    halted: Vec<RiderId>,
     doors: Vec<(DoorId, bool)>,
     links: Vec<MountId>,
     /// The mounts at whose wheel there may be someone else now.
@@ -48,7 +50,15 @@ struct Touched {
 impl Touched {
     fn note(&mut self, event: &Event) {
         match *event {
-            Event::PhaseChanged { rider, .. } => {
+            Event::PhaseChanged { rider, .. } | Event::TurnChanged { rider } => {
+                if let Event::PhaseChanged {
+                    previous: Phase::Approaching,
+                    phase: Phase::None,
+                    ..
+                } = event
+                {
+                    self.halted.push(rider);
+                }
                 self.riders.push(rider);
                 self.phases.push((rider, None));
             }
@@ -75,6 +85,9 @@ impl Touched {
         }
         for &(door, open) in &self.doors {
             doors::start(door, open);
+        }
+        for &rider in &self.halted {
+            approaching::halt(rider);
         }
         for &rider in &self.riders {
             ride_sync::sync(rider);

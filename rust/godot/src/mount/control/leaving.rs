@@ -15,7 +15,7 @@ use crate::engine::convert::ToEngine;
 use crate::engine::frame_hooks;
 use crate::mount::data::result::{Outcome, Refused};
 use crate::mount::query::entry_points::{self, KeyedEntryPoint};
-use crate::mount::query::velocity;
+use crate::mount::query::{doorway, velocity};
 use crate::mount::ride::rides::{self, with_ride};
 use crate::mount::ride::{landing, reservations};
 use crate::mount::state::world::{change_world, read_world};
@@ -41,7 +41,11 @@ impl ExitChoice {
 }
 
 pub fn choose_exit(rider: RiderId) -> Result<ExitChoice, Refused> {
-    let seat = read_world(|world| world.check_seated(rider))?;
+    choose_exit_from(rider, read_world(|world| world.check_seated(rider))?)
+}
+
+/// As [`choose_exit`], also for a rider who has been waiting in that seat for its turn.
+pub(super) fn choose_exit_from(rider: RiderId, seat: SeatId) -> Result<ExitChoice, Refused> {
     incapacity::require_able(rider)?;
     let rider_shape = rides::shape_of(rider)?;
     let mount = registry::mount_of(seat).ok_or(Refusal::NotMounted)?;
@@ -70,6 +74,15 @@ pub fn begin(
     choice: &ExitChoice,
     server_timing: Option<ServerTiming>,
 ) -> Result<(), Refused> {
+    let plan = plan(rider, choice, server_timing)?;
+    transition::begin(rider, plan).inspect(|()| reservations::add(rider))
+}
+
+pub(super) fn plan(
+    rider: RiderId,
+    choice: &ExitChoice,
+    server_timing: Option<ServerTiming>,
+) -> Result<TransitionPlan, Refused> {
     let ExitChoice {
         seat,
         seat_from_feet,
@@ -93,12 +106,13 @@ pub fn begin(
             seat_from_feet,
         )
     };
-    let plan = TransitionPlan {
+    let chosen = choice.exit.entry_point.as_ref();
+    Ok(TransitionPlan {
+        doorway: chosen.and_then(|(_, chosen)| doorway::of(rider, seat, chosen)),
         door,
         entry_point,
         ..transition::plan(rider, spec, entry_point)?
-    };
-    transition::begin(rider, plan).inspect(|()| reservations::add(rider))
+    })
 }
 
 /// Checks the exit spot again at Detach. With no room anywhere by then, the rider sits back down.

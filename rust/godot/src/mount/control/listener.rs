@@ -3,7 +3,7 @@
 use std::sync::OnceLock;
 
 use godot::prelude::*;
-use ride_and_wield_core::mount::{Cause, MountId, RiderId, SeatId};
+use ride_and_wield_core::mount::{Cause, MountId, Refusal, RiderId, SeatId};
 use ride_and_wield_core::net::Handle;
 
 use crate::engine::node_ref::NodeRef;
@@ -30,10 +30,12 @@ pub trait Listener: Sync {
     fn removed(&self, _node: Handle) {}
     /// Tags, a lock, a role or a link has changed.
     fn settings_changed(&self, _node: Handle) {}
-    /// `cause` is given when the ride is over.
+    /// `cause` is given when the ride is over. A wait to get out and the get-out count as two phases.
     fn phase_changed(&self, _rider: RiderId, _cause: Option<Cause>) {}
     /// A get-out found no room at Detach, and the rider has sat back down.
     fn exit_blocked(&self, _rider: RiderId) {}
+    /// An approach or a wait to get out is about to end for that reason.
+    fn gave_up(&self, _rider: RiderId, _reason: Refusal) {}
     /// There may be another driver, or `driver_gets_authority` has changed.
     fn driver_changed(&self, _mount: MountId) {}
     fn requested(&self, _rider: RiderId, _request: &Requested) {}

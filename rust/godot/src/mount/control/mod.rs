@@ -1,6 +1,7 @@
 //! Runs commands, node lifecycle and saving. Every change to the `World` goes through here.
 
 pub mod answer;
+pub mod approaching;
 pub mod authority;
 pub mod boarding;
 pub mod changes;
@@ -29,3 +30,4 @@ pub mod shut_down;
 pub mod throwing;
 pub mod timeline;
 pub mod transition;
+pub mod turns;

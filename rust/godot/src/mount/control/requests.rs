@@ -5,7 +5,7 @@ use ride_and_wield_core::mount::{Cause, RiderId, SeatId};
 
 use super::answer::{self, Intent};
 use super::listener::{self, Requested};
-use super::{authority, boarding, incapacity, leaving, lifecycle, shuffling, timeline};
+use super::{approaching, authority, incapacity, leaving, lifecycle, shuffling, timeline, turns};
 use crate::engine::node_ref::NodeRef;
 use crate::mount::data::result::{MountResult, Outcome, Refused};
 use crate::mount::data::rider::RiderComponent;
@@ -58,7 +58,8 @@ pub fn mount(
         }
 
         // 3. `animation` picks a clip, and the core stores the plan and reserves the seat.
-        boarding::begin(rider, &choice, None)?;
+        // A rider who must walk there first gets its plan on arrival.
+        approaching::begin_or_board(rider, &choice, request.approach)?;
         tell(
             rider,
             Requested::Enter {
@@ -79,10 +80,16 @@ pub fn dismount(component: &Gd<RiderComponent>, intent: Intent) -> Gd<MountResul
         || answer::at_present_seat(component),
         intent,
         |rider| {
+            if read_world(|world| world.state(rider).approach().is_some()) {
+                return match intent {
+                    Intent::Request => cancel_now(rider),
+                    Intent::Check => Ok(answer::at_present_seat(component)),
+                };
+            }
             let choice = leaving::choose_exit(rider)?;
             let outcome = choice.describe(rider);
             if intent == Intent::Request {
-                leaving::begin(rider, &choice, None)?;
+                turns::leave_or_wait(rider, &choice)?;
                 tell(rider, Requested::Exit);
                 timeline::fire_due(rider);
             }
@@ -133,13 +140,15 @@ pub fn cancel(component: &Gd<RiderComponent>) -> Gd<MountResult> {
         component,
         || answer::at_present_seat(component),
         Intent::Request,
-        |rider| {
-            let outcome = leaving::cancel(rider, Cause::Cancelled)?;
-            tell(rider, Requested::Cancel);
-            timeline::fire_due(rider);
-            Ok(outcome)
-        },
+        cancel_now,
     )
+}
+
+fn cancel_now(rider: RiderId) -> Result<Outcome, Refused> {
+    let outcome = leaving::cancel(rider, Cause::Cancelled)?;
+    tell(rider, Requested::Cancel);
+    timeline::fire_due(rider);
+    Ok(outcome)
 }
 
 fn tell(rider: RiderId, request: Requested) {

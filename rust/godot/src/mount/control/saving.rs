@@ -146,7 +146,7 @@ fn read(root: &Root) -> SavedState {
     };
     let mounts: Vec<MountId> = registry::read(|nodes| nodes.mounts.ids().collect());
     let riders = root
-        .riders(|state| state.destination())
+        .riders(|state| state.destination().filter(|_| state.approach().is_none()))
         .into_iter()
         .map(|(_, saved)| saved);
     SavedState {

@@ -8,7 +8,7 @@ use ride_and_wield_core::tag::{Tag, builtin};
 use super::answer::Intent;
 use super::command::command;
 use super::flush::flush;
-use super::{leaving, requests};
+use super::{leaving, requests, turns};
 use crate::engine::frame_hooks;
 use crate::mount::animation::drawn_clock;
 use crate::mount::ride::carrying;
@@ -19,6 +19,8 @@ use crate::mount::state::world::{change_world, read_world};
 thread_local! {
     /// The riders whose events fell due in this tick. It is kept so that listing them allocates nothing.
     static DUE: RefCell<Vec<RiderId>> = RefCell::default();
+    /// The riders who walk to a door or wait for one in this tick, and the tick's seconds.
+    static PENDING: RefCell<Vec<(RiderId, f32)>> = RefCell::default();
 }
 
 /// One tick of every transition that is not paused. Place the riders next, then call [`fire_all_due`].
@@ -36,14 +38,24 @@ pub fn step_all(seconds: f32) {
     };
     registry::read(|nodes| {
         let is_running = |rider| nodes.riders.get(rider).is_some_and(is_running);
-        change_world(|world| world.step(seconds, is_running, on_step));
+        change_world(|world| {
+            world.step(seconds, is_running, on_step);
+            let is_pending =
+                |rider: &RiderId| world.state(*rider).is_pending() && is_running(*rider);
+            let pending = world.moving().iter().copied().filter(is_pending);
+            PENDING.with_borrow_mut(|list| list.extend(pending.map(|rider| (rider, seconds))));
+        });
     });
 }
 
+/// Walkers go last, so that they find the doors and the riders where this tick has left them.
 pub fn fire_all_due() {
     let mut due = DUE.take();
     due.drain(..).for_each(fire_due);
     DUE.set(due);
+    for (rider, seconds) in PENDING.take() {
+        turns::step(rider, seconds);
+    }
 }
 
 /// Fires the events whose time has come, each as a command, so that scripts see the state that it leaves.

@@ -34,6 +34,9 @@ pub struct MountRequest {
     /// When the wanted seat's own entries are blocked or out of reach, gets in by a free seat connected to it and then shuffles across.
     #[var]
     pub allow_shuffle: bool,
+    /// Makes the rider walk to the entry point first, from any distance and whatever [member RiderComponent.reach] is. The seat is reserved meanwhile. See [constant RiderComponent.PHASE_APPROACHING].
+    #[var]
+    pub approach: bool,
     /// Seats the rider at once, from any distance and at any speed: for spawning and cutscenes. Locks and the mount's filter still apply. Server only.
     #[var]
     pub instant: bool,

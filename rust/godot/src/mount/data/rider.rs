@@ -44,6 +44,15 @@ pub struct RiderComponent {
     #[init(val = 1.0)]
     pub move_time_scale: f64,
 
+    /// Who moves the actor to the entry point: [constant APPROACH_AUTOMATIC], the default, or [constant APPROACH_MANUAL].
+    #[export_group(name = "Approach", prefix = "approach_")]
+    #[export(enum = (Automatic = 0, Manual = 1))]
+    pub approach_mode: i32,
+    /// How fast the addon walks the actor to the entry point, in metres a second over its floor. From 0.1 to 100. Default 2.
+    #[export(range = (0.5, 8.0, 0.05, or_greater, or_less, suffix = "m/s"))]
+    #[init(val = RiderComponent::USUAL_APPROACH_SPEED)]
+    pub approach_speed: f64,
+
     /// The axis along which the actor, or its [member model], faces.
     #[export_group(name = "Body")]
     #[export(enum = (MinusZ = 0, PlusZ = 1))]
@@ -108,6 +117,8 @@ pub struct RiderComponent {
 }
 
 impl RiderComponent {
+    pub const USUAL_APPROACH_SPEED: f64 = 2.0;
+
     pub fn rig_settings(&self, actor: &Gd<Node3D>) -> RigSettings {
         let front = self.model.get().unwrap_or_else(|| actor.clone());
         RigSettings {
@@ -129,6 +140,14 @@ impl RiderComponent {
     /// With no clip, the rider walks to the entry point and plays a move: a full-body get-in, shuffle or get-out that is worked out for its rig and the seat.
     #[constant]
     pub const STYLE_NATURAL: i32 = 1;
+
+    /// The addon walks the actor to the entry point at [member approach_speed], and [method is_mounted] is true meanwhile.
+    #[constant]
+    pub const APPROACH_AUTOMATIC: i32 = 0;
+
+    /// The game moves the actor along [method get_approach_direction], and [method is_mounted] is false until the get-in starts.
+    #[constant]
+    pub const APPROACH_MANUAL: i32 = 1;
 
     /// Faces -Z, as cameras and `look_at` do.
     #[constant]

@@ -32,6 +32,8 @@ pub struct Approach<'a> {
     feet: Vec3,
     mount: MountId,
     is_on_mount: OnceCell<bool>,
+    /// The rider will find its own way to the entry point, so the straight one need not be clear.
+    pub walks: bool,
 }
 
 impl<'a> Approach<'a> {
@@ -41,6 +43,7 @@ impl<'a> Approach<'a> {
             feet,
             mount,
             is_on_mount: OnceCell::new(),
+            walks: false,
         }
     }
 
@@ -117,8 +120,10 @@ impl<'a> Approach<'a> {
             seat,
             seat_place: world_from_seat.position,
             origin: point.origin,
+            walks: self.walks,
             is_only_door: point.origin == Origin::Authored
-                && points.iter().filter(|point| point.can_enter).count() == 1,
+                && (point.has_aisle()
+                    || points.iter().filter(|point| point.can_enter).count() == 1),
         };
         let door = point.world_from_feet.upright(self.rider_shape.up());
         let is_at_door = match point.origin {
@@ -156,7 +161,8 @@ struct WayIn<'a> {
     seat: SeatId,
     seat_place: Vec3,
     origin: Origin,
-    /// A seat's only door is meant to be used, whoever sits nearer to it.
+    walks: bool,
+    /// A seat's only door, or one with an aisle, is meant to be used, whoever sits nearer to it.
     is_only_door: bool,
 }
 
@@ -193,8 +199,10 @@ impl WayIn<'_> {
     }
 
     fn via(&mut self, door: Vec3) -> Result<(), Blocked> {
-        self.fits(self.feet, door, Stretch::OnFoot)?;
-        if self.origin == Origin::Close {
+        if !self.walks {
+            self.fits(self.feet, door, Stretch::OnFoot)?;
+        }
+        if self.origin == Origin::Close && !self.walks {
             self.passes_nobody(door, self.feet)?;
         }
         let is_door = self.origin == Origin::Authored;

@@ -2,6 +2,7 @@
 
 use std::collections::HashSet;
 
+use glam::Vec3;
 use godot::prelude::*;
 use ride_and_wield_core::mount::exits::{self, Bounds};
 use ride_and_wield_core::mount::{DoorId, EntryPointKey, MountId, SeatId};
@@ -10,7 +11,7 @@ use ride_and_wield_core::tag::Tag;
 
 use super::colliders::Measure;
 use super::seat_index;
-use crate::engine::convert::rigid;
+use crate::engine::convert::{ToCore, rigid};
 use crate::engine::node_ref::{NodeRef, filled_slots};
 use crate::engine::tags;
 use crate::mount::data::entry_point::MountEntryPoint3D;
@@ -41,6 +42,25 @@ pub struct EntryPoint {
 }
 
 impl EntryPoint {
+    /// Whether `waypoints` lead from it to the seat.
+    pub fn has_aisle(&self) -> bool {
+        self.node.get().is_some_and(|node| has_aisle(&node))
+    }
+
+    /// The way that a rider looks who is about to get in here: up the aisle, or else at the seat.
+    pub fn facing(&self, seat: SeatId) -> Vec3 {
+        let first_waypoint = self.node.get().and_then(|node| {
+            filled_slots(&node.bind().waypoints)
+                .map(|(_, it)| it)
+                .next()
+        });
+        let target = first_waypoint.or_else(|| registry::seat_node(seat).map(Gd::upcast));
+        let target = target.filter(|node| node.is_inside_tree());
+        target.map_or(Vec3::ZERO, |node| {
+            node.get_global_position().to_core() - self.world_from_feet.position
+        })
+    }
+
     /// Where a rider stands who gets out here. An assumed entry point faces the seat, which is no
     /// way to leave, so the rider then keeps the seat's heading.
     pub fn exit_pose(&self, world_from_seat: Rigid) -> Rigid {
@@ -50,6 +70,10 @@ impl EntryPoint {
             .map_or(world_from_seat, |_| self.world_from_feet);
         Rigid::new(self.world_from_feet.position, heading.rotation)
     }
+}
+
+pub fn has_aisle(node: &Gd<MountEntryPoint3D>) -> bool {
+    filled_slots(&node.bind().waypoints).next().is_some()
 }
 
 /// An entry point, and the key that names it in a ride's state and on the network.

@@ -39,6 +39,8 @@ pub struct Leaver {
     pub is_reserved: Box<dyn Fn(Vec3) -> bool>,
     /// A forced exit is a jump, which no passenger is in the way of.
     pub is_forced: bool,
+    /// The rider will wait for its door or step past whoever stands at it, so nobody on foot is in the way.
+    pub takes_turns: bool,
 }
 
 /// The first spot that the rider can stand on. `on_refusal` hears of those tried before it.
@@ -81,6 +83,7 @@ pub fn find(
             doors: doors_of(seat),
             is_reserved: &leaver.is_reserved,
             is_forced: leaver.is_forced,
+            takes_turns: leaver.takes_turns,
         },
         on_refusal,
     )
@@ -111,15 +114,20 @@ pub fn overlapped_vehicle(
     (bodies, touched)
 }
 
-/// Where the seat's own exit points are, unless they are only assumed.
-fn doors_of(seat: SeatId) -> Vec<Vec3> {
+/// Where the seat's own exit points are, unless they are only assumed, and whether each has an aisle.
+fn doors_of(seat: SeatId) -> Vec<(Vec3, bool)> {
     let nodes = registry::seat_node(seat).map(|node| entry_points::nodes_of(&node));
     let usable = nodes
         .into_iter()
         .flatten()
         .filter(|node| node.is_inside_tree() && node.bind().can_exit);
     usable
-        .map(|node| node.get_global_position().to_core())
+        .map(|node| {
+            (
+                node.get_global_position().to_core(),
+                entry_points::has_aisle(&node),
+            )
+        })
         .collect()
 }
 
@@ -130,9 +138,10 @@ struct Surroundings<'a> {
     mount: MountId,
     /// The seat's place, stood upright.
     level: Rigid,
-    doors: Vec<Vec3>,
+    doors: Vec<(Vec3, bool)>,
     is_reserved: &'a dyn Fn(Vec3) -> bool,
     is_forced: bool,
+    takes_turns: bool,
 }
 
 impl Surroundings<'_> {
@@ -151,6 +160,16 @@ impl Surroundings<'_> {
             );
         }
         exits
+    }
+
+    /// If the spot is at one of the seat's doors, whether that has an aisle.
+    fn door_at(&self, spot: Vec3) -> Option<bool> {
+        // A spot has been moved up or down to the ground.
+        let is_here = |(door, _): &&(Vec3, bool)| {
+            let across = (*door - spot).reject_from_normalized(self.space.up());
+            across.length() < self.rider_shape.radius
+        };
+        (self.doors.iter().find(is_here)).map(|(_, has_aisle)| *has_aisle)
     }
 
     fn nearby_seats(&self) -> Vec<SeatId> {
@@ -180,11 +199,12 @@ impl ExitScene for Surroundings<'_> {
     }
 
     fn is_reserved(&mut self, spot: Vec3) -> bool {
-        (self.is_reserved)(spot)
+        !self.takes_turns && (self.is_reserved)(spot)
     }
 
     fn is_behind_passenger(&mut self, spot: Vec3) -> bool {
         !self.is_forced
+            && self.door_at(spot) != Some(true)
             && clearance::passenger_between(self.rider_shape, self.seat, self.level.position, spot)
                 .is_some()
     }
@@ -215,18 +235,12 @@ impl ExitScene for Surroundings<'_> {
     }
 
     fn is_path_clear(&mut self, from: Vec3, to: Vec3) -> bool {
-        // A spot has been moved up or down to the ground.
-        let is_here = |door: &Vec3| {
-            (*door - to)
-                .reject_from_normalized(self.space.up())
-                .length()
-                < self.rider_shape.radius
-        };
-        let is_door = self.doors.iter().any(is_here);
+        let is_door = self.door_at(to).is_some();
         clearance::is_clear(&mut self.space, from, to, Stretch::Out { is_door })
     }
 
     fn has_room(&mut self, world_from_feet: Rigid) -> bool {
-        self.space.touching(world_from_feet).is_empty()
+        let hits = self.space.touching(world_from_feet);
+        (hits.iter()).all(|hit| self.takes_turns && hit.part == Part::Character)
     }
 }

@@ -37,6 +37,10 @@ pub struct SeatRequest {
     pub allow_linked_mounts: bool,
     pub allow_shuffle: bool,
     pub instant: bool,
+    /// The rider will walk to the entry point, from any distance.
+    pub approach: bool,
+    /// The rider has walked to `seat`, which is reserved for it.
+    pub is_arrival: bool,
 }
 
 /// A request resolved to one seat.
@@ -70,7 +74,8 @@ pub fn choose(rider: RiderId, request: &SeatRequest) -> Result<SeatChoice, Refus
 /// As [`choose`], whatever the rider's phase is.
 pub fn choose_as_on_foot(rider: RiderId, request: &SeatRequest) -> Result<SeatChoice, Refused> {
     let mount = request.mount.ok_or(Refusal::NotAMount)?;
-    let reach = (!request.instant).then(|| request.reach.unwrap_or_else(|| reach_of(rider)));
+    let reach = request.approach.then_some(f32::MAX).or(request.reach);
+    let reach = (!request.instant).then(|| reach.unwrap_or_else(|| reach_of(rider)));
     choose_on(rider, mount, request, reach).or_else(|refused| {
         let linked = if request.allow_linked_mounts {
             read_world(|world| world.linked_set(mount))
@@ -132,7 +137,8 @@ fn choose_on(
     }
     let seats = seats_to_offer(mount, request);
     let mut entry_points_of = entry_points::of_seats(mount, rider_shape.radius);
-    let approach = Approach::new(&rider_shape, rider_shape.world_from_feet.position, mount);
+    let mut approach = Approach::new(&rider_shape, rider_shape.world_from_feet.position, mount);
+    approach.walks = request.approach;
     let (entry_points, mut offers): (Vec<_>, Vec<_>) = seats
         .iter()
         .map(|(seat, node)| {
@@ -257,7 +263,7 @@ fn offer(
     let (is_available, has_role) = read_world(|world| {
         let has_role = |wanted| world.role(seat).is_some_and(|role| role.satisfies(wanted));
         (
-            world.is_available(seat),
+            world.is_available(seat) || request.is_arrival,
             request.role.as_ref().is_none_or(has_role),
         )
     });

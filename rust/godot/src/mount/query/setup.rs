@@ -23,6 +23,8 @@ pub const BAD_SLIDE_HEIGHT: &str =
     "`slide_arc_height` is not finite, so the slide is straight. Set it to a height in metres.";
 pub const BAD_STYLE: &str = "`transition_style` is not a `STYLE_` constant, so the rider slides. Set it to STYLE_SLIDE or STYLE_NATURAL.";
 pub const BAD_MOVE_TIME_SCALE: &str = "`move_time_scale` is not between 0.01 and 100, so moves take their usual time. Set it within that range.";
+pub const BAD_APPROACH_MODE: &str = "`approach_mode` is not an `APPROACH_` constant, so the addon walks the rider. Set it to APPROACH_AUTOMATIC or APPROACH_MANUAL.";
+pub const BAD_APPROACH_SPEED: &str = "`approach_speed` is not between 0.1 and 100, so the rider walks at 2 m/s. Set it within that range.";
 pub const BAD_REACH: &str =
     "`reach` is negative or not a number, so nothing is in reach. Set it to a distance in metres.";
 pub const NO_MOUNT: &str = "This seat belongs to no mount, so nobody can sit in it. Put it under a node that has a MountableComponent.";

@@ -323,7 +323,7 @@ impl<'a> Space<'a> {
 }
 
 /// A rider or any other walking body, unless it is a mount.
-fn is_character(node: &Gd<Node>) -> bool {
+pub(super) fn is_character(node: &Gd<Node>) -> bool {
     (node.is_class("CharacterBody3D") || registry::rider_id(node).is_some())
         && registry::mount_id(node).is_none()
 }

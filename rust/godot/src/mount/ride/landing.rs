@@ -7,9 +7,10 @@ use ride_and_wield_core::rigid::Rigid;
 
 use super::abandoned;
 use super::rides::{self, with_ride};
-use super::{reservations, reshaping};
+use super::{reservations, reshaping, stepping_clear};
 use crate::mount::query::clearance::{self, Stretch};
-use crate::mount::query::entry_points::KeyedEntryPoint;
+use crate::mount::query::doorway;
+use crate::mount::query::entry_points::{KeyedEntryPoint, Origin};
 use crate::mount::query::exit_search::{self, Leaver};
 use crate::mount::query::rider_shape::RiderShape;
 use crate::mount::query::space::{Part, Space};
@@ -19,7 +20,49 @@ use crate::mount::state::world::read_world;
 /// `preferred` is the spot to try first, in the seat's frame.
 pub fn find_exit(rider: RiderId, preferred: Option<Rigid>) -> Option<Exit<KeyedEntryPoint>> {
     reshaping::refresh(rider);
-    exit_search::find(leaver(rider, preferred)?, |_, _| {})
+    let search = |takes_turns| {
+        let leaver = Leaver {
+            takes_turns,
+            ..leaver(rider, preferred)?
+        };
+        exit_search::find(leaver, |_, _| {})
+    };
+    if !doorway::takes_turns(rider) {
+        return search(false);
+    }
+    let leaver = leaver(rider, preferred)?;
+    if preferred.is_some() {
+        return end_of_walk(rider, &leaver).or_else(|| search(false));
+    }
+    let found = search(false);
+    let is_own = |exit: &Exit<KeyedEntryPoint>| {
+        (exit.entry_point.as_ref()).is_some_and(|(key, _)| key.seat == leaver.seat)
+    };
+    let is_door = |exit: &Exit<KeyedEntryPoint>| {
+        (exit.entry_point.as_ref()).is_some_and(|(_, it)| it.origin == Origin::Authored)
+    };
+    // A door with someone at it is still better than a wall.
+    let busy_door = (!found.as_ref().is_some_and(is_own)).then(|| search(true).filter(is_door));
+    let exit = busy_door.flatten().or(found)?;
+    Some(Exit {
+        world_from_feet: stepping_clear::spot(rider, &leaver, &exit)
+            .unwrap_or(exit.world_from_feet),
+        ..exit
+    })
+}
+
+/// The spot to which a rider has walked by a door or, if someone stands on it, one next to that.
+fn end_of_walk(rider: RiderId, leaver: &Leaver) -> Option<Exit<KeyedEntryPoint>> {
+    read_world(|world| world.state(rider).transition()?.plan.doorway)?;
+    let shape = &leaver.rider_shape;
+    let mut space = Space::around(shape, None)?;
+    let spot = (leaver.world_from_seat * leaver.preferred?).upright(shape.up());
+    let spot = stepping_clear::standing_at(&mut space, spot)?;
+    let is_free = space.touching(spot).is_empty();
+    Some(Exit {
+        world_from_feet: (is_free.then_some(spot)).or_else(|| out_of_crowd(rider, spot))?,
+        entry_point: None,
+    })
 }
 
 /// Where a ride ends that cannot be refused: the best spot, or else upright where the rider is.
@@ -131,5 +174,6 @@ fn leaver(rider: RiderId, preferred: Option<Rigid>) -> Option<Leaver> {
         entered_at: read_world(|world| world.ride(rider).entered_at),
         is_reserved: Box::new(move |spot| reservations::is_taken(spot, radius, rider, &near)),
         is_forced: false,
+        takes_turns: false,
     })
 }

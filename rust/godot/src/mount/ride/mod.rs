@@ -15,4 +15,6 @@ pub mod reservations;
 pub mod reshaping;
 pub mod rides;
 pub mod smoothing;
+mod stepping_clear;
 pub mod thrown;
+pub mod walking;

@@ -70,7 +70,7 @@ impl Index {
 }
 
 /// Where the rider is getting out to, and its radius.
-fn spot_of(rider: RiderId) -> Option<(Vec3, f32)> {
+pub(super) fn spot_of(rider: RiderId) -> Option<(Vec3, f32)> {
     let spot = read_world(|world| {
         let state = Some(world.state(rider)).filter(|state| state.phase() == Phase::Exiting)?;
         state.transition()?.plan.spec.exit_spot()
