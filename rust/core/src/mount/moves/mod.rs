@@ -15,6 +15,7 @@ mod chair;
 mod climbing;
 mod curve;
 mod displace;
+mod gait;
 mod hatch;
 mod move_animation;
 mod plan;
@@ -25,6 +26,7 @@ mod tests;
 mod tracks;
 mod walking;
 
+pub use gait::Gait;
 pub use move_animation::{EndPose, MoveAnimation, Surroundings};
 pub use plan::MovePlan;
 pub use site::{Fault, MoveKind, Seating, Site};

@@ -13,7 +13,7 @@ use crate::pose::{BonePose, BoneTree, Rig, Side, samples};
 use crate::rigid::Rigid;
 
 /// The sample humanoid, with its legs stretched by `legs` and all of it by `size`.
-fn rig(scheme: &str, legs: f32, size: f32) -> Rig {
+pub(super) fn rig(scheme: &str, legs: f32, size: f32) -> Rig {
     let tree = samples::humanoid(scheme, Quat::IDENTITY, 1.0, &[]);
     let global = |bone: usize| {
         let mut pose = tree.global_rest(bone);
