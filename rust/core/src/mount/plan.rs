@@ -90,13 +90,13 @@ impl TransitionPlan {
         let duration = spec
             .server_timing
             .map_or(settings.duration, |server| server.duration);
-        let slide = Slide {
-            start: spec.start,
-            from: spec.from,
-            to: spec.to,
-            arc_height: settings.arc_height,
-            turns: settings.turns,
-        };
+        let slide = Slide::new(
+            spec.start,
+            spec.from.position,
+            spec.to,
+            settings.arc_height,
+            settings.turns,
+        );
         let timeline = Timeline::slide(spec.route.kind(), duration);
         Self::new(
             spec,

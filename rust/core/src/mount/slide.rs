@@ -1,6 +1,6 @@
 //! The procedural transition: an eased arc between two places, in the seat's frame.
 
-use glam::Vec3;
+use glam::{Quat, Vec3};
 
 use super::Easing;
 use crate::rigid::{Rigid, smoothstep};
@@ -17,15 +17,29 @@ pub struct SlideSettings {
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Slide {
     /// Where the rider really stands when it starts.
-    pub start: Rigid,
-    pub from: Rigid,
-    pub to: Rigid,
-    pub arc_height: f32,
-    /// False keeps the starting rotation until the end.
-    pub turns: bool,
+    start: Rigid,
+    from: Vec3,
+    to: Rigid,
+    arc_height: f32,
+    /// The axis and the angle of the turn from `start`, found once since a slerp would in every tick.
+    turn: (Vec3, f32),
 }
 
 impl Slide {
+    /// Unless it `turns`, it keeps the starting rotation until the end.
+    pub fn new(start: Rigid, from: Vec3, to: Rigid, arc_height: f32, turns: bool) -> Self {
+        let whole = start.rotation.inverse() * to.rotation;
+        let (axis, angle) = if whole.w < 0.0 { -whole } else { whole }.to_axis_angle();
+        let turn = (axis, if turns { angle } else { 0.0 });
+        Self {
+            start,
+            from,
+            to,
+            arc_height,
+            turn,
+        }
+    }
+
     /// `progress` is the share of the time gone, and `eased` that after the easing curve.
     pub fn seat_from_feet(&self, progress: f32, eased: f32) -> Rigid {
         if progress >= 1.0 {
@@ -34,35 +48,24 @@ impl Slide {
         let along = eased.clamp(0.0, 1.0);
         let arc = Vec3::Y * self.arc_height * 4.0 * along * (1.0 - along);
         // A rider who stands elsewhere has joined the path by half-time, so still goes in by the door.
-        let stray = (self.start.position - self.from.position) * (1.0 - smoothstep(progress * 2.0));
-        let position = self.from.position.lerp(self.to.position, eased) + arc + stray;
-        let turn = if self.turns { along } else { 0.0 };
+        let stray = (self.start.position - self.from) * (1.0 - smoothstep(progress * 2.0));
+        let position = self.from.lerp(self.to.position, eased) + arc + stray;
+        let (axis, angle) = self.turn;
         Rigid::new(
             position,
-            self.start
-                .rotation
-                .slerp(self.to.rotation, turn)
-                .normalize(),
+            self.start.rotation * Quat::from_axis_angle(axis, angle * along),
         )
     }
 }
 
 #[cfg(test)]
 mod tests {
-    use glam::Quat;
-
     use super::*;
 
     #[test]
     fn it_starts_at_the_rider_peaks_half_way_and_ends_on_the_seat() {
         let start = Rigid::new(Vec3::new(-3.0, 0.0, 1.0), Quat::from_rotation_y(2.0));
-        let slide = Slide {
-            start,
-            from: Rigid::at(Vec3::NEG_X),
-            to: Rigid::IDENTITY,
-            arc_height: 0.25,
-            turns: true,
-        };
+        let slide = Slide::new(start, Vec3::NEG_X, Rigid::IDENTITY, 0.25, true);
         let at = |progress| slide.seat_from_feet(progress, smoothstep(progress));
         assert!(at(0.0).position.abs_diff_eq(start.position, 1e-6));
         assert!(

@@ -79,13 +79,8 @@ pub fn seat(seat: &Gd<MountSeat3D>, is_selected: bool) -> Option<Sketch> {
             standing_place(&mut sketch, entry_point.world_from_feet, true, ENTER_COLOR);
         }
         let from = world_from_seat.inverse() * entry_point.world_from_feet;
-        let slide = Slide {
-            start: from,
-            from,
-            to: seat_from_feet,
-            arc_height: settings::SLIDE_ARC_HEIGHT.get() as f32,
-            turns: true,
-        };
+        let arc_height = settings::SLIDE_ARC_HEIGHT.get() as f32;
+        let slide = Slide::new(from, from.position, seat_from_feet, arc_height, true);
         let point = |share| world_from_seat * slide.seat_from_feet(share, share).position;
         let color = entry_point_color(entry_point.can_enter, entry_point.can_exit);
         sketch.path(shares(21).map(point), is_assumed, color);

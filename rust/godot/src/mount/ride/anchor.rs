@@ -9,6 +9,7 @@ use ride_and_wield_core::mount::MountId;
 use slotmap::SecondaryMap;
 
 use crate::engine::convert::ToCore;
+use crate::engine::fast::has_same_bits;
 use crate::engine::node_ref::NodeRef;
 
 /// The node to watch for a seat: its parent while the seat is fixed to it, or else the seat itself.
@@ -46,6 +47,8 @@ impl Anchor {
 pub struct Readings {
     by_mount: SecondaryMap<MountId, Reading>,
     round: u32,
+    /// Every anchor that was read since [`forget_places`](Self::forget_places), and where it was.
+    places: Vec<(NodeRef<Node3D>, Transform3D)>,
 }
 
 #[derive(Default)]
@@ -61,6 +64,17 @@ impl Readings {
     /// Nodes may have moved since the last reading.
     pub fn expire(&mut self) {
         self.round = self.round.wrapping_add(1);
+    }
+
+    pub fn forget_places(&mut self) {
+        self.places.clear();
+    }
+
+    pub fn are_in_their_places(&self) -> bool {
+        let mut now = Transform3D::IDENTITY;
+        (self.places.iter()).all(|(node, place)| {
+            node.read_global_transform(&mut now).is_some() && has_same_bits(&now, place)
+        })
     }
 
     /// The anchor's global transform.
@@ -84,6 +98,7 @@ impl Readings {
         if reading.round != self.round || reading.node != node {
             node.read_global_transform(&mut reading.transform)?;
             (reading.node, reading.round, reading.is_interpolated) = (node, self.round, None);
+            self.places.push((node, reading.transform));
         }
         Some(reading)
     }

@@ -123,6 +123,7 @@ pub fn mark_reparented(rider: RiderId, is_actor_apart: bool) {
 /// Ends the ride, and gives the rider its bodies and its interpolation back.
 pub fn set_down(rider: RiderId, world_from_feet: Rigid, velocity: Vec3) {
     let ride = rides::change(|rides| {
+        rides.is_settled = false;
         let mut ride = rides.by_rider.remove(rider);
         ride.iter_mut()
             .filter(|ride| ride.follower.actor.is_inside_tree())

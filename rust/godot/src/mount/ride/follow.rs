@@ -71,6 +71,11 @@ pub fn run(pass: Pass, tree: &Gd<SceneTree>, on_actor_gone: fn(RiderId)) {
     if pass == Pass::FrameStart && !(is_interpolating && has_borrowed()) {
         return;
     }
+    if pass == Pass::TickStart && !may_have_moved() {
+        return;
+    }
+    SCRATCH.with_borrow_mut(|scratch| scratch.readings.forget_places());
+    rides::change(|rides| rides.is_settled = pass != Pass::FrameStart && !absent::has_any());
     let mut depth = 0;
     while rides::change(|rides| depth <= rides.deepest) {
         let moment = Moment {
@@ -86,17 +91,11 @@ pub fn run(pass: Pass, tree: &Gd<SceneTree>, on_actor_gone: fn(RiderId)) {
     }
 }
 
-/// Whether any seat may have moved since the last pass. It is cheaper than a pass, since it visits no rider's node.
+/// Whether a seat or a ride may have changed since the last pass. It is cheaper than a pass, since it visits no rider.
 pub fn may_have_moved() -> bool {
     absent::has_any()
-        || SCRATCH.with_borrow_mut(|Scratch { readings, .. }| {
-            readings.expire();
-            rides::change(|rides| {
-                rides.by_rider.iter_mut().any(|(_, Ride { follower, .. })| {
-                    (readings.read(follower.anchor)).is_some_and(|at| !follower.is_placed_by(at))
-                })
-            })
-        })
+        || rides::change(|rides| !rides.is_settled)
+        || SCRATCH.with_borrow(|scratch| !scratch.readings.are_in_their_places())
 }
 
 /// Places one rider now, between passes.
@@ -159,9 +158,11 @@ fn plan_level(rides: &mut Rides, scratch: &mut Scratch, depth: u16, moment: Mome
         if follower.depth != depth {
             continue;
         }
-        if is_special | follower.is_actor_apart | follower.has_jumped | follower.is_drawn_by_addon {
+        let is_unusual = follower.is_actor_apart | follower.has_jumped | follower.is_drawn_by_addon;
+        if is_special | is_unusual {
             let is_done = plan_special(rider, ride, moment, readings, writes);
             scratch.has_borrowed |= ride.follower.is_drawn_by_addon;
+            rides.is_settled &= !(is_unusual | ride.follower.is_drawn_by_addon);
             if is_done {
                 continue;
             }

@@ -3,7 +3,7 @@
 use std::hash::BuildHasher;
 
 use foldhash::fast::FixedState;
-use glam::{Affine3, Affine3A};
+use glam::Affine3A;
 use godot::prelude::*;
 use ride_and_wield_core::mount::MountId;
 use ride_and_wield_core::rigid::{Rigid, has_same_scale, without_scale};
@@ -39,9 +39,9 @@ pub struct Follower {
     pub(super) actor: NodeRef<Node3D>,
     /// The fingerprint of the actor's transform when it was last known to be in its place.
     in_place: u64,
-    anchor_from_seat: Affine3,
+    anchor_from_seat: Affine3A,
     /// Copied from `RiderShape` to avoid a cache miss.
-    feet_from_actor: Affine3,
+    feet_from_actor: Affine3A,
     pub seat: NodeRef<Node3D>,
     pub seat_from_feet: Rigid,
     /// Where the addon last drew the actor, which is up to a tick behind its place.
@@ -54,7 +54,7 @@ impl Follower {
         let (actor, whole) = (rider_shape.actor(), rider_shape.feet_from_whole_actor());
         Self {
             has_model: whole.is_none(),
-            feet_from_actor: whole.unwrap_or_default().into(),
+            feet_from_actor: whole.unwrap_or_default(),
             depth: 0,
             is_actor_apart,
             has_jumped: false,
@@ -66,7 +66,7 @@ impl Follower {
             world_from_anchor: Transform3D::IDENTITY,
             actor: NodeRef::to(actor),
             in_place: 0,
-            anchor_from_seat: Affine3::IDENTITY,
+            anchor_from_seat: Affine3A::IDENTITY,
             seat: NodeRef::default(),
             seat_from_feet: Rigid::IDENTITY,
             drawn_at: Vector3::INF,
@@ -87,7 +87,7 @@ impl Follower {
     ) {
         let (anchor, anchor_from_seat) = Anchor::of(seat, mount);
         self.seat = NodeRef::to(seat);
-        (self.anchor, self.anchor_from_seat) = (anchor, anchor_from_seat.into());
+        (self.anchor, self.anchor_from_seat) = (anchor, anchor_from_seat);
         self.world_from_anchor =
             (world_from_seat.to_affine() * anchor_from_seat.inverse()).to_engine();
         self.move_to(world_from_seat.inverse() * world_from_feet);
@@ -95,10 +95,7 @@ impl Follower {
 
     /// The rider's feet are somewhere else in its actor now.
     pub(super) fn change_feet(&mut self, rider_shape: &RiderShape) {
-        self.feet_from_actor = rider_shape
-            .feet_from_whole_actor()
-            .unwrap_or_default()
-            .into();
+        self.feet_from_actor = rider_shape.feet_from_whole_actor().unwrap_or_default();
         self.is_placed = false;
     }
 
@@ -114,7 +111,7 @@ impl Follower {
     pub fn watch_seat_itself(&mut self, mount: MountId) {
         self.world_from_anchor = self.world_from_seat().to_engine();
         self.anchor = Anchor::at(self.seat, mount);
-        (self.anchor_from_seat, self.is_placed) = (Affine3::IDENTITY, false);
+        (self.anchor_from_seat, self.is_placed) = (Affine3A::IDENTITY, false);
     }
 
     #[inline]
@@ -135,7 +132,9 @@ impl Follower {
     pub(super) fn may_be_rescaled(&self) -> bool {
         let mut place = Transform3D::IDENTITY;
         self.actor.read_global_transform(&mut place).is_some()
-            && (self.has_model || !has_same_scale(&place.to_core(), &self.feet_from_actor.into()))
+            && (self.has_model
+                || (fingerprint(&place) != self.in_place
+                    && !has_same_scale(&place.to_core(), &self.feet_from_actor)))
     }
 
     /// A controller that forgot to stop, or a MultiplayerSynchronizer, may have moved the rider.
@@ -186,14 +185,13 @@ impl Follower {
 
     #[inline(always)]
     fn whole_actor_on(&self, world_from_seat: Affine3A) -> Transform3D {
-        let seat_from_actor =
-            self.seat_from_feet.to_affine() * Affine3A::from(self.feet_from_actor);
+        let seat_from_actor = self.seat_from_feet.to_affine() * self.feet_from_actor;
         (world_from_seat * seat_from_actor).to_engine()
     }
 
     #[inline]
     fn seat_by(&self, world_from_anchor: &Transform3D) -> Affine3A {
-        world_from_anchor.to_core() * Affine3A::from(self.anchor_from_seat)
+        world_from_anchor.to_core() * self.anchor_from_seat
     }
 }
 

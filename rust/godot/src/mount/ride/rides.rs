@@ -72,6 +72,8 @@ pub(super) struct Rides {
     pub ragdolls: Vec<RiderId>,
     /// The place in `by_rider` of the last rider whose bodies were looked at.
     pub last_held: usize,
+    /// The last pass left every rider at rest on its seat, and no ride has changed since.
+    pub is_settled: bool,
 }
 
 thread_local! {
@@ -85,7 +87,10 @@ pub(super) fn change<R>(change: impl FnOnce(&mut Rides) -> R) -> R {
 }
 
 pub(super) fn change_ride<R>(rider: RiderId, change: impl FnOnce(&mut Ride) -> R) -> Option<R> {
-    RIDES.with_borrow_mut(|rides| rides.by_rider.get_mut(rider).map(change))
+    RIDES.with_borrow_mut(|rides| {
+        rides.is_settled = false;
+        rides.by_rider.get_mut(rider).map(change)
+    })
 }
 
 /// Reads the rider's ride, if it has one. The closure must not reach user code.
