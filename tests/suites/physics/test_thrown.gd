@@ -55,8 +55,9 @@ func test_the_ragdoll_starts_where_it_was_drawn_with_the_velocity_on_each_bone()
 	check(rider.is_down())
 	check_near(hips().global_position, drawn.origin, 0.01)
 	await ticks(3)
-	for bone in simulator.get_children():
-		check_near(bone.linear_velocity, Vector3(0, 4.6, -10), 0.5, bone.name)
+	var chest = simulator.get_node("Chest")
+	check_near((hips().linear_velocity + chest.linear_velocity) / 2, Vector3(0, 4.6, -10), 0.5)
+	check_less(chest.linear_velocity.z, hips().linear_velocity.z, "it tumbles head first")
 
 
 func test_recovering_stands_the_actor_where_the_hips_lie_and_fades_the_pose():

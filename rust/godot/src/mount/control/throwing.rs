@@ -21,6 +21,9 @@ use crate::mount::state::{registry, signals};
 
 /// In metres per second. The physics engines lose bodies that go much faster.
 const MAX_EXTRA_SPEED: f32 = 1000.0;
+/// A ragdoll turns head first by this many radians for each metre that it flies, up to this many in a second.
+const TUMBLE: f32 = 0.8;
+const MAX_TUMBLE: f32 = 5.0;
 
 pub fn throw_off(
     component: &Gd<RiderComponent>,
@@ -76,7 +79,8 @@ pub fn throw(
         flush();
         if let Some((_, velocity)) = read_world(|world| world.ride(rider).last_landing) {
             let of_floor = velocity::of_floor(&rider_shape, world_from_feet.position);
-            thrown::set_velocity(rider, velocity + of_floor);
+            let tumble = (rider_shape.up().cross(velocity) * TUMBLE).clamp_length_max(MAX_TUMBLE);
+            thrown::set_velocity(rider, velocity + of_floor, tumble);
         }
     });
     Ok(outcome)

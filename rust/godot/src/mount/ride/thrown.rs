@@ -4,24 +4,29 @@ use std::cell::RefCell;
 use std::collections::BTreeMap;
 
 use glam::Vec3;
-use godot::classes::{PhysicalBone3D, PhysicalBoneSimulator3D, PhysicsBody3D};
+use godot::classes::{MeshInstance3D, PhysicalBone3D, PhysicalBoneSimulator3D, PhysicsBody3D};
 use godot::prelude::*;
 use ride_and_wield_core::mount::RiderId;
 
 use super::overlaps::Passes;
 use super::ragdoll_start::simulator_of;
-use crate::engine::convert::ToEngine;
-use crate::engine::node_ref::NodeRef;
+use crate::engine::convert::{ToCore, ToEngine};
+use crate::engine::node_ref::{NodeRef, descendants};
 use crate::engine::{frame_hooks, originals};
 use crate::mount::query::colliders;
 
 const ACTIVE: &str = "active";
+const CULL_MARGIN: &str = "extra_cull_margin";
+/// A ragdoll can land this far from its actor, in metres. Characters that share a mesh are culled
+/// by one box, so without a margin it would vanish.
+const FURTHEST: f32 = 500.0;
 
 /// A rider with no physical bones has one too, since the other peers' copies of it may have them.
 #[derive(Default)]
 struct Thrown {
     simulators: Vec<NodeRef<PhysicalBoneSimulator3D>>,
     bones: Vec<NodeRef<PhysicalBone3D>>,
+    meshes: Vec<NodeRef<MeshInstance3D>>,
     /// The bones start inside the rider's own capsule, which would fling them apart.
     through_own_bodies: Passes,
 }
@@ -63,6 +68,12 @@ pub fn start(rider: RiderId, actor: &Gd<Node3D>) {
             simulator.physical_bones_start_simulation();
         }
     }
+    let is_skinned =
+        |mesh: &Gd<MeshInstance3D>| !bones.is_empty() && mesh.get_skin_reference().is_some();
+    for mesh in descendants(actor.upcast_ref()).filter(is_skinned) {
+        originals::set(&mesh, CULL_MARGIN, &FURTHEST.to_variant());
+        thrown.meshes.push(NodeRef::to(&mesh));
+    }
     THROWN.with_borrow_mut(|all| all.insert(rider, thrown));
     frame_hooks::wake();
 }
@@ -80,10 +91,21 @@ pub fn bones(rider: RiderId) -> Vec<Gd<PhysicalBone3D>> {
     bones
 }
 
-pub fn set_velocity(rider: RiderId, velocity: Vec3) {
-    for mut bone in bones(rider) {
-        bone.set_linear_velocity(velocity.to_engine());
-        bone.set_angular_velocity(Vector3::ZERO);
+/// `tumble` is an angular velocity about the middle of the body, which leaves its momentum alone.
+pub fn set_velocity(rider: RiderId, velocity: Vec3, tumble: Vec3) {
+    let bones = bones(rider);
+    let place = |bone: &Gd<PhysicalBone3D>| bone.get_global_position().to_core();
+    let mass: f32 = bones.iter().map(|bone| bone.get_mass()).sum();
+    let middle = bones
+        .iter()
+        .map(|bone| place(bone) * bone.get_mass() / mass)
+        .sum::<Vec3>();
+    for mut bone in bones {
+        let arm = place(&bone) - middle;
+        // The outward part flings the limbs out of the seated pose.
+        let own = tumble.cross(arm) + arm * tumble.length();
+        bone.set_linear_velocity((velocity + own).to_engine());
+        bone.set_angular_velocity(tumble.to_engine());
     }
 }
 
@@ -97,6 +119,9 @@ pub fn stop(rider: RiderId) -> bool {
             simulator.physical_bones_stop_simulation();
         }
         originals::give_back(&simulator, ACTIVE);
+    }
+    for mesh in thrown.meshes.iter().filter_map(NodeRef::get) {
+        originals::give_back(&mesh, CULL_MARGIN);
     }
     thrown.through_own_bodies.withdraw();
     true
