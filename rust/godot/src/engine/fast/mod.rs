@@ -20,7 +20,7 @@ use godot::prelude::*;
 pub use methods::look_up_methods;
 
 #[inline(always)]
-pub fn bits_of(transform: &Transform3D) -> [u128; 3] {
+fn bits_of(transform: &Transform3D) -> [u128; 3] {
     // SAFETY: twelve floats with no padding are 48 plain bytes.
     unsafe { std::mem::transmute(*transform) }
 }

@@ -9,6 +9,7 @@ use ride_and_wield_core::mount::{MountId, SeatId, Trail};
 use ride_and_wield_core::rigid::Rigid;
 
 use crate::engine::convert::rigid;
+use crate::engine::fast::has_same_bits;
 use crate::engine::frame_hooks;
 use crate::engine::node_ref::{NodeRef, ancestors};
 use crate::engine::packed_map::PackedMap;
@@ -41,6 +42,8 @@ struct Track {
     node: NodeRef<Node3D>,
     frame: Option<NodeRef<Node3D>>,
     trail: Trail,
+    /// The node's transform at the last sample, and its pose, which a parked mount need not work out again.
+    last_read: (Transform3D, Rigid),
 }
 
 thread_local! {
@@ -55,11 +58,20 @@ fn pose_of(node: NodeRef<Node3D>) -> Option<Rigid> {
 impl Track {
     fn new(node: NodeRef<Node3D>, frame: Option<NodeRef<Node3D>>) -> Self {
         let trail = Trail::default();
-        Self { node, frame, trail }
+        Self {
+            node,
+            frame,
+            trail,
+            last_read: Default::default(),
+        }
     }
 
     fn sample(&mut self, now: f64) -> Option<()> {
-        let pose = pose_of(self.node)?;
+        let transform = (self.node.is_inside_tree()).then(|| self.node.global_transform())??;
+        if !has_same_bits(&transform, &self.last_read.0) {
+            self.last_read = (transform, rigid(transform)?);
+        }
+        let pose = self.last_read.1;
         let pose = match self.frame {
             Some(frame) => pose_of(frame)?.inverse() * pose,
             None => pose,

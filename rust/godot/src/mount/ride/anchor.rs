@@ -47,8 +47,9 @@ impl Anchor {
 pub struct Readings {
     by_mount: SecondaryMap<MountId, Reading>,
     round: u32,
-    /// Every anchor that was read since [`forget_places`](Self::forget_places), and where it was.
+    /// Every anchor that was read since [`note_places`](Self::note_places), and where it was.
     places: Vec<(NodeRef<Node3D>, Transform3D)>,
+    is_noting_places: bool,
 }
 
 #[derive(Default)]
@@ -66,7 +67,8 @@ impl Readings {
         self.round = self.round.wrapping_add(1);
     }
 
-    pub fn forget_places(&mut self) {
+    pub fn note_places(&mut self, is_wanted: bool) {
+        self.is_noting_places = is_wanted;
         self.places.clear();
     }
 
@@ -91,20 +93,14 @@ impl Readings {
 
     #[inline(always)]
     fn current(&mut self, Anchor { node, mount }: Anchor) -> Option<&mut Reading> {
-        if !self.by_mount.contains_key(mount) {
-            self.add(mount);
-        }
-        let reading = self.by_mount.get_mut(mount)?;
+        let reading = self.by_mount.entry(mount)?.or_default();
         if reading.round != self.round || reading.node != node {
             node.read_global_transform(&mut reading.transform)?;
             (reading.node, reading.round, reading.is_interpolated) = (node, self.round, None);
-            self.places.push((node, reading.transform));
+            if self.is_noting_places {
+                self.places.push((node, reading.transform));
+            }
         }
         Some(reading)
-    }
-
-    #[cold]
-    fn add(&mut self, mount: MountId) {
-        self.by_mount.insert(mount, Reading::default());
     }
 }

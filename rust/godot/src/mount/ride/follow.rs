@@ -74,8 +74,8 @@ pub fn run(pass: Pass, tree: &Gd<SceneTree>, on_actor_gone: fn(RiderId)) {
     if pass == Pass::TickStart && !may_have_moved() {
         return;
     }
-    SCRATCH.with_borrow_mut(|scratch| scratch.readings.forget_places());
-    rides::change(|rides| rides.is_settled = pass != Pass::FrameStart && !absent::has_any());
+    SCRATCH.with_borrow_mut(|scratch| scratch.readings.note_places(pass == Pass::Frame));
+    rides::change(|rides| rides.is_settled = pass == Pass::Frame && !absent::has_any());
     let mut depth = 0;
     while rides::change(|rides| depth <= rides.deepest) {
         let moment = Moment {
@@ -144,7 +144,7 @@ fn perform(on_actor_gone: fn(RiderId)) {
     SCRATCH.with_borrow_mut(|scratch| scratch.writes = writes);
 }
 
-/// The loop that a thousand riders go through three times in a frame. What it seldom does is kept
+/// The loop that a thousand riders go through in each tick and frame. What it seldom does is kept
 /// out of line, so that the rest fits in registers.
 #[inline(never)]
 fn plan_level(rides: &mut Rides, scratch: &mut Scratch, depth: u16, moment: Moment) {

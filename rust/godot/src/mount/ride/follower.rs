@@ -1,8 +1,5 @@
 //! One rider's place on its seat, and where it was last put.
 
-use std::hash::BuildHasher;
-
-use foldhash::fast::FixedState;
 use glam::Affine3A;
 use godot::prelude::*;
 use ride_and_wield_core::mount::MountId;
@@ -10,7 +7,7 @@ use ride_and_wield_core::rigid::{Rigid, has_same_scale, without_scale};
 
 use super::anchor::Anchor;
 use crate::engine::convert::{ToCore, ToEngine};
-use crate::engine::fast::{bits_of, has_same_bits};
+use crate::engine::fast::has_same_bits;
 use crate::engine::node_ref::NodeRef;
 use crate::mount::query::rider_shape::RiderShape;
 
@@ -37,9 +34,11 @@ pub struct Follower {
     /// The anchor's transform when it was last read in a tick and was usable.
     world_from_anchor: Transform3D,
     pub(super) actor: NodeRef<Node3D>,
-    /// The fingerprint of the actor's transform when it was last known to be in its place.
-    in_place: u64,
+    /// The actor's transform when it was last known to be in its place.
+    in_place: Transform3D,
     anchor_from_seat: Affine3A,
+    /// `seat_from_feet` times `feet_from_actor`, since a rider is placed more often than it moves on its seat.
+    seat_from_actor: Affine3A,
     /// Copied from `RiderShape` to avoid a cache miss.
     feet_from_actor: Affine3A,
     pub seat: NodeRef<Node3D>,
@@ -55,6 +54,7 @@ impl Follower {
         Self {
             has_model: whole.is_none(),
             feet_from_actor: whole.unwrap_or_default(),
+            seat_from_actor: whole.unwrap_or_default(),
             depth: 0,
             is_actor_apart,
             has_jumped: false,
@@ -65,7 +65,7 @@ impl Follower {
             anchor: Anchor::default(),
             world_from_anchor: Transform3D::IDENTITY,
             actor: NodeRef::to(actor),
-            in_place: 0,
+            in_place: Transform3D::IDENTITY,
             anchor_from_seat: Affine3A::IDENTITY,
             seat: NodeRef::default(),
             seat_from_feet: Rigid::IDENTITY,
@@ -96,7 +96,7 @@ impl Follower {
     /// The rider's feet are somewhere else in its actor now.
     pub(super) fn change_feet(&mut self, rider_shape: &RiderShape) {
         self.feet_from_actor = rider_shape.feet_from_whole_actor().unwrap_or_default();
-        self.is_placed = false;
+        self.move_to(self.seat_from_feet);
     }
 
     /// Whether the engine would interpolate the actor if the addon stopped drawing it.
@@ -119,6 +119,7 @@ impl Follower {
         if seat_from_feet.is_finite() {
             self.seat_from_feet = seat_from_feet;
         }
+        self.seat_from_actor = self.seat_from_feet.to_affine() * self.feet_from_actor;
         self.is_placed = false;
     }
 
@@ -133,7 +134,7 @@ impl Follower {
         let mut place = Transform3D::IDENTITY;
         self.actor.read_global_transform(&mut place).is_some()
             && (self.has_model
-                || (fingerprint(&place) != self.in_place
+                || (!has_same_bits(&place, &self.in_place)
                     && !has_same_scale(&place.to_core(), &self.feet_from_actor)))
     }
 
@@ -142,7 +143,7 @@ impl Follower {
     pub(super) fn has_strayed(&mut self, rider_shape: &RiderShape) -> bool {
         let mut place = Transform3D::IDENTITY;
         self.actor.read_global_transform(&mut place).is_some()
-            && fingerprint(&place) != self.in_place
+            && !has_same_bits(&place, &self.in_place)
             && !self.accept_if_near(&place, rider_shape)
     }
 
@@ -155,7 +156,7 @@ impl Follower {
         };
         let is_near = place.to_core().abs_diff_eq(wanted.to_core(), 1e-4);
         if is_near {
-            self.in_place = fingerprint(place);
+            self.in_place = *place;
         }
         is_near
     }
@@ -175,29 +176,21 @@ impl Follower {
         (self.world_from_anchor, self.is_placed) = (*anchor, true);
         if self.has_model {
             let placement = rider_shape.placement(self.world_from_seat() * self.seat_from_feet);
-            self.in_place = fingerprint(&placement.actor_transform());
+            self.in_place = placement.actor_transform();
             return placement.moves().for_each(|(node, to)| place(node, to));
         }
         let world_from_actor = self.whole_actor_on(world_from_seat);
-        self.in_place = fingerprint(&world_from_actor);
+        self.in_place = world_from_actor;
         place(self.actor, world_from_actor);
     }
 
     #[inline(always)]
     fn whole_actor_on(&self, world_from_seat: Affine3A) -> Transform3D {
-        let seat_from_actor = self.seat_from_feet.to_affine() * self.feet_from_actor;
-        (world_from_seat * seat_from_actor).to_engine()
+        (world_from_seat * self.seat_from_actor).to_engine()
     }
 
     #[inline]
     fn seat_by(&self, world_from_anchor: &Transform3D) -> Affine3A {
         world_from_anchor.to_core() * self.anchor_from_seat
     }
-}
-
-/// A hash is a sixth of a transform's size, which saves a parked rider a cache line.
-#[inline(always)]
-fn fingerprint(place: &Transform3D) -> u64 {
-    let [a, b, c] = bits_of(place);
-    FixedState::default().hash_one((a, b, c))
 }

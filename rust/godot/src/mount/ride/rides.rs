@@ -72,7 +72,7 @@ pub(super) struct Rides {
     pub ragdolls: Vec<RiderId>,
     /// The place in `by_rider` of the last rider whose bodies were looked at.
     pub last_held: usize,
-    /// The last pass left every rider at rest on its seat, and no ride has changed since.
+    /// The last pass ended a frame and left every rider at rest on its seat, and no ride has changed since.
     pub is_settled: bool,
 }
 
