@@ -15,7 +15,7 @@ const TURN: f32 = 1.1;
 
 impl Writer<'_> {
     /// The foot that the next stage stands on first. The walk then ends on it, with no closing step.
-    fn support_for(&self, next: Option<Stage>) -> Option<usize> {
+    pub fn support_for(&self, next: Option<Stage>) -> Option<usize> {
         let is_boarding = next == Some(Stage::Seat) && !self.plan.is_hatch;
         let foothold = match self.plan.kind {
             MoveKind::StepIn | MoveKind::Climb if is_boarding => self.cabin_foothold(),
@@ -27,7 +27,7 @@ impl Writer<'_> {
     }
 
     /// Where each foot ends a walk.
-    fn footing(&self, end: Spot, next: Option<Stage>, last: Marks) -> [Spot; 2] {
+    pub fn footing(&self, end: Spot, next: Option<Stage>, last: Marks) -> [Spot; 2] {
         match (next, self.plan.kind) {
             (None, _) | (Some(Stage::Seat), MoveKind::StepUp) => last.feet,
             (Some(Stage::Seat), MoveKind::SitDown) => self.feet_before_chair(),
