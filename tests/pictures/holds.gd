@@ -3,7 +3,7 @@ extends SceneTree
 ##
 ## Otherwise each argument is a sheet: FILE=RIGS:ITEMS:STATES:VIEWS[:SIZE], with lists joined by
 ## "+". There is a column for each rig, item and state, and a row for each view. A state is any of
-## stand, run, sprint, aim, left and a pitch in degrees, joined by ",".
+## stand, run, sprint, aim, left, clip, torch (in the off hand) and a pitch in degrees, joined by ",".
 
 const Sheet := preload("sheet.gd")
 const Models := preload("models.gd")
@@ -25,16 +25,18 @@ const VIEWS := {
 	"far": [Vector3(-1, 0.05, 0), 1.4],
 	"front": [Vector3(0.1, 0.1, -1), 1.4],
 	"back": [Vector3(0.5, 0.35, 1), 1.4],
+	"bust": [Vector3(1, 0.1, -0.25), 1.01],
+	"left": [Vector3(-1, 0.1, -0.45), 1.01],
 	"top": [Vector3(0, 1, 0.02), 1.4],
 	"hand": [Vector3(1, 0.25, -0.35), 0.45],
 	"palm": [Vector3(-1, 0.15, -0.45), 0.45],
 }
-## Each rig's clips for standing and for running.
+## Each rig's clips for standing, for running, and for holding a gun if it has one.
 const CLIPS := {
 	"show": ["idle", "run"],
-	"quaternius": ["Idle_Loop", "Jog_Fwd_Loop"],
+	"quaternius": ["Idle_Loop", "Jog_Fwd_Loop", "Pistol_Idle_Loop"],
 	"m2m": ["Idle Listening", "Run Anime"],
-	"kaykit": ["Idle", "Running_A"],
+	"kaykit": ["Idle", "Running_A", "2H_Ranged_Aiming"],
 }
 
 var _actors: Dictionary[String, Node3D] = {}
@@ -76,7 +78,7 @@ func _make_sheet(path: String, lists: PackedStringArray) -> void:
 
 func _aim(camera: Camera3D, view: String, actor: Node3D, zoom: float) -> void:
 	var height: float = VIEWS[view][1]
-	var target := Vector3(0, 1.0 * zoom, -0.15) if height > 2.0 else Vector3(0, 1.35, -0.25)
+	var target := Vector3(0, 1.0 * zoom, -0.15) if height > 2.0 else Vector3(0, 1.4, -0.25)
 	if height < 1.0:
 		var held: HeldItemComponent = actor.get_node(^"Held")
 		var grips := held.item.main_grip.position
@@ -86,11 +88,16 @@ func _aim(camera: Camera3D, view: String, actor: Node3D, zoom: float) -> void:
 	Sheet.aim(camera, target, VIEWS[view][0], height * (zoom if height > 2.0 else zoom * zoom))
 
 
-func _pose(actor: Node3D, rig: String, item: NativeFirstPersonItemConfig, state: PackedStringArray) -> void:
+func _pose(
+	actor: Node3D, rig: String, item: NativeFirstPersonItemConfig, state: PackedStringArray
+) -> void:
 	var held: HeldItemComponent = actor.get_node(^"Held")
 	var player: AnimationPlayer = actor.find_children("*", "AnimationPlayer", true, false)[0]
 	var is_running := "run" in state or "sprint" in state
 	held.left_handed = "left" in state
+	if "clip" in state:
+		item.hold_style = NativeFirstPersonItemConfig.HOLD_CLIP
+		item.fallback_animation_name = CLIPS[rig][2]
 	held.item = item
 	held.off_hand_item = Items.simple("torch") if "torch" in state else null
 	held.aiming = "aim" in state
@@ -134,7 +141,9 @@ func _actor(rig: String) -> Node3D:
 func _model(rig: String) -> Node3D:
 	match rig:
 		"show":
-			return load("res://addons/ride_and_wield/starter/art/humanoid/humanoid.tscn").instantiate()
+			return (
+				load("res://addons/ride_and_wield/starter/art/humanoid/humanoid.tscn").instantiate()
+			)
 		"m2m":
 			return Models.shared("m2m_human/human-addon-animations.glb")
 	return Models.humanoid(rig)

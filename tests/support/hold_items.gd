@@ -10,7 +10,6 @@ const KINDS: Array[String] = ["pistol", "rifle", "torch", "sword", "launcher", "
 const UNDER_BARREL := Vector3(20, -75, 90)
 
 
-
 static func grip(at: Vector3, degrees := Vector3.ZERO, radius := 0.018) -> ItemGrip:
 	var made := ItemGrip.new()
 	made.position = at
@@ -58,7 +57,7 @@ static func simple(kind: String) -> NativeFirstPersonItemConfig:
 ## `model` is the loaded `BLASTER`, which is freed.
 static func blaster(model: Node3D) -> NativeFirstPersonItemConfig:
 	var item := _of_model(model, 0.15, NativeFirstPersonItemConfig.HOLD_PISTOL)
-	item.main_grip = grip(Vector3(0, 0.03, 0.07), Vector3(-10, 0, 0), 0.036)
+	item.main_grip = grip(Vector3(0, 0.03, 0.07), Vector3(-5, 0, 0), 0.036)
 	item.main_grip.trigger = true
 	item.off_grip = grip(Vector3(0, 0.03, -0.04), UNDER_BARREL, 0.04)
 	return item
@@ -66,11 +65,11 @@ static func blaster(model: Node3D) -> NativeFirstPersonItemConfig:
 
 ## `model` is the loaded `CROSSBOW`, which is freed.
 static func crossbow(model: Node3D) -> NativeFirstPersonItemConfig:
-	var item := _of_model(model, 0.55, NativeFirstPersonItemConfig.HOLD_RIFLE)
-	item.main_grip = grip(Vector3(0, -0.01, -0.09), Vector3(-45, 0, 0), 0.03)
+	var item := _of_model(model, 0.6, NativeFirstPersonItemConfig.HOLD_RIFLE)
+	item.main_grip = grip(Vector3(0, -0.012, -0.095), Vector3(-35, 0, 0), 0.03)
 	item.main_grip.trigger = true
-	item.off_grip = grip(Vector3(0, 0.035, -0.28), UNDER_BARREL, 0.04)
-	item.stock_position = Vector3(0, -0.04, 0.155)
+	item.off_grip = grip(Vector3(0, 0.04, -0.3), UNDER_BARREL, 0.04)
+	item.stock_position = Vector3(0, -0.045, 0.17)
 	return item
 
 

@@ -12,7 +12,7 @@ use super::{BonePose, Limb, Pose, Reach, Rig, Side, shortest_turn};
 use crate::rigid::{Rigid, smoothstep};
 
 /// A handle lies across the palm at this slant, in radians, with its thumb end further from the wrist.
-const SLANT: f32 = 0.2;
+const SLANT: f32 = 0.28;
 /// The back of a gripping hand is turned out by this angle, which puts the handle before the wrist.
 const COCK: f32 = 0.25;
 /// A hand starts to open on a handle of the first radius, in palm lengths, and lies flat on one of the second.
@@ -33,6 +33,9 @@ const TRIGGER_CURL: [f32; MAX_JOINTS] = [0.2, 0.65, 1.2];
 pub struct Hand {
     pub arm: Limb,
     pub side: Side,
+    /// How much thicker than a human's the fist is, from its middle to its skin. It holds a handle
+    /// that much nearer to its thumb, so that it does not swallow what is on the handle. 0 unless set.
+    pub oversize: f32,
     /// The pose of [`Limb::last`] at rest.
     rest: BonePose,
     wrist: Vec3,
@@ -83,6 +86,7 @@ impl Hand {
         Some(Self {
             arm,
             side,
+            oversize: 0.0,
             rest: bones.global_rest(arm.last()),
             wrist,
             palm: Mat3::from_cols(along, thumbward.cross(along) * sign(side), thumbward),
@@ -122,6 +126,7 @@ impl Hand {
         let facing = self.palm * Vec2::from_angle(COCK * (1.0 - openness)).extend(0.0);
         let back = -facing.reject_from_normalized(up).normalize();
         let rotation = Quat::from_mat3(&Mat3::from_cols(up.cross(back), up, back)).normalize();
+        let place = place + (up - 0.6 * back) * self.oversize * (1.0 - openness);
         let mut fist = Fist {
             handle_from_wrist: Rigid::new(place, rotation).inverse()
                 * Rigid::new(self.wrist, self.rest.rotation),

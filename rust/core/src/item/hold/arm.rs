@@ -11,12 +11,14 @@ use crate::rigid::{Rigid, smoothstep};
 const MAX_STRETCH: f32 = 0.985;
 /// How far a collarbone swings towards a distant handle, in radians.
 const COLLAR_SWING: f32 = 0.4;
+/// How far a full shrug takes a collarbone up and forwards, in radians.
+const SHRUG: Vec3 = Vec3::new(0.0, 0.25, -0.3);
 /// How much of the hand's twist the forearm takes. Rigs with no twist bones pinch at a joint that takes it all.
 const FOREARM_TWIST: f32 = 0.6;
 /// How much the elbow gives way to keep the wrist straight, against 1 for the direction that it is given.
-const WRIST_SAY: f32 = 0.7;
+const WRIST_SAY: f32 = 0.5;
 /// The direction of a forearm whose wrist is at ease, in the handle's frame.
-const EASY_FOREARM: Vec3 = Vec3::new(0.0, 0.196, -0.98);
+const EASY_FOREARM: Vec3 = Vec3::new(0.0, 0.276, -0.961);
 /// A supporting hand turns on its handle once its wrist bends past the first angle, by up to the second.
 const EASY_WRIST: [f32; 2] = [0.6, 0.6];
 
@@ -173,19 +175,23 @@ impl Arm {
 
     /// Puts the fist round `handle`, with the elbow pointing towards `elbow`. `chest` carries the
     /// chest from rest to where it is. Returns where the fist is, which is short of a handle too far away.
+    /// A `shrug` of 1 brings the shoulder up to meet a stock.
     pub fn hold<P: Pose + ?Sized>(
         &self,
         pose: &mut P,
         chest: Rigid,
         handle: Rigid,
         elbow: Vec3,
+        shrug: f32,
     ) -> Rigid {
         let wanted = handle * self.fist.handle_from_wrist;
         let (base, resting) = (chest * self.collar, chest * self.shoulder);
         let (bone, beyond) = (resting - base, wanted.position - resting);
         let need = smoothstep((beyond.length() / self.length() - 0.45) / 0.55);
         let along = bone.normalize_or_zero();
-        let swing = turn_by(along.cross(beyond.normalize_or_zero()) * COLLAR_SWING * need);
+        let swing = turn_by(along.cross(
+            beyond.normalize_or_zero() * COLLAR_SWING * need + chest.rotation * SHRUG * shrug,
+        ));
         let shoulder = base + swing * bone;
 
         let hand = wanted.rotation * self.unhand;

@@ -1,8 +1,11 @@
-//! How much room a character's head and trunk take, which bones alone do not tell.
+//! How much room a character's head, trunk and hands take, which bones alone do not tell.
 
 use glam::{Quat, Vec3};
 
 use crate::pose::{Rig, Side};
+
+/// Half the thickness of a large human hand at rest, with its thumb, in metres.
+const LARGEST_HUMAN_HAND: f32 = 0.055;
 
 /// A box that lies along the axes of its frame.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -44,14 +47,19 @@ impl Block {
 pub enum BodyPart {
     Head,
     Trunk,
+    /// The right one stands for both.
+    Hand,
 }
 
 impl BodyPart {
     /// The part whose flesh this bone moves.
     pub fn of(rig: &Rig, bone: usize) -> Option<Self> {
         let in_head = rig.head.is_some_and(|head| rig.bones.is_within(bone, head));
+        let hand = rig.arm(Side::Right).and_then(|arm| arm.end);
         if in_head && rig.arm_side_of(bone).is_none() {
             Some(Self::Head)
+        } else if hand.is_some_and(|hand| rig.bones.is_within(bone, hand)) {
+            Some(Self::Hand)
         } else {
             rig.spine.contains(&bone).then_some(Self::Trunk)
         }
@@ -63,6 +71,8 @@ impl BodyPart {
 pub struct Bulk {
     pub head: Block,
     pub trunk: Block,
+    /// Half the thickness of a hand, or 0 if that is not known.
+    pub hand: f32,
 }
 
 impl Bulk {
@@ -73,13 +83,14 @@ impl Bulk {
         points: impl IntoIterator<Item = (BodyPart, Vec3)>,
     ) -> Self {
         let to_body = skeleton_from_body.inverse();
-        let mut found: [Option<Block>; 2] = [None; 2];
+        let mut found: [Option<Block>; 3] = [None; 3];
         for (part, point) in points.into_iter().filter(|(_, point)| point.is_finite()) {
             let point = to_body * point;
             let block = found[part as usize].unwrap_or(Block::around(point, Vec3::ZERO));
             found[part as usize] = Some(block.including(point));
         }
-        let [head, trunk] = found.map(|block| block.filter(|it| it.half().min_element() > 0.0));
+        let [head, trunk, hand] =
+            found.map(|block| block.filter(|it| it.half().min_element() > 0.0));
 
         let place = |bone: usize| to_body * rig.bones.global_rest(bone).position;
         let arm = rig.arm(Side::Right).or(rig.arm(Side::Left));
@@ -101,6 +112,12 @@ impl Bulk {
         Self {
             head,
             trunk: trunk.unwrap_or(usual_trunk),
+            hand: hand.map_or(0.0, |hand| hand.half().min_element()),
         }
+    }
+
+    /// The value for `Hand::oversize`. `unit` is the skeleton's units in a metre.
+    pub fn hand_oversize(&self, unit: f32) -> f32 {
+        (self.hand - LARGEST_HUMAN_HAND * unit).max(0.0)
     }
 }

@@ -20,7 +20,7 @@ const HEAD_SIZES: [f32; 2] = [0.22, 0.6];
 /// Half the depth of a human's trunk, in arm lengths.
 const USUAL_DEPTH: f32 = 0.26;
 /// The main grip of a rifle is at least this far ahead of the shoulder, in arm lengths.
-const NEAREST_GRIP: f32 = 0.5;
+const NEAREST_GRIP: f32 = 0.62;
 /// An off hand that slides back stays this far ahead of the main one, in arm lengths.
 const HAND_ROOM: f32 = 0.17;
 
@@ -110,7 +110,9 @@ impl HoldPlan {
         let (main, origin) = (arm(side, &grips.main)?, grips.main.item_from_grip.position);
         let from_grip = |point: Vec3| (point - origin) * unit;
         let off = (grips.off.filter(|_| role == Role::Alone)).and_then(|grip| {
-            let place = from_grip(grip.item_from_grip.position);
+            // A thick hand supports the item from further beneath.
+            let place =
+                from_grip(grip.item_from_grip.position) - Vec3::Y * bulk.hand_oversize(unit);
             Some(OffHand {
                 arm: arm(side.other(), &grip)?,
                 grip: Rigid::new(place, grip.item_from_grip.rotation),
@@ -177,10 +179,13 @@ impl HoldPlan {
             if self.off.is_none() && stance.from_shoulder == 0.0 && self.style != HoldStyle::Carry {
                 stance.place.x += girth;
             }
+            if index == 0 && matches!(self.style, HoldStyle::Pistol | HoldStyle::Rifle) {
+                // Nothing comes up to a big head's eye, so the item starts lower, to come up at all.
+                stance.place.y -= 0.25 * stout * length;
+            }
             stance.sighting *= 1.0 - stout;
-            stance.tilt *= 1.0 - stout;
+            stance.tilt *= 1.0 - 0.4 * stout;
             stance.crane *= 1.0 - stout;
-            stance.lean *= 1.0 - stout;
             stance.elbows[0].x += stout;
             stance.elbows[1].x -= stout;
             if self.side == Side::Left {

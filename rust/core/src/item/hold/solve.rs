@@ -89,7 +89,13 @@ impl HoldPlan {
         let handle = Rigid::new(item.position, item.rotation * self.main_grip.rotation);
         item.position = self
             .main
-            .hold(&mut Faded { pose, weight }, chest, handle, elbows[0])
+            .hold(
+                &mut Faded { pose, weight },
+                chest,
+                handle,
+                elbows[0],
+                stance.shrug,
+            )
             .position;
         let off_grip =
             (self.off.as_ref()).map_or(0.0, |off| off.take(pose, chest, item, elbows[1], weight));
@@ -108,7 +114,9 @@ impl HoldPlan {
         yaw: f32,
         pitch: f32,
     ) -> (Rigid, Rigid) {
-        let share = TRUNK_PITCH[0] + (TRUNK_PITCH[1] - TRUNK_PITCH[0]) * self.stoutness;
+        // A big head has to lean back further to let the item by.
+        let in_the_way = if pitch > 0.0 { self.stoutness } else { 0.0 };
+        let share = TRUNK_PITCH[0] + (TRUNK_PITCH[1] - TRUNK_PITCH[0]) * in_the_way;
         let turned = (yaw * TRUNK_YAW + stance.twist).clamp(-MAX_TWIST, MAX_TWIST);
         let back = Bend {
             yaw: yaw * TRUNK_YAW,
@@ -208,6 +216,7 @@ impl OffHand {
             chest,
             handle,
             elbow,
+            0.0,
         );
         hold
     }

@@ -25,6 +25,8 @@ pub struct Stance {
     /// The head's tilt to the left, and how far the neck cranes forwards, in radians.
     pub tilt: f32,
     pub crane: f32,
+    /// How far the main shoulder comes up and forwards, from 0 to 1.
+    pub shrug: f32,
     /// How much of the character's own motion the trunk keeps.
     pub kept: f32,
     /// Where the main elbow and the other one point, in the frame of the aim.
@@ -41,6 +43,7 @@ const USUAL: Stance = Stance {
     lean: 0.0,
     tilt: 0.0,
     crane: 0.0,
+    shrug: 0.0,
     kept: 0.35,
     elbows: [Vec3::new(0.5, -0.85, 0.15), Vec3::new(-0.5, -0.85, 0.15)],
 };
@@ -83,9 +86,10 @@ impl Stance {
         Self { elbows, ..self }
     }
 
-    fn shouldered(self) -> Self {
+    fn shouldered(self, shrug: f32) -> Self {
         Self {
             from_shoulder: 1.0,
+            shrug,
             ..self
         }
     }
@@ -109,7 +113,7 @@ impl Stance {
         match (style, is_two_handed) {
             (HoldStyle::Pistol, true) => [
                 at(0.08, 0.08, -1.02).trunk(-8.0, 3.0, 0.3),
-                at(0.05, 0.25, -1.1)
+                at(0.05, 0.25, -1.17)
                     .trunk(-6.0, 7.0, 0.15)
                     .head(-3.0, 10.0)
                     .sighted(),
@@ -126,17 +130,17 @@ impl Stance {
                     .elbows([0.3, -0.3, 0.9], [0.0; 3]),
             ],
             (HoldStyle::Rifle, _) => [
-                at(-0.08, -0.05, -0.12)
-                    .shouldered()
-                    .trunk(-35.0, 4.0, 0.3)
+                at(-0.08, -0.08, -0.16)
+                    .shouldered(0.4)
+                    .trunk(-32.0, 4.0, 0.3)
                     .head(0.0, 4.0)
-                    .elbows([0.55, -0.8, 0.2], [-0.25, -0.95, 0.0]),
-                at(-0.1, 0.05, -0.12)
-                    .shouldered()
-                    .trunk(-40.0, 9.0, 0.15)
-                    .head(-14.0, 18.0)
+                    .elbows([0.45, -0.9, 0.2], [-0.25, -0.95, 0.0]),
+                at(-0.1, 0.05, -0.18)
+                    .shouldered(1.0)
+                    .trunk(-34.0, 11.0, 0.15)
+                    .head(-16.0, 18.0)
                     .sighted()
-                    .elbows([0.75, -0.65, 0.1], [-0.2, -1.0, 0.0]),
+                    .elbows([0.6, -0.8, 0.1], [-0.2, -1.0, 0.0]),
                 lowered(0.16, -0.45, -0.48)
                     .turned(-24.0, 55.0, -10.0)
                     .trunk(-10.0, 0.0, 0.75)
@@ -144,12 +148,12 @@ impl Stance {
             ],
             (HoldStyle::Shoulder, _) => [
                 at(0.0, 0.14, -0.65)
-                    .shouldered()
+                    .shouldered(0.0)
                     .trunk(-25.0, 0.0, 0.25)
                     .head(4.0, 0.0)
                     .elbows([0.35, -0.95, 0.0], [-0.25, -0.95, 0.0]),
                 at(-0.02, 0.14, -0.65)
-                    .shouldered()
+                    .shouldered(0.0)
                     .trunk(-32.0, 7.0, 0.12)
                     .head(-6.0, 12.0)
                     .elbows([0.35, -0.95, 0.0], [-0.25, -0.95, 0.0]),
@@ -226,6 +230,7 @@ impl Stance {
             lean: mix(self.lean, to.lean),
             tilt: mix(self.tilt, to.tilt),
             crane: mix(self.crane, to.crane),
+            shrug: mix(self.shrug, to.shrug),
             kept: mix(self.kept, to.kept),
             elbows: [0, 1].map(|arm| self.elbows[arm].lerp(to.elbows[arm], weight)),
         }

@@ -42,7 +42,9 @@ impl Measured {
             }
             // A helmet is part of the head, but a cape or a pack is no part of the trunk.
             let has_trunk = skin.iter().any(|(part, _)| *part == BodyPart::Trunk);
-            worn.retain(|(part, _)| *part == BodyPart::Head || !has_trunk);
+            worn.retain(|(part, _)| {
+                *part == BodyPart::Head || *part == BodyPart::Trunk && !has_trunk
+            });
             let points = skin.into_iter().chain(worn);
             let bulk = Bulk::measure(rig, skeleton_from_body(&fitting.axes), points);
             let rig = rig.clone();

@@ -184,7 +184,14 @@ impl Fitting {
     }
 
     fn hands(&self) -> &[Option<Hand>; 2] {
-        (self.hands).get_or_init(|| Box::new(Side::BOTH.map(|side| Hand::of(&self.rig, side))))
+        let find = || Side::BOTH.map(|side| self.hand_on(&self.rig, side, self.unit));
+        self.hands.get_or_init(|| Box::new(find()))
+    }
+
+    fn hand_on(&self, rig: &Rig, side: Side, unit: f32) -> Option<Hand> {
+        let mut hand = Hand::of(rig, side)?;
+        hand.oversize = self.bulk().hand_oversize(unit);
+        Some(hand)
     }
 
     /// The size of the head and the trunk, as the character's meshes have them.
@@ -217,7 +224,7 @@ impl Fitting {
     fn socket_in_fist(&self, handling: &Handling, side: Side) -> Option<Socket> {
         let (rig, grip) = (&self.skinned_rig, Grips::of(handling, side).main);
         let unit = unit_of(&self.socket.skeleton.get()?, self.body.actor);
-        let (bone, handle) = match Hand::of(rig, side) {
+        let (bone, handle) = match self.hand_on(rig, side, unit) {
             Some(hand) => {
                 let (bone, fist) = (
                     hand.arm.last(),
