@@ -7,6 +7,7 @@ const END_TOLERANCE: f64 = 1e-6;
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct ActionClock {
     time: f64,
+    speed: f64,
     /// `None` for a looping clip.
     ends_at: Option<f64>,
 }
@@ -15,8 +16,13 @@ impl ActionClock {
     pub fn start(length: f64, is_looping: bool) -> Self {
         Self {
             time: 0.0,
+            speed: 1.0,
             ends_at: (!is_looping).then_some(length),
         }
+    }
+
+    pub fn at_speed(self, speed: f64) -> Self {
+        Self { speed, ..self }
     }
 
     /// Shortens the fade-in of a short clip, since a shot's recoil would be over before it showed.
@@ -27,7 +33,7 @@ impl ActionClock {
 
     /// The clock stops exactly at the end of a clip that does not loop.
     pub fn advance(&mut self, delta: f64) {
-        self.time += delta;
+        self.time += delta * self.speed;
         if let Some(end) = self.ends_at.filter(|_| self.has_ended()) {
             self.time = end;
         }

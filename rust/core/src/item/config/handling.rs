@@ -242,12 +242,13 @@ struct Repair<'a>(&'a mut Vec<String>);
 
 impl Repair<'_> {
     fn number(&mut self, field: &str, value: &mut f32, range: RangeInclusive<f64>, default: f32) {
-        // Going through the text keeps 0.01 from widening to 0.00999999977.
-        let written = value.to_string().parse().unwrap_or(f64::NAN);
-        if let Some(problem) = number_problem(field, written, range) {
-            self.0.push(problem);
-            *value = default;
+        if (*range.start() as f32..=*range.end() as f32).contains(value) {
+            return;
         }
+        // Going through the text keeps -0.1 from being shown as -0.10000000149.
+        let written = value.to_string().parse().unwrap_or(f64::NAN);
+        self.0.extend(number_problem(field, written, range));
+        *value = default;
     }
 
     fn point(&mut self, field: &str, point: &mut Vec3) {

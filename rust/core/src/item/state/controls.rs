@@ -12,8 +12,9 @@ pub struct Controls {
     pub lowered: f32,
     /// Scales the whole held pose, and the aim with it.
     pub weight: f32,
-    /// How far the item has come out of its holster.
+    /// How far the main item and the off hand's have come up from their holsters. 1 for an empty hand.
     pub drawn: f32,
+    pub off_drawn: f32,
 }
 
 impl Default for Controls {
@@ -24,6 +25,7 @@ impl Default for Controls {
             lowered: 0.0,
             weight: 1.0,
             drawn: 1.0,
+            off_drawn: 1.0,
         }
     }
 }

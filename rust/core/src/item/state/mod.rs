@@ -1,14 +1,18 @@
-//! What one character holds: the item, the tags that choose its pose, stowing and the action's clock.
+//! What one character holds: each hand's item, the tags that choose the pose, stowing, and every clock.
 
 mod controls;
+mod slot;
 
 use std::sync::LazyLock;
 
 pub use controls::Controls;
+use slot::Slot;
+pub use slot::{DrawTimes, Progress};
 
 use super::action::ActionClock;
 use super::aim::Aim;
 use super::fade::Fade;
+use super::stowing::Activity;
 use crate::tag::{Tag, TagSet};
 
 static AIMING: LazyLock<TagSet> = LazyLock::new(|| TagSet::parse(["State.Aiming"]));
@@ -25,14 +29,15 @@ pub struct Times {
 /// `Item` identifies an item's config. The setters that return a bool tell whether the value changed.
 #[derive(Clone, Debug, PartialEq)]
 pub struct ItemState<Item> {
-    item: Option<Item>,
+    /// The main hand, then the off hand.
+    hands: [Slot<Item>; 2],
     tags: TagSet,
     /// The role and the phase of a ride, kept apart so that the game's own tags never include them.
     ride_tags: TagSet,
-    is_stowed: bool,
+    is_stowed_by_game: bool,
+    is_stowed_by_ride: bool,
     is_riding: bool,
     action: Option<ActionClock>,
-    off_hand_item: Option<Item>,
     times: Times,
     aim: Aim,
     is_aiming: bool,
@@ -46,13 +51,13 @@ pub struct ItemState<Item> {
 impl<Item> Default for ItemState<Item> {
     fn default() -> Self {
         Self {
-            item: None,
+            hands: Default::default(),
             tags: TagSet::default(),
             ride_tags: TagSet::default(),
-            is_stowed: false,
+            is_stowed_by_game: false,
+            is_stowed_by_ride: false,
             is_riding: false,
             action: None,
-            off_hand_item: None,
             times: Times::default(),
             aim: Aim::default(),
             is_aiming: false,
@@ -68,27 +73,109 @@ fn replace<T: PartialEq>(slot: &mut T, value: T) -> bool {
     std::mem::replace(slot, value) != *slot
 }
 
-impl<Item: PartialEq> ItemState<Item> {
+impl<Item: Clone + PartialEq> ItemState<Item> {
     pub fn item(&self) -> Option<&Item> {
-        self.item.as_ref()
-    }
-
-    /// The item, unless it is stowed.
-    pub fn visible_item(&self) -> Option<&Item> {
-        self.item().filter(|_| !self.is_stowed)
+        self.hands[0].item()
     }
 
     /// Returns the previous item. Tags and stowing belong to the character, so they stay.
     pub fn set_item(&mut self, item: Option<Item>) -> Option<Item> {
-        std::mem::replace(&mut self.item, item)
+        self.hands[0].set_item(item)
+    }
+
+    pub fn off_hand_item(&self) -> Option<&Item> {
+        self.hands[1].item()
+    }
+
+    /// Returns the previous item.
+    pub fn set_off_hand_item(&mut self, item: Option<Item>) -> Option<Item> {
+        self.hands[1].set_item(item)
+    }
+
+    /// What the main hand and the off hand have in them. After a change, call `switch_hands` first.
+    pub fn in_hands(&self) -> [Option<&Item>; 2] {
+        self.hands.each_ref().map(Slot::in_hand)
+    }
+
+    /// Puts the wanted items in the hands that are free for them. Tells which hands start a move by it.
+    pub fn switch_hands(
+        &mut self,
+        times_of: impl Fn(&Item) -> DrawTimes,
+        is_posed: bool,
+    ) -> [bool; 2] {
+        if self.in_hands() == [None; 2] {
+            // Nothing steps these while the hands are empty.
+            self.sights = Fade::default();
+            self.lowering.head_for(self.is_lowered(), 0.0);
+        }
+        (self.hands.each_mut()).map(|hand| hand.switch(&times_of, is_posed))
+    }
+
+    /// Ends any draw at once.
+    pub fn finish_moves(&mut self) {
+        self.hands.iter_mut().for_each(Slot::finish);
+    }
+
+    pub fn is_moving(&self) -> bool {
+        self.hands.iter().any(Slot::is_moving)
+    }
+
+    pub fn progress(&self) -> [Progress; 2] {
+        self.hands.each_ref().map(Slot::progress)
+    }
+
+    /// Whether the main hand has yet to let go of an old item, or to take a new one.
+    pub fn is_changing(&self) -> bool {
+        self.hands[0].is_changing()
+    }
+
+    /// Whether the main item is on its way down, which takes time.
+    pub fn is_leaving(&self) -> bool {
+        self.is_changing() && self.hands[0].progress().times.put_away > 0.0
+    }
+
+    /// Whether the main item is up.
+    pub fn is_ready(&self) -> bool {
+        self.hands[0].is_ready()
+    }
+
+    /// Whether `switch_hands` or `take_ready` has work to do.
+    pub fn has_news(&self) -> bool {
+        self.hands.iter().any(Slot::has_news)
+    }
+
+    /// Gives each item once, when it has come up.
+    pub fn take_ready(&mut self) -> [Option<Item>; 2] {
+        self.hands.each_mut().map(Slot::take_ready)
+    }
+
+    /// The items will come up with no word from `take_ready`.
+    pub fn forget_ready(&mut self) {
+        self.hands.iter_mut().for_each(Slot::forget_ready);
     }
 
     pub fn is_stowed(&self) -> bool {
-        self.is_stowed
+        self.is_stowed_by_game || self.is_stowed_by_ride
     }
 
-    pub fn set_stowed(&mut self, is_stowed: bool) -> bool {
-        replace(&mut self.is_stowed, is_stowed)
+    pub fn set_stowed_by_game(&mut self, is_stowed: bool) -> bool {
+        let before = self.is_stowed();
+        self.is_stowed_by_game = is_stowed;
+        self.pass_on_stowing(before)
+    }
+
+    /// Returns whether that stows the items or brings them back.
+    pub fn set_activity(&mut self, activity: Activity) -> bool {
+        let before = self.is_stowed();
+        self.is_riding = activity != Activity::OnFoot;
+        self.is_stowed_by_ride = activity.stows_item();
+        self.pass_on_stowing(before)
+    }
+
+    fn pass_on_stowing(&mut self, before: bool) -> bool {
+        let is_stowed = self.is_stowed();
+        (self.hands.iter_mut()).for_each(|hand| hand.set_stowed(is_stowed));
+        is_stowed != before
     }
 
     pub fn set_tags(&mut self, tags: TagSet) -> bool {
@@ -108,19 +195,6 @@ impl<Item: PartialEq> ItemState<Item> {
     /// Whether a seat carries the character. A walk to the door does not count.
     pub fn is_riding(&self) -> bool {
         self.is_riding
-    }
-
-    pub fn set_riding(&mut self, is_riding: bool) {
-        self.is_riding = is_riding;
-    }
-
-    pub fn off_hand_item(&self) -> Option<&Item> {
-        self.off_hand_item.as_ref()
-    }
-
-    /// Returns the previous item.
-    pub fn set_off_hand_item(&mut self, item: Option<Item>) -> Option<Item> {
-        std::mem::replace(&mut self.off_hand_item, item)
     }
 
     pub fn set_times(&mut self, times: Times) {
@@ -147,23 +221,33 @@ impl<Item: PartialEq> ItemState<Item> {
         self.pose_weight = weight.clamp(0.0, 1.0);
     }
 
-    /// Steps the sights and the lowering. Aiming wins over a tag that lowers the item.
+    /// Aiming wins over a tag that lowers the item.
+    fn is_lowered(&self) -> bool {
+        self.has_lowering_tag && !self.is_aiming
+    }
+
+    /// Steps the draws, the sights and the lowering. The sights wait until the item is up.
     pub fn advance(&mut self, delta: f32) {
-        self.sights.head_for(self.is_aiming, self.times.aim);
+        let delta = delta.max(0.0);
+        self.hands.iter_mut().for_each(|hand| hand.advance(delta));
+        let is_sighting = self.is_aiming && self.is_ready();
+        self.sights.head_for(is_sighting, self.times.aim);
         self.sights.advance(delta);
-        let is_lowered = self.has_lowering_tag && !self.is_aiming;
-        self.lowering.head_for(is_lowered, self.times.lower);
+        self.lowering.head_for(self.is_lowered(), self.times.lower);
         self.lowering.advance(delta);
     }
 
     pub fn controls(&self) -> Controls {
-        let has_item = f32::from(self.visible_item().is_some());
+        let [main, off] = &self.hands;
         Controls {
             aim: self.aim,
-            aim_amount: self.sights.level() * has_item,
+            aim_amount: main
+                .in_hand()
+                .map_or(0.0, |_| self.sights.level() * main.drawn()),
             lowered: self.lowering.level(),
             weight: self.pose_weight,
-            drawn: 1.0,
+            drawn: main.drawn(),
+            off_drawn: off.drawn(),
         }
     }
 
@@ -200,12 +284,18 @@ mod tests {
     fn a_stowed_character_keeps_its_item_and_can_swap_it_unseen() {
         let mut state = ItemState::default();
         assert_eq!(state.set_item(Some("rifle")), None);
-        assert!(state.set_stowed(true));
-        assert!(!state.set_stowed(true));
+        assert!(state.set_activity(Activity::InTransition));
+        assert!(!state.set_stowed_by_game(true));
         assert_eq!(state.set_item(Some("torch")), Some("rifle"));
-        assert_eq!((state.item(), state.visible_item()), (Some(&"torch"), None));
-        assert!(state.set_stowed(false));
-        assert_eq!(state.visible_item(), Some(&"torch"));
+        assert!(!state.set_activity(Activity::OnFoot));
+        state.finish_moves();
+        assert_eq!(
+            (state.item(), state.in_hands()),
+            (Some(&"torch"), [None; 2])
+        );
+        assert!(state.set_stowed_by_game(false));
+        state.finish_moves();
+        assert_eq!(state.in_hands(), [Some(&"torch"), None]);
     }
 
     #[test]

@@ -32,10 +32,18 @@ impl data::component::HeldItemComponent {
     /// Emitted when another held pose is chosen, with null when there no longer is one.
     #[signal]
     fn held_pose_changed(animation: Option<Gd<Animation>>);
-    /// Emitted when a clip from [method play_action] reaches its end. One that loops, is stopped or
-    /// is replaced never does.
+    /// Emitted when a clip from [method play_action] reaches its end. Every action ends with this or
+    /// with [signal action_interrupted].
     #[signal]
     fn action_finished(animation: Gd<Animation>);
+    /// Emitted when a clip from [method play_action] is cut short: by [method stop_action], another
+    /// action, another item, stowing or another model.
+    #[signal]
+    fn action_interrupted(animation: Gd<Animation>);
+    /// Emitted when [member item] or [member off_hand_item] has come up, after it was equipped or
+    /// stowed. With no `draw_time` and nothing to put away first, that is at once.
+    #[signal]
+    fn item_ready(item: Gd<Config>);
 
     /// Holds `config`, a [NativeFirstPersonItemConfig], in place of any other item. If its meshes
     /// are invalid, warns and returns false with nothing changed.
@@ -51,7 +59,8 @@ impl data::component::HeldItemComponent {
         item.is_some() && control::equip(&this, item, Origin::Script)
     }
 
-    /// Removes the item. Its pose fades out over its `overlay_blend_time`.
+    /// Removes the item. It goes down over its `put_away_time`; with none, it goes at once and its
+    /// pose fades out over its `overlay_blend_time`.
     #[func(gd_self)]
     fn unequip(this: Gd<Self>) {
         control::equip(&this, None, Origin::Script);
@@ -189,10 +198,10 @@ impl data::component::HeldItemComponent {
         self.held().off_hand_item()
     }
 
-    /// Sets [member off_hand_item].
+    /// Sets [member off_hand_item]. If its meshes are invalid, warns and changes nothing.
     #[func]
     pub(in crate::item) fn set_off_hand_item(&mut self, item: Option<Gd<Config>>) {
-        self.defer_signals(|this| HeldItem::of(&this).set_off_hand_item(item));
+        self.defer_signals(|this| control::assign_off_hand_item(&this, item));
     }
 
     /// Sets [member carried_items].

@@ -4,18 +4,39 @@ use godot::classes::{Animation, SkeletonModifier3D};
 use godot::prelude::*;
 
 use super::tuning::{self, NativeFirstPersonItemTuning};
+use crate::engine::node_ref::object_in;
 use crate::item::control::{HeldItem, Stale};
 use crate::item::data::component::HeldItemComponent;
+use crate::item::data::item::NativeFirstPersonItemConfig as Config;
 use crate::item::display::item_model::ModelNodes;
 use crate::item::display::snapshot::Snapshot;
 use crate::pose::rig;
 
 #[godot_api(secondary)]
 impl HeldItemComponent {
-    /// Whether the item is put away for a ride. [member item] stays as it is meanwhile.
+    /// Whether the item is put away, for a ride or by [method stow]. [member item] stays as it is meanwhile.
     #[func]
     fn is_stowed(&self) -> bool {
         self.held().is_stowed()
+    }
+
+    /// Whether [member item] is up in the hand: not stowed, and not still being drawn. See [signal item_ready].
+    #[func]
+    fn is_item_ready(&self) -> bool {
+        self.held().is_ready()
+    }
+
+    /// The node that holds the model of `config` on the body. Null while that item is in a hand, or is
+    /// not shown at a holster.
+    #[func]
+    fn get_holstered_item(&self, config: Variant) -> Option<Gd<Node3D>> {
+        let (config, held) = (object_in::<Config>(&config)?, self.held());
+        let snapshot = held.snapshot();
+        let (_, root) = snapshot
+            .holstered
+            .iter()
+            .find(|(item, _)| *item == config)?;
+        root.get()
     }
 
     /// The clip of the chosen held pose. Null with no item, and in custom-graph mode.

@@ -24,6 +24,21 @@ fn configs(component: &HeldItemComponent) -> Vec<(String, Gd<Config>)> {
         .collect()
 }
 
+/// The problems of the off hand's item and the carried ones, which need no pose of their own.
+fn second_item_problems(component: &HeldItemComponent) -> Vec<String> {
+    let off = HeldItem::of_bound(component).off_hand_item();
+    let off = off.map(|item| ("off_hand_item".to_owned(), item));
+    let carried = component
+        .carried()
+        .map(|(index, item)| (format!("carried_items[{index}]"), item));
+    let of_item = |(property, item): (String, Gd<Config>)| {
+        let own = [item.bind().mesh_problems(), item.bind().handling_problems()].concat();
+        own.into_iter()
+            .map(move |problem| format!("In {property}: {problem}"))
+    };
+    off.into_iter().chain(carried).flat_map(of_item).collect()
+}
+
 /// Waits for `_ready`, since a scene that is being loaded may not have its model yet.
 pub fn warn_of_bone_map(component: &Gd<HeldItemComponent>) {
     if component.is_instance_valid()
@@ -37,7 +52,7 @@ pub fn warn_of_bone_map(component: &Gd<HeldItemComponent>) {
 
 pub fn problems(component: &Gd<HeldItemComponent>) -> Vec<String> {
     let (items, setup) = (configs(&component.bind()), component.bind().setup());
-    let mut problems = Vec::new();
+    let mut problems = second_item_problems(&component.bind());
     let fitting = Fitting::new(&setup, &mut problems);
     let first = setup.body.actor.get().and_then(|actor| {
         descendants::<HeldItemComponent>(&actor)

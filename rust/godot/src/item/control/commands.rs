@@ -111,6 +111,19 @@ pub fn assign_item(component: &Gd<HeldItemComponent>, item: Option<Gd<Config>>) 
     }
 }
 
+/// Sets the `off_hand_item` property, as `assign_item` does `item`.
+pub fn assign_off_hand_item(component: &Gd<HeldItemComponent>, item: Option<Gd<Config>>) {
+    let held = HeldItem::of(component);
+    if !component.is_node_ready() || Engine::singleton().is_editor_hint() {
+        let _previous = held.state.borrow_mut().set_off_hand_item(item);
+        held.state.borrow_mut().forget_ready();
+        component.clone().update_configuration_warnings();
+    } else if held.allows_thread() && check_config(component, item.as_ref()) {
+        let _previous = held.state.borrow_mut().set_off_hand_item(item);
+        held.refresh_item();
+    }
+}
+
 pub fn set_tags(mut component: Gd<HeldItemComponent>, list: PackedStringArray) {
     let held = HeldItem::of(&component);
     if component.bind().tags != list && held.allows_thread() {
@@ -124,18 +137,24 @@ impl HeldItem {
     /// Changes the item with no checks, signals or refresh.
     pub(super) fn store_item(&self, item: Option<Gd<Config>>) {
         let _previous = self.state.borrow_mut().set_item(item);
+        self.state.borrow_mut().forget_ready();
     }
 
     /// Sets the tags of a ride, which count for the held pose beside the game's own, and puts the
     /// item away or brings it back. Both change at once, so that no pose in between is announced.
     pub fn set_ride(self: &Rc<Self>, tags: TagSet, activity: Activity) {
-        let is_stowed = activity.stows_item();
-        (self.state.borrow_mut()).set_riding(activity != Activity::OnFoot);
         let has_new_tags = self.state.borrow_mut().set_ride_tags(tags);
-        if self.state.borrow_mut().set_stowed(is_stowed) {
+        if self.state.borrow_mut().set_activity(activity) {
             self.refresh(Stale::Item);
         } else if has_new_tags {
             self.refresh(Stale::Tags);
+        }
+    }
+
+    /// The game's own stowing, which counts beside a ride's.
+    pub fn set_stowed(self: &Rc<Self>, is_stowed: bool) {
+        if self.allows_thread() && self.state.borrow_mut().set_stowed_by_game(is_stowed) {
+            self.refresh(Stale::Item);
         }
     }
 
@@ -145,18 +164,14 @@ impl HeldItem {
         }
     }
 
-    pub fn set_off_hand_item(self: &Rc<Self>, item: Option<Gd<Config>>) {
-        let _previous = self.state.borrow_mut().set_off_hand_item(item);
-        self.refresh(Stale::Item);
-    }
-
     /// Returns false only if the clip is known not to play.
     pub fn request_action(self: &Rc<Self>, request: ActionRequest) -> bool {
         if !self.allows_thread() {
             return false;
         }
-        self.has_action_started.set(self.is_live.get());
-        self.pending.borrow_mut().action = self.is_live.get().then_some(request);
+        let can_act = self.is_live.get() && !self.state.borrow().is_leaving();
+        self.has_action_started.set(can_act);
+        self.pending.borrow_mut().action = can_act.then_some(request);
         self.refresh(Stale::Tags);
         self.has_action_started.get()
     }

@@ -7,6 +7,7 @@ use godot::prelude::*;
 use ride_and_wield_core::item::aim::Aim;
 use ride_and_wield_core::item::state::{Controls, ItemState};
 use ride_and_wield_core::pose::Side;
+use ride_and_wield_core::rigid::Rigid;
 use ride_and_wield_core::tag::Tag;
 
 use super::motion::Motion;
@@ -42,6 +43,7 @@ pub struct HeldItem {
     pub(super) presentation: RefCell<Presentation>,
     pub(super) snapshot: RefCell<Snapshot>,
     pub(super) outcome: Cell<Outcome>,
+    pub(super) draw_shift: Cell<Rigid>,
     /// The actor that this is listed under, while the component is in the tree.
     pub(super) actor: Cell<Option<InstanceId>>,
     /// True from the time that the component can add nodes until it leaves the tree.
@@ -49,8 +51,8 @@ pub struct HeldItem {
     pub(super) stale: Cell<Stale>,
     /// The value of `edits::count` when the config was last read.
     pub(super) edits_seen: Cell<u64>,
-    /// The config's values when it was last shown.
-    pub(super) reading: RefCell<Option<Reading>>,
+    /// The values of the main item's config and the off hand's when they were last shown.
+    pub(super) reading: RefCell<[Option<Box<Reading>>; 2]>,
     pub(super) has_action_started: Cell<bool>,
     pub(super) signals: SignalQueue,
     pub motion: Motion,
@@ -129,6 +131,15 @@ impl HeldItem {
 
     pub fn outcome(&self) -> Outcome {
         self.outcome.get()
+    }
+
+    /// How a draw has moved the main hand from the held pose in this frame, in skeleton space.
+    pub fn draw_shift(&self) -> Rigid {
+        self.draw_shift.get()
+    }
+
+    pub fn is_ready(&self) -> bool {
+        self.state.borrow().is_ready()
     }
 
     /// How far the item takes up this hand, from 0 to 1, as of this frame's overlay.

@@ -64,5 +64,6 @@ pub fn leaving_tree(component: &Gd<HeldItemComponent>) {
 
 fn set_live(held: &Rc<HeldItem>, is_live: bool) {
     held.is_live.set(is_live);
+    held.state.borrow_mut().finish_moves();
     held.refresh(Stale::Body);
 }

@@ -6,7 +6,8 @@
 use std::rc::{Rc, Weak};
 
 use godot::prelude::*;
-use ride_and_wield_core::item::state::Times;
+use ride_and_wield_core::item::carry::reach_share;
+use ride_and_wield_core::item::state::{DrawTimes, Times};
 
 use super::held_item::HeldItem;
 use super::listener::notify;
@@ -16,9 +17,9 @@ use crate::engine::signal_queue::value;
 use crate::engine::threads;
 use crate::item::data::component::{HeldItemComponent, SECOND_COMPONENT};
 use crate::item::data::edits;
-use crate::item::data::item::Reading;
+use crate::item::data::item::{NativeFirstPersonItemConfig as Config, Reading};
 use crate::item::display::in_hand::VisibleItem;
-use crate::item::display::presentation::Presentation;
+use crate::item::display::presentation::{Frame, Presentation};
 use crate::pose::Step;
 
 /// How often an item's scripts may change the item in one call before the rest is not shown.
@@ -80,6 +81,13 @@ impl HeldItem {
             self.signals
                 .push(self.component_id(), "held_pose_changed", [value(clip)]);
         }
+        if self.is_live.get() {
+            let ready = self.state.borrow_mut().take_ready();
+            for item in ready.into_iter().flatten() {
+                self.signals
+                    .push(self.component_id(), "item_ready", [value(item)]);
+            }
+        }
 
         let has_shown_item = || max_stale >= Stale::Item && self.is_live.get();
         if has_shown_item() {
@@ -113,17 +121,18 @@ impl HeldItem {
         self.stale.update(|before| before.max(stale));
     }
 
-    fn read_item(&self) -> Option<Reading> {
-        self.item().map(|item| item.bind().reading())
+    fn read_items(&self) -> [Option<Box<Reading>>; 2] {
+        [self.item(), self.off_hand_item()].map(|item| Some(Box::new(item?.bind().reading())))
     }
 
     fn is_item_edited(&self) -> bool {
-        *self.reading.borrow() != self.read_item()
+        *self.reading.borrow() != self.read_items()
     }
 
     fn update_display(self: &Rc<Self>, presentation: &mut Presentation, stale: Stale) {
         match self.component_in_tree().filter(|_| self.is_live.get()) {
             None => {
+                self.state.borrow_mut().finish_moves();
                 presentation.show([None, None], NodeRef::default());
                 presentation.take_off_skeleton();
             }
@@ -133,12 +142,21 @@ impl HeldItem {
                 if stale == Stale::Body || presentation.needs_fitting() {
                     self.fit_to_body(presentation, &component);
                 }
+                self.switch_hands(presentation);
                 self.show_item(presentation, node);
             }
             Some(_) => {}
         }
         let tags = self.state.borrow().active_tags();
         let action = self.pending.borrow_mut().action.take();
+        let (progress, is_moving) = (
+            self.state.borrow().progress(),
+            self.state.borrow().is_moving(),
+        );
+        presentation.set_progress(progress, is_moving, &self.controls());
+        if self.state.borrow().is_leaving() {
+            presentation.interrupt_action();
+        }
         presentation.choose_pose(&tags, || Rc::new(HeldStep(Rc::downgrade(self))));
         if let Some(request) = action {
             let clock = presentation.act(request);
@@ -147,6 +165,10 @@ impl HeldItem {
                 self.state.borrow_mut().start_action(clock);
             }
         }
+        for clip in presentation.take_interrupted() {
+            self.signals
+                .push(self.component_id(), "action_interrupted", [value(clip)]);
+        }
         self.snapshot.replace(presentation.snapshot());
         self.outcome.set(presentation.outcome());
         let times = Times {
@@ -154,7 +176,6 @@ impl HeldItem {
             lower: self.snapshot().transition_time as f32,
         };
         self.state.borrow_mut().set_times(times);
-        // An action also ends when the held pose beneath it goes.
         if self.snapshot().action.is_none() {
             self.state.borrow_mut().stop_action();
         }
@@ -180,45 +201,87 @@ impl HeldItem {
         self.snapshot.replace(presentation.snapshot());
     }
 
+    fn switch_hands(&self, presentation: &mut Presentation) {
+        let has_holsters = presentation.has_skeleton();
+        let times_of = |item: &Gd<Config>| {
+            let handling = item.bind().handling();
+            DrawTimes {
+                draw: handling.draw_time,
+                put_away: handling.put_away_time,
+                reach_share: reach_share(handling.holster) * f32::from(has_holsters),
+            }
+        };
+        let is_posed = presentation.is_posing();
+        let started = self.state.borrow_mut().switch_hands(times_of, is_posed);
+        // The main hand comes last, so that the body follows it if both start together.
+        for hand in [1, 0].into_iter().filter(|&hand| started[hand]) {
+            presentation.start_move(hand);
+        }
+    }
+
     fn show_item(&self, presentation: &mut Presentation, component: NodeRef<Node>) {
-        let before = self.reading.replace(self.read_item());
+        let [before, _] = self.reading.replace(self.read_items());
         if let (Some(preview), Some(before), Some(after)) = (
             &mut *self.preview.borrow_mut(),
             before,
-            &*self.reading.borrow(),
+            &self.reading.borrow()[0],
         ) {
             preview.follow(&before.look, &after.look);
         }
         let mut pending = self.pending.borrow_mut();
-        if std::mem::take(&mut pending.must_place) || pending.is_new_item {
+        // The old item is still in the hand while it goes down.
+        let is_changing = self.state.borrow().is_changing();
+        let is_new_item = !is_changing && std::mem::take(&mut pending.is_new_item);
+        if std::mem::take(&mut pending.must_place) || is_new_item {
             presentation.forget_places();
         }
-        if std::mem::take(&mut pending.is_new_item) {
+        if is_new_item {
             presentation.mark_new_item();
         }
         drop(pending);
-        let item = self.state.borrow().visible_item().cloned();
-        let preview = self.preview.borrow().clone();
-        let off = self.off_hand_item().filter(|_| !self.is_stowed());
-        let off = off.map(|item| VisibleItem {
-            item,
-            preview: None,
-        });
-        presentation.show(
-            [item.map(|item| VisibleItem { item, preview }), off],
-            component,
-        );
+        let [main, off] = self.state.borrow().in_hands().map(|item| item.cloned());
+        let preview = self
+            .preview
+            .borrow()
+            .clone()
+            .filter(|_| main == self.item());
+        let visible = |item: Option<Gd<Config>>, preview| {
+            Some(VisibleItem {
+                item: item?,
+                preview,
+            })
+        };
+        presentation.show([visible(main, preview), visible(off, None)], component);
+
+        let carried = self.component().map(|component| component.bind().carried());
+        let carried: Vec<_> = carried
+            .into_iter()
+            .flatten()
+            .map(|(_, item)| item)
+            .collect();
+        presentation.show_carried(&carried, [self.item(), self.off_hand_item()]);
     }
 
     /// Runs one frame. The skeleton's modifier calls it.
     fn pose(self: &Rc<Self>, host: NodeRef<Node>, delta: f64) {
+        let was_moving = self.state.borrow().is_moving();
         self.state.borrow_mut().advance(delta as f32);
         self.step_motion(delta);
         let Ok(mut presentation) = self.presentation.try_borrow_mut() else {
             return;
         };
-        let clock = self.state.borrow_mut().advance_action(delta);
-        let finished = presentation.pose(host, delta, &self.controls(), clock);
+        let action = self.state.borrow_mut().advance_action(delta);
+        let frame = Frame {
+            delta,
+            controls: self.controls(),
+            action,
+            moves: was_moving.then(|| self.state.borrow().progress()),
+        };
+        let finished = presentation.pose(host, &frame);
+        self.draw_shift.set(presentation.draw_shift());
+        if was_moving && self.state.borrow().has_news() {
+            self.mark_stale(Stale::Item);
+        }
         self.outcome.set(presentation.outcome());
         if presentation.has_skeleton_changed() {
             self.mark_stale(Stale::Body);

@@ -164,6 +164,11 @@ impl HeldItemComponent {
         filled_slots(&self.equippable_items)
     }
 
+    /// The entries of `carried_items`, with their indices.
+    pub fn carried(&self) -> impl Iterator<Item = (usize, Gd<Config>)> + use<> {
+        filled_slots(&self.carried_items)
+    }
+
     /// The state that `control` keeps for as long as this node lives. `make` runs on first use.
     pub(in crate::item) fn control_state<T: Any>(&self, make: impl Fn() -> T) -> Rc<T> {
         let state = self.control_state.get_or_init(|| Rc::new(make())).clone();

@@ -1,5 +1,6 @@
 //! The constants and the reading of a config's grips, hold, sights, draw and holster.
 
+use godot::classes::Animation;
 use godot::prelude::*;
 use ride_and_wield_core::item::config::handling::{Attach, Handling, HoldStyle, Holster, numbered};
 
@@ -64,9 +65,18 @@ impl NativeFirstPersonItemConfig {
         problems
     }
 
+    pub fn has_holster(&self) -> bool {
+        (Self::HOLSTER_BACK..=Self::HOLSTER_OFF_HIP).contains(&self.holster)
+    }
+
+    /// The item's own clip for its draw, or for putting it away.
+    pub fn move_clip(&self, is_putting_away: bool) -> Option<Gd<Animation>> {
+        [&self.draw_animation, &self.put_away_animation][usize::from(is_putting_away)].clone()
+    }
+
     fn read_handling(&self, problems: &mut Vec<String>) -> Handling {
         let (style, attach) = (self.hold_style, self.first_person_attach);
-        Handling {
+        let mut handling = Handling {
             main_grip: self.main_grip.as_ref().map(|grip| grip.bind().read()),
             off_grip: self.off_grip.as_ref().map(|grip| grip.bind().read()),
             style: numbered(&HoldStyle::ALL, style, ["hold_style", "HOLD_"], problems),
@@ -91,6 +101,16 @@ impl NativeFirstPersonItemConfig {
                 problems,
             ),
         }
-        .repaired(problems)
+        .repaired(problems);
+        for (time, clip) in [
+            (&mut handling.draw_time, &self.draw_animation),
+            (&mut handling.put_away_time, &self.put_away_animation),
+        ] {
+            let length = clip.as_ref().map(|clip| clip.get_length());
+            if let Some(length) = length.filter(|length| *time == 0.0 && length.is_finite()) {
+                *time = length;
+            }
+        }
+        handling
     }
 }

@@ -3,14 +3,19 @@
 use std::cell::Cell;
 use std::rc::Rc;
 
+use crate::engine::convert::{ToCore, ToEngine};
+use glam::Affine3A;
 use godot::prelude::*;
 use ride_and_wield_core::item::config::handling::Handling;
+use ride_and_wield_core::pose::BonePose;
 
 use super::bounds::{self, Bounds};
 use super::fitting::{Fitting, Socket};
+use super::holsters::Peg;
 use super::item_model::ModelNodes;
 use super::model_pair::ModelPair;
 use super::pose_watch::PoseWatch;
+use crate::engine::node_ref::NodeRef;
 use crate::item::data::item::NativeFirstPersonItemConfig as Config;
 use crate::item::data::look::Look;
 
@@ -37,8 +42,8 @@ pub struct InHand {
     pub is_off_hand: bool,
     pub models: ModelPair,
     pub shown: Option<Shown>,
-    /// Where the world model is in the socket's frame, while it has yet to come into the hand.
-    slip: Rc<Cell<Option<Transform3D>>>,
+    /// The holster that the world model has yet to leave, and how far it is still there, from 0 to 1.
+    slip: Rc<Cell<Option<(Peg, f32)>>>,
     watch: Option<PoseWatch>,
 }
 
@@ -108,6 +113,19 @@ impl InHand {
         self.models.show(Default::default());
     }
 
+    /// Holds the world model back at a holster, by an amount from 0 to 1.
+    pub fn keep_at(&self, slip: Option<(Peg, f32)>) {
+        let is_new = self.slip.replace(slip).is_none() && slip.is_some();
+        if let Some(socket) = self
+            .shown
+            .as_ref()
+            .and_then(|it| it.socket)
+            .filter(|_| is_new)
+        {
+            place(self.models.world().socket, &socket, slip);
+        }
+    }
+
     /// The next `show` finds the socket again.
     pub fn stop_following(&mut self) {
         self.watch = None;
@@ -117,11 +135,23 @@ impl InHand {
         let skeleton = socket.skeleton.get()?;
         let (node, slip) = (self.models.world().socket, self.slip.clone());
         let follow = move || {
-            if let Some(pose) = socket.pose() {
-                node.set_transform(&slip.get().map_or(pose, |slip| pose * slip));
-            }
+            place(node, &socket, slip.get());
         };
         follow();
         Some(PoseWatch::new(&skeleton, follow))
     }
+}
+
+fn place(node: NodeRef<Node3D>, socket: &Socket, slip: Option<(Peg, f32)>) {
+    let Some(in_hand) = socket.pose() else { return };
+    let slipped = slip.and_then(|(peg, amount)| {
+        let [from, to] = [in_hand, peg.pose()?].map(|it| BonePose::from_affine(&it.to_core()));
+        let BonePose {
+            position,
+            rotation,
+            scale,
+        } = from.lerp(&to, amount);
+        Some(Affine3A::from_scale_rotation_translation(scale, rotation, position).to_engine())
+    });
+    node.set_transform(&slipped.unwrap_or(in_hand));
 }

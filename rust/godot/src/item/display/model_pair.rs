@@ -25,6 +25,11 @@ impl ModelPair {
         self.world.nodes
     }
 
+    /// The instances of the item's scenes, the world one first.
+    pub fn instances(&self) -> [Option<Gd<Node>>; 2] {
+        [&self.world, &self.first_person].map(|model| model.instance.in_tree())
+    }
+
     /// This number changes whenever either model does.
     pub fn version(&self) -> u64 {
         self.version

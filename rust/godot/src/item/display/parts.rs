@@ -9,6 +9,7 @@ use crate::engine::node_ref::{NodeRef, ancestors, descendants};
 use crate::engine::originals;
 
 const COLLIDERS: [&str; 4] = ["PhysicsBody3D", "SoftBody3D", "CSGShape3D", "GridMap"];
+const EFFECTS: [&str; 3] = ["Light3D", "GPUParticles3D", "CPUParticles3D"];
 const VIEWPOINTS: [&str; 2] = ["Camera3D", "AudioListener3D"];
 const SOUNDS: [&str; 3] = [
     "AudioStreamPlayer",
@@ -43,6 +44,17 @@ pub fn make_passive(root: &Gd<Node>) {
             originals::set(&part, "sync_to_physics", &false.to_variant());
         } else if is_any(&part, &VIEWPOINTS) && !root.is_inside_tree() && !has_own_viewport(&part) {
             originals::set(&part, "current", &false.to_variant());
+        }
+    }
+}
+
+/// Turns off what a holstered item would still do with its processing disabled.
+pub fn switch_off(root: &Gd<Node>) {
+    for part in parts_of(root) {
+        if is_any(&part, &EFFECTS) {
+            originals::set(&part, "visible", &false.to_variant());
+        } else if part.is_class("MultiplayerSynchronizer") {
+            originals::set(&part, "root_path", &NodePath::default().to_variant());
         }
     }
 }

@@ -33,6 +33,9 @@ pub struct Snapshot {
     pub first_person_bounds: Bounds,
     /// `None` until the off hand first holds something.
     pub off_hand: Option<Box<OffHand>>,
+    /// The node that the holstered models are under, and each of those that is seen.
+    pub holsters: NodeRef<Node3D>,
+    pub holstered: Vec<(Gd<Config>, NodeRef<Node3D>)>,
     /// Set in place of `fitting` for an actor with no skeleton.
     pub floating: Option<Floating>,
     pub first_person: ModelNodes,

@@ -1,22 +1,30 @@
-//! Everything that an item puts on a character: the two models, the layer and the overlay.
+//! Everything that an item puts on a character: the models, the layer and the overlay.
 //!
 //! Nearly every step here can run the game's scripts, so nodes are looked up afresh after each.
+
+mod actions;
+mod frame;
+mod report;
 
 use std::rc::Rc;
 
 use godot::classes::{Animation, PackedScene, Skeleton3D};
 use godot::prelude::*;
-use ride_and_wield_core::item::action::ActionClock;
 use ride_and_wield_core::item::config::AutomaticOverlay;
-use ride_and_wield_core::item::state::Controls;
+use ride_and_wield_core::item::state::{Controls, Progress};
 use ride_and_wield_core::tag::TagSet;
 
+use self::actions::Action;
+pub use self::actions::{ActionRequest, Play};
+pub use self::frame::Frame;
+use super::additive::Additive;
 use super::custom_overlay::CustomOverlay;
+use super::drawing::Drawing;
 use super::fitting::Fitting;
 use super::floating::Floating;
+use super::holsters::{HandItems, Holsters};
 use super::in_hand::{InHand, Shown, VisibleItem};
-use super::overlay::{Outcome, Overlay, Request};
-use super::snapshot::{OffHand, Snapshot};
+use super::overlay::{Overlay, Request};
 use crate::engine::node_ref::NodeRef;
 use crate::item::data::clip_source::ClipSource;
 use crate::item::data::component::Setup;
@@ -27,11 +35,6 @@ use crate::pose::Step;
 use crate::pose::layer::LinkedLayer;
 use crate::pose::order::Stage;
 use crate::pose::poser::{Poser, request_update};
-
-pub enum ActionRequest {
-    Play { source: ClipSource, fade_time: f32 },
-    Stop,
-}
 
 #[derive(Default)]
 enum Mode {
@@ -61,6 +64,17 @@ pub struct Presentation {
     is_new_item: bool,
     layer: Option<(Gd<PackedScene>, LinkedLayer)>,
     poser: Option<Poser>,
+    action: Option<Action>,
+    interrupted: Vec<Gd<Animation>>,
+    // These three are made when they are needed, since most characters never need them.
+    additive: Option<Box<Additive>>,
+    drawing: Option<Box<Drawing>>,
+    holsters: Option<Box<Holsters>>,
+    /// This number changes whenever a holstered model does.
+    holsters_version: u64,
+    /// Whether a hand is drawing or putting away, and how far each has come.
+    is_moving: bool,
+    progress: [Progress; 2],
 }
 
 impl Presentation {
@@ -112,7 +126,10 @@ impl Presentation {
 
     /// Removes all that runs per frame, with no fade.
     pub fn take_off_skeleton(&mut self) {
+        self.interrupt_action();
         (self.mode, self.overlay, self.layer) = Default::default();
+        (self.additive, self.drawing, self.holsters) = Default::default();
+        self.holsters_version += 1;
         self.main.stop_following();
         self.off.iter_mut().for_each(|off| off.stop_following());
         self.setup = None;
@@ -134,6 +151,57 @@ impl Presentation {
     /// Makes the next pose show at once, as it should for an item that has just been equipped.
     pub fn mark_new_item(&mut self) {
         self.is_new_item = true;
+    }
+
+    pub fn has_skeleton(&self) -> bool {
+        self.fitting.is_some()
+    }
+
+    /// Whether a frame will come in which a move can see the pose that it starts from.
+    pub fn is_posing(&self) -> bool {
+        self.host().is_some()
+    }
+
+    /// A hand has changed its item as part of a move. `hand` is 0 for the main one and 1 for the other.
+    pub fn start_move(&mut self, hand: usize) {
+        self.drawing.get_or_insert_default().restart(hand);
+        if hand == 0 || self.main.shown.is_none() {
+            // The move fades the pose, so the overlay must not.
+            (self.overlay, self.is_new_item) = (Overlay::default(), true);
+        }
+    }
+
+    /// Call this before `choose_pose`. An item that has just come into a hand is placed at once.
+    pub fn set_progress(&mut self, progress: [Progress; 2], is_moving: bool, controls: &Controls) {
+        (self.progress, self.is_moving) = (progress, is_moving);
+        self.hand_over();
+        if is_moving {
+            self.float(controls);
+        }
+    }
+
+    /// Call this after `show`. `equipped` are the main hand's item and the off hand's, even if stowed.
+    pub fn show_carried(&mut self, carried: &[Gd<Config>], equipped: [Option<Gd<Config>>; 2]) {
+        for item in carried {
+            let (item, preview) = (item.clone(), None);
+            self.check(&VisibleItem { item, preview });
+        }
+        let mut all = (carried.iter().chain(equipped.iter().flatten()))
+            .chain(self.hands().filter_map(InHand::item));
+        let is_needed = all.any(Holsters::is_needed_for);
+        drop(all);
+        let Some(fitting) = self.fitting.clone().filter(|_| is_needed) else {
+            self.holsters_version += u64::from(self.holsters.take().is_some());
+            return;
+        };
+        let [main, off] = equipped;
+        let hands = [(self.main.shown.as_ref(), main), (self.off_shown(), off)];
+        let hands = hands.map(|(shown, equipped)| HandItems {
+            in_hand: shown.map(|shown| (shown.item.clone(), shown.bounds)),
+            equipped,
+        });
+        let holsters = self.holsters.get_or_insert_default();
+        self.holsters_version += u64::from(holsters.show(&fitting, carried, &hands));
     }
 
     /// Makes the next `show` place the models even if their transforms have not changed.
@@ -270,7 +338,7 @@ impl Presentation {
     /// Call this after `show` and after any change of the tags. `step` makes the per-frame callback.
     pub fn choose_pose(&mut self, tags: &TagSet, step: impl FnOnce() -> Rc<dyn Step>) {
         // Even an item with no overlay keeps its step, which notices when its config is edited.
-        if self.any_item().is_some() && self.host().is_none() {
+        if (self.any_item().is_some() || self.is_moving) && self.host().is_none() {
             self.poser = match (self.skeleton(), self.main.models.world().socket.get()) {
                 (Some(skeleton), _) => Some(Poser::on_skeleton(&skeleton, Stage::HeldPose, step())),
                 (None, socket) => socket.map(|socket| Poser::under(&socket.upcast(), step())),
@@ -295,105 +363,11 @@ impl Presentation {
             }
             _ => self.overlay.release(),
         }
+        self.check_action();
         if let Some(item) = self.any_item().cloned() {
             self.warn_about(&item, &problems);
-        } else if !self.overlay.is_running() {
+        } else if !self.has_motion() {
             self.stop_posing();
-        }
-    }
-
-    /// Returns the clock of the action, if one has started.
-    pub fn act(&mut self, request: ActionRequest) -> Option<ActionClock> {
-        let (ActionRequest::Play { source, fade_time }, Some(host)) = (request, self.host()) else {
-            self.overlay.stop_action();
-            return None;
-        };
-        let played = self.overlay.play_action(host, &source, fade_time);
-        let failure = played
-            .as_ref()
-            .err()
-            .map(|problem| format!("play_action()'s animation {problem}."));
-        self.warnings.extend(failure);
-        played.ok().flatten()
-    }
-
-    /// Runs one frame. Returns an action that has finished.
-    pub fn pose(
-        &mut self,
-        host: NodeRef<Node>,
-        delta: f64,
-        controls: &Controls,
-        clock: Option<ActionClock>,
-    ) -> Option<Gd<Animation>> {
-        if let (Mode::Custom(_, custom), Some(fitting)) = (&self.mode, &self.fitting) {
-            custom.pose(&fitting.body.skeleton.get()?);
-        }
-        for hand in self.hands() {
-            if let (Some(floating), Some(shown)) = (&self.floating, &hand.shown) {
-                let socket = floating.socket(controls.aim, shown.look.world_transform.origin);
-                hand.models.world().socket.set_transform(&socket);
-            }
-        }
-        self.overlay.set_controls(controls);
-        let was_running = self.overlay.is_running();
-        let finished = self.overlay.pose(host, delta, controls.aim, clock);
-        if was_running && !self.overlay.is_running() {
-            request_update(&mut *self.skeleton()?);
-            if self.any_item().is_none() {
-                self.poser = None;
-            }
-        }
-        finished
-    }
-
-    pub fn outcome(&self) -> Outcome {
-        self.overlay.outcome().unwrap_or_else(|| {
-            let mut outcome = Outcome::default();
-            for hand in self.hands() {
-                if let (Some(shown), Some(fitting)) = (&hand.shown, &self.fitting)
-                    && let Some(side) = (fitting.side_for(&shown.handling, hand.is_off_hand))
-                        .or(fitting.rig.arm_side_of(fitting.carrier))
-                {
-                    outcome.use_of_hands[side as usize] = 1.0;
-                }
-            }
-            outcome
-        })
-    }
-
-    pub fn snapshot(&self) -> Snapshot {
-        let [blend_time, transition_time] = self.times();
-        let shown = self.main.shown.as_ref();
-        Snapshot {
-            item: self.main.item().cloned(),
-            handling: shown.map(|it| it.handling).unwrap_or_default(),
-            feel: shown.and_then(|it| it.item.bind().feel.clone()),
-            fitting: self.fitting.clone(),
-            socket: (shown.and_then(|it| it.socket))
-                .or(self.fitting.as_ref().map(|fitting| fitting.socket)),
-            bounds: shown.and_then(|it| it.bounds),
-            first_person_bounds: shown.and_then(|it| it.first_person_bounds),
-            floating: self.floating,
-            first_person: self.main.models.first_person(),
-            world: self.main.models.world(),
-            off_hand: self.off.as_ref().map(|off| {
-                Box::new(OffHand {
-                    first_person: off.models.first_person(),
-                    world: off.models.world(),
-                    shown: off.shown.clone(),
-                })
-            }),
-            model_version: self.hands().map(|hand| hand.models.version()).sum(),
-            lens: (shown.or(self.off_shown())).map(|it| it.look.lens()),
-            layer: self
-                .layer
-                .as_ref()
-                .and_then(|(_, layer)| layer.node())
-                .into(),
-            clip: self.overlay.clip(),
-            action: self.overlay.action(),
-            blend_time,
-            transition_time,
         }
     }
 

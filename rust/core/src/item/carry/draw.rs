@@ -1,0 +1,245 @@
+//! The arms' way between the character's own pose, the holsters and the held pose.
+//!
+//! Poses are in the rig's hierarchy. They are blended joint by joint, which moves a hand in an arc.
+
+use glam::{Quat, Vec3};
+
+use crate::item::config::handling::Holster;
+use crate::item::hold::skeleton_from_body;
+use crate::pose::{Axes, BonePose, Limb, Reach, Rig, Side};
+use crate::rigid::{Rigid, smoothstep};
+
+/// The furthest that a wrist turns from its rest to take an item, in radians. The item slips the rest.
+const MAX_WRIST_TURN: f32 = 1.5;
+/// The share of its clip in which a draw fades in, and that in which it fades out.
+const CLIP_FADE: f32 = 0.2;
+
+/// Where a hand takes an item from the body.
+#[derive(Clone, Copy, Debug)]
+pub struct Fetch {
+    pub holster: Holster,
+    pub bone: usize,
+    /// The wrist's place and the hand's rotation in skeleton space, while the character is at rest.
+    pub rest_from_wrist: Rigid,
+}
+
+/// An arm that has an item.
+#[derive(Clone, Copy)]
+pub struct ArmMove<'a> {
+    /// From 0 at the holster to 1 in the held pose.
+    pub lift: f32,
+    pub fetch: Option<Fetch>,
+    /// The pose of the item's own clip for this move, with the place in that clip from 0 to 1.
+    pub clip: Option<(&'a [BonePose], f32)>,
+}
+
+pub struct Poses<'a> {
+    pub rig: &'a Rig,
+    pub axes: &'a Axes,
+    /// The character's pose before the held pose was put on it, and after.
+    pub own: &'a [BonePose],
+    pub held: &'a [BonePose],
+    /// Indexed by `Side`.
+    pub arms: [Option<ArmMove<'a>>; 2],
+    /// How far the body has come since an item last changed hands, from 0 to 1.
+    pub reach: f32,
+    /// Scales the way to a holster, as it does the held pose.
+    pub weight: f32,
+    /// The furthest that a hand may move in this frame.
+    pub max_step: f32,
+}
+
+/// By bone index, whether the bone is part of the spine or the arms, or hangs from them.
+pub fn upper_body_mask(rig: &Rig) -> Vec<bool> {
+    let arms = Side::BOTH.map(|side| rig.arm(side).map(|arm| arm.upper));
+    let tops = [rig.spine.first().copied(), arms[0], arms[1]];
+    let is_upper = |bone| rig.bones.lineage(bone).any(|it| tops.contains(&Some(it)));
+    (0..rig.bones.len()).map(is_upper).collect()
+}
+
+/// What one character's moves remember from frame to frame.
+pub struct Moves {
+    /// Each bone above the hips, with the side of the arm that it belongs to.
+    upper: Vec<(usize, Option<Side>)>,
+    /// The last pose that was shown, and the one in which an item last changed hands. Either may be empty.
+    last: Vec<BonePose>,
+    from: Vec<BonePose>,
+    /// Working space.
+    other: Vec<BonePose>,
+    is_behind: bool,
+}
+
+impl Moves {
+    pub fn new(rig: &Rig) -> Self {
+        let mask = upper_body_mask(rig);
+        let upper = (0..mask.len()).filter(|&bone| mask[bone]);
+        Self {
+            upper: upper.map(|bone| (bone, rig.arm_side_of(bone))).collect(),
+            last: Vec::new(),
+            from: Vec::new(),
+            other: Vec::new(),
+            is_behind: false,
+        }
+    }
+
+    /// An item has changed hands, so the body starts again from where it is.
+    pub fn restart(&mut self) {
+        self.from.clone_from(&self.last);
+    }
+
+    /// Whether a hand was too slow for its clock, and has yet to catch up.
+    pub fn is_behind(&self) -> bool {
+        self.is_behind
+    }
+
+    /// Returns the pose to show.
+    pub fn run(&mut self, poses: &Poses) -> &[BonePose] {
+        let lift_of = |side: Side| poses.arms[side as usize].map(|arm| smoothstep(arm.lift));
+        let lifts = Side::BOTH.into_iter().filter_map(lift_of);
+        let trunk = lifts.reduce(f32::max).unwrap_or(1.0);
+        let mut pose = std::mem::take(&mut self.other);
+        poses.held.clone_into(&mut pose);
+        for &(bone, side) in &self.upper {
+            let weight = side.and_then(lift_of).unwrap_or(trunk);
+            pose[bone] = poses.own[bone].lerp(&poses.held[bone], weight);
+        }
+        let arms = Side::BOTH.map(|side| Some((side, poses.arms[side as usize]?)));
+        let fetches = arms.map(|arm| arm.and_then(|(side, arm)| Some((side, arm, arm.fetch?))));
+        for (side, _, fetch) in fetches.into_iter().flatten() {
+            fetch.turn_trunk(poses, side, &mut pose, (1.0 - trunk) * poses.weight);
+        }
+        for (side, arm, fetch) in fetches.into_iter().flatten() {
+            if arm.lift < 1.0 {
+                fetch.bend_arm(poses, side, &mut pose, smoothstep(arm.lift));
+            }
+        }
+        if poses.reach < 1.0 {
+            let from = if self.from.is_empty() {
+                poses.own
+            } else {
+                &self.from
+            };
+            self.blend(&mut pose, from, 1.0 - smoothstep(poses.reach), None);
+        }
+        for (side, arm) in arms.into_iter().flatten() {
+            let Some((clip, at)) = arm.clip else { continue };
+            let weight = smoothstep(at.min(1.0 - at) / CLIP_FADE) * poses.weight;
+            let busy = arms[side.other() as usize].map(|(other, _)| other);
+            self.blend(&mut pose, clip, weight, busy);
+        }
+        self.limit_speed(poses, &mut pose);
+        self.other = std::mem::replace(&mut self.last, pose);
+        &self.last
+    }
+
+    /// Moves the upper body towards `to`, apart from the arm on the `spared` side.
+    fn blend(&self, pose: &mut [BonePose], to: &[BonePose], weight: f32, spared: Option<Side>) {
+        for &(bone, side) in &self.upper {
+            if side.is_none() || side != spared {
+                pose[bone] = pose[bone].lerp(&to[bone], weight);
+            }
+        }
+    }
+
+    /// Holds the pose back towards the last one as far as it takes. A short draw then cuts its corner.
+    fn limit_speed(&mut self, poses: &Poses, pose: &mut [BonePose]) {
+        const TRIES: u8 = 6;
+        let last = match &self.last[..] {
+            [] if poses.reach < 1.0 => poses.own,
+            [] => poses.held,
+            last => last,
+        };
+        let hands = |pose: &[BonePose]| {
+            Side::BOTH.map(|side| poses.rig.arm(side).map(|arm| wrist(poses.rig, &arm, pose)))
+        };
+        let before = hands(last);
+        let step_of = |pose: &[BonePose]| {
+            let pairs = hands(pose).into_iter().zip(before);
+            let steps = pairs.filter_map(|(now, before)| Some(now?.distance(before?)));
+            steps.fold(0.0, f32::max)
+        };
+        let mut tries = 0;
+        while tries < TRIES && step_of(pose) > poses.max_step {
+            let kept = 0.98 * poses.max_step / step_of(pose);
+            self.blend(pose, last, 1.0 - kept, None);
+            tries += 1;
+        }
+        self.is_behind = tries > 0;
+    }
+}
+
+fn wrist(rig: &Rig, arm: &Limb, pose: &[BonePose]) -> Vec3 {
+    rig.bones.global(pose, arm.last()) * arm.tip
+}
+
+impl Fetch {
+    /// How the holster's bone has moved from its rest, in skeleton space.
+    fn moved(&self, rig: &Rig, pose: &[BonePose]) -> Rigid {
+        let [now, rest] = [
+            rig.bones.global(pose, self.bone),
+            rig.bones.global_rest(self.bone),
+        ]
+        .map(|it| Rigid::new(it.position, it.rotation));
+        now * rest.inverse()
+    }
+
+    /// The chest turns towards the holster, and the head keeps looking where it did.
+    fn turn_trunk(&self, poses: &Poses, side: Side, pose: &mut [BonePose], weight: f32) {
+        let to_left = match self.holster {
+            Holster::OffHip => 0.45,
+            Holster::Hip => -0.15,
+            Holster::Back | Holster::None => -0.1,
+        };
+        let angle = weight
+            * if side == Side::Left {
+                -to_left
+            } else {
+                to_left
+            };
+        let (rig, spine) = (poses.rig, &poses.rig.spine);
+        let shares = spine.iter().map(|&bone| (bone, angle / spine.len() as f32));
+        for (bone, angle) in shares.chain(rig.head.map(|head| (head, -0.7 * angle))) {
+            let axis = rig.bones.parent_global(pose, bone).rotation.inverse() * poses.axes.up;
+            let turn = Quat::from_axis_angle(axis.normalize_or(Vec3::Y), angle);
+            pose[bone].rotation = (turn * pose[bone].rotation).normalize();
+        }
+    }
+
+    /// Puts the arm `lift` of the way from the holster to the held pose, with the fingers closed.
+    fn bend_arm(&self, poses: &Poses, side: Side, pose: &mut [BonePose], lift: f32) {
+        let rig = poses.rig;
+        let Some(arm) = rig.arm(side) else { return };
+        let elbow = match self.holster {
+            Holster::Back | Holster::None => Vec3::new(0.7, 0.3, -0.7),
+            Holster::Hip => Vec3::new(0.45, 0.0, 1.0),
+            Holster::OffHip => Vec3::new(0.6, -0.5, -0.7),
+        };
+        let elbow = elbow.with_x(if side == Side::Left {
+            -elbow.x
+        } else {
+            elbow.x
+        });
+        let moved = self.moved(rig, pose);
+        let target = moved * self.rest_from_wrist;
+        // The held arm is bent at its elbow's hinge already, which a hanging one may not be.
+        let in_arm = |bone: &usize| rig.bones.is_within(*bone, arm.upper);
+        for bone in (0..pose.len()).filter(in_arm) {
+            pose[bone] = poses.held[bone];
+        }
+        let reach = Reach {
+            position: target.position,
+            rotation: Some(target.rotation),
+            bend: Some(moved.rotation * skeleton_from_body(poses.axes) * elbow),
+            weight: poses.weight,
+        };
+        reach.apply(&rig.bones, &arm, pose);
+        if let Some(hand) = arm.end {
+            let rest = rig.bones.rest()[hand].rotation;
+            let turned = rest.rotate_towards(pose[hand].rotation, MAX_WRIST_TURN);
+            pose[hand].rotation = pose[hand].rotation.slerp(turned, poses.weight);
+        }
+        for bone in [arm.upper, arm.lower].into_iter().chain(arm.end) {
+            pose[bone] = pose[bone].lerp(&poses.held[bone], lift);
+        }
+    }
+}

@@ -1,0 +1,1 @@
+//! Holsters and draws on generated rigs.
