@@ -25,10 +25,10 @@ func _film_car() -> void:
 	var car := Models.mount("car")[0]
 	root.add_child(car)
 	var rider := _add_rider(Vector3(3.0, 0, 1.2))
-	var sheet := _add_sheet(Vector3(0.3, 0.6, 0.6), Vector3(-0.5, 0.9, 1), 4.2)
+	var sheet := _add_sheet(Vector3(0.3, 0.6, 0.9), Vector3(-0.5, 0.9, 1), 4.4)
 	await physics_frame
 	_walk(rider, car.get_node("Seat"))
-	await _shoot(sheet, 0.8, 8)
+	await _shoot(sheet, 0.7, 8)
 	sheet.save(_folder.path_join("approach-car" + _extension()))
 	for node: Node in [car, rider.get_parent(), sheet]:
 		node.free()
@@ -40,17 +40,17 @@ func _film_bus() -> void:
 	var riders: Array[RiderComponent] = []
 	for index in 8:
 		riders.append(_add_rider(Vector3(3.4 + index % 3 * 0.9, 0, -3.0 + index * 3 % 8 * 0.8)))
-	var sheet := _add_sheet(Vector3(1.6, 0.5, -0.4), Vector3(1, 1.3, -0.05), 6.8)
+	var sheet := _add_sheet(Vector3(1.6, 0.5, -0.7), Vector3(1, 1.3, -0.05), 7.0)
 	await physics_frame
 	for index in 8:
 		_walk(riders[index], bus.get_node("Seat%d" % index))
-	await _shoot(sheet, 6.5, 4)
+	await _shoot(sheet, 4.2, 4)
 	while not riders[-1].is_seated() and riders[-1].is_mounted():
 		await physics_frame
 	riders.reverse()
 	for rider in riders:
 		rider.request_dismount()
-	await _shoot(sheet, 6.0, 4)
+	await _shoot(sheet, 4.5, 4)
 	sheet.save(_folder.path_join("approach-bus" + _extension()))
 
 

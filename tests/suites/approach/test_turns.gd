@@ -136,7 +136,8 @@ func test_someone_who_stands_in_the_door_is_no_reason_to_leave_by_a_wall():
 	check_less(1.0, flat_distance(result.exit_transform.origin, Bus.DOOR))
 
 
-func test_a_lone_passenger_stops_at_the_door():
+func test_a_lone_passenger_stops_at_the_door_whatever_stands_beside_the_bus():
+	block(Vector3(2, 2, 4), Vector3(2.3, 1, Bus.DOOR.z + 2.5))
 	await add_passengers(1, true)
 	riders[0].request_dismount()
 	await watch_until(RiderComponent.PHASE_NONE, 10)
@@ -150,6 +151,31 @@ func test_a_distant_rider_keeps_nobody_waiting():
 	walk_to(riders[1], seat(bus, 1))
 	await until(riders[1].is_seated, 9)
 	check_eq(riders[0].get_phase(), APPROACHING)
+
+
+func test_a_paused_rider_keeps_nobody_waiting():
+	await add_passengers(4)
+	for index in [2, 3]:
+		sit(riders[index], seat(bus, index)).request_dismount()
+	for index in [0, 1]:
+		walk_to(riders[index], seat(bus, index))
+	for index in [0, 3]:
+		riders[index].process_mode = Node.PROCESS_MODE_DISABLED
+	await until(riders[1].is_seated, 15)
+	check_eq(riders.map(func(rider): return rider.get_phase()), [5, 2, 0, 4])
+
+
+func test_the_queue_forms_where_there_is_room():
+	block(Vector3(6, 2, 0.2), Vector3(4.3, 1, Bus.DOOR.z + 0.8))
+	await add_passengers(3)
+	for index in 3:
+		riders[index].get_parent().position = Vector3(4 + index, 0, -4)
+		riders[index].move_time_scale = 2.0
+		check(walk_to(riders[index], seat(bus, index)).ok)
+	await seconds(3.0)
+	var last = riders[2].get_parent()
+	check(last.position.z < Bus.DOOR.z - 1.2 and last.velocity.length() < 0.1, str(last.position))
+	await until(func(): return riders[2].get_phase() == RiderComponent.PHASE_ENTERING, 15)
 
 
 func test_the_queue_goes_on_when_riders_drop_out_of_it():
@@ -218,6 +244,8 @@ func test_a_save_in_a_queue_keeps_those_who_are_bound_for_a_seat_and_past_the_do
 		check_eq(riders.map(func(rider): return rider.get_phase()), [2, 0, 0, 0, 0, 2])
 		check_eq(MountUtils.save_state(self), text)
 		check_eq(riders[4].get_parent().collision_layer, 3)
+		check_near(riders[0].get_parent().position, seat(bus).position, 0.001)
+		check(not bus.get_node("Door").is_door_open())
 		for index in [1, 2]:
 			check(walk_to(riders[index], seat(bus, index)).ok)
 		riders[0].request_dismount()

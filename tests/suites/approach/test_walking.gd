@@ -302,6 +302,46 @@ func test_it_goes_round_a_bystander_and_past_one_who_stands_at_the_door():
 	check_eq(rider.get_phase(), RiderComponent.PHASE_ENTERING)
 
 
+func test_it_arrives_at_any_tick_rate_time_scale_and_speed():
+	for case in [[10, 1.0, 2.0], [60, 6.0, 2.0], [240, 1.0, 6.0], [30, 1.0, 20.0]]:
+		Engine.physics_ticks_per_second = case[0]
+		Engine.time_scale = case[1]
+		use(make_walker(Vector3(4, 0, 0.5)))
+		rider.approach_speed = case[2]
+		await ticks(2)
+		walk_to(rider, car)
+		await follow(rider)
+		check_eq(rider.get_phase(), RiderComponent.PHASE_ENTERING, str(case))
+
+
+func test_it_walks_on_a_wall_if_that_is_its_floor():
+	var tilted = add(self, Node3D.new(), "Tilted", Vector3(0, 50, 0))
+	tilted.rotation.z = PI / 2.0
+	add_box(add(tilted, StaticBody3D.new()), Vector3(20, 1, 20), Vector3.DOWN * 0.5)
+	var hanging = make_car(StaticBody3D.new(), tilted)
+	actor.transform = tilted.transform.translated_local(Vector3(4, 0, 0.5))
+	actor.up_direction = tilted.basis.y
+	await ticks(2)
+	check(walk_to(rider, hanging).ok)
+	var places = await follow(rider)
+	check_near(tilted.to_local(places[-1]), DOOR, 0.2)
+	check_near(actor.basis.y, tilted.basis.y, 0.01)
+	check_eq(rider.get_phase(), RiderComponent.PHASE_ENTERING)
+
+
+func test_it_finds_assumed_ways_in_and_shuffles_on():
+	var bare = add(self, build_car(StaticBody3D.new()), "Bare", Vector3(20, 0, 0))
+	actor.position = Vector3(20, 0, 6)
+	await ticks(2)
+	check(walk_to(rider, seat(bare, 1)).ok)
+	await until(rider.is_seated, 6)
+	rider.request_dismount(true)
+	seat(bare).shuffle_targets = [seat(bare, 1)]
+	var options = {seat = seat(bare, 1), approach = true, allow_shuffle = true}
+	check_eq(rider.request_mount_with_options(request(options)).seat, seat(bare))
+	await until(func(): return rider.is_seated() and rider.get_occupied_seat() == seat(bare, 1), 9)
+
+
 func test_a_paused_rider_stands_and_keeps_its_seat():
 	walk_to(rider, car)
 	actor.process_mode = Node.PROCESS_MODE_DISABLED

@@ -164,6 +164,38 @@ func test_players_take_turns_in_and_out_and_a_late_joiner_sees_the_queue():
 	check(failures.all(func(lines): return lines.is_empty()))
 
 
+func test_of_two_clients_who_get_in_at_once_one_is_sent_to_wait():
+	for game in games.slice(1):
+		await add_everywhere(id(game))
+	var owners = [players[0][1], players[1][2]]
+	var everyone = players[0] + players[1]
+	var failures = everyone.map(record.bind(["request_failed"]))
+	for rider in owners:
+		rider.get_parent().position = Bus.DOOR
+	await pass_frames(2)
+	for index in 2:
+		check(walk(owners[index], index).ok)
+		check_eq(owners[index].get_phase(), RiderComponent.PHASE_ENTERING)
+	await soon(func(): return owners.any(func(rider): return rider.get_phase() == APPROACHING))
+	await all_in(everyone, RiderComponent.PHASE_SEATED)
+	check(failures.all(func(lines): return lines.is_empty()))
+
+
+func test_the_server_keeps_the_seat_of_a_client_who_waits_long_for_the_aisle():
+	var slow = await add_everywhere(1)
+	var riders = await add_everywhere(id(games[1]))
+	var failures = record(riders[1], ["request_failed"])
+	for rider in slow:
+		rider.move_time_scale = 4.0
+	walk(slow[0], 0)
+	walk(riders[1], 1)
+	await soon(func(): return riders[0].get_parent().position.distance_to(Bus.DOOR) < 0.3)
+	await pass_frames(330)
+	check_eq([riders[0].get_phase(), failures], [APPROACHING, []])
+	check(slow[0].cancel_transition().ok)
+	await all_in(riders, RiderComponent.PHASE_SEATED)
+
+
 func test_a_late_joiner_sees_an_approach_and_a_peer_that_leaves_ends_its_own():
 	var riders = await add_everywhere(id(games[1]))
 	riders[1].get_parent().position.x = 40

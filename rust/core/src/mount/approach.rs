@@ -82,7 +82,7 @@ impl Progress {
         *self = Self::default();
     }
 
-    /// One step at the door, waiting for the aisle.
+    /// Nobody gives up while the rider ahead is still in the aisle.
     pub fn pause(&mut self) {
         (self.stalled, self.time_left) = (self.stalled.min(PATIENCE / 2.0), None);
     }

@@ -121,8 +121,8 @@ mod tests {
 
     use super::*;
     use crate::mount::{
-        ClipKey, Event, Kind, Notify, Route, SlideSettings, Timeline, TransitionPlan,
-        TransitionSpec,
+        Approach, Cause, ClipKey, Doorway, EntryPointKey, Event, Kind, Notify, Route,
+        SlideSettings, Timeline, TransitionPlan, TransitionSpec, Turn,
     };
     use crate::tag::{Tag, builtin};
 
@@ -208,6 +208,28 @@ mod tests {
         run(&mut world, rider, 61);
         assert!(world.ride(rider).next_seat.is_some_and(|next| next != seat));
         assert_eq!(world.moving(), []);
+    }
+
+    #[test]
+    fn a_restored_approach_holds_its_seat_and_its_place_in_the_queue_again() {
+        let (mut world, rider, seat) = getting_in();
+        world.evict(rider, Cause::Cancelled);
+        let (mount, place) = (world.mount_of(seat).unwrap(), Vec3::X);
+        let turn = Turn::new(Doorway { mount, place }, 3);
+        let mut approach = Approach::new(EntryPointKey { seat, index: 0 }, Some(turn));
+        approach.progress.walk(4.0, 0.5, 1.0);
+        world.begin_approach(rider, approach).unwrap();
+        let saved = world.rider_state(rider);
+        world.evict(rider, Cause::Cancelled);
+        run(&mut world, rider, 1);
+        world.restore(rider, saved.clone()).unwrap();
+        run(&mut world, rider, 1);
+        assert_eq!(
+            (world.rider_state(rider), world.moving()),
+            (saved, &[rider][..])
+        );
+        assert_eq!(world.reserver(seat), Some(rider));
+        assert_eq!(world.queue_at(&turn.doorway).boarding, [rider]);
     }
 
     #[test]

@@ -141,6 +141,7 @@ impl Scene {
                     .seat()
                     .is_none_or(|seat| world.mount_of(seat).is_some())
             );
+            assert!(!state.is_under_way() || world.moving().contains(&rider));
             assert!(world.can_give_input(rider) || world.input(rider).is_empty());
         }
         for &mount in &self.mounts {
@@ -164,6 +165,8 @@ impl Scene {
         let (mount, door) = (self.mounts[other % 3], self.doors[other % 3]);
         let world = &mut self.world;
         let from = world.state(rider).seat().unwrap_or(seat);
+        let (entry_point, place) = (EntryPointKey { seat, index: 0 }, Default::default());
+        let turn = Turn::new(Doorway { mount, place }, 0);
         let route = match verb {
             0..=14 => Some(Route::Enter { seat }),
             15..=24 => Some(Route::Shuffle { from, to: seat }),
@@ -183,6 +186,19 @@ impl Scene {
             }
         }
         match verb {
+            60..=64 => _ = world.begin_approach(rider, Approach::new(entry_point, Some(turn))),
+            65..=67 => {
+                let (seat, tags) = (from, Default::default());
+                _ = world.wait_to_leave(
+                    rider,
+                    WaitingExit {
+                        seat,
+                        entry_point,
+                        tags,
+                        turn,
+                    },
+                )
+            }
             33..=37 => world.cancel(rider, Cause::Cancelled),
             38..=39 => world.evict(rider, Cause::Ejected),
             40..=41 => _ = world.seat_at_once(rider, seat),
@@ -205,7 +221,7 @@ impl Scene {
                     TransitionPlan::on_the_spot(route, None, command.timeline(route.kind())),
                 )
             }
-            60.. => self.step(seconds),
+            68.. => self.step(seconds),
             _ => {}
         }
         self.listen();
@@ -250,7 +266,7 @@ fn command() -> impl Strategy<Value = Command> {
         (0..TAGS.len(), seconds(), prop::option::of(seconds())),
         0..4,
     );
-    (0u8..75, 0usize..6, 0usize..6, seconds(), notifies).prop_map(
+    (0u8..83, 0usize..6, 0usize..6, seconds(), notifies).prop_map(
         |(verb, rider, other, seconds, notifies)| Command {
             verb,
             rider,

@@ -7,7 +7,7 @@ use ride_and_wield_core::mount::exits::GAP;
 use ride_and_wield_core::mount::{Approach, Refusal, RiderId, Turn};
 
 use super::listener::{self, Requested};
-use super::{authority, boarding, incapacity, timeline, turns};
+use super::{answer, authority, boarding, incapacity, timeline, turns};
 use crate::engine::peer::{self, Role};
 use crate::engine::{frame_hooks, report};
 use crate::mount::data::result::Refused;
@@ -115,15 +115,17 @@ pub(super) fn step(rider: RiderId, seconds: f32) -> Result<(), Refused> {
         };
     };
     let outlook = walker.look(&mut approach);
+    let is_walked = walker.decides && !walker.is_manual;
+    let slowest = if is_walked {
+        walker.speed / 3.0
+    } else {
+        STROLL
+    };
+    approach.progress.walk(outlook.way.length, seconds, slowest);
     if outlook.is_queuing {
         approach.progress.queue();
-    } else {
-        let slowest = if walker.is_manual {
-            STROLL
-        } else {
-            walker.speed / 3.0
-        };
-        approach.progress.walk(outlook.way.length, seconds, slowest);
+    } else if !turns::users_before(rider).is_empty() {
+        approach.progress.pause();
     }
     let progress = approach.progress;
     let mut step = walker.next_step(&approach, &outlook, seconds);
@@ -136,11 +138,11 @@ pub(super) fn step(rider: RiderId, seconds: f32) -> Result<(), Refused> {
     approach.velocity = step.as_ref().map_or(Vec3::ZERO, |step| step.velocity);
     walker.keep(approach);
 
-    let is_held_up = progress.stalled >= HELD_UP || outlook.way.is_taken;
+    let has_arrived = walker.has_arrived(&outlook.way, progress.stalled, is_at_ledge);
     if walker.decides || walker.is_server {
         incapacity::require_able(rider)?;
     }
-    if walker.decides && !outlook.is_queuing && walker.has_arrived(is_held_up, is_at_ledge) {
+    if walker.decides && !outlook.is_queuing && has_arrived {
         if walker.try_to_board(seconds)? {
             return Ok(());
         }
@@ -223,6 +225,11 @@ impl Walker {
         self.entry_point.1.world_from_feet.position
     }
 
+    /// How near a rider can get to a place that someone else stands on.
+    fn next_to(&self) -> f32 {
+        (2.0 * self.shape.radius + GAP).max(AT_ENTRY)
+    }
+
     fn near_enough(&self) -> f32 {
         if self.is_manual {
             AT_ENTRY
@@ -247,7 +254,8 @@ impl Walker {
         let way = mount
             .map(|mount| way::find(&self.shape, mount, goal))
             .unwrap_or_default();
-        let is_there = way.length <= self.near_enough();
+        let is_behind_someone = rank > 0 && way.is_taken && way.length <= self.next_to();
+        let is_there = way.length <= self.near_enough() || is_behind_someone;
         approach.direction = if is_there { Vec3::ZERO } else { way.direction };
         Outlook {
             way,
@@ -284,18 +292,17 @@ impl Walker {
     }
 
     /// Someone may stand on the entry point, or it may lie over water, or in the mount's own shape.
-    fn has_arrived(&self, is_held_up: bool, is_at_ledge: bool) -> bool {
-        let next_to_it = (2.0 * self.shape.radius + GAP).max(AT_ENTRY);
-        self.distance <= self.near_enough()
-            || (is_held_up && self.distance <= next_to_it)
+    fn has_arrived(&self, way: &way::Way, stalled: f32, is_at_ledge: bool) -> bool {
+        // The way is the longer of the two for a rider who passes beneath the door.
+        self.distance.max(way.length) <= self.near_enough()
+            || ((stalled >= HELD_UP || way.is_taken) && self.distance <= self.next_to())
             || (is_at_ledge && self.distance <= seat_search::reach_of(self.rider))
     }
 
     /// False while the aisle is not free yet.
     fn try_to_board(&self, seconds: f32) -> Result<bool, Refused> {
         let rider = self.rider;
-        change_world(|world| world.approach_mut(rider).map(|it| it.progress.pause()));
-        if !turns::may_look(rider, seconds) {
+        if !(turns::users_before(rider).is_empty() || turns::glances(rider, seconds)) {
             return Ok(false);
         }
         let choice = check_arrival(rider, f32::MAX)?;
@@ -307,7 +314,7 @@ impl Walker {
             return Ok(false);
         }
         boarding::begin(rider, &choice, None)?;
-        let mount = super::answer::at_seat(choice.seat).mount;
+        let mount = answer::at_seat(choice.seat).mount;
         let request = Requested::Enter {
             choice: &choice,
             mount,

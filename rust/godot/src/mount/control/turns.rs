@@ -1,8 +1,8 @@
 //! Taking turns at a door, and stepping the riders who walk to one or wait for one.
 
-use ride_and_wield_core::mount::turns::Passage;
+use ride_and_wield_core::mount::turns::{Passage, Queue};
 use ride_and_wield_core::mount::{
-    Cause, Phase, Refusal, RiderId, SeatId, TransitionPlan, Turn, WaitingExit,
+    Cause, Doorway, Phase, Refusal, RiderId, SeatId, TransitionPlan, Turn, WaitingExit,
 };
 use ride_and_wield_core::tag::TagSet;
 
@@ -60,7 +60,7 @@ pub fn is_busy(rider: RiderId, choice: &SeatChoice) -> bool {
 
 /// How many places from the door a rider waits to get in. At 0 it may go to the door.
 pub(super) fn rank(rider: RiderId, turn: &Turn, entry_point: &EntryPoint) -> usize {
-    let queue = read_world(|world| world.queue_at(&turn.doorway));
+    let queue = moving_queue(&turn.doorway);
     let door = entry_point.world_from_feet.position;
     let is_past = |user: &RiderId| {
         read_world(|world| world.state(*user).phase() == Phase::Entering)
@@ -72,10 +72,20 @@ pub(super) fn rank(rider: RiderId, turn: &Turn, entry_point: &EntryPoint) -> usi
     ahead.count() + usize::from(!is_free)
 }
 
-/// Whether to try for the door in this step. While it is in use, that is only now and then.
-pub(super) fn may_look(rider: RiderId, seconds: f32) -> bool {
-    users_before(rider).is_empty()
-        || change_world(|world| world.turn_mut(rider).is_some_and(|it| it.glances(seconds)))
+/// Whether to look at a busy door in this step, which a rider does only now and then.
+pub(super) fn glances(rider: RiderId, seconds: f32) -> bool {
+    change_world(|world| world.turn_mut(rider).is_some_and(|it| it.glances(seconds)))
+}
+
+/// The queue without the riders who are paused, as they would hold everyone up.
+fn moving_queue(doorway: &Doorway) -> Queue {
+    let mut queue = read_world(|world| world.queue_at(doorway));
+    let is_running = |rider: &RiderId| {
+        registry::rider_component(*rider).is_some_and(|it| it.is_inside_tree() && it.can_process())
+    };
+    queue.leaving.retain(is_running);
+    queue.boarding.retain(is_running);
+    queue
 }
 
 /// Whether the rider would meet nobody who is using its door. `plan` is asked only if someone is.
@@ -107,7 +117,8 @@ fn passage(plan: &TransitionPlan, elapsed: f32) -> Option<Passage<'_>> {
     })
 }
 
-fn users_before(rider: RiderId) -> Vec<RiderId> {
+/// Those who are in a transition through the door that the rider waits for.
+pub(super) fn users_before(rider: RiderId) -> Vec<RiderId> {
     read_world(|world| Some(world.queue_at(&world.state(rider).turn()?.doorway).users))
         .unwrap_or_default()
 }
@@ -166,13 +177,12 @@ fn leave_in_turn(rider: RiderId, seconds: f32) -> Result<(), Refused> {
     else {
         return Ok(());
     };
-    let queue = read_world(|world| world.queue_at(&turn.doorway));
+    if !glances(rider, seconds) || authority::is_client(registry::rider_actor(rider)) {
+        return Ok(());
+    }
+    let queue = moving_queue(&turn.doorway);
     let has_aisle = || entry_points::by_key(entry_point, 0.0).is_some_and(|it| it.1.has_aisle());
-    if queue.leaving.first() != Some(&rider)
-        || !(queue.users.is_empty() || has_aisle())
-        || authority::is_client(registry::rider_actor(rider))
-        || !may_look(rider, seconds)
-    {
+    if queue.leaving.first() != Some(&rider) || !(queue.users.is_empty() || has_aisle()) {
         return Ok(());
     }
     let choice = leaving::choose_exit_from(rider, seat)?;

@@ -118,7 +118,7 @@ impl<'a> Approach<'a> {
             space,
             feet: self.feet,
             seat,
-            seat_place: world_from_seat.position,
+            seat_place: point.first_waypoint().unwrap_or(world_from_seat.position),
             origin: point.origin,
             walks: self.walks,
             is_only_door: point.origin == Origin::Authored
@@ -159,6 +159,7 @@ struct WayIn<'a> {
     space: Space<'a>,
     feet: Vec3,
     seat: SeatId,
+    /// The seat or, where an aisle leads to it, the start of that.
     seat_place: Vec3,
     origin: Origin,
     walks: bool,

@@ -44,21 +44,18 @@ pub struct EntryPoint {
 impl EntryPoint {
     /// Whether `waypoints` lead from it to the seat.
     pub fn has_aisle(&self) -> bool {
-        self.node.get().is_some_and(|node| has_aisle(&node))
+        self.first_waypoint().is_some()
+    }
+
+    pub fn first_waypoint(&self) -> Option<Vec3> {
+        first_waypoint(&self.node.in_tree()?)
     }
 
     /// The way that a rider looks who is about to get in here: up the aisle, or else at the seat.
     pub fn facing(&self, seat: SeatId) -> Vec3 {
-        let first_waypoint = self.node.get().and_then(|node| {
-            filled_slots(&node.bind().waypoints)
-                .map(|(_, it)| it)
-                .next()
-        });
-        let target = first_waypoint.or_else(|| registry::seat_node(seat).map(Gd::upcast));
-        let target = target.filter(|node| node.is_inside_tree());
-        target.map_or(Vec3::ZERO, |node| {
-            node.get_global_position().to_core() - self.world_from_feet.position
-        })
+        let seat = || Some(seat_pose(&registry::seat_node(seat)?)?.position);
+        let target = self.first_waypoint().or_else(seat);
+        target.map_or(Vec3::ZERO, |target| target - self.world_from_feet.position)
     }
 
     /// Where a rider stands who gets out here. An assumed entry point faces the seat, which is no
@@ -72,8 +69,13 @@ impl EntryPoint {
     }
 }
 
-pub fn has_aisle(node: &Gd<MountEntryPoint3D>) -> bool {
-    filled_slots(&node.bind().waypoints).next().is_some()
+/// Where the aisle of an entry point inside the tree begins. Waypoints that a move would skip do not count.
+pub fn first_waypoint(node: &Gd<MountEntryPoint3D>) -> Option<Vec3> {
+    const FURTHEST: f32 = 50.0;
+    let (door, settings) = (node.get_global_position().to_core(), node.bind());
+    let waypoints = filled_slots(&settings.waypoints).filter(|(_, it)| it.is_inside_tree());
+    let mut places = waypoints.map(|(_, it)| it.get_global_position().to_core());
+    places.find(|place| place.distance(door) < FURTHEST)
 }
 
 /// An entry point, and the key that names it in a ride's state and on the network.

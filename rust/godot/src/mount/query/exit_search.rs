@@ -114,8 +114,8 @@ pub fn overlapped_vehicle(
     (bodies, touched)
 }
 
-/// Where the seat's own exit points are, unless they are only assumed, and whether each has an aisle.
-fn doors_of(seat: SeatId) -> Vec<(Vec3, bool)> {
+/// Where the seat's own exit points are, unless they are only assumed, and where the aisle of each begins.
+fn doors_of(seat: SeatId) -> Vec<(Vec3, Option<Vec3>)> {
     let nodes = registry::seat_node(seat).map(|node| entry_points::nodes_of(&node));
     let usable = nodes
         .into_iter()
@@ -125,7 +125,7 @@ fn doors_of(seat: SeatId) -> Vec<(Vec3, bool)> {
         .map(|node| {
             (
                 node.get_global_position().to_core(),
-                entry_points::has_aisle(&node),
+                entry_points::first_waypoint(&node),
             )
         })
         .collect()
@@ -138,7 +138,7 @@ struct Surroundings<'a> {
     mount: MountId,
     /// The seat's place, stood upright.
     level: Rigid,
-    doors: Vec<(Vec3, bool)>,
+    doors: Vec<(Vec3, Option<Vec3>)>,
     is_reserved: &'a dyn Fn(Vec3) -> bool,
     is_forced: bool,
     takes_turns: bool,
@@ -162,14 +162,14 @@ impl Surroundings<'_> {
         exits
     }
 
-    /// If the spot is at one of the seat's doors, whether that has an aisle.
-    fn door_at(&self, spot: Vec3) -> Option<bool> {
+    /// If the spot is at one of the seat's doors, where the aisle of that begins, if it has one.
+    fn door_at(&self, spot: Vec3) -> Option<Option<Vec3>> {
         // A spot has been moved up or down to the ground.
-        let is_here = |(door, _): &&(Vec3, bool)| {
+        let is_here = |(door, _): &&(Vec3, Option<Vec3>)| {
             let across = (*door - spot).reject_from_normalized(self.space.up());
             across.length() < self.rider_shape.radius
         };
-        (self.doors.iter().find(is_here)).map(|(_, has_aisle)| *has_aisle)
+        (self.doors.iter().find(is_here)).map(|(_, aisle)| *aisle)
     }
 
     fn nearby_seats(&self) -> Vec<SeatId> {
@@ -204,7 +204,7 @@ impl ExitScene for Surroundings<'_> {
 
     fn is_behind_passenger(&mut self, spot: Vec3) -> bool {
         !self.is_forced
-            && self.door_at(spot) != Some(true)
+            && self.door_at(spot).flatten().is_none()
             && clearance::passenger_between(self.rider_shape, self.seat, self.level.position, spot)
                 .is_some()
     }
@@ -235,7 +235,8 @@ impl ExitScene for Surroundings<'_> {
     }
 
     fn is_path_clear(&mut self, from: Vec3, to: Vec3) -> bool {
-        let is_door = self.door_at(to).is_some();
+        let door = self.door_at(to);
+        let (is_door, from) = (door.is_some(), door.flatten().unwrap_or(from));
         clearance::is_clear(&mut self.space, from, to, Stretch::Out { is_door })
     }
 

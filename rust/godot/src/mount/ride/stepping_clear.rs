@@ -28,7 +28,12 @@ pub(super) fn spot(rider: RiderId, leaver: &Leaver, exit: &Exit<KeyedEntryPoint>
     let mut queue = read_world(|world| world.queue_at(&doorway));
     queue.leaving.retain(|other| *other != rider);
 
-    let riders: Vec<_> = registry::read(|nodes| nodes.riders.ids().collect());
+    // Physics sees everyone who matters to a rider with a body.
+    let mut riders = Vec::new();
+    if shape.shapes.is_empty() {
+        registry::read(|nodes| riders.extend(nodes.riders.ids()));
+        read_world(|world| riders.retain(|other| world.state(*other).carrier().is_none()));
+    }
     let people = doorway::people_near(shape, (door, AROUND_DOOR), riders);
     let flat = |place: Vec3| (place - door).reject_from_normalized(up);
     let bound_for = queue

@@ -16,6 +16,8 @@ use crate::mount::state::registry;
 const CRACK: f32 = 0.25;
 /// The steepest slope that a walker with no floor follows.
 const STEEPEST: f32 = 2.0;
+/// How fast a walker with no physics rises or sinks to its floor, in metres a second.
+const SETTLING: f32 = 2.0;
 
 pub struct Step {
     /// Level, and over the walker's floor.
@@ -61,7 +63,11 @@ pub fn take(shape: &RiderShape, step: &Step) {
         place(feet.position);
     } else {
         let next = feet.position + (step.velocity + carried_velocity(shape)) * step.seconds;
-        place(floor_near(shape, next).map_or(next + climb * step.seconds, |floor| floor.position));
+        let settle = (STEEPEST * step.velocity.length() + SETTLING) * step.seconds;
+        place(match floor_near(shape, next) {
+            Some(floor) => next.move_towards(floor.position, settle),
+            None => next + climb * step.seconds,
+        });
     }
 }
 
