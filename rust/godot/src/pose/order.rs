@@ -9,14 +9,18 @@ use crate::engine::originals;
 const STAGE_KEY: &str = "_ride_and_wield_stage";
 
 /// In the order in which they change the pose.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Stage {
     /// A posture or a mount clip.
+    #[default]
     MountClip,
     SeatLayer,
     ItemLayer,
     /// The held-pose overlay, then the item's action, the pitch and the hand IK.
     HeldPose,
+    /// A flinch or a death.
+    SeatedClip,
+    /// The trunk's sway or slump, then the limb targets and the fingers.
     SeatIk,
 }
 

@@ -36,6 +36,20 @@ impl Extremity {
             Self::Foot(side) => rig.leg(side),
         }
     }
+
+    /// The rotation of the target that leaves the hand or the foot turned as it is at rest.
+    pub(super) fn tip_at_rest(self, rig: &Rig, limb: &Limb) -> Quat {
+        let axes = rig.axes.unwrap_or(Axes::GLTF);
+        match self {
+            Self::Foot(_) => frame(-axes.forward, axes.up),
+            Self::Hand(side) => {
+                // Palms face down in a T-pose, and inwards once the arms hang.
+                let outward = axes.right * if side == Side::Left { -1.0 } else { 1.0 };
+                let fingers = rest_directions(&rig.bones, limb)[1];
+                frame(-fingers, axes.up + outward)
+            }
+        }
+    }
 }
 
 /// The wrist or ankle goes on its target. Fingers or toes point along the target's -Z, with the
@@ -72,14 +86,9 @@ impl LimbTargets {
             self.lean(rig, pose);
         }
         for (extremity, limb, target, weight) in self.each(rig) {
-            let (elbow_at_rest, tip_at_rest) = match extremity {
-                Extremity::Foot(_) => (axes.forward, frame(-axes.forward, axes.up)),
-                Extremity::Hand(side) => {
-                    // Palms face down in a T-pose, and inwards once the arms hang.
-                    let outward = axes.right * if side == Side::Left { -1.0 } else { 1.0 };
-                    let fingers = rest_directions(&rig.bones, &limb)[1];
-                    (-axes.forward, frame(-fingers, axes.up + outward))
-                }
+            let elbow_at_rest = match extremity {
+                Extremity::Foot(_) => axes.forward,
+                Extremity::Hand(_) => -axes.forward,
             };
             let reach = Reach {
                 position: target.position,
@@ -94,7 +103,7 @@ impl LimbTargets {
                 weight,
             };
             reach.apply(&rig.bones, &limb, pose);
-            let turn = target.rotation * tip_at_rest.inverse();
+            let turn = target.rotation * extremity.tip_at_rest(rig, &limb).inverse();
             let forearm_share = if matches!(extremity, Extremity::Hand(_)) {
                 0.5
             } else {
@@ -158,7 +167,11 @@ impl LimbTargets {
 }
 
 /// The limb's three joints, and the rotations of their bones, in skeleton space.
-fn joints<P: Pose + ?Sized>(bones: &BoneTree, limb: &Limb, pose: &P) -> ([Vec3; 3], [Quat; 3]) {
+pub(super) fn joints<P: Pose + ?Sized>(
+    bones: &BoneTree,
+    limb: &Limb,
+    pose: &P,
+) -> ([Vec3; 3], [Quat; 3]) {
     let [upper, lower, last] =
         [limb.upper, limb.lower, limb.last()].map(|bone| bones.global(pose, bone));
     (
@@ -218,7 +231,7 @@ fn turn_tip<P: Pose + ?Sized>(
 
 /// The turn as a scaled axis. Past `most` it eases off to nothing at a half turn, where its
 /// direction flips, so that a wheel that keeps turning never snaps the wrist.
-fn limited(turn: Quat, most: f32) -> Vec3 {
+pub(super) fn limited(turn: Quat, most: f32) -> Vec3 {
     let turn = if turn.w < 0.0 { -turn } else { turn }.to_scaled_axis();
     turn.clamp_length_max((most * (PI - turn.length()) / (PI - most)).max(0.0))
 }

@@ -4,6 +4,7 @@ mod choice;
 mod fades;
 mod limb_targets;
 mod posture;
+pub mod seated;
 mod set_order;
 mod target_travel;
 mod timing;

@@ -1,8 +1,8 @@
 //! What each gizmo shows. Everything is drawn in world space.
 
-use std::f32::consts::PI;
+use std::f32::consts::{FRAC_PI_2, PI};
 
-use glam::{Quat, Vec3};
+use glam::{Affine3A, Quat, Vec3};
 use godot::classes::ClassDb;
 use godot::prelude::*;
 use ride_and_wield_core::mount::Slide;
@@ -17,6 +17,8 @@ use crate::editor::preview;
 use crate::editor::scene::{self, Mount};
 use crate::engine::convert::{ToCore, ToEngine, rigid};
 use crate::engine::settings;
+use crate::mount::animation::seat_settings;
+use crate::mount::animation::wheel::with_hands_on_rim;
 use crate::mount::query::{entry_points, setup};
 use crate::mount::{MountEntryPoint3D, MountSeat3D, MountableComponent};
 use crate::view::FirstPersonCameraComponent;
@@ -50,6 +52,12 @@ pub fn seat(seat: &Gd<MountSeat3D>, is_selected: bool) -> Option<Sketch> {
     let feet = world_from_seat * seat_from_feet;
 
     let targets = scene::limb_targets(seat, false);
+    let targets = with_hands_on_rim(targets, &settings, Mannequin::rig(), &Affine3A::IDENTITY);
+    let wheel = settings.steering_wheel.in_tree();
+    if let Some(wheel) = wheel.and_then(|wheel| rigid(wheel.get_global_transform())) {
+        let rim = wheel * Rigid::new(Vec3::ZERO, Quat::from_rotation_x(FRAC_PI_2));
+        sketch.ring(rim, seat_settings::wheel_radius(&settings), false, color);
+    }
     let reached = rider_model.reach(targets.map(|target| Some(feet.inverse() * target?)));
     for (target, reached) in targets.into_iter().zip(reached) {
         if let Some((target, reached)) = target.zip(reached) {

@@ -69,6 +69,10 @@ impl Mannequin {
         Self(pose)
     }
 
+    pub fn rig() -> &'static Rig {
+        &RIG.0
+    }
+
     pub fn hips(&self) -> Vec3 {
         self.joint(RIG.0.hips.unwrap_or_default()).position
     }

@@ -6,6 +6,7 @@
 mod dry_run;
 mod moves;
 mod panel;
+mod seat_hold;
 mod stand_in;
 mod timeline;
 mod transition_preview;

@@ -2,19 +2,18 @@
 
 use glam::{Affine3A, Vec3};
 use godot::prelude::*;
-use ride_and_wield_core::mount::clip::{Fades, LimbFade, LimbTargets, SET_OWNERS, Situation};
+use ride_and_wield_core::mount::clip::{Fades, LimbFade, SET_OWNERS, Situation};
 use ride_and_wield_core::mount::{Kind, Path, TransitionPlan, TransitionSpec};
 use ride_and_wield_core::rigid::{Rigid, smoothstep};
 use ride_and_wield_core::tag::{Tag, builtin};
 
 use super::dry_run::{DryRun, Record};
 use super::moves::Move;
+use super::seat_hold::SeatHold;
 use super::stand_in::StandIn;
 use crate::editor::doors::Door;
 use crate::editor::gizmo::sketch::{Sketch, shares};
 use crate::editor::scene::{self, Mount};
-use crate::engine::convert::{ToCore, ToEngine};
-use crate::engine::node_ref::NodeRef;
 use crate::mount::MountSeat3D;
 use crate::mount::animation::move_layer::{MoveLayer, MoveScene};
 use crate::mount::animation::planning;
@@ -24,7 +23,6 @@ use crate::mount::animation::rider_model::{self, Clip, Resting};
 use crate::mount::animation::transition_pose::{self, TransitionPose};
 use crate::mount::query::{entry_points, move_site};
 use crate::pose::PoseSource;
-use crate::pose::rig_settings::is_mirrored;
 
 pub struct TransitionPreview {
     world_from_seat: Rigid,
@@ -32,7 +30,7 @@ pub struct TransitionPreview {
     pub record: Record,
     /// Bottom first.
     layers: Vec<(StackLayer, Fade)>,
-    limb_targets: Vec<([Option<Rigid>; 4], LimbFade)>,
+    holds: Vec<(SeatHold, LimbFade)>,
     door: Option<Door>,
     /// Says which clip or move plays, or that the rider slides.
     pub summary: String,
@@ -229,8 +227,6 @@ impl TransitionPreview {
             ),
             TransitionPose::OnFoot(seconds) => (Fade::Out(seconds), None),
         };
-        let is_rider_mirrored =
-            (rider.rider_model.body.skeleton.get()).is_some_and(|it| is_mirrored(&it));
         let holds = [(left, fades.let_go()), (taken, fades.take_hold())];
         Some(Self {
             world_from_seat,
@@ -240,11 +236,9 @@ impl TransitionPreview {
                 .into_iter()
                 .chain(top)
                 .collect(),
-            limb_targets: holds
+            holds: holds
                 .into_iter()
-                .filter_map(|(seat, fade)| {
-                    Some((scene::limb_targets(seat?, is_rider_mirrored), fade))
-                })
+                .filter_map(|(seat, fade)| Some((SeatHold::of(seat?, rider)?, fade)))
                 .collect(),
             door: chosen
                 .entry_point()
@@ -285,18 +279,8 @@ impl TransitionPreview {
             );
         }
         if let Some((skeleton, rig)) = skeleton.zip(rider.rider_model.rig.as_deref()) {
-            let skeleton_from_world = skeleton.get_global_transform().to_core().inverse();
-            for (places, fade) in &self.limb_targets {
-                let targets = places.map(|place| {
-                    let place = skeleton_from_world * place?.to_engine().to_core();
-                    Some((Rigid::from_affine(&place)?, smoothstep(fade.strength(time))))
-                });
-                let limbs = LimbTargets {
-                    targets,
-                    may_lean: true,
-                };
-                let known = vec![Default::default(); rig.bones.len()];
-                NodeRef::to(&skeleton).reach_targets(&limbs, rig, &known);
+            for (hold, fade) in &self.holds {
+                hold.show(&skeleton, rig, smoothstep(fade.strength(time)));
             }
         }
         if let Some(door) = &self.door {

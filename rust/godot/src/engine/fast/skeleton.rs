@@ -11,6 +11,7 @@ use godot::prelude::*;
 use ride_and_wield_core::item::plan::SolvePlan;
 use ride_and_wield_core::item::replay::Replay;
 use ride_and_wield_core::item::solve::{Frame, Solver};
+use ride_and_wield_core::mount::clip::seated::{BodyPose, Grips};
 use ride_and_wield_core::mount::clip::{LimbTargets, SolvedPosture};
 use ride_and_wield_core::pose::{BonePose, Pose, Rig};
 use ride_and_wield_core::rigid::Rigid;
@@ -86,6 +87,26 @@ impl NodeRef<Skeleton3D> {
         let reach = |bones: &mut Bones| limbs.apply(rig, &mut ReadOnce { bones, known });
         // SAFETY: the solver is in the core, which cannot call the engine.
         unsafe { with_bones(self, reach) };
+    }
+
+    /// `known` is as for `reach_targets`.
+    pub fn bend_trunk(&self, body: &BodyPose, rig: &Rig, known: &[Cell<Option<BonePose>>]) {
+        let bend = |bones: &mut Bones| body.bend_trunk(rig, &mut ReadOnce { bones, known });
+        // SAFETY: the solver is in the core, which cannot call the engine.
+        unsafe { with_bones(self, bend) };
+    }
+
+    /// `known` is as for `reach_targets`.
+    pub fn hang_arms(&self, body: &BodyPose, rig: &Rig, known: &[Cell<Option<BonePose>>]) {
+        let hang = |bones: &mut Bones| body.hang_arms(rig, &mut ReadOnce { bones, known });
+        // SAFETY: the solver is in the core, which cannot call the engine.
+        unsafe { with_bones(self, hang) };
+    }
+
+    /// Closes the left and the right hand, each by an amount from 0 to 1.
+    pub fn close_fingers(&self, grips: &Grips, amounts: [f32; 2]) {
+        // SAFETY: `close` is in the core, which cannot call the engine.
+        unsafe { with_bones(self, |bones| grips.close(bones, amounts)) };
     }
 
     /// Lays a held pose over the present one, and gives what `Replay::run` does.

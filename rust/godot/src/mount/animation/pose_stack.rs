@@ -32,6 +32,8 @@ pub enum StackLayer {
         elapsed: f64,
         /// The transition's clock. Without one, the clip keeps its own time.
         clock: Option<Rc<DrawnClock>>,
+        /// The clip fades out by itself over this many seconds before its end.
+        last_fade: Option<f32>,
     },
     Posture(Rc<SolvedPosture>),
     Move(Box<MoveLayer>),
@@ -45,6 +47,19 @@ pub struct RiderFrame {
 }
 
 impl StackLayer {
+    /// If the layer should now fade out by itself, the seconds that this takes.
+    fn due_fade(&self) -> Option<f32> {
+        match *self {
+            Self::Clip {
+                span,
+                elapsed,
+                last_fade: Some(seconds),
+                ..
+            } => (elapsed as f32 + seconds >= span.duration()).then_some(seconds),
+            _ => None,
+        }
+    }
+
     /// A transition's clip may be dropped before its last tick has been drawn.
     fn call_last_keys(&mut self) {
         if let Self::Clip {
@@ -118,6 +133,7 @@ pub struct PoseStack {
     skeleton: Cell<NodeRef<Skeleton3D>>,
     /// The skeleton's bone count at `attach`. The layers are dropped if it falls below this.
     bone_count: Cell<u32>,
+    stage: Stage,
     poser: RefCell<Poser>,
     /// A clip's tracks can run user code that changes the ride, so changes wait for the next frame.
     waiting: RefCell<Vec<Change>>,
@@ -128,6 +144,13 @@ pub struct PoseStack {
 }
 
 impl PoseStack {
+    pub fn at(stage: Stage) -> Self {
+        Self {
+            stage,
+            ..Self::default()
+        }
+    }
+
     pub fn load(
         &self,
         body: &Body,
@@ -147,6 +170,7 @@ impl PoseStack {
             span,
             elapsed: 0.0,
             clock,
+            last_fade: None,
         })
     }
 
@@ -163,7 +187,7 @@ impl PoseStack {
             return;
         }
         self.poser.replace(match body.skeleton.get() {
-            Some(skeleton) => Poser::on_skeleton(&skeleton, Stage::MountClip, self.clone()),
+            Some(skeleton) => Poser::on_skeleton(&skeleton, self.stage, self.clone()),
             None => Poser::under(component, self.clone()),
         });
     }
@@ -222,6 +246,9 @@ impl Step for PoseStack {
                 None => layers.fade_out(change.seconds),
             }
             layers.advance(change.head_start, &self.pool);
+        }
+        if let Some(seconds) = layers.playing().and_then(|layer| layer.due_fade()) {
+            layers.fade_out(seconds);
         }
         layers.advance(delta as f32, &self.pool);
         layers.blend_onto(&mut RiderFrame {

@@ -6,7 +6,7 @@
 use std::cell::{Cell, OnceCell, RefCell};
 use std::rc::Rc;
 
-use godot::classes::{Skeleton3D, SkeletonModifier3D};
+use godot::classes::{Animation, Skeleton3D, SkeletonModifier3D};
 use godot::prelude::*;
 use ride_and_wield_core::mount::clip::{Fades, SolvedPosture};
 use ride_and_wield_core::mount::{Kind, Phase, RiderId, Route, SeatId, Transition};
@@ -15,9 +15,11 @@ use super::drawn_clock::{self, DrawnClock};
 use super::move_layer::MoveLayer;
 use super::pose_stack::{PoseStack, StackLayer};
 use super::rider_model::{Clip, Resting, RiderModel};
-use super::seat_ik::{Ramp, SeatIk};
+use super::seat_hold::Ramp;
+use super::seat_ik::{Condition, SeatIk};
+use super::seated_clip::SeatedClip;
 use super::transition_pose::{self, TransitionPose};
-use super::{model_watch, planning, solved_postures};
+use super::{model_watch, planning, seat_settings, solved_postures};
 use crate::engine::node_ref::NodeRef;
 use crate::engine::report;
 use crate::engine::signal_queue::value;
@@ -25,6 +27,7 @@ use crate::mount::data::animation_entry::{DEFAULT_BLEND, MountAnimationEntry};
 use crate::mount::state::world::read_world;
 use crate::mount::state::{registry, signals};
 use crate::pose::ModelWatch;
+use crate::pose::clip_fitting::ClipProblem;
 use crate::pose::layer::LinkedLayer;
 use crate::pose::order::Stage;
 
@@ -44,9 +47,10 @@ pub struct RiderAnimation {
     /// How long what is shown takes to fade out.
     blend_out: Cell<f32>,
     layer: RefCell<Option<(LayerPlace, Option<Box<LinkedLayer>>)>>,
-    /// These two are made when they are first needed, which for many riders is never.
+    /// These are made when they are first needed, which for many riders is never.
     stack: OnceCell<Rc<PoseStack>>,
     limbs: OnceCell<Rc<SeatIk>>,
+    seated_clip: OnceCell<Box<SeatedClip>>,
 }
 
 #[derive(Default, PartialEq)]
@@ -124,7 +128,8 @@ impl RiderAnimation {
         let (phase, seat, moving) = read_world(|world| {
             let state = world.state(rider);
             let moving = state.transition().cloned();
-            (state.phase(), state.seat(), moving)
+            let is_aboard = state.carrier().is_some() || moving.is_some();
+            (state.phase(), state.seat().filter(|_| is_aboard), moving)
         });
         let previous = self.phase.replace(phase);
         if moving.is_none() {
@@ -138,6 +143,12 @@ impl RiderAnimation {
                 .as_ref()
                 .and_then(|(_, rider_model)| model_watch::follow(rider_model, watch)),
         );
+        if let Some(clip) = self.seated_clip.get() {
+            clip.follow(
+                riding.is_some() && moving.is_none(),
+                is_incapacitated(rider),
+            );
+        }
         let mut fade = None;
         match (riding, moving) {
             (None, _) => self.leave(rider),
@@ -167,6 +178,7 @@ impl RiderAnimation {
     pub fn stop(&self) {
         self.stack.get().inspect(|stack| stack.detach());
         self.limbs.get().inspect(|limbs| limbs.let_go());
+        self.seated_clip.get().inspect(|clip| clip.detach());
         self.layer.take();
         self.model_watch.take();
     }
@@ -329,9 +341,53 @@ impl RiderAnimation {
         ramp: Ramp,
         is_sudden: bool,
     ) {
-        if registry::seat_node(seat).is_some_and(|seat| seat.bind().has_limb_targets()) {
-            self.limbs().hold(rider, rider_model, seat, ramp, is_sudden);
+        let Some(node) = registry::seat_node(seat) else {
+            return;
+        };
+        let is_held = self.seated_clip.get().is_some_and(|clip| clip.is_held());
+        let is_limp = !is_held && rider_model.is_automatic && is_incapacitated(rider);
+        let (is_moved, problems) = (
+            node.bind().moves_body(),
+            seat_settings::problems(&node.bind()),
+        );
+        if is_moved || is_limp {
+            let limbs = self.limbs();
+            limbs.are_hands_posed.set(is_held);
+            limbs.hold(
+                rider,
+                rider_model,
+                seat,
+                ramp,
+                Condition { is_sudden, is_limp },
+            );
         }
+        for problem in problems {
+            report::warn_once(&node, problem);
+        }
+    }
+
+    /// Plays a clip once over the seated pose or, with none, fades out the one that shows.
+    pub fn play_seated(
+        &self,
+        rider: RiderId,
+        seat: SeatId,
+        clip: Option<Gd<Animation>>,
+        holds: bool,
+    ) -> Result<(), ClipProblem> {
+        let Some(rider_model) = self.rider_model(rider) else {
+            return Ok(());
+        };
+        let seated_clip = self.seated_clip.get_or_init(Box::default);
+        match clip {
+            Some(clip) => {
+                seated_clip.play(&rider_model, &rider_model.resting(rider, seat), clip, holds)?
+            }
+            None => seated_clip.stop(),
+        }
+        seated_clip.follow(true, is_incapacitated(rider));
+        self.release_limbs(Ramp::Off);
+        self.hold_limbs(rider, &rider_model, seat, Ramp::On, false);
+        Ok(())
     }
 
     fn release_limbs(&self, ramp: Ramp) {
@@ -384,4 +440,8 @@ impl RiderAnimation {
             .inspect_err(|problem| report::warn_once(&node, format!("anim_layer {problem}")))
             .ok()
     }
+}
+
+fn is_incapacitated(rider: RiderId) -> bool {
+    read_world(|world| world.is_incapacitated(rider))
 }

@@ -202,6 +202,24 @@ impl RiderModel {
             .unwrap_or_default()
     }
 
+    /// Where the clip's first frame, or else the posture, has the hips in skeleton space.
+    pub fn hips_in(&self, clip: Option<&Clip>, posture: Option<Posture>) -> Option<Vec3> {
+        let rig = self.rig.as_deref()?;
+        match (clip, posture) {
+            (Some(clip), _) => self.first_hips(&clip.reading),
+            (None, posture) => match posture.and_then(|posture| posture.solve(rig)) {
+                Some(solved) => Some(solved.hips),
+                None => rig.seated_point_at_rest(),
+            },
+        }
+    }
+
+    pub fn first_hips(&self, reading: &Reading) -> Option<Vec3> {
+        let (skeleton, rig) = (self.body.skeleton.get()?, self.rig.as_deref()?);
+        let (time, root) = (reading.timing.span.start.into(), self.root_track());
+        root_motion::hips_at(&reading.clip, time, root.as_ref(), &skeleton, rig)
+    }
+
     /// Where the hips would be in the world if the rider took that pose where it is now.
     pub fn resting_hips(&self, stack: &PoseStack, resting: &Resting) -> Option<Vec3> {
         let (skeleton, rig) = (self.body.skeleton.in_tree()?, self.rig.as_deref()?);
@@ -210,16 +228,7 @@ impl RiderModel {
                 .map(|pose| stack.recycle(pose))
                 .is_some()
         };
-        let hips = match resting.clip.as_ref().filter(plays) {
-            Some(Clip { reading, .. }) => {
-                let (time, root) = (reading.timing.span.start.into(), self.root_track());
-                root_motion::hips_at(&reading.clip, time, root.as_ref(), &skeleton, rig)?
-            }
-            None => match resting.posture.and_then(|posture| posture.solve(rig)) {
-                Some(solved) => solved.hips,
-                None => rig.seated_point_at_rest()?,
-            },
-        };
+        let hips = self.hips_in(resting.clip.as_ref().filter(plays), resting.posture)?;
         let (seen, seen_rig) = self.seen_rig()?;
         // A RetargetModifier3D moves the hips from their own rest, in proportion to the legs.
         let hips = if seen == skeleton {

@@ -1,81 +1,65 @@
-//! Holds a rider's hands and feet on a seat's targets, in the frame in which they move.
+//! Lays what a seat does to a body over the seated pose, in the frame in which the seat moves: it
+//! bends the trunk, holds the hands and feet on their targets, and closes the fingers.
 
 use std::cell::{Cell, RefCell};
 use std::rc::Rc;
 
-use glam::Affine3A;
-use godot::classes::notify::Skeleton3DNotification;
-use godot::classes::{BoneAttachment3D, Skeleton3D};
+use glam::{Affine3A, Vec3};
+use godot::classes::Skeleton3D;
 use godot::prelude::*;
-use ride_and_wield_core::mount::clip::{Extremity, LimbFade, LimbTargets, TargetTravel};
+use ride_and_wield_core::mount::clip::Extremity;
+use ride_and_wield_core::mount::clip::seated::{BodyPose, BodySettings, Forces, Grips, SeatedBody};
 use ride_and_wield_core::mount::{RiderId, SeatId};
 use ride_and_wield_core::pose::{BonePose, Rig};
-use ride_and_wield_core::rigid::{Rigid, smoothstep};
 
-use super::drawn_clock::DrawnClock;
+use super::mount_bones::MountBones;
 use super::rider_model::RiderModel;
+use super::seat_forces::SeatForces;
+use super::seat_hold::{Hold, Moment, Pull, Ramp};
+use super::seat_settings;
 use crate::engine::convert::{ToCore, ToEngine, rigid};
 use crate::engine::interpolation::{drawn_transform, is_interpolating};
-use crate::engine::node_ref::{NodeRef, ancestors};
+use crate::engine::node_ref::NodeRef;
 use crate::engine::report;
+use crate::mount::data::seat::MountSeat3D;
 use crate::mount::ride::rides::with_ride;
 use crate::mount::state::registry;
 use crate::pose::Step;
 use crate::pose::order::Stage;
 use crate::pose::poser::Poser;
-use crate::pose::retarget;
-use crate::pose::rig_settings::is_mirrored;
 
-/// How long a limb takes to let go or take hold outside a transition, in seconds.
-const CHANGE_TIME: f32 = 0.15;
-
-/// How strongly a seat's targets pull, from 0 to 1.
-#[derive(Clone)]
-pub enum Ramp {
-    On,
-    Off,
-    /// As the transition that the clock follows goes on.
-    Fading(Rc<DrawnClock>, LimbFade),
-}
-
-impl Ramp {
-    fn strength(&self, node: &Node) -> f32 {
-        match self {
-            Self::On => 1.0,
-            Self::Off => 0.0,
-            Self::Fading(clock, fade) => fade.strength(clock.drawn(node)),
-        }
-    }
-
-    fn most_change_per_second(&self) -> f32 {
-        match self {
-            Self::Fading(_, fade) => 2.0 / fade.seconds().clamp(1e-3, 2.0 * CHANGE_TIME),
-            _ => 1.0 / CHANGE_TIME,
-        }
-    }
-}
-
-/// One seat's targets. A shuffle has two.
-struct Hold {
-    seat: SeatId,
-    targets: [NodeRef<Node3D>; 4],
-    /// The lowest node that carries the seat and its targets. Mirroring it exchanges their sides.
-    frame: NodeRef<Node3D>,
-    ramp: Ramp,
-    /// They follow the ramp with no jump. `None` starts them on it.
-    weights: [Option<f32>; 4],
-    /// In skeleton space.
-    travels: [TargetTravel<InstanceId>; 4],
-}
+/// How closed the fingers of a limp hand are, from 0 to 1.
+const LIMP_FINGERS: f32 = 0.3;
+/// Every spring has come to rest after this many seconds.
+const SETTLED: f32 = 10.0;
 
 struct Running {
     rider: RiderId,
     rig: Rc<Rig>,
     skeleton: NodeRef<Skeleton3D>,
     holds: Vec<Hold>,
+    body: Option<Box<Body>>,
+    grips: Option<Box<Grips>>,
     read_bones: Vec<Cell<Option<BonePose>>>,
     _solver: Poser,
     mount_bones: Option<Poser>,
+}
+
+/// A body that sways, keeps upright or is limp.
+struct Body {
+    settings: BodySettings,
+    springs: SeatedBody,
+    forces: SeatForces,
+    /// Its first frame shows it as it would be after a long time in the seat.
+    is_sudden: bool,
+}
+
+/// How a rider takes a seat's hold.
+#[derive(Clone, Copy, Default)]
+pub struct Condition {
+    /// It is first seen in the seat, so nothing fades.
+    pub is_sudden: bool,
+    pub is_limp: bool,
 }
 
 /// Tells how far the left and the right hand are taken up with something else, from 0 to 1.
@@ -85,25 +69,24 @@ pub type HandsInUse = Box<dyn Fn() -> [f32; 2]>;
 pub struct SeatIk {
     running: RefCell<Option<Box<Running>>>,
     pub hands_in_use: RefCell<Option<HandsInUse>>,
+    /// A clip has taken the hands from their targets.
+    pub are_hands_posed: Cell<bool>,
 }
 
 impl SeatIk {
-    /// `is_sudden` skips the fade, for a rider who is first seen in the seat.
     pub fn hold(
         self: &Rc<Self>,
         rider: RiderId,
         rider_model: &RiderModel,
         seat: SeatId,
         ramp: Ramp,
-        is_sudden: bool,
+        condition: Condition,
     ) {
         let (Some(node), Some((skeleton, rig))) =
             (registry::seat_node(seat), rider_model.seen_rig())
         else {
             return;
         };
-        let named = node.bind().limb_targets();
-        let targets = named.map(|(_, target)| target);
         let known = self.running.take().filter(|known| {
             known.skeleton == NodeRef::to(&skeleton) && Rc::ptr_eq(&known.rig, &rig)
         });
@@ -113,59 +96,40 @@ impl SeatIk {
                 rig: rig.clone(),
                 skeleton: NodeRef::to(&skeleton),
                 holds: Vec::new(),
+                body: None,
+                grips: None,
                 read_bones: vec![Cell::new(None); rig.bones.len()],
                 _solver: Poser::on_skeleton(&skeleton, Stage::SeatIk, self.clone()),
                 mount_bones: None,
             })
         });
+        if matches!(ramp, Ramp::On) {
+            running.set_body(seat, &node.bind(), condition);
+        }
         let old = running
             .holds
             .extract_if(.., |hold| hold.seat == seat)
             .next();
-        let mut weights = [(!is_sudden).then_some(0.0); 4];
-        let mut travels = Default::default();
-        if let Some(old) = old {
-            (weights, travels) = (old.weights, old.travels);
+        let hold = Hold::new((seat, &node), ramp, old, condition.is_sudden);
+        if (hold.closes_fingers() || condition.is_limp) && skeleton.is_inside_tree() {
+            let metre = 1.0 / skeleton.get_global_basis().col_a().length();
+            running.grips = Some(Box::new(Grips::new(&rig, metre)));
         }
-        running.holds.push(Hold {
-            seat,
-            targets,
-            frame: common_parent(node.clone().upcast(), &targets).into(),
-            ramp,
-            weights,
-            travels,
-        });
-        let parts = targets
-            .iter()
-            .filter_map(NodeRef::get)
-            .chain([node.clone().upcast()]);
-        running.mount_bones = MountBones::carrying(parts)
+        running.mount_bones = MountBones::carrying(hold.parts().chain([node.clone().upcast()]))
             .zip(rider_model.component.get())
             .map(|(bones, component)| Poser::under(&component, Rc::new(bones)));
+        running.holds.push(hold);
         self.running.replace(Some(running));
-
-        for (extremity, (property, target)) in Extremity::ALL.into_iter().zip(named) {
-            if target.get().is_some() && extremity.limb(&rig).is_none() && rig.hips.is_some() {
-                let rider = report::name_of(&skeleton);
-                let fix =
-                    "Use a rig with an upper and a lower bone for that limb, or clear the target";
-                report::warn_once(
-                    &node,
-                    format!("{property} is ignored: {rider} has no such limb. {fix}."),
-                );
-            }
-        }
+        warn_of_missing_limbs(&node, &skeleton, &rig);
     }
 
-    /// Starts letting go of whatever is held.
+    /// Starts letting go of whatever is held, and brings the trunk back.
     pub fn release(&self, ramp: Ramp) {
-        for hold in self
-            .running
-            .borrow_mut()
-            .iter_mut()
-            .flat_map(|running| &mut running.holds)
-        {
-            hold.ramp = ramp.clone();
+        if let Some(running) = &mut *self.running.borrow_mut() {
+            (running.holds.iter_mut()).for_each(|hold| hold.ramp = ramp.clone());
+            if let Some(body) = &mut running.body {
+                body.settings = BodySettings::default();
+            }
         }
     }
 
@@ -174,10 +138,53 @@ impl SeatIk {
     }
 }
 
+impl Running {
+    fn set_body(&mut self, seat: SeatId, node: &MountSeat3D, condition: Condition) {
+        let settings = BodySettings {
+            sway: seat_settings::share(node.body_sway),
+            upright: seat_settings::share(node.keep_upright),
+            is_limp: condition.is_limp,
+        };
+        if let Some(body) = &mut self.body {
+            body.settings = settings;
+            if body.forces.seat != seat {
+                body.forces = SeatForces::new(seat);
+            }
+        } else if settings != BodySettings::default() {
+            self.body = Some(Box::new(Body {
+                settings,
+                springs: SeatedBody::default(),
+                forces: SeatForces::new(seat),
+                is_sudden: condition.is_sudden,
+            }));
+        }
+    }
+}
+
+impl Body {
+    fn step(&mut self, now: &Moment, rider: RiderId) -> Option<BodyPose<'_>> {
+        let up = with_ride(rider, |ride| ride.rider_shape.up())?;
+        let acceleration = match self.settings.sway > 0.0 || self.settings.is_limp {
+            true => (self.forces).step(
+                now.delta,
+                now.skeleton.get_physics_process_delta_time() as f32,
+            ),
+            false => Vec3::ZERO,
+        };
+        let turn = now.skeleton_from_world.matrix3;
+        let forces = Forces::new(turn * -up, turn * acceleration / turn.x_axis.length());
+        let is_sudden = std::mem::take(&mut self.is_sudden);
+        let seconds = if is_sudden { SETTLED } else { now.delta };
+        Some((self.springs).step(now.rig.axes?, self.settings, &forces, seconds))
+    }
+}
+
 impl Step for SeatIk {
     fn run(&self, _: NodeRef<Node>, delta: f64) {
         let mut slot = self.running.borrow_mut();
-        let Some(running) = &mut *slot else { return };
+        let Some(running) = slot.as_deref_mut() else {
+            return;
+        };
         let has_bones = |skeleton: &Gd<Skeleton3D>| {
             skeleton.get_bone_count() as usize >= running.rig.bones.len()
         };
@@ -193,58 +200,64 @@ impl Step for SeatIk {
         else {
             return;
         };
-        let in_use = self
-            .hands_in_use
-            .borrow()
-            .as_ref()
-            .map_or([0.0; 2], |ask| ask());
-        let metre = skeleton_from_world.matrix3.x_axis.length();
-        running.read_bones.fill(Cell::new(None));
-        for hold in &mut running.holds {
-            let strength = hold.ramp.strength(&skeleton);
-            let step = delta as f32 * hold.ramp.most_change_per_second();
-            let is_frame_mirrored = hold.frame.get().is_some_and(|frame| is_mirrored(&frame));
-            let is_flipped = is_frame_mirrored != (skeleton_from_world.matrix3.determinant() < 0.0);
-            let targets = std::array::from_fn(|limb| {
-                // Left and right are neighbours in `Extremity::ALL`.
-                let target = hold.targets[limb ^ usize::from(is_flipped)].in_tree();
-                let wanted = if target.is_some() { strength } else { 0.0 };
-                let weight = hold.weights[limb].get_or_insert(wanted);
-                *weight += (wanted - *weight).max(-step).min(step);
-                let target = target.and_then(|target| {
-                    let place = skeleton_from_world * place_of(&target).to_core();
-                    Some((target.instance_id_unchecked(), Rigid::from_affine(&place)?))
-                });
-                let travel = &mut hold.travels[limb];
-                if *weight <= 0.0 {
-                    *travel = TargetTravel::default();
-                }
-                let place = travel.step(target, delta as f32, metre)?;
-                Some((
-                    place,
-                    smoothstep(*weight) * (1.0 - in_use.get(limb).unwrap_or(&0.0)),
-                ))
-            });
-            let may_lean = in_use == [0.0; 2];
-            let limbs = LimbTargets { targets, may_lean };
-            (running.skeleton).reach_targets(&limbs, &running.rig, &running.read_bones);
+        let (bones, rig, known) = (running.skeleton, &*running.rig, &running.read_bones);
+        let mut now = Moment {
+            skeleton: &skeleton,
+            rig,
+            grips: running.grips.as_deref(),
+            skeleton_from_world,
+            place_of,
+            delta: delta as f32,
+            in_use: (self.hands_in_use.borrow().as_ref()).map_or([0.0; 2], |ask| ask()),
+            limp: [0.0; 2],
+            are_hands_posed: self.are_hands_posed.get(),
+        };
+        let is_driven = (running.body.as_ref()).is_some_and(|it| it.settings != Default::default());
+        let mut body = (running.body.as_mut()).and_then(|body| body.step(&now, running.rider));
+        now.limp = body.as_ref().map_or([0.0; 2], BodyPose::limpness);
+
+        // The trunk must know of the present seat's wheel, whose limbs are solved last.
+        let (present, earlier) = match running.holds.split_last_mut() {
+            Some((present, earlier)) => (Some(present.step(&now)), earlier),
+            None => (None, Default::default()),
+        };
+        known.iter().for_each(|bone| bone.set(None));
+        if let Some(body) = &mut body {
+            body.aiming = now.in_use[0].max(now.in_use[1]);
+            body.obstacle = present.as_ref().and_then(|pull| pull.in_front);
+            bones.bend_trunk(body, rig, known);
         }
-        running.holds.retain(|hold| {
-            !matches!(hold.ramp, Ramp::Off)
-                || hold.weights.iter().flatten().any(|weight| *weight > 0.0)
-        });
-        slot.take_if(|running| running.holds.is_empty());
+        let mut fingers =
+            [0, 1].map(|hand| LIMP_FINGERS * now.limp[hand] * (1.0 - now.in_use[hand]));
+        let mut follow = |pull: &Pull| {
+            bones.reach_targets(&pull.limbs, rig, known);
+            fingers = [0, 1].map(|hand| fingers[hand] + pull.fingers[hand]);
+        };
+        earlier.iter_mut().for_each(|hold| follow(&hold.step(&now)));
+        present.iter().for_each(follow);
+        body.iter().for_each(|it| bones.hang_arms(it, rig, known));
+        now.grips.inspect(|it| bones.close_fingers(it, fingers));
+
+        if !is_driven && body.is_none_or(|body| body.is_at_rest()) {
+            running.body = None;
+        }
+        running.holds.retain(|hold| !hold.is_over());
+        slot.take_if(|running| running.holds.is_empty() && running.body.is_none());
     }
 }
 
-fn common_parent(seat: Gd<Node>, targets: &[NodeRef<Node3D>; 4]) -> Option<Gd<Node3D>> {
-    let targets: Vec<_> = targets.iter().filter_map(NodeRef::get).collect();
-    let carries_all = |node: &Gd<Node>| targets.iter().all(|target| node.is_ancestor_of(target));
-    ancestors(seat)
-        .find(carries_all)
-        .filter(|_| !targets.is_empty())?
-        .try_cast()
-        .ok()
+fn warn_of_missing_limbs(node: &Gd<MountSeat3D>, skeleton: &Gd<Skeleton3D>, rig: &Rig) {
+    let named = node.bind().limb_targets();
+    for (extremity, (property, target)) in Extremity::ALL.into_iter().zip(named) {
+        if target.get().is_some() && extremity.limb(rig).is_none() && rig.hips.is_some() {
+            let rider = report::name_of(skeleton);
+            let fix = "Use a rig with an upper and a lower bone for that limb, or clear the target";
+            report::warn_once(
+                node,
+                format!("{property} is ignored: {rider} has no such limb. {fix}."),
+            );
+        }
+    }
 }
 
 /// For where the rider is about to be put: skeletons are updated before the frame's last placing.
@@ -262,43 +275,4 @@ fn skeleton_from_world(
     })??;
     let feet_from_skeleton = now.inverse() * skeleton.get_global_transform().to_core();
     Some((placed.to_engine().to_core() * feet_from_skeleton).inverse())
-}
-
-/// The mount's skeletons, where they move the targets against the seat.
-///
-/// Skeletons are updated in the order in which they changed, so a rider's may come before its
-/// horse's and find the stirrups a frame old. Updating the horse's early makes its own turn a no-op.
-struct MountBones(Vec<NodeRef<Skeleton3D>>);
-
-impl MountBones {
-    fn carrying(parts: impl Iterator<Item = Gd<Node3D>>) -> Option<Self> {
-        let attachment = |part: Gd<Node3D>| {
-            ancestors(part.upcast()).find_map(|node| node.try_cast::<BoneAttachment3D>().ok())
-        };
-        let mut attachments: Vec<_> = parts.map(attachment).collect();
-        attachments.dedup();
-        if attachments.len() < 2 {
-            return None;
-        }
-        let own = attachments
-            .iter_mut()
-            .flatten()
-            .filter_map(|it| it.get_skeleton());
-        let top_first = own.flat_map(|it| Vec::from_iter(retarget::chain(&it)).into_iter().rev());
-        let mut skeletons: Vec<_> = Vec::new();
-        for skeleton in top_first.map(|it| NodeRef::to(&it)) {
-            if !skeletons.contains(&skeleton) {
-                skeletons.push(skeleton);
-            }
-        }
-        Some(Self(skeletons))
-    }
-}
-
-impl Step for MountBones {
-    fn run(&self, _: NodeRef<Node>, _: f64) {
-        for mut skeleton in self.0.iter().filter_map(NodeRef::in_tree) {
-            skeleton.notify(Skeleton3DNotification::UPDATE_SKELETON);
-        }
-    }
 }

@@ -3,7 +3,8 @@
 use godot::classes::SkeletonModifier3D;
 use godot::prelude::*;
 
-use crate::mount::animation::{preload, rider_model, riders, set_check};
+use crate::engine::report;
+use crate::mount::animation::{preload, rider_model, riders, seated_clip, set_check};
 use crate::mount::control::command::defer_signals;
 use crate::mount::control::ride_sync;
 use crate::mount::data::animation_entry::MountAnimationEntry;
@@ -29,6 +30,29 @@ impl RiderComponent {
         let rider = registry::rider_id(&this)?;
         let seat = read_world(|world| world.state(rider).seat())?;
         rider_model::seated_entry(rider, seat).map(|chosen| chosen.entry)
+    }
+
+    /// Plays a clip once over the seated pose, such as a flinch. [param animation] is an [Animation], or the name of a clip in the rider's mixer. Null stops the one that shows.
+    ///
+    /// With [param hold], as for a death, the hands let go of their targets and the last frame stays, in place of the slump of [member incapacitated]. It ends when the rider leaves the seat or stops being incapacitated.
+    ///
+    /// A clip that does not begin with the hips where they sit moves only the upper body. It plays on this peer alone. Returns false if the rider is not seated or the clip cannot play.
+    #[func(gd_self)]
+    fn play_seated(this: Gd<Self>, animation: Variant, #[opt(default = false)] hold: bool) -> bool {
+        let play = || {
+            let rider = registry::rider_id(&this)?;
+            let seat = read_world(|world| world.check_seated(rider)).ok()?;
+            let posing = riders::get(rider)?;
+            let played =
+                seated_clip::find(&animation, &posing.rider_model(rider)?.body).and_then(|clip| {
+                    let played = posing.play_seated(rider, seat, clip, hold);
+                    played.map_err(|problem| format!("the clip {problem}."))
+                });
+            let warn =
+                |problem: &String| report::warn_once(&this, format!("play_seated: {problem}"));
+            played.inspect_err(warn).ok()
+        };
+        play().is_some()
     }
 
     /// The instance of the seat's [member MountSeat3D.anim_layer], from Attach to Detach, or null.

@@ -9,7 +9,7 @@ use super::warnings;
 use crate::engine::convert::ToEngine;
 use crate::engine::signal_watch::SignalWatch;
 use crate::engine::tags;
-use crate::mount::animation::{preload, set_check};
+use crate::mount::animation::{preload, seat_settings, set_check};
 use crate::mount::control::command::defer_signals;
 use crate::mount::control::{changes, crews, driver_input, lifecycle, ride_sync, roles};
 use crate::mount::data;
@@ -256,6 +256,7 @@ impl MountSeat3D {
         let layer = self.anim_layer.as_ref().and_then(layer::problem_with);
         let mut warnings = set_check::warnings(self.animation_set.as_ref(), None);
         warnings.extend(layer.map(|problem| GString::from(&format!("anim_layer {problem}"))));
+        warnings.extend(seat_settings::problems(self).iter().map(GString::from));
         warnings
     }
 

@@ -194,8 +194,12 @@ impl MountSeat3D {
         }
     }
 
-    pub fn has_limb_targets(&self) -> bool {
+    /// Whether the seat lays anything over its rider's seated pose.
+    pub fn moves_body(&self) -> bool {
         (self.limb_targets().iter()).any(|(_, target)| target.is_alive())
+            || self.steering_wheel.is_alive()
+            || self.body_sway > 0.0
+            || self.keep_upright > 0.0
     }
 
     /// With their properties' names, in the order of `Extremity::ALL`.
