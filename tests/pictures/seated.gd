@@ -12,6 +12,7 @@ const Sheet := preload("sheet.gd")
 const MANUAL: PackedStringArray = [
 	"steer:car:driver", "brake:car:side", "rear:stallion:side", "slump:car:quarter"
 ]
+const WALKS: PackedStringArray = ["walk", "walk_clip", "arrive"]
 const COLUMNS := 10
 ## For each scene: its usual mount and views, its seconds, and the metres that a camera sees.
 const SCENES := {
@@ -21,6 +22,9 @@ const SCENES := {
 	grip = ["motorcycle", "hands+front", 0.5, 0.9],
 	pistol = ["car", "driver+front", 1.5, 1.2],
 	board = ["car", "quarter", 2.4, 2.2],
+	walk = ["car", "side", 1.05, 2.3],
+	walk_clip = ["car", "side", 1.05, 2.3],
+	arrive = ["car", "quarter", 1.2, 2.3],
 	brake = ["car", "side", 1.8, 1.5],
 	corner = ["car", "front", 2.2, 1.5],
 	gallop = ["stallion", "side", 0.6, 2.6],
@@ -126,6 +130,11 @@ func _add_place(who: String, kind: String, scene: String) -> Place:
 	place.rider.transition_style = RiderComponent.STYLE_NATURAL
 	root.add_child(place.actor)
 	place.actor.global_transform = parts[2].global_transform
+	if scene in WALKS:
+		place.actor.position.z += 3.2 if scene == "arrive" else 8.0
+		place.actor.rotation.y = 0.0
+	if scene == "walk_clip":
+		_give_walk(place)
 	if scene == "pistol":
 		_give_pistol(place)
 	_places.append(place)
@@ -172,17 +181,36 @@ func _add_box(parent: Node, size: Vector3, at: Vector3, color: Color) -> MeshIns
 	return box
 
 
-func _give_pistol(_place: Place) -> void:
-	pass
+func _give_walk(place: Place) -> void:
+	var mixer: AnimationPlayer = place.model.get_node_or_null("AnimationPlayer")
+	for clip: String in ["walk", "Walk_Loop", "Walking_A"]:
+		if mixer and mixer.has_animation(clip):
+			var entry := MountAnimationEntry.new()
+			entry.phase_tag = MountTags.phase_approach()
+			entry.animation_name = clip
+			place.rider.animation_set = MountAnimationSet.new()
+			place.rider.animation_set.entries = [entry]
+
+
+func _give_pistol(place: Place) -> void:
+	var item := NativeFirstPersonItemConfig.new()
+	item.world_mesh = load("res://addons/ride_and_wield/starter/art/meshes/pistol.res")
+	item.first_person_mesh = item.world_mesh
+	item.hold = NativeFirstPersonItemConfig.HOLD_ONE_HAND
+	var held := HeldItemComponent.new()
+	place.actor.add_child(held)
+	held.equip(item)
+	place.seat.item_policy = MountSeat3D.ITEMS_ALLOW
 
 
 ## The filming starts at frame 0, and the frames before it let things settle.
 func _act(place: Place, scene: String, frame: int) -> void:
 	var time := maxf(frame / 60.0, 0.0)
-	if frame == (0 if scene == "board" else -118):
+	if frame == (0 if scene == "board" else -70 if scene in WALKS else -118):
 		var request := MountRequest.new()
 		request.seat = place.seat
-		request.instant = scene != "board"
+		request.approach = scene in WALKS
+		request.instant = scene != "board" and not request.approach
 		place.rider.request_mount_with_options(request)
 	match scene:
 		"steer", "hands", "pistol":
@@ -223,6 +251,10 @@ func _aim(place: Place, scene: String) -> void:
 	var target := place.seat.to_global(Vector3(0, height, -0.2))
 	if is_animal:
 		target = place.mount.position + Vector3.UP * 1.75
+	if scene in WALKS:
+		target = place.actor.position + Vector3.UP * 0.95
+	elif scene == "board":
+		target += Vector3(-0.4, 0.1, 0)
 	for view: String in place.cameras:
 		var is_close: bool = SCENES[scene][3] < 1.0
 		var offset := Vector3(0, 0.1, -0.22) if is_close else Vector3.ZERO

@@ -6,7 +6,7 @@ use glam::{Quat, Vec3};
 
 use super::posture::{frame, rest_directions};
 use crate::pose::{Axes, BoneTree, Limb, Pose, Reach, Rig, Side, shortest_turn, turn_by};
-use crate::rigid::Rigid;
+use crate::rigid::{Rigid, smoothstep};
 
 /// How far the trunk leans to bring a far target within reach, in radians.
 const MAX_LEAN: f32 = 0.7;
@@ -15,6 +15,8 @@ const EASY_REACH: f32 = 0.97;
 /// How far a wrist or an ankle bends, and twists, to match its target, in radians.
 const MAX_BEND: f32 = 1.2;
 const MAX_TWIST: f32 = 2.0;
+/// A foot begins to give up on its target, and has given up, at these many times its leg's length.
+const TOO_FAR: (f32, f32) = (1.1, 1.35);
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Extremity {
@@ -78,6 +80,21 @@ impl LimbTargets {
             }
             self.solve(rig, linked);
         });
+    }
+
+    /// Lets go of the foot targets that are well out of reach. Short legs that pointed at their
+    /// stirrups would go through the horse.
+    pub fn without_far_feet<P: Pose + ?Sized>(mut self, rig: &Rig, pose: &P) -> Self {
+        for (side, target) in Side::BOTH.into_iter().zip(&mut self.targets[2..]) {
+            if let Some((leg, (place, weight))) = rig.leg(side).zip(target.as_mut()) {
+                let [hip, knee, ankle] = joints(&rig.bones, &leg, rig.bones.rest()).0;
+                let length = hip.distance(knee) + knee.distance(ankle);
+                let hip = rig.skeleton().global(pose, leg.upper).position;
+                let beyond = hip.distance(place.position) / length - TOO_FAR.0;
+                *weight *= 1.0 - smoothstep(beyond / (TOO_FAR.1 - TOO_FAR.0));
+            }
+        }
+        self
     }
 
     fn solve<P: Pose + ?Sized>(&self, rig: &Rig, pose: &mut P) {

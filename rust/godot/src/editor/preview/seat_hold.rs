@@ -21,6 +21,7 @@ pub struct SeatHold {
     grips: Grips,
     /// How far the fingers close, from 0 to 1.
     grip: f32,
+    spares_far_feet: bool,
 }
 
 impl SeatHold {
@@ -37,6 +38,7 @@ impl SeatHold {
         Some(Self {
             targets: wheel::with_hands_on_rim(targets, &settings, rig, &feet_from_skeleton),
             grips: Grips::new(rig, 1.0 / feet_from_skeleton.matrix3.x_axis.length()),
+            spares_far_feet: model.spares_far_feet(&settings),
             grip: match settings.steering_wheel.is_alive() {
                 true => 1.0,
                 false => seat_settings::share(settings.hand_grip),
@@ -50,12 +52,15 @@ impl SeatHold {
             let place = skeleton_from_world * place?.to_affine();
             Some((Rigid::from_affine(&place)?, weight))
         });
-        let limbs = LimbTargets {
+        let mut limbs = LimbTargets {
             targets,
             may_lean: true,
         };
         let known = vec![Default::default(); rig.bones.len()];
         let bones = NodeRef::to(skeleton);
+        if self.spares_far_feet {
+            limbs = bones.without_far_feet(limbs, rig);
+        }
         bones.reach_targets(&limbs, rig, &known);
         let closed = |hand: usize| targets[hand].map_or(0.0, |_| self.grip * weight * weight);
         bones.close_fingers(&self.grips, [0, 1].map(closed));

@@ -89,6 +89,12 @@ impl NodeRef<Skeleton3D> {
         unsafe { with_bones(self, reach) };
     }
 
+    /// As `LimbTargets::without_far_feet`, for the present pose.
+    pub fn without_far_feet(&self, limbs: LimbTargets, rig: &Rig) -> LimbTargets {
+        // SAFETY: the method is in the core, which cannot call the engine.
+        unsafe { with_bones(self, |bones| limbs.without_far_feet(rig, bones)) }.unwrap_or(limbs)
+    }
+
     /// `known` is as for `reach_targets`.
     pub fn bend_trunk(&self, body: &BodyPose, rig: &Rig, known: &[Cell<Option<BonePose>>]) {
         let bend = |bones: &mut Bones| body.bend_trunk(rig, &mut ReadOnce { bones, known });

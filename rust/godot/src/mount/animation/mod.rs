@@ -27,4 +27,5 @@ pub mod set_check;
 pub mod soft_load;
 mod solved_postures;
 pub mod transition_pose;
+mod walk_layer;
 pub mod wheel;

@@ -6,10 +6,12 @@ use std::rc::Rc;
 use godot::classes::Skeleton3D;
 use godot::prelude::*;
 use ride_and_wield_core::mount::clip::{SolvedPosture, Span};
+use ride_and_wield_core::pose::{BonePose, Rig};
 
 use super::drawn_clock::DrawnClock;
 use super::move_layer::MoveLayer;
 use super::reading::Reading;
+use super::walk_layer::WalkLayer;
 use crate::engine::node_ref::NodeRef;
 use crate::pose::body::Body;
 use crate::pose::clip_fitting::{ClipProblem, Playback};
@@ -37,6 +39,7 @@ pub enum StackLayer {
     },
     Posture(Rc<SolvedPosture>),
     Move(Box<MoveLayer>),
+    Walk(Box<WalkLayer>),
 }
 
 /// What a rider's layers are blended onto in one frame.
@@ -80,11 +83,15 @@ impl PoseSource for StackLayer {
     fn player(&mut self) -> Option<&mut ClipPlayer> {
         match self {
             Self::Clip { player, .. } => Some(player),
+            Self::Walk(layer) => layer.player(),
             Self::Posture(_) | Self::Move(_) => None,
         }
     }
 
     fn blend_onto(&mut self, frame: &mut RiderFrame, weight: f32) {
+        if let Self::Walk(layer) = self {
+            return layer.blend(frame.component, frame.delta as f32, weight);
+        }
         let mut time = 0.0;
         if let Self::Clip { elapsed, clock, .. } = self {
             let drawn = |clock: &Rc<DrawnClock>| Some(clock.drawn(&*frame.component.get()?).into());
@@ -114,6 +121,7 @@ impl StackLayer {
             }
             Self::Posture(posture) => skeleton.blend_posture(posture, weight),
             Self::Move(layer) => layer.blend_at(skeleton, seconds as f32, weight),
+            Self::Walk(layer) => layer.blend(component, 0.0, weight),
         }
     }
 }
@@ -206,6 +214,14 @@ impl PoseStack {
             seconds,
             head_start,
         });
+    }
+
+    /// Every bone's local pose, if the addon's own steps show.
+    pub fn walked_bones(&self, rig: &Rig) -> Option<Vec<BonePose>> {
+        match self.layers.try_borrow_mut().ok()?.playing()? {
+            StackLayer::Walk(layer) if !self.is_outdated.get() => layer.bones(rig),
+            _ => None,
+        }
     }
 
     /// Stops at once. Node properties are restored when the poser is freed.

@@ -14,16 +14,18 @@ use ride_and_wield_core::mount::{Kind, Phase, RiderId, Route, SeatId, Transition
 use super::drawn_clock::{self, DrawnClock};
 use super::move_layer::MoveLayer;
 use super::pose_stack::{PoseStack, StackLayer};
-use super::rider_model::{Clip, Resting, RiderModel};
+use super::rider_model::{self, Clip, Resting, RiderModel};
 use super::seat_hold::Ramp;
 use super::seat_ik::{Condition, SeatIk};
 use super::seated_clip::SeatedClip;
 use super::transition_pose::{self, TransitionPose};
+use super::walk_layer::WalkLayer;
 use super::{model_watch, planning, seat_settings, solved_postures};
 use crate::engine::node_ref::NodeRef;
 use crate::engine::report;
 use crate::engine::signal_queue::value;
 use crate::mount::data::animation_entry::{DEFAULT_BLEND, MountAnimationEntry};
+use crate::mount::ride::rides;
 use crate::mount::state::world::read_world;
 use crate::mount::state::{registry, signals};
 use crate::pose::ModelWatch;
@@ -58,6 +60,8 @@ enum ShownPose {
     #[default]
     Nothing,
     Transition,
+    /// With the entry, if a clip makes the steps.
+    Walk(Option<InstanceId>),
     /// With the entry and its clip.
     Seated(InstanceId, InstanceId),
     Posture(Option<Rc<SolvedPosture>>),
@@ -151,7 +155,11 @@ impl RiderAnimation {
         }
         let mut fade = None;
         match (riding, moving) {
-            (None, _) => self.leave(rider),
+            (None, _) => {
+                if self.walk(rider).is_none() {
+                    self.leave(rider);
+                }
+            }
             (Some((seat, rider_model)), None) => {
                 let is_new_model =
                     previous == Phase::Seated && *self.shown.borrow() == ShownPose::Nothing;
@@ -189,6 +197,34 @@ impl RiderAnimation {
         self.shown.take();
         self.fade_to(None, self.blend_out.get(), 0.0);
         self.limbs.get().inspect(|limbs| limbs.let_go());
+    }
+
+    /// `None` unless the rider is walking to a door.
+    fn walk(&self, rider: RiderId) -> Option<()> {
+        let seat = read_world(|world| {
+            let state = world.state(rider);
+            state.approach().and(state.seat())
+        })?;
+        let model = self.rider_model(rider)?;
+        let clip = rider_model::approach_entry(rider, seat).and_then(|chosen| model.read(chosen));
+        self.announce(rider, clip.as_ref());
+        let entry = clip.as_ref().map(|clip| clip.chosen.entry.instance_id());
+        if self.shown.replace(ShownPose::Walk(entry)) != ShownPose::Walk(entry) {
+            let shape = rides::shape_of(rider).ok().filter(|_| model.is_automatic);
+            let layer =
+                shape.and_then(|it| WalkLayer::new(&model, it, self.stack(), clip.as_ref()));
+            let (blend_in, blend_out) = clip.map_or((DEFAULT_BLEND, DEFAULT_BLEND), |clip| {
+                (clip.reading.timing.blend_in, clip.reading.timing.blend_out)
+            });
+            self.show(
+                &model,
+                layer.map(Box::new).map(StackLayer::Walk),
+                blend_in,
+                0.0,
+            );
+            self.blend_out.set(blend_out);
+        }
+        Some(())
     }
 
     fn sit(
@@ -238,7 +274,14 @@ impl RiderAnimation {
         let played = clip.as_ref().filter(|_| rider_model.is_automatic);
         let load_move = || {
             let scene = || planning::move_scene(rider, rider_model, &transition.plan);
-            let mut layer = MoveLayer::new(&transition.plan, rider_model, scene)?;
+            let walked = (self.stack.get().zip(rider_model.rig.as_deref()))
+                .filter(|_| route.kind() == Kind::Enter)
+                .and_then(|(stack, rig)| stack.walked_bones(rig));
+            let rider_model = RiderModel {
+                walked,
+                ..rider_model.clone()
+            };
+            let mut layer = MoveLayer::new(&transition.plan, &rider_model, scene)?;
             layer.clock = Some(clock.clone());
             Some(layer)
         };

@@ -7,8 +7,8 @@ use godot::classes::Skeleton3D;
 use godot::prelude::*;
 use ride_and_wield_core::mount::clip::{Posture, RootMotion, Situation};
 use ride_and_wield_core::mount::{RiderId, SeatId};
-use ride_and_wield_core::pose::Rig;
-use ride_and_wield_core::tag::TagSet;
+use ride_and_wield_core::pose::{BonePose, Rig};
+use ride_and_wield_core::tag::{TagSet, builtin};
 
 use super::drawn_clock::DrawnClock;
 use super::pose_stack::{PoseStack, StackLayer};
@@ -21,6 +21,7 @@ use crate::engine::{report, tags};
 use crate::mount::data::mountable::MountableComponent;
 use crate::mount::data::rider::RiderComponent;
 use crate::mount::data::seat::MountSeat3D;
+use crate::mount::query::entry_points;
 use crate::mount::state::registry;
 use crate::mount::state::world::read_world;
 use crate::pose::body::Body;
@@ -38,6 +39,8 @@ pub struct RiderModel {
     /// It has lost its skeleton during this ride, so clips that it lacks are no mistake.
     pub is_between_models: bool,
     pub has_map_problem: bool,
+    /// Every bone's local pose at the end of a walk to the door, for the move that follows it.
+    pub walked: Option<Vec<BonePose>>,
 }
 
 /// An entry whose clip has been found and read.
@@ -79,6 +82,7 @@ impl RiderModel {
             is_automatic: mode != RiderComponent::PLAYBACK_MANUAL,
             is_between_models: false,
             has_map_problem,
+            walked: None,
             body,
             rig,
         }
@@ -157,6 +161,14 @@ impl RiderModel {
         } else {
             posture
         })
+    }
+
+    /// Whether short legs keep their straddle in that seat, where its stirrups are out of reach.
+    pub fn spares_far_feet(&self, seat: &MountSeat3D) -> bool {
+        let component = self.component.get();
+        seat.posture == MountSeat3D::POSTURE_STRADDLE
+            && (component.and_then(|it| it.try_cast::<RiderComponent>().ok()))
+                .is_some_and(|it| it.bind().transition_style == RiderComponent::STYLE_NATURAL)
     }
 
     pub fn resting(&self, rider: RiderId, seat: SeatId) -> Resting {
@@ -269,6 +281,24 @@ pub fn sets_and_tags_of(
         rider: component.clone().upcast(),
     };
     (chain, context)
+}
+
+/// The `Mount.Phase.Approach` entry for a rider who is walking to a door.
+pub fn approach_entry(rider: RiderId, seat: SeatId) -> Option<Chosen> {
+    let (chain, mut context) = sets_and_tags(rider, seat)?;
+    let (approach, role) = read_world(|world| {
+        Some((
+            world.state(rider).approach()?.clone(),
+            world.role(seat).cloned(),
+        ))
+    })?;
+    context.extend(approach.tags.iter().cloned());
+    chain.choose(&Situation {
+        phase: builtin::PHASE_APPROACH.clone(),
+        side: entry_points::by_key(approach.entry_point, 0.0).map(|(_, it)| it.tag),
+        role,
+        context,
+    })
 }
 
 pub fn seated_entry(rider: RiderId, seat: SeatId) -> Option<Chosen> {

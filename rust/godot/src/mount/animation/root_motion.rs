@@ -6,8 +6,8 @@ use glam::{Affine3A, Vec3};
 use godot::classes::animation::TrackType;
 use godot::classes::{Animation, Skeleton3D};
 use godot::prelude::*;
-use ride_and_wield_core::mount::clip::RootMotion;
-use ride_and_wield_core::pose::{BonePose, Rig};
+use ride_and_wield_core::mount::clip::{AnkleWay, RootMotion};
+use ride_and_wield_core::pose::{BonePose, Rig, Side};
 use ride_and_wield_core::rigid::Rigid;
 
 use super::reading::Reading;
@@ -92,6 +92,32 @@ pub fn hips_at(
     let [left, right] =
         (rig.seated_bones()?).map(|bone| bones.lineage(bone).fold(Vec3::ZERO, carry));
     Some(left.midpoint(right))
+}
+
+/// The ways of the two ankles through the whole clip, in skeleton space, with its root motion taken out.
+pub fn ankles(
+    reading: &Reading,
+    root_track: Option<&NodePath>,
+    skeleton: &Skeleton3D,
+    rig: &Rig,
+) -> Option<[AnkleWay; 2]> {
+    let (clip, bones, scale) = (&*reading.clip, rig.skeleton(), skeleton.get_motion_scale());
+    let way = |side| {
+        let leg = rig.leg(side)?;
+        let mut way: AnkleWay = std::array::from_fn(|_| leg.tip);
+        let interval = f64::from(reading.timing.span.end) / (way.len() - 1) as f64;
+        for bone in bones.lineage(leg.last()) {
+            let (track, rest) = (bone_track(rig, bone), bones.rest()[bone]);
+            let is_root = root_track.is_some_and(|root| is_same_target(root, &track));
+            let tracks = (!is_root).then(|| Tracks::of(clip, &track));
+            for (at, place) in way.iter_mut().enumerate() {
+                let sample = |it: &Tracks| it.sample(clip, at as f64 * interval, rest, scale);
+                *place = tracks.as_ref().map_or(rest, sample) * *place;
+            }
+        }
+        Some(way)
+    };
+    Some([way(Side::Left)?, way(Side::Right)?])
 }
 
 /// Every bone's local pose in the clip at `time`, with its root motion taken out. `None` if it moves no bone.

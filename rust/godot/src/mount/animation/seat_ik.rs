@@ -43,6 +43,7 @@ struct Running {
     read_bones: Vec<Cell<Option<BonePose>>>,
     _solver: Poser,
     mount_bones: Option<Poser>,
+    spares_far_feet: bool,
 }
 
 /// A body that sways, keeps upright or is limp.
@@ -101,6 +102,7 @@ impl SeatIk {
                 read_bones: vec![Cell::new(None); rig.bones.len()],
                 _solver: Poser::on_skeleton(&skeleton, Stage::SeatIk, self.clone()),
                 mount_bones: None,
+                spares_far_feet: false,
             })
         });
         if matches!(ramp, Ramp::On) {
@@ -119,6 +121,7 @@ impl SeatIk {
             .zip(rider_model.component.get())
             .map(|(bones, component)| Poser::under(&component, Rc::new(bones)));
         running.holds.push(hold);
+        running.spares_far_feet = rider_model.spares_far_feet(&node.bind());
         self.running.replace(Some(running));
         warn_of_missing_limbs(&node, &skeleton, &rig);
     }
@@ -230,7 +233,11 @@ impl Step for SeatIk {
         let mut fingers =
             [0, 1].map(|hand| LIMP_FINGERS * now.limp[hand] * (1.0 - now.in_use[hand]));
         let mut follow = |pull: &Pull| {
-            bones.reach_targets(&pull.limbs, rig, known);
+            let limbs = match running.spares_far_feet {
+                true => bones.without_far_feet(pull.limbs, rig),
+                false => pull.limbs,
+            };
+            bones.reach_targets(&limbs, rig, known);
             fingers = [0, 1].map(|hand| fingers[hand] + pull.fingers[hand]);
         };
         earlier.iter_mut().for_each(|hold| follow(&hold.step(&now)));

@@ -36,10 +36,11 @@ pub fn warnings(set: Option<&Gd<MountAnimationSet>>, body: Option<&Body>) -> Vec
 }
 
 pub const NO_PHASE: &str = "phase_tag names no phase, so it never matches. \
-    Set it to Mount.Phase.Enter, .Seated, .Shuffle or .Exit.";
+    Set it to Mount.Phase.Enter, .Seated, .Shuffle, .Exit or .Approach.";
 
 pub fn names_a_phase(rule: &EntryRule) -> bool {
     let phases = [
+        &builtin::PHASE_APPROACH,
         &builtin::PHASE_ENTER,
         &builtin::PHASE_SEATED,
         &builtin::PHASE_SHUFFLE,

@@ -145,7 +145,7 @@ impl MountSeat3D {
     const POSTURE_SIT: i32 = 0;
     /// As on a horse or a motorcycle, with the knees apart.
     #[constant]
-    const POSTURE_STRADDLE: i32 = 1;
+    pub const POSTURE_STRADDLE: i32 = 1;
     /// Upright, as behind a mounted gun.
     #[constant]
     const POSTURE_STAND: i32 = 2;

@@ -118,13 +118,14 @@ impl Gauge {
 
     fn filter(&mut self, Stride { velocity, seconds }: Stride) {
         let (is_warm, before) = (self.age >= WARM_UP, self.filtered[2]);
-        if !is_warm {
-            self.age += seconds;
-            self.filtered = [before.lerp(velocity, seconds / self.age); 3];
-            return;
-        }
         let lag = (CAUTION * self.roughness * self.roughness * seconds).powf(0.2);
         let share = seconds / (seconds + lag.max(SHORTEST_LAG));
+        if !is_warm {
+            // Rough motion needs the mean so far, and smooth motion the latest velocity.
+            self.age += seconds;
+            self.filtered = [before.lerp(velocity, (seconds / self.age).max(share * share)); 3];
+            return;
+        }
         let mut input = velocity;
         for stage in &mut self.filtered {
             *stage += (input - *stage) * share;

@@ -118,6 +118,9 @@ impl BodyPose<'_> {
     }
 
     fn bend<P: Pose + ?Sized>(&self, rig: &Rig, pose: &mut P) {
+        if let Some(slump) = self.slump {
+            slump.sag(rig, &self.axes, pose);
+        }
         let fallen = |slump: &Slump| slump.bend((rig, &self.axes), pose, self.obstacle);
         let bend = self.sway + self.slump.map(fallen).unwrap_or_default();
         bend.apply(rig, pose, self.aiming * (1.0 - self.arms.weights[0]));

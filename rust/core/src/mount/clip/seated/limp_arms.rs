@@ -32,7 +32,7 @@ impl LimpArms {
             let [shoulder, elbow, wrist] = joints(bones, &arm, pose).0;
             let length = shoulder.distance(elbow) + elbow.distance(wrist);
             // Arms hang a little apart, so that they pass outside the thighs and the mount.
-            let hanging = (self.hang + outward * 0.22).normalize_or_zero();
+            let hanging = (self.hang + outward * 0.3).normalize_or_zero();
             let mut place = shoulder + hanging * length * HANGING_REACH;
             if let Some(leg) = rig.leg(side) {
                 let [hip, knee, _] = joints(bones, &leg, pose).0;

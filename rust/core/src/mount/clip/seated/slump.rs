@@ -6,7 +6,9 @@ use super::body::Forces;
 use super::limp_arms::{LimpArms, sitting};
 use super::spring::{Spring, Tuning};
 use super::trunk_bend::TrunkBend;
-use crate::pose::{Axes, Pose, Rig};
+use crate::mount::clip::limb_targets::joints;
+use crate::pose::{Axes, Pose, Reach, Rig, Side};
+use crate::rigid::smoothstep;
 
 /// Each part's spring as it falls, and as it is raised. The head goes first and comes back last.
 const HEAD: [Tuning; 2] = [Tuning::new(7.5, 0.5), Tuning::settling(5.5)];
@@ -34,6 +36,8 @@ const LEAN_SHARE: f32 = 0.35;
 const LINE_SHARE: f32 = 0.8;
 /// From the head's joint to the face that hangs from it, as a share of the trunk's length.
 const FACE: f32 = 0.3;
+/// How far the hips of a standing rider sink, as a share of their height over the ankles.
+const SAG: f32 = 0.17;
 
 #[derive(Clone, Debug, Default)]
 pub struct Slump {
@@ -75,6 +79,32 @@ impl Slump {
             weights: self.arms.map(|arm| bounced(arm.value).max(0.0)),
             hang: (self.down + self.swing.value).normalize_or(self.down),
         }
+    }
+
+    /// The knees of a rider who stands give way, over feet that stay.
+    pub fn sag<P: Pose + ?Sized>(&self, rig: &Rig, axes: &Axes, pose: &mut P) -> Option<()> {
+        let (bones, hips) = (&rig.bones, rig.hips?);
+        let legs = [rig.leg(Side::Left)?, rig.leg(Side::Right)?];
+        let before = legs.map(|leg| joints(bones, &leg, pose));
+        let [hip, knee, ankle] = before[0].0;
+        let standing = smoothstep(((hip - knee).try_normalize()?.dot(axes.up) - 0.9) / 0.07);
+        let limp = bounced(self.arms[0].value) * self.down.dot(-axes.up).max(0.0);
+        let drop = (hip - ankle).dot(axes.up) * SAG * standing * limp;
+        (drop > 0.0).then_some(())?;
+        let above = bones.parent_global(pose, hips);
+        let mut pelvis = above * pose.local(hips);
+        pelvis.position -= (axes.up + axes.forward * 0.3) * drop;
+        pose.set_position(hips, above.localize(&pelvis).position);
+        for (leg, (places, rotations)) in legs.iter().zip(before) {
+            let reach = Reach {
+                position: places[2],
+                rotation: Some(rotations[2]),
+                bend: Some(axes.forward),
+                weight: 1.0,
+            };
+            reach.apply(bones, leg, pose);
+        }
+        Some(())
     }
 
     /// The trunk stops short of `obstacle`, such as the top of a wheel.
