@@ -6,7 +6,7 @@ use ride_and_wield_core::net::Handle;
 use super::{approaching, event_signals, link_property, listener, ride_sync};
 use crate::mount::animation::riders;
 use crate::mount::ride::doors;
-use crate::mount::state::world::{change_world, read_world};
+use crate::mount::state::world::change_world;
 use crate::mount::state::{registry, signals};
 
 /// Brings the scene into line with the core, then emits the signals.
@@ -91,9 +91,7 @@ impl Touched {
         }
         for &rider in &self.riders {
             ride_sync::sync(rider);
-            if read_world(|world| world.state(rider).approach().is_none()) {
-                riders::sync(rider);
-            }
+            riders::sync(rider);
         }
         for &(rider, cause) in &self.phases {
             listener::tell(|listener| listener.phase_changed(rider, cause));
