@@ -50,7 +50,7 @@ func steps() -> Array[Callable]:
 
 ## The first object of that class among the nodes, or among what their properties hold.
 func find(type: StringName) -> Object:
-	var waiting: Array = [request, result, wielder.held.get_tuning()]
+	var waiting: Array = [request, DismountRequest.new(), result, wielder.held.get_tuning()]
 	waiting += find_children("*", "", true, false) + [rider.get_seat_layer()]
 	var seen := {}
 	for object: Variant in waiting:

@@ -27,6 +27,8 @@ pub struct Approach {
     /// The seat to shuffle to once the get-in is over.
     pub next_seat: Option<SeatId>,
     pub tags: TagSet,
+    /// The rider will pull out whoever it finds in the seat.
+    pub displaces: bool,
     /// `None` for a rider who takes no turns.
     pub turn: Option<Turn>,
     /// The way to go now, as a unit vector in the world. Zero where the rider should stand.
@@ -53,6 +55,7 @@ impl Approach {
             entry_point,
             next_seat: None,
             tags: TagSet::default(),
+            displaces: false,
             turn,
             direction: Vec3::ZERO,
             velocity: Vec3::ZERO,
@@ -134,7 +137,11 @@ impl World {
     /// Reserves the seat for a rider on foot.
     pub fn begin_approach(&mut self, rider: RiderId, approach: Approach) -> Result<(), Refusal> {
         self.check_outside(rider)?;
-        self.check_available(approach.seat())?;
+        if approach.displaces {
+            self.check_unreserved(approach.seat())?;
+        } else {
+            self.check_available(approach.seat())?;
+        }
         self.change(rider, |state| *state = State::Approaching(approach.into()));
         Ok(())
     }

@@ -175,7 +175,7 @@ impl ExitSearch {
     }
 
     /// Even where no ground is needed, the side of a boat that has a jetty beats the side that has none.
-    fn first_usable<T>(
+    pub fn first_usable<T>(
         &self,
         scene: &mut impl ExitScene,
         exits: Vec<Exit<T>>,

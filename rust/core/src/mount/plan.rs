@@ -1,17 +1,31 @@
 //! Everything that is decided about a transition before it starts.
 
+use serde::{Deserialize, Serialize};
+
 use super::clip::{ClipTiming, Course, RootMotion, Warp};
 use super::moves::{MovePlan, Site};
 use super::{
     ClipKey, DoorId, Doorway, Kind, Path, Route, SeatId, Slide, SlideSettings, Timeline, exits,
 };
 use crate::rigid::Rigid;
-use crate::tag::{Tag, TagSet};
+use crate::tag::{Tag, TagSet, builtin};
+
+/// How a rider gets in or out.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Manner {
+    #[default]
+    Usual,
+    /// A dive out of a moving mount.
+    Bail,
+    /// A get-in that pulls the occupant out, or the get-out of that occupant.
+    Displace,
+}
 
 /// Where a transition goes. Places are of the rider's feet, in the frame of the route's seat.
 #[derive(Clone, Debug, PartialEq)]
 pub struct TransitionSpec {
     pub route: Route,
+    pub manner: Manner,
     /// The side by which the rider gets in or out, or towards which it shuffles.
     pub entry_tag: Option<Tag>,
     pub request_tags: TagSet,
@@ -59,6 +73,7 @@ impl TransitionSpec {
     pub fn new(route: Route, entry_tag: Option<Tag>, from: Rigid, to: Rigid) -> Self {
         Self {
             route,
+            manner: Manner::Usual,
             entry_tag,
             request_tags: TagSet::default(),
             start: from,
@@ -72,6 +87,16 @@ impl TransitionSpec {
     pub fn shuffle(route: Route, from: Rigid, to: Rigid) -> Self {
         let side = exits::side_of(from.inverse().position);
         Self::new(route, Some(side.clone()), from, to)
+    }
+
+    /// The phase of the animation entries that may play it.
+    pub fn phase_tag(&self) -> &'static Tag {
+        match (self.manner, self.route.kind()) {
+            (Manner::Bail, _) => &builtin::PHASE_BAIL,
+            (Manner::Displace, Kind::Exit) => &builtin::PHASE_DISPLACED,
+            (Manner::Displace, _) => &builtin::PHASE_DISPLACE,
+            (Manner::Usual, kind) => kind.phase_tag(),
+        }
     }
 
     /// Where the rider would rather stand if the ride ended now: where a get-in began, or where a
@@ -110,7 +135,21 @@ impl TransitionPlan {
 
     /// A move, which takes `time_scale` times its usual time.
     pub fn natural(spec: TransitionSpec, site: Site, time_scale: f32) -> Self {
-        let plan = MovePlan::new(&spec, site, time_scale);
+        let plan = match spec.manner {
+            Manner::Usual => MovePlan::new(&spec, site, time_scale),
+            Manner::Bail => MovePlan::bail(&spec, site, time_scale),
+            Manner::Displace => MovePlan::displace(&spec, site, time_scale),
+        };
+        Self::moved_by(spec, plan)
+    }
+
+    /// The move of an occupant whom the newcomer's move pulls out in `seconds`.
+    pub fn displaced(spec: TransitionSpec, site: Site, time_scale: f32, seconds: f32) -> Self {
+        let plan = MovePlan::displaced(&spec, site, time_scale, seconds);
+        Self::moved_by(spec, plan)
+    }
+
+    fn moved_by(spec: TransitionSpec, plan: MovePlan) -> Self {
         Self::new(spec, plan.timeline(), Path::Move(plan.into()))
     }
 

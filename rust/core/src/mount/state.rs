@@ -1,7 +1,7 @@
 //! A rider's state, and everything that follows from it.
 
 use super::timeline::{Cue, Window};
-use super::{Approach, Kind, SeatId, TransitionPlan, Turn, WaitingExit};
+use super::{Approach, Kind, Manner, SeatId, TransitionPlan, Turn, WaitingExit};
 use crate::rigid::Rigid;
 use crate::tag::{Tag, builtin};
 
@@ -144,6 +144,18 @@ impl State {
             Self::Moving(transition) => Some(transition),
             _ => None,
         }
+    }
+
+    pub fn manner(&self) -> Manner {
+        self.transition()
+            .map(|transition| transition.plan.spec.manner)
+            .unwrap_or_default()
+    }
+
+    /// Whether the rider is on its way to a seat whose occupant it will pull out.
+    pub fn displaces(&self) -> bool {
+        let pulls = (self.phase(), self.manner()) == (Phase::Entering, Manner::Displace);
+        pulls || self.approach().is_some_and(|approach| approach.displaces)
     }
 
     pub fn approach(&self) -> Option<&Approach> {

@@ -194,6 +194,7 @@ impl Scene {
                     WaitingExit {
                         seat,
                         entry_point,
+                        is_named: false,
                         tags,
                         turn,
                     },

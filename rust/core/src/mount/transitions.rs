@@ -2,7 +2,7 @@
 
 use super::timeline::{Cue, Window, changes_state};
 use super::{
-    Cause, Event, Refusal, RiderId, Route, SeatId, State, Transition, TransitionPlan, World,
+    Cause, Event, Manner, Refusal, RiderId, Route, SeatId, State, Transition, TransitionPlan, World,
 };
 use crate::tag::{Tag, builtin};
 
@@ -25,7 +25,17 @@ impl World {
         }
     }
 
-    /// Whether [`begin`](Self::begin) would accept the route.
+    /// Whether [`begin`](Self::begin) would accept the route in that manner.
+    pub fn check_start(&self, rider: RiderId, route: Route, manner: Manner) -> Result<(), Refusal> {
+        match (self.check_route(rider, route), route, manner) {
+            (Err(Refusal::SeatTaken), Route::Enter { seat }, Manner::Displace) => {
+                self.check_unreserved(seat)
+            }
+            (checked, ..) => checked,
+        }
+    }
+
+    /// Whether the route is open to a rider who displaces nobody.
     pub fn check_route(&self, rider: RiderId, route: Route) -> Result<(), Refusal> {
         match (self.state(rider), route) {
             (State::Approaching(own), Route::Enter { seat }) if own.seat() == seat => return Ok(()),
@@ -58,7 +68,7 @@ impl World {
     /// Changes the phase and reserves the seat. Events at time zero are then due, and so are those
     /// that the server has already passed.
     pub fn begin(&mut self, rider: RiderId, plan: TransitionPlan) -> Result<(), Refusal> {
-        self.check_route(rider, plan.spec.route)?;
+        self.check_start(rider, plan.spec.route, plan.spec.manner)?;
         if let Some(seat) = self.seats.get_mut(plan.spec.route.seat()) {
             seat.last_door = plan.door.or(seat.last_door);
         }
@@ -93,6 +103,7 @@ impl World {
         }
         let state = &self.riders.get(rider).ok_or(Refusal::InvalidRequest)?.state;
         let was_aboard = state.occupied().is_some() && state.phase() != super::Phase::Entering;
+        self.call_off_displacing(rider);
         self.wind_up(rider, false);
         self.change(rider, |state| *state = State::Seated(seat));
         if !was_aboard {
@@ -177,6 +188,9 @@ impl World {
         if tag == *builtin::EVENT_FINISHED {
             self.finish(rider, route);
         } else if tag == *route.kind().crossing() && !transition.has_crossed {
+            if !self.clear_seat_for(rider, route.seat()) {
+                return true;
+            }
             self.report(rider, route.seat(), &tag);
             self.change(rider, |state| {
                 if let State::Moving(transition) = state {
@@ -256,6 +270,7 @@ impl World {
         }
         match self.fallback_seat(rider) {
             Some(seat) => {
+                self.call_off_displacing(rider);
                 self.wind_up(rider, false);
                 self.change(rider, |state| *state = State::Seated(seat));
             }
@@ -265,6 +280,12 @@ impl World {
 
     /// Puts the rider outside at once, from any phase.
     pub fn evict(&mut self, rider: RiderId, cause: Cause) {
+        let occupant = self.displaced_by(rider);
+        self.evict_alone(rider, cause);
+        occupant.inspect(|occupant| self.cancel(*occupant, Cause::Cancelled));
+    }
+
+    pub(super) fn evict_alone(&mut self, rider: RiderId, cause: Cause) {
         let state = self.state(rider);
         let Some(seat) = state.occupied().or(state.seat()) else {
             return;
@@ -277,7 +298,7 @@ impl World {
 
     fn finish(&mut self, rider: RiderId, route: Route) {
         if let Route::Exit { .. } = route {
-            return self.evict(rider, Cause::Requested);
+            return self.evict(rider, self.state(rider).manner().cause());
         }
         let seat = route.seat();
         let next_seat = self

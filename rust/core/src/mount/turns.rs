@@ -41,6 +41,8 @@ pub struct Turn {
 pub struct WaitingExit {
     pub seat: SeatId,
     pub entry_point: EntryPointKey,
+    /// The request named the entry point, so no other will do.
+    pub is_named: bool,
     pub tags: TagSet,
     pub turn: Turn,
 }
@@ -298,6 +300,7 @@ mod tests {
         let seat = world.add_seat(mount, 0).unwrap();
         let place = Vec3::X;
         let waiting = WaitingExit {
+            is_named: false,
             seat,
             entry_point: EntryPointKey { seat, index: 0 },
             tags: TagSet::default(),

@@ -55,7 +55,7 @@ pub struct Client {
     /// Bound since the last update, so whatever mentions them can now be applied.
     newly_bound: Vec<NetId>,
     /// Riders who were moved out of another's way, and are due to be looked at again.
-    displaced: Vec<RiderId>,
+    moved_aside: Vec<RiderId>,
     predictions: Vec<Prediction>,
     /// Predictions about nodes that have no name on the wire, which the next update undoes.
     unsendable: Vec<(Handle, Request<SeatId>)>,
@@ -308,7 +308,7 @@ impl Client {
             }
             ToClient::ExitBlocked { id } => {
                 if let Some(rider) = self.handle_of(id) {
-                    host.refused(rider, Request::Exit, Refusal::ExitBlocked);
+                    host.refused(rider, Request::PLAIN_EXIT, Refusal::ExitBlocked);
                 }
             }
             ToClient::GaveUp { id, refusal } => {
@@ -370,7 +370,7 @@ impl Client {
     }
 
     fn apply_newly_bound(&mut self, host: &mut impl ClientHost) {
-        for rider in std::mem::take(&mut self.displaced) {
+        for rider in std::mem::take(&mut self.moved_aside) {
             self.apply_ride(host, rider, Occasion::CatchUp);
         }
         let mut bound = std::mem::take(&mut self.newly_bound);
@@ -484,8 +484,8 @@ impl Client {
         if self.is_predicting(Handle::Rider(rider)) {
             return;
         }
-        let displaced = reconcile::reconcile(host, rider, stage, occasion);
-        self.displaced.extend(displaced);
+        let moved_aside = reconcile::reconcile(host, rider, stage, occasion);
+        self.moved_aside.extend(moved_aside);
         if host.world(|world| world.input(rider).iter().any(|(_, value)| *value != 0.0)) {
             self.uplink.mark_input(rider);
         }

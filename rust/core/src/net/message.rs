@@ -99,11 +99,17 @@ pub enum Request<S> {
         seat: S,
         entry_index: u16,
         tags: Vec<String>,
+        displace: bool,
     },
     Shuffle {
         seat: S,
     },
-    Exit,
+    Exit {
+        /// The only entry point that will do, by its seat and its index there.
+        entry_index: Option<(S, u16)>,
+        tags: Vec<String>,
+        bail: bool,
+    },
     Cancel,
     Equip(ItemName),
     /// Asks for the seat to be held. An `Enter` follows when the rider has walked to it.
@@ -111,32 +117,54 @@ pub enum Request<S> {
         seat: S,
         entry_index: u16,
         tags: Vec<String>,
+        displace: bool,
     },
 }
 
 impl<S> Request<S> {
+    pub const PLAIN_EXIT: Self = Self::Exit {
+        entry_index: None,
+        tags: Vec::new(),
+        bail: false,
+    };
+
     pub fn renamed<T>(self, name: impl FnOnce(S) -> Option<T>) -> Option<Request<T>> {
         Some(match self {
             Self::Enter {
                 seat,
                 entry_index,
                 tags,
+                displace,
             } => Request::Enter {
                 seat: name(seat)?,
                 entry_index,
                 tags,
+                displace,
             },
             Self::Approach {
                 seat,
                 entry_index,
                 tags,
+                displace,
             } => Request::Approach {
                 seat: name(seat)?,
                 entry_index,
                 tags,
+                displace,
             },
             Self::Shuffle { seat } => Request::Shuffle { seat: name(seat)? },
-            Self::Exit => Request::Exit,
+            Self::Exit {
+                entry_index,
+                tags,
+                bail,
+            } => Request::Exit {
+                entry_index: match entry_index {
+                    Some((seat, index)) => Some((name(seat)?, index)),
+                    None => None,
+                },
+                tags,
+                bail,
+            },
             Self::Cancel => Request::Cancel,
             Self::Equip(item) => Request::Equip(item),
         })
@@ -244,7 +272,13 @@ pub fn decode_to_server(packet: &[u8]) -> Result<ToServer, Fault> {
                         is_name(seat) && are_short(tags.iter(), MAX_TAGS)
                     }
                     Request::Shuffle { seat } => is_name(seat),
-                    Request::Exit | Request::Cancel | Request::Equip(_) => true,
+                    Request::Exit {
+                        entry_index, tags, ..
+                    } => {
+                        entry_index.iter().all(|(seat, _)| is_name(seat))
+                            && are_short(tags.iter(), MAX_TAGS)
+                    }
+                    Request::Cancel | Request::Equip(_) => true,
                 }
         }
         ToServer::Input { values, .. } => {

@@ -60,11 +60,22 @@ fn requests() {
         seat: Name::Path("a/b".into()),
         entry_index: 258,
         tags: tags(),
+        displace: false,
     };
-    check_to_server(request(enter), "02010500ac02000103612f6282020203412e420143");
+    check_to_server(
+        request(enter),
+        "02010500ac02000103612f6282020203412e42014300",
+    );
     let seat = Name::Known(SEAT);
     check_to_server(request(Request::Shuffle { seat }), "02010500ac02010007");
-    check_to_server(request(Request::Exit), "02010500ac0202");
+    check_to_server(
+        request(Request::Exit {
+            entry_index: Some((Name::Known(SEAT), 1)),
+            tags: tags(),
+            bail: true,
+        }),
+        "02010500ac0202010007010203412e42014301",
+    );
     check_to_server(request(Request::Cancel), "02010500ac0203");
     for (item, bytes) in [
         (ItemName::Nothing, "02010500ac020400"),
@@ -165,13 +176,13 @@ fn rides() {
         (
             enter,
             Some(clip),
-            "020103ac02c8020007820201028202a0c21e90a10f",
+            "020103ac02c802000782020001028202a0c21e90a10f",
         ),
-        (shuffle, None, "020103ac02c80201070800a0c21e90a10f"),
+        (shuffle, None, "020103ac02c8020107080000a0c21e90a10f"),
         (
             exit,
             None,
-            "020103ac02c8020207010803d00f030600e807000800ef2e00a0c21e90a10f",
+            "020103ac02c8020207010803d00f030600e807000800ef2e0000a0c21e90a10f",
         ),
     ] {
         check_to_client(&ride(Stage::Moving(Move::new(leg, clip, 0.5, 0.25))), bytes);
@@ -216,9 +227,10 @@ fn approaches_and_turns() {
             seat: Name::Known(SEAT),
             entry_index: 1,
             tags: tags(),
+            displace: false,
         },
     };
-    check_to_server(request, "02010500ac02050007010203412e420143");
+    check_to_server(request, "02010500ac02050007010203412e42014300");
     let ride = |stage| {
         [ToClient::Ride {
             id: ID,
@@ -227,11 +239,12 @@ fn approaches_and_turns() {
         }]
     };
     let approaching = Stage::Approaching {
+        displaces: false,
         seat: SEAT,
         entry_index: 1,
         ticket: Some(4),
     };
-    check_to_client(&ride(approaching), "020103ac02020307010104");
+    check_to_client(&ride(approaching), "020103ac0202030701010400");
     let waiting = Stage::Waiting {
         seat: SEAT,
         entry_index: (OTHER_SEAT, 1),

@@ -1,7 +1,7 @@
 //! Bringing one rider to the server's stage with as little disturbance as possible.
 
 use super::{ClientHost, Leg, Stage};
-use crate::mount::{Cause, RiderId, Route, SeatId, State};
+use crate::mount::{Cause, RiderId, Route, SeatId, State, World};
 
 /// A transition this close to the end that the server reports is left to get there by itself.
 const GRACE_SECONDS: f32 = 0.35;
@@ -17,21 +17,21 @@ pub enum Occasion {
     Refused,
 }
 
-/// Returns a rider who had to be put out to make room.
+/// Returns the riders who had to be put out to make room.
 pub fn reconcile(
     host: &mut impl ClientHost,
     rider: RiderId,
     stage: Stage<SeatId>,
     occasion: Occasion,
-) -> Option<RiderId> {
+) -> Vec<RiderId> {
     let mut work = Reconciler {
         host,
         rider,
         occasion,
-        displaced: None,
+        moved_aside: Vec::new(),
     };
     work.reach(stage);
-    work.displaced
+    work.moved_aside
 }
 
 fn pending_route(stage: Stage<SeatId>) -> Option<Route> {
@@ -46,7 +46,7 @@ struct Reconciler<'a, H> {
     host: &'a mut H,
     rider: RiderId,
     occasion: Occasion,
-    displaced: Option<RiderId>,
+    moved_aside: Vec<RiderId>,
 }
 
 /// A rider's state, without what a transition carries.
@@ -108,15 +108,21 @@ impl<H: ClientHost> Reconciler<'_, H> {
         // The server frees the seat being left part-way through, and someone else may have it by now.
         let rider = self.rider;
         if origin.is_some_and(|seat| {
-            self.host
-                .world(|world| world.holder(seat).is_some_and(|holder| holder != rider))
+            self.host.world(|world| {
+                world
+                    .occupant(seat)
+                    .or(world
+                        .reserver(seat)
+                        .filter(|other| !world.state(*other).displaces()))
+                    .is_some_and(|holder| holder != rider)
+            })
         }) {
             return self.rest(stage.ended(), false);
         }
         self.rest(origin.map_or(Stage::ON_FOOT, Stage::Seated), false);
         destination
             .into_iter()
-            .for_each(|seat| self.make_room(seat));
+            .for_each(|seat| self.make_room(seat, stage.displaces()));
         self.host.begin(rider, &motion);
         if self.local(rider).destination != destination {
             self.rest(stage.ended(), false);
@@ -136,7 +142,7 @@ impl<H: ClientHost> Reconciler<'_, H> {
                 _ => Stage::ON_FOOT,
             };
             self.rest(before, false);
-            self.make_room(route.seat());
+            self.make_room(route.seat(), stage.displaces());
         }
         self.host.wait(self.rider, stage);
     }
@@ -146,7 +152,9 @@ impl<H: ClientHost> Reconciler<'_, H> {
         let (rider, local) = (self.rider, self.local(self.rider));
         let (wanted, ended_by_itself) = match stage {
             Stage::Seated(seat) => (Some(seat), true),
-            Stage::Outside { cause, .. } => (None, cause == Cause::Requested),
+            Stage::Outside { cause, .. } => {
+                (None, matches!(cause, Cause::Requested | Cause::Displaced))
+            }
             _ => return,
         };
         let is_correction = matches!(self.occasion, Occasion::Confirmed | Occasion::Refused);
@@ -157,7 +165,10 @@ impl<H: ClientHost> Reconciler<'_, H> {
             if local.route.is_some() && !may_linger {
                 self.finish(rider, local);
             }
-            return;
+            // A get-in gives up at its Attach if it finds the seat occupied.
+            if self.local(rider).destination == wanted {
+                return;
+            }
         }
         if is_correction {
             self.host.soften(rider);
@@ -189,7 +200,7 @@ impl<H: ClientHost> Reconciler<'_, H> {
         if is_elsewhere {
             self.host.put_out(rider, Cause::Corrected, None);
         }
-        self.make_room(seat);
+        self.make_room(seat, false);
         let is_news = self.occasion == Occasion::News;
         // It can fail only for a seat that is gone, and then the rider is rightly left as it is.
         _ = self.host.world(|world| {
@@ -203,10 +214,21 @@ impl<H: ClientHost> Reconciler<'_, H> {
     }
 
     /// Whoever holds the seat here has left it on the server, or never had it.
-    fn make_room(&mut self, seat: SeatId) {
+    fn make_room(&mut self, seat: SeatId, spares_occupant: bool) {
+        let rider = self.rider;
+        let is_own = self.host.world(|world| world.occupant(seat) == Some(rider));
+        if !is_own {
+            self.move_aside(seat, World::reserver);
+        }
+        if !spares_occupant {
+            self.move_aside(seat, World::occupant);
+        }
+    }
+
+    fn move_aside(&mut self, seat: SeatId, whom: fn(&World, SeatId) -> Option<RiderId>) {
         let rider = self.rider;
         let holder = |host: &mut H| {
-            host.world(|world| world.holder(seat))
+            host.world(|world| whom(world, seat))
                 .filter(|holder| *holder != rider)
         };
         let Some(other) = holder(self.host) else {
@@ -241,7 +263,7 @@ impl<H: ClientHost> Reconciler<'_, H> {
             }
             None => self.host.put_out(other, Cause::Corrected, None),
         }
-        self.displaced = Some(other);
+        self.moved_aside.push(other);
     }
 
     /// Near the end, the events that are left still fire. Far from it, the server finished early.

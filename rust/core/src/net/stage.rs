@@ -5,7 +5,7 @@
 use glam::{Quat, Vec3};
 use serde::{Deserialize, Serialize};
 
-use crate::mount::{Cause, ClipKey, Route, SeatId, State};
+use crate::mount::{Cause, ClipKey, Manner, Route, SeatId, State};
 use crate::rigid::Rigid;
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -22,6 +22,7 @@ pub enum Stage<S> {
         seat: S,
         entry_index: u16,
         ticket: Option<u16>,
+        displaces: bool,
     },
     /// Seated until its turn to get out by that entry point.
     Waiting {
@@ -34,6 +35,7 @@ pub enum Stage<S> {
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Move<S> {
     pub leg: Leg<S>,
+    pub manner: Manner,
     pub clip: Option<ClipKey>,
     duration_micros: u32,
     elapsed_micros: u32,
@@ -102,10 +104,15 @@ impl<S> Move<S> {
         let micros = |seconds: f32| (seconds * 1e6).round() as u32;
         Self {
             leg,
+            manner: Manner::Usual,
             clip,
             duration_micros: micros(duration),
             elapsed_micros: micros(elapsed),
         }
+    }
+
+    pub fn in_manner(self, manner: Manner) -> Self {
+        Self { manner, ..self }
     }
 
     pub fn duration(&self) -> f32 {
@@ -135,6 +142,7 @@ impl Stage<SeatId> {
                 seat: approach.seat(),
                 entry_index: approach.entry_point.index as u16,
                 ticket: approach.turn.map(|turn| turn.ticket),
+                displaces: approach.displaces,
             },
             State::Waiting(waiting) => Self::Waiting {
                 seat: waiting.seat,
@@ -161,10 +169,12 @@ impl<S: Copy> Stage<S> {
                 seat,
                 entry_index,
                 ticket,
+                displaces,
             } => Stage::Approaching {
                 seat: name(seat)?,
                 entry_index,
                 ticket,
+                displaces,
             },
             Self::Waiting {
                 seat,
@@ -183,6 +193,7 @@ impl<S: Copy> Stage<S> {
             }
             Self::Moving(Move {
                 leg,
+                manner,
                 clip,
                 duration_micros,
                 elapsed_micros,
@@ -212,6 +223,7 @@ impl<S: Copy> Stage<S> {
                 };
                 Stage::Moving(Move {
                     leg,
+                    manner,
                     clip,
                     duration_micros,
                     elapsed_micros,
@@ -235,18 +247,27 @@ impl<S: Copy> Stage<S> {
         }
     }
 
+    /// Whether the rider comes for a seat in which someone may still be sitting.
+    pub fn displaces(self) -> bool {
+        match self {
+            Self::Approaching { displaces, .. } => displaces,
+            Self::Moving(motion) => {
+                motion.manner == Manner::Displace && matches!(motion.leg, Leg::Enter { .. })
+            }
+            _ => false,
+        }
+    }
+
     /// The stage after that many seconds with no further word.
     pub fn aged(self, seconds: f32) -> Self {
         match self {
             Self::Moving(motion) if seconds > 0.0 => {
                 let elapsed = motion.elapsed() + seconds;
                 if elapsed < motion.duration() {
-                    Self::Moving(Move::new(
-                        motion.leg,
-                        motion.clip,
-                        motion.duration(),
-                        elapsed,
-                    ))
+                    Self::Moving(
+                        Move::new(motion.leg, motion.clip, motion.duration(), elapsed)
+                            .in_manner(motion.manner),
+                    )
                 } else {
                     self.ended()
                 }
@@ -264,9 +285,10 @@ impl<S: Copy> Stage<S> {
             }) => Self::Seated(seat),
             Self::Moving(Move {
                 leg: Leg::Exit { spot, .. },
+                manner,
                 ..
             }) => Self::Outside {
-                cause: Cause::Requested,
+                cause: manner.cause(),
                 spot: Some(spot),
             },
             _ => self,

@@ -21,6 +21,9 @@ builtin_tags! {
     PHASE_SEATED = "Mount.Phase.Seated";
     PHASE_SHUFFLE = "Mount.Phase.Shuffle";
     PHASE_EXIT = "Mount.Phase.Exit";
+    PHASE_BAIL = "Mount.Phase.Bail";
+    PHASE_DISPLACE = "Mount.Phase.Displace";
+    PHASE_DISPLACED = "Mount.Phase.Displaced";
     ROLE_DRIVER = "Mount.Role.Driver";
     ROLE_PASSENGER = "Mount.Role.Passenger";
     ENTRY_LEFT = "Mount.Entry.Left";
@@ -32,4 +35,9 @@ builtin_tags! {
     EVENT_FINISHED = "Mount.Event.Finished";
     EVENT_DOOR_OPEN = "Mount.Event.DoorOpen";
     EVENT_DOOR_CLOSE = "Mount.Event.DoorClose";
+}
+
+/// The phases that an animation entry can be for.
+pub fn phases() -> impl Iterator<Item = &'static Tag> {
+    all().filter(|tag| tag.as_str().starts_with("Mount.Phase."))
 }

@@ -3,7 +3,7 @@
 use glam::Vec3;
 use ride_and_wield_core::mount::exit_choice::Exit;
 use ride_and_wield_core::mount::{
-    Cause, EntryPointKey, MountId, Refusal, RiderId, SeatId, ServerTiming,
+    Cause, EntryPointKey, Manner, MountId, Refusal, RiderId, SeatId, ServerTiming,
 };
 use ride_and_wield_core::net::{ClientHost, Handle, Leg, Move, Request, Settings, Spot, Stage};
 
@@ -15,6 +15,7 @@ use crate::mount::control::{
     answer, approaching, authority, boarding, shuffling, throwing, timeline, transition, turns,
 };
 use crate::mount::query::entry_points::{self, KeyedEntryPoint};
+use crate::mount::query::exit_search::ExitRequest;
 use crate::mount::query::seat_search::SeatChoice;
 use crate::mount::ride::{rides, smoothing};
 use crate::mount::state::registry;
@@ -33,7 +34,7 @@ impl ClientHost for Game<'_> {
     fn amend(&mut self, rider: RiderId, motion: &Move<SeatId>) {
         remember_velocity(rider, motion);
         let spot = exit_spot(motion).map(Spot::seat_from_feet);
-        if transition::amend(rider, server_timing(motion), spot).is_some() {
+        if transition::amend(rider, server_timing(motion), motion.manner, spot).is_some() {
             timeline::fire_due(rider);
         }
     }
@@ -92,6 +93,7 @@ fn wait(rider: RiderId, stage: Stage<SeatId>) -> Option<()> {
             seat,
             entry_index,
             ticket,
+            ..
         } => (seat, (seat, entry_index), ticket),
         Stage::Waiting {
             seat,
@@ -106,10 +108,11 @@ fn wait(rider: RiderId, stage: Stage<SeatId>) -> Option<()> {
         return Some(());
     }
     if let Stage::Waiting { .. } = stage {
-        return turns::wait(rider, seat, &entry_point, ticket).ok();
+        return turns::wait(rider, (seat, &ExitRequest::default()), &entry_point, ticket).ok();
     }
     let choice = SeatChoice {
         entry_point: Some(entry_point),
+        displaces: stage.displaces(),
         ..SeatChoice::instant(seat)
     };
     approaching::begin(rider, &choice, ticket).ok()
@@ -131,6 +134,7 @@ fn start(rider: RiderId, motion: &Move<SeatId>) -> Result<(), Refused> {
             let entry_point = entry_point_at(seat, entry_index).or_else(|| entry_point_at(seat, 0));
             let choice = SeatChoice {
                 entry_point: Some(entry_point.ok_or(Refusal::NoRoute)?),
+                displaces: motion.manner == Manner::Displace,
                 next_seat: read_world(|world| world.state(rider).approach()?.next_seat),
                 ..SeatChoice::instant(seat)
             };
@@ -154,11 +158,23 @@ fn start(rider: RiderId, motion: &Move<SeatId>) -> Result<(), Refused> {
                     seat,
                     seat_from_feet,
                     exit,
+                    manner: motion.manner,
+                    request: ExitRequest::default(),
                 },
-                timing,
+                timing.map(|timing| in_step_with_newcomer(timing, seat, motion.manner)),
             )
         }
     }
+}
+
+/// A client's own get-in runs ahead of the server's, and the occupant whom it pulls out keeps its time.
+fn in_step_with_newcomer(timing: ServerTiming, seat: SeatId, manner: Manner) -> ServerTiming {
+    let newcomer =
+        read_world(|world| Some(world.state(world.reserver(seat)?).transition()?.elapsed));
+    let elapsed = newcomer
+        .filter(|_| manner == Manner::Displace)
+        .unwrap_or(timing.elapsed);
+    ServerTiming { elapsed, ..timing }
 }
 
 fn server_timing(motion: &Move<SeatId>) -> ServerTiming {

@@ -3,6 +3,7 @@
 use godot::prelude::*;
 use ride_and_wield_core::mount::{Cause, MountId, Refusal, RiderId};
 use ride_and_wield_core::net::{Change, Handle, Request};
+use ride_and_wield_core::tag::TagSet;
 
 use super::session::Report;
 use super::{members, report, server_host, settings, with_net};
@@ -62,32 +63,40 @@ impl Listener for MountListener {
     }
 
     fn requested(&self, rider: RiderId, request: &Requested) {
+        let sendable = |tags: &TagSet| {
+            let component = registry::rider_component(rider);
+            component
+                .map(|it| settings::sendable_tags(&it, tags.iter().as_slice()))
+                .unwrap_or_default()
+        };
         super::requested(Handle::Rider(rider), || match *request {
             Requested::Enter { choice, mount } => {
                 with_net(|net| net.asked_mounts.insert(rider, mount));
-                let sendable =
-                    |component| settings::sendable_tags(&component, choice.tags.iter().as_slice());
                 let (seat, entry_point) = (choice.seat, choice.entry_point.as_ref());
                 let entry_index = entry_point.map_or(0, |(key, _)| key.index as u16);
-                let tags = registry::rider_component(rider)
-                    .map(sendable)
-                    .unwrap_or_default();
+                let (tags, displace) = (sendable(&choice.tags), choice.displaces);
                 if read_world(|world| world.state(rider).approach().is_some()) {
                     Request::Approach {
                         seat,
                         entry_index,
                         tags,
+                        displace,
                     }
                 } else {
                     Request::Enter {
                         seat,
                         entry_index,
                         tags,
+                        displace,
                     }
                 }
             }
             Requested::Shuffle(seat) => Request::Shuffle { seat },
-            Requested::Exit => Request::Exit,
+            Requested::Exit(request) => Request::Exit {
+                entry_index: request.entry_point.map(|key| (key.seat, key.index as u16)),
+                tags: sendable(&request.tags),
+                bail: request.bail,
+            },
             Requested::Cancel => Request::Cancel,
         });
     }

@@ -1,7 +1,7 @@
 //! The scene, as the server needs it: describing rides, and checking clients' requests again.
 
 use ride_and_wield_core::mount::{
-    Approach, Cause, MountId, Refusal, RiderId, Route, SeatId, State, TransitionPlan,
+    Approach, Cause, EntryPointKey, MountId, Refusal, RiderId, Route, SeatId, State, TransitionPlan,
 };
 use ride_and_wield_core::net::{
     Change, Handle, Leg, Move, Peer, Request, ServerHost, Settings, Spot, Stage,
@@ -16,6 +16,7 @@ use crate::mount::control::command::command;
 use crate::mount::control::{
     approaching, boarding, incapacity, leaving, shuffling, timeline, turns,
 };
+use crate::mount::query::exit_search::ExitRequest;
 use crate::mount::query::seat_search::{self, SeatRequest};
 use crate::mount::query::velocity;
 use crate::mount::ride::rides::{self, with_ride};
@@ -70,33 +71,41 @@ impl ServerHost for Game<'_> {
 /// Validates a client's request on the server, then runs it.
 fn start(rider: RiderId, request: Request<SeatId>) -> Result<(), Refused> {
     let approached = read_world(|world| world.state(rider).approach().map(Approach::seat));
-    let choose = |seat: SeatId, entry_index: u16, tags: Vec<String>, approach: bool| {
-        read_world(|world| world.check_outside(rider))?;
-        incapacity::require_able(rider)?;
-        let request = SeatRequest {
-            mount: registry::mount_of(seat),
-            seat: Some(seat),
-            entry_index: Some(entry_index.into()),
-            reach: Some(reach_with_lag(rider, seat)),
-            tags: TagSet::parse(tags),
-            approach,
-            ..SeatRequest::default()
+    let choose =
+        |seat: SeatId, entry_index: u16, tags: Vec<String>, approach: bool, displace: bool| {
+            read_world(|world| world.check_outside(rider))?;
+            incapacity::require_able(rider)?;
+            let request = SeatRequest {
+                mount: registry::mount_of(seat),
+                seat: Some(seat),
+                entry_index: Some(entry_index.into()),
+                reach: Some(reach_with_lag(rider, seat)),
+                tags: TagSet::parse(tags),
+                approach,
+                displace,
+                ..SeatRequest::default()
+            };
+            seat_search::choose(rider, &request)
         };
-        seat_search::choose(rider, &request)
-    };
     match request {
         Request::Approach {
             seat,
             entry_index,
             tags,
-        } => approaching::begin(rider, &choose(seat, entry_index, tags, true)?, None),
+            displace,
+        } => approaching::begin(
+            rider,
+            &choose(seat, entry_index, tags, true, displace)?,
+            None,
+        ),
         Request::Enter { seat, .. } if approached == Some(seat) => arrive(rider, seat),
         Request::Enter {
             seat,
             entry_index,
             tags,
+            displace,
         } => {
-            let choice = choose(seat, entry_index, tags, false)?;
+            let choice = choose(seat, entry_index, tags, false, displace)?;
             if turns::is_busy(rider, &choice) {
                 approaching::begin(rider, &choice, None)
             } else {
@@ -106,7 +115,21 @@ fn start(rider: RiderId, request: Request<SeatId>) -> Result<(), Refused> {
         Request::Shuffle { seat } => {
             shuffling::check(rider, seat).and_then(|()| shuffling::begin(rider, seat, None))
         }
-        Request::Exit => turns::leave_or_wait(rider, &leaving::choose_exit(rider)?),
+        Request::Exit {
+            entry_index,
+            tags,
+            bail,
+        } => {
+            let request = ExitRequest {
+                entry_point: entry_index.map(|(seat, index)| EntryPointKey {
+                    seat,
+                    index: index.into(),
+                }),
+                tags: TagSet::parse(tags),
+                bail,
+            };
+            turns::leave_or_wait(rider, &leaving::choose_exit(rider, request)?)
+        }
         Request::Cancel => leaving::cancel(rider, Cause::Cancelled).map(drop),
         Request::Equip(_) => Err(Refusal::InvalidRequest.into()),
     }
@@ -180,5 +203,6 @@ fn motion(rider: RiderId) -> Option<Move<SeatId>> {
             }
         }
     };
-    Some(Move::new(leg, clip, duration, elapsed))
+    let manner = read_world(|world| world.state(rider).manner());
+    Some(Move::new(leg, clip, duration, elapsed).in_manner(manner))
 }

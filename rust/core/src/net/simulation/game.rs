@@ -25,6 +25,8 @@ pub struct Game {
     pub warnings: Vec<Fault>,
     /// Each peer's own idea of how long a transition takes.
     pub duration: f32,
+    pub is_server: bool,
+    pub displacings: u64,
     /// How many approaches and waits to get out this client has begun at the server's word.
     pub walks_shown: u64,
     pub waits_shown: u64,
@@ -123,7 +125,7 @@ impl Game {
     pub fn start(
         &mut self,
         rider: RiderId,
-        leg: Leg<SeatId>,
+        (leg, manner): (Leg<SeatId>, Manner),
         duration: f32,
         elapsed: f32,
     ) -> Result<(), Refusal> {
@@ -135,10 +137,11 @@ impl Game {
             0.55,
         );
         let seat = leg.route().seat();
-        let plan = TransitionPlan {
+        let mut plan = TransitionPlan {
             doorway: Some(self.doorway(seat)),
             ..TransitionPlan::on_the_spot(leg.route(), None, timeline)
         };
+        plan.spec.manner = manner;
         self.world.begin(rider, plan)?;
         self.legs.insert(rider, leg);
         self.world.skip_to(rider, elapsed);
@@ -169,7 +172,13 @@ impl Game {
     }
 
     /// Makes a rider approach the seat or, if it is in it, wait to get out.
-    fn join_queue(&mut self, rider: RiderId, seat: SeatId, ticket: u16) -> Result<(), Refusal> {
+    fn join_queue(
+        &mut self,
+        rider: RiderId,
+        seat: SeatId,
+        ticket: u16,
+        displaces: bool,
+    ) -> Result<(), Refusal> {
         let (entry_point, turn) = (
             EntryPointKey { seat, index: 0 },
             Turn::new(self.doorway(seat), ticket),
@@ -179,13 +188,19 @@ impl Game {
             let waiting = WaitingExit {
                 seat,
                 entry_point,
+                is_named: false,
                 tags,
                 turn,
             };
             self.world.wait_to_leave(rider, waiting)?;
         } else {
-            self.world
-                .begin_approach(rider, Approach::new(entry_point, Some(turn)))?;
+            self.world.begin_approach(
+                rider,
+                Approach {
+                    displaces,
+                    ..Approach::new(entry_point, Some(turn))
+                },
+            )?;
         }
         self.listen();
         Ok(())
@@ -197,7 +212,7 @@ impl Game {
             if let Some(seat) = self.world.state(rider).waiting_exit().map(|it| it.seat) {
                 let queue = self.queue(seat);
                 if queue.users.is_empty() && queue.leaving[0] == rider {
-                    self.start(rider, exit_leg(seat), self.duration, 0.0)
+                    self.start(rider, (exit_leg(seat), Manner::Usual), self.duration, 0.0)
                         .unwrap();
                 }
             } else if let Some(approach) = self.world.approach_mut(rider) {
@@ -277,12 +292,15 @@ impl ServerHost for Game {
     fn stage(&mut self, rider: RiderId) -> Stage<SeatId> {
         match self.world.state(rider) {
             State::Seated(seat) => Stage::Seated(*seat),
-            state @ State::Moving(moving) if state.carrier().is_some() => Stage::Moving(Move::new(
-                self.legs[&rider],
-                None,
-                moving.plan.timeline.duration(),
-                moving.elapsed,
-            )),
+            state @ State::Moving(moving) if state.carrier().is_some() => Stage::Moving(
+                Move::new(
+                    self.legs[&rider],
+                    None,
+                    moving.plan.timeline.duration(),
+                    moving.elapsed,
+                )
+                .in_manner(state.manner()),
+            ),
             state => Stage::pending(state).unwrap_or(Stage::ON_FOOT),
         }
     }
@@ -311,6 +329,7 @@ impl ServerHost for Game {
         let Handle::Rider(rider) = subject else {
             return Err(Refusal::InvalidRequest);
         };
+        let mut manner = Manner::Usual;
         let leg = match request {
             Request::Enter { seat, .. }
                 if self
@@ -320,27 +339,42 @@ impl ServerHost for Game {
             {
                 return Err(Refusal::Locked);
             }
-            Request::Approach { seat, .. } => {
+            Request::Approach { seat, displace, .. } => {
                 self.world.check_outside(rider)?;
-                return self.join_queue(rider, seat, self.queue(seat).next_ticket);
+                return self.join_queue(rider, seat, self.queue(seat).next_ticket, displace);
             }
-            Request::Enter { seat, .. }
+            Request::Enter { seat, displace, .. }
                 if self.world.check_outside(rider).is_ok() && !self.queue(seat).is_empty() =>
             {
-                return self.join_queue(rider, seat, self.queue(seat).next_ticket);
+                return self.join_queue(rider, seat, self.queue(seat).next_ticket, displace);
             }
             Request::Enter {
-                seat, entry_index, ..
-            } => Leg::Enter { seat, entry_index },
+                seat,
+                entry_index,
+                displace,
+                ..
+            } => {
+                let may_displace = displace || self.world.state(rider).displaces();
+                if may_displace && self.world.can_displace(rider, seat) {
+                    manner = Manner::Displace;
+                } else if self.world.occupant(seat).is_some() {
+                    return Err(Refusal::SeatTaken);
+                }
+                Leg::Enter { seat, entry_index }
+            }
             Request::Shuffle { seat } => Leg::Shuffle {
                 from: self.world.check_seated(rider)?,
                 to: seat,
             },
-            Request::Exit => {
+            Request::Exit { bail: true, .. } => {
+                manner = Manner::Bail;
+                exit_leg(self.world.check_seated(rider)?)
+            }
+            Request::Exit { .. } => {
                 let seat = self.world.check_seated(rider)?;
                 let queue = self.queue(seat);
                 if !(queue.users.is_empty() && queue.leaving.is_empty()) {
-                    return self.join_queue(rider, seat, queue.next_ticket);
+                    return self.join_queue(rider, seat, queue.next_ticket, false);
                 }
                 exit_leg(seat)
             }
@@ -353,7 +387,16 @@ impl ServerHost for Game {
                 return Ok(());
             }
         };
-        self.start(rider, leg, self.duration, 0.0)
+        if manner != Manner::Displace {
+            return self.start(rider, (leg, manner), self.duration, 0.0);
+        }
+        let seat = leg.route().seat();
+        let occupant = self.world.occupant(seat).filter(|_| self.is_server);
+        self.start(rider, (leg, manner), self.duration * 2.0, 0.0)?;
+        occupant.map_or(Ok(()), |occupant| {
+            self.displacings += 1;
+            self.start(occupant, (exit_leg(seat), manner), self.duration, 0.0)
+        })
     }
     fn eject(&mut self, rider: RiderId, cause: Cause) {
         self.put_out(rider, cause, None);
@@ -362,25 +405,30 @@ impl ServerHost for Game {
 
 impl ClientHost for Game {
     fn begin(&mut self, rider: RiderId, motion: &Move<SeatId>) {
-        _ = self.start(rider, motion.leg, motion.duration(), motion.elapsed());
+        _ = self.start(
+            rider,
+            (motion.leg, motion.manner),
+            motion.duration(),
+            motion.elapsed(),
+        );
     }
     fn amend(&mut self, rider: RiderId, motion: &Move<SeatId>) {
         let route: Route = motion.leg.route();
-        self.world.retime(
-            rider,
-            TransitionPlan::on_the_spot(
-                route,
-                None,
-                Timeline::slide(route.kind(), motion.duration()),
-            ),
+        let mut plan = TransitionPlan::on_the_spot(
+            route,
+            None,
+            Timeline::slide(route.kind(), motion.duration()),
         );
+        plan.spec.manner = motion.manner;
+        self.world.retime(rider, plan);
         self.fire_due(rider);
     }
     fn wait(&mut self, rider: RiderId, stage: Stage<SeatId>) {
         if let Some(own) = Stage::pending(self.world.state(rider)) {
             return assert_eq!(own.seat(), stage.seat());
         }
-        self.join_queue(rider, stage.seat().unwrap(), 0).unwrap();
+        self.join_queue(rider, stage.seat().unwrap(), 0, stage.displaces())
+            .unwrap();
         match stage {
             Stage::Waiting { .. } => self.waits_shown += 1,
             _ => self.walks_shown += 1,

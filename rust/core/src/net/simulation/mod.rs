@@ -53,18 +53,25 @@ fn random_request(
             seat,
             entry_index: 0,
             tags: Vec::new(),
+            displace: random.u8(..3) == 0,
         },
         State::Approaching(approach) if random.u8(..4) > 0 => Request::Enter {
             seat: approach.seat(),
             entry_index: 0,
             tags: Vec::new(),
+            displace: random.u8(..3) == 0,
         },
         State::Outside => Request::Enter {
             seat,
             entry_index: 0,
             tags: Vec::new(),
+            displace: random.u8(..3) == 0,
         },
-        State::Seated(_) if random.u8(..4) == 0 => Request::Exit,
+        State::Seated(_) if random.u8(..4) == 0 => Request::Exit {
+            entry_index: None,
+            tags: Vec::new(),
+            bail: random.u8(..3) == 0,
+        },
         State::Seated(_) => Request::Shuffle { seat },
         _ => (random.u8(..3) == 0).then_some(Request::Cancel)?,
     })
@@ -74,6 +81,7 @@ impl Session {
     fn new(seed: u64) -> Self {
         let mut game = Game {
             duration: 0.55,
+            is_server: true,
             ..Game::default()
         };
         (0..MOUNTS + RIDERS).for_each(|node| game.show(node));
@@ -144,7 +152,8 @@ impl Session {
                 _ = random_request(&mut self.random, &self.game, rider)
                     .map(|request| self.game.act(Handle::Rider(rider), request))
             }
-            (90..92, _) => self.game.eject(rider, Cause::Ejected),
+            (90, _) => self.game.eject(rider, Cause::Ejected),
+            (91, _) => self.game.eject(rider, Cause::Thrown),
             (92..94, _) => {
                 _ = self
                     .game
@@ -235,7 +244,7 @@ impl Session {
 #[test]
 fn all_peers_end_up_agreeing() {
     let seeds = std::env::var("SEEDS").map_or(300, |count| count.parse().unwrap());
-    let (mut seated, mut walks, mut waits) = (0, 0, 0);
+    let (mut seated, mut walks, mut waits, mut displacings) = (0, 0, 0, 0);
     for seed in 0..seeds {
         let mut session = Session::new(seed);
         for _ in 0..session.random.usize(100..500) {
@@ -264,7 +273,12 @@ fn all_peers_end_up_agreeing() {
             waits += player.game.waits_shown;
         }
         assert_eq!(session.game.warnings, [], "seed {seed}");
+        displacings += session.game.displacings;
     }
+    assert!(
+        displacings > seeds / 2,
+        "{displacings} occupants pulled out"
+    );
     assert!(
         walks > seeds && waits > seeds / 2,
         "{walks} walks, {waits} waits"

@@ -6,10 +6,11 @@ use godot::prelude::*;
 use ride_and_wield_core::mount::clip::Situation;
 use ride_and_wield_core::mount::moves::Site;
 use ride_and_wield_core::mount::{
-    CurvePoint, Easing, EntryPointKey, RiderId, Route, SeatId, SlideSettings, TransitionPlan,
-    TransitionSpec,
+    CurvePoint, Easing, EntryPointKey, Manner, RiderId, Route, SeatId, SlideSettings,
+    TransitionPlan, TransitionSpec,
 };
 use ride_and_wield_core::rigid::Rigid;
+use ride_and_wield_core::tag::builtin;
 
 use super::move_layer::MoveScene;
 use super::rider_model::{self, Clip, RiderModel};
@@ -70,11 +71,33 @@ pub fn plan_for(
                 motion.unwrap_or_default(),
             )
         }
-        None => match is_natural(component).then(|| site(&spec)).flatten() {
-            Some(site) => TransitionPlan::natural(spec, site, move_time_scale(component)),
-            None => plan_slide(component, spec),
-        },
+        None => {
+            // A slide cannot show a dive or a struggle.
+            let is_moved = spec.manner != Manner::Usual || is_natural(component);
+            match is_moved.then(|| site(&spec)).flatten() {
+                Some(site) if spec.phase_tag() == &*builtin::PHASE_DISPLACED => {
+                    plan_displaced(spec, site)
+                }
+                Some(site) => TransitionPlan::natural(spec, site, move_time_scale(component)),
+                None => plan_slide(component, spec),
+            }
+        }
     }
+}
+
+/// The occupant keeps the newcomer's time. With no newcomer in sight, a client has the server's.
+fn plan_displaced(spec: TransitionSpec, site: Site) -> TransitionPlan {
+    let seat = spec.route.seat();
+    let (newcomer, haul) = read_world(|world| (world.reserver(seat), world.haul_at(seat)));
+    let time_scale = newcomer
+        .and_then(registry::rider_component)
+        .map_or(1.0, |it| move_time_scale(&it));
+    TransitionPlan::displaced(
+        spec,
+        site,
+        time_scale,
+        haul.map_or(1.0, |(seconds, _)| seconds),
+    )
 }
 
 fn is_natural(component: &Gd<RiderComponent>) -> bool {
@@ -125,7 +148,7 @@ fn choose_clip(rider: RiderId, rider_model: &RiderModel, spec: &TransitionSpec) 
     rider_model.read(match spec.server_timing {
         Some(server) => sets.look_up(server.clip?)?,
         None => sets.choose(&Situation {
-            phase: spec.route.kind().phase_tag().clone(),
+            phase: spec.phase_tag().clone(),
             side: spec.entry_tag.clone(),
             role: read_world(|world| world.role(seat).cloned()),
             context,

@@ -36,17 +36,10 @@ pub fn warnings(set: Option<&Gd<MountAnimationSet>>, body: Option<&Body>) -> Vec
 }
 
 pub const NO_PHASE: &str = "phase_tag names no phase, so it never matches. \
-    Set it to Mount.Phase.Enter, .Seated, .Shuffle, .Exit or .Approach.";
+    Set it to Mount.Phase.Enter, .Seated, .Shuffle, .Exit, .Approach, .Bail, .Displace or .Displaced.";
 
 pub fn names_a_phase(rule: &EntryRule) -> bool {
-    let phases = [
-        &builtin::PHASE_APPROACH,
-        &builtin::PHASE_ENTER,
-        &builtin::PHASE_SEATED,
-        &builtin::PHASE_SHUFFLE,
-        &builtin::PHASE_EXIT,
-    ];
-    let is_phase = |own| phases.iter().any(|phase| phase.satisfies(own));
+    let is_phase = |own| builtin::phases().any(|phase| phase.satisfies(own));
     rule.phase.as_ref().is_some_and(is_phase)
 }
 

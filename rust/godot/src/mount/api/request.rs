@@ -5,8 +5,11 @@ use ride_and_wield_core::mount::{Refusal, SeatId};
 
 use crate::engine::node_ref::{NodeRef, object_in};
 use crate::engine::tags;
+use crate::mount::data::dismount_request::DismountRequest;
 use crate::mount::data::request::MountRequest;
 use crate::mount::data::result::Refused;
+use crate::mount::query::entry_points;
+use crate::mount::query::exit_search::ExitRequest;
 use crate::mount::query::seat_search::SeatRequest;
 use crate::mount::state::registry;
 
@@ -91,9 +94,34 @@ pub fn with_options(
             allow_linked_mounts: options.allow_linked_mounts,
             allow_shuffle: options.allow_shuffle,
             instant: options.instant,
+            displace: options.displace,
             approach: options.approach,
             ..request
         })
     };
     (asked, request)
+}
+
+pub fn for_exit(options: Option<Gd<DismountRequest>>) -> Result<ExitRequest, Refused> {
+    let options = options.ok_or(Refused::invalid(
+        "The request is null or not a DismountRequest",
+    ))?;
+    let DismountRequest {
+        entry_point,
+        tags,
+        bail,
+    } = options.bind().clone();
+    let key = |_| {
+        entry_point
+            .in_tree()
+            .and_then(|node| entry_points::key_of(&node))
+            .ok_or(Refused::invalid(
+                "The request's `entry_point` is freed, outside the scene tree or used by no seat",
+            ))
+    };
+    Ok(ExitRequest {
+        entry_point: entry_point.id().map(key).transpose()?,
+        tags: tags::set(&tags),
+        bail,
+    })
 }

@@ -22,6 +22,7 @@ use crate::mount::data::mountable::MountableComponent;
 use crate::mount::data::result::MountResult;
 use crate::mount::data::rider::RiderComponent;
 use crate::mount::data::seat::MountSeat3D;
+use crate::mount::query::exit_search::ExitRequest;
 use crate::mount::query::{nearest, seat_search};
 use crate::mount::ride::rides;
 use crate::mount::state::{absent, lookup, registry};
@@ -176,7 +177,7 @@ impl data::rider::RiderComponent {
         if force {
             requests::force_dismount(&this)
         } else {
-            requests::dismount(&this, Intent::Request)
+            requests::dismount(&this, Ok(ExitRequest::default()), Intent::Request)
         }
     }
 
@@ -217,7 +218,7 @@ impl data::rider::RiderComponent {
     /// What [method request_dismount] would answer. Changes nothing and emits nothing.
     #[func(gd_self)]
     fn check_dismount(this: Gd<Self>) -> Gd<MountResult> {
-        requests::dismount(&this, Intent::Check)
+        requests::dismount(&this, Ok(ExitRequest::default()), Intent::Check)
     }
 
     /// Whether [method request_mount] would be accepted.

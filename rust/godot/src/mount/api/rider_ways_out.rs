@@ -2,8 +2,11 @@
 
 use godot::prelude::*;
 
+use super::request;
 use crate::engine::convert::ToCore;
-use crate::mount::control::throwing;
+use crate::engine::node_ref::object_in;
+use crate::mount::control::answer::Intent;
+use crate::mount::control::{requests, throwing};
 use crate::mount::data::result::MountResult;
 use crate::mount::data::rider::RiderComponent;
 use crate::mount::ride::thrown;
@@ -11,6 +14,22 @@ use crate::mount::state::registry;
 
 #[godot_api(secondary)]
 impl RiderComponent {
+    /// As [method request_dismount], with the door, tags and bailing of a [DismountRequest].
+    #[func(gd_self)]
+    fn request_dismount_with_options(this: Gd<Self>, request: Variant) -> Gd<MountResult> {
+        requests::dismount(
+            &this,
+            request::for_exit(object_in(&request)),
+            Intent::Request,
+        )
+    }
+
+    /// What [method request_dismount_with_options] would answer. Changes nothing and emits nothing.
+    #[func(gd_self)]
+    fn check_dismount_with_options(this: Gd<Self>, request: Variant) -> Gd<MountResult> {
+        requests::dismount(&this, request::for_exit(object_in(&request)), Intent::Check)
+    }
+
     /// Ends the ride at once, where the rider is, with [constant CAUSE_THROWN]. The body gets the seat's velocity plus [param extra_velocity], and passes through the mount until it is clear. With [param ragdoll], a [PhysicalBoneSimulator3D] under the actor starts from the pose that was drawn, until [method recover]. Server only.
     #[func(gd_self)]
     fn throw_off(

@@ -44,6 +44,24 @@ impl MountTags {
         tags::name(Some(&builtin::PHASE_EXIT))
     }
 
+    /// `Mount.Phase.Bail`: diving out of a moving mount.
+    #[func]
+    fn phase_bail() -> StringName {
+        tags::name(Some(&builtin::PHASE_BAIL))
+    }
+
+    /// `Mount.Phase.Displace`: pulling an occupant out and getting in.
+    #[func]
+    fn phase_displace() -> StringName {
+        tags::name(Some(&builtin::PHASE_DISPLACE))
+    }
+
+    /// `Mount.Phase.Displaced`: being pulled out.
+    #[func]
+    fn phase_displaced() -> StringName {
+        tags::name(Some(&builtin::PHASE_DISPLACED))
+    }
+
     /// `Mount.Role.Driver`: the seat whose input reaches the mount.
     #[func]
     fn role_driver() -> StringName {

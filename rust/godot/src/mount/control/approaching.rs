@@ -4,7 +4,7 @@ use glam::Vec3;
 use godot::prelude::*;
 use ride_and_wield_core::mount::approach::{AT_ENTRY, ON_THE_SPOT, PATIENCE, Stride};
 use ride_and_wield_core::mount::exits::GAP;
-use ride_and_wield_core::mount::{Approach, Refusal, RiderId, Turn};
+use ride_and_wield_core::mount::{Approach, Refusal, RiderId, Turn, World};
 
 use super::listener::{self, Requested};
 use super::{answer, authority, boarding, incapacity, timeline, turns};
@@ -50,6 +50,7 @@ pub fn begin(rider: RiderId, choice: &SeatChoice, ticket: Option<u16>) -> Result
     let mut approach = Approach {
         next_seat: choice.next_seat,
         tags: choice.tags.clone(),
+        displaces: choice.displaces,
         ..Approach::new(*key, turn)
     };
     change_world(|world| world.begin_approach(rider, approach.clone()))?;
@@ -72,6 +73,7 @@ pub fn check_arrival(rider: RiderId, reach: f32) -> Result<SeatChoice, Refused> 
         reach: Some(reach),
         tags: approach.tags,
         is_arrival: true,
+        displace: approach.displaces,
         ..SeatRequest::default()
     };
     Ok(SeatChoice {
@@ -299,10 +301,15 @@ impl Walker {
             || (is_at_ledge && self.distance <= seat_search::reach_of(self.rider))
     }
 
-    /// False while the aisle is not free yet.
+    /// False while the aisle is not free yet, or the occupant is leaving by itself.
     fn try_to_board(&self, seconds: f32) -> Result<bool, Refused> {
         let rider = self.rider;
-        if !(turns::users_before(rider).is_empty() || turns::glances(rider, seconds)) {
+        let occupant = |world: &World| world.occupant(self.entry_point.0.seat);
+        let is_being_left =
+            read_world(|world| occupant(world).is_some_and(|it| world.state(it).is_under_way()));
+        if is_being_left
+            || !(turns::users_before(rider).is_empty() || turns::glances(rider, seconds))
+        {
             return Ok(false);
         }
         let choice = check_arrival(rider, f32::MAX)?;

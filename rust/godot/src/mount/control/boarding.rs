@@ -3,12 +3,12 @@
 use glam::Vec3;
 use godot::prelude::*;
 use ride_and_wield_core::mount::{
-    Refusal, RiderId, Route, SeatId, ServerTiming, TransitionPlan, TransitionSpec,
+    Manner, Refusal, RiderId, Route, SeatId, ServerTiming, TransitionPlan, TransitionSpec,
 };
 use ride_and_wield_core::rigid::Rigid;
 
 use super::flush::flush;
-use super::{crews, throwing, transition};
+use super::{crews, displacing, throwing, transition};
 use crate::engine::convert::{ToCore, rigid};
 use crate::engine::report;
 use crate::mount::animation::planning;
@@ -29,7 +29,7 @@ pub fn begin(
 ) -> Result<(), Refused> {
     let seat = choice.seat;
     let route = Route::Enter { seat };
-    read_world(|world| world.check_route(rider, route))?;
+    read_world(|world| world.check_start(rider, route, manner_of(choice)))?;
     rides::shape_of(rider)?;
     seat_pose(seat)?;
     if carriers::would_loop(rider, seat) {
@@ -43,9 +43,24 @@ pub fn begin(
             .map(|ride| ride.entered_at = entered_at)
     });
     if choice.entry_point.is_none() {
+        if choice.displaces {
+            displacing::put_out_at_once(seat)?;
+        }
         return Ok(change_world(|world| world.seat_at_once(rider, seat))?);
     }
-    transition::begin(rider, plan(rider, choice, server_timing)?)
+    transition::begin(rider, plan(rider, choice, server_timing)?)?;
+    match choice.entry_point.as_ref().filter(|_| choice.displaces) {
+        Some(entry_point) => displacing::pull_out(rider, seat, entry_point),
+        None => Ok(()),
+    }
+}
+
+fn manner_of(choice: &SeatChoice) -> Manner {
+    if choice.displaces {
+        Manner::Displace
+    } else {
+        Manner::Usual
+    }
 }
 
 /// The get-in from where the rider stands now.
@@ -67,6 +82,7 @@ pub(super) fn plan(
     }
     let spec = TransitionSpec {
         route: Route::Enter { seat },
+        manner: manner_of(choice),
         entry_tag: Some(entry_point.tag.clone()),
         request_tags: choice.tags.clone(),
         start: if is_late { from } else { start },

@@ -3,8 +3,8 @@
 use glam::Vec3;
 use ride_and_wield_core::mount::exit_choice::Exit;
 use ride_and_wield_core::mount::{
-    Cause, MountId, Phase, Refusal, RiderId, Route, SeatId, ServerTiming, TransitionPlan,
-    TransitionSpec, exits,
+    Cause, Manner, MountId, Path, Phase, Refusal, RiderId, Route, SeatId, ServerTiming,
+    TransitionPlan, TransitionSpec, exits,
 };
 use ride_and_wield_core::rigid::Rigid;
 
@@ -15,17 +15,23 @@ use crate::engine::convert::ToEngine;
 use crate::engine::frame_hooks;
 use crate::mount::data::result::{Outcome, Refused};
 use crate::mount::query::entry_points::{self, KeyedEntryPoint};
+use crate::mount::query::exit_search::ExitRequest;
 use crate::mount::query::{doorway, velocity};
 use crate::mount::ride::rides::{self, with_ride};
 use crate::mount::ride::{landing, reservations};
 use crate::mount::state::world::{change_world, read_world};
 use crate::mount::state::{registry, signals};
 
+/// A spot that has been moved to the ground is still within this many metres of where it was.
+const SAME_SPOT: f32 = 0.5;
+
 /// A request to get out, resolved to one spot.
 pub struct ExitChoice {
     pub seat: SeatId,
     pub seat_from_feet: Rigid,
     pub exit: Exit<KeyedEntryPoint>,
+    pub manner: Manner,
+    pub request: ExitRequest,
 }
 
 impl ExitChoice {
@@ -40,33 +46,78 @@ impl ExitChoice {
     }
 }
 
-pub fn choose_exit(rider: RiderId) -> Result<ExitChoice, Refused> {
-    choose_exit_from(rider, read_world(|world| world.check_seated(rider))?)
+pub fn choose_exit(rider: RiderId, request: ExitRequest) -> Result<ExitChoice, Refused> {
+    let seat = read_world(|world| match world.state(rider).waiting_exit() {
+        Some(waiting) if request.bail => Ok(waiting.seat),
+        _ => world.check_seated(rider),
+    })?;
+    choose_exit_from(rider, seat, request)
 }
 
 /// As [`choose_exit`], also for a rider who has been waiting in that seat for its turn.
-pub(super) fn choose_exit_from(rider: RiderId, seat: SeatId) -> Result<ExitChoice, Refused> {
+pub(super) fn choose_exit_from(
+    rider: RiderId,
+    seat: SeatId,
+    request: ExitRequest,
+) -> Result<ExitChoice, Refused> {
     incapacity::require_able(rider)?;
     let rider_shape = rides::shape_of(rider)?;
     let mount = registry::mount_of(seat).ok_or(Refusal::NotMounted)?;
+    if request
+        .entry_point
+        .is_some_and(|key| registry::mount_of(key.seat) != Some(mount))
+    {
+        return Err(Refused::invalid(
+            "The request's `entry_point` belongs to another mount",
+        ));
+    }
     if !frame_hooks::can_query_physics() {
         return Err(Refusal::WrongStep.into());
     }
     let limit = registry::mountable(mount).map_or(0.0, |mountable| mountable.bind().max_exit_speed);
-    let exit = landing::find_exit(rider, None);
+    let exit = landing::find_exit(rider, None, &request);
     let spot = exit.as_ref().map(|exit| exit.world_from_feet.position);
-    if velocity::is_too_fast_to_leave(&rider_shape, seat, mount, spot, limit) {
+    if !request.bail && velocity::is_too_fast_to_leave(&rider_shape, seat, mount, spot, limit) {
         return Err(Refusal::TooFast.into());
     }
     let exit = exit.ok_or(Refusal::ExitBlocked)?;
     let seat_from_world = rides::world_from_seat(rider)
         .ok_or(Refusal::NotMounted)?
         .inverse();
-    Ok(ExitChoice {
+    let mut choice = ExitChoice {
         seat,
         seat_from_feet: seat_from_world * exit.world_from_feet,
         exit,
-    })
+        manner: if request.bail {
+            Manner::Bail
+        } else {
+            Manner::Usual
+        },
+        request,
+    };
+    if let Some(spot) = choice
+        .request
+        .bail
+        .then(|| end_of_dive(rider, &choice))
+        .flatten()
+    {
+        (choice.exit.world_from_feet, choice.seat_from_feet) = (spot, seat_from_world * spot);
+    }
+    Ok(choice)
+}
+
+/// Where a dive by the chosen door would best land, if there is room for that.
+fn end_of_dive(rider: RiderId, choice: &ExitChoice) -> Option<Rigid> {
+    let Path::Move(dive) = plan(rider, choice, None).ok()?.path else {
+        return None;
+    };
+    let wanted = rides::world_from_seat(rider)? * dive.bail_spot().position;
+    let request = ExitRequest {
+        bail: true,
+        ..ExitRequest::default()
+    };
+    let found = landing::find_exit(rider, Some(dive.bail_spot()), &request)?.world_from_feet;
+    (found.position.distance(wanted) < SAME_SPOT).then_some(found)
 }
 
 pub fn begin(
@@ -75,7 +126,15 @@ pub fn begin(
     server_timing: Option<ServerTiming>,
 ) -> Result<(), Refused> {
     let plan = plan(rider, choice, server_timing)?;
-    transition::begin(rider, plan).inspect(|()| reservations::add(rider))
+    transition::begin(rider, plan)?;
+    reservations::add(rider);
+    let extra_velocity = (choice.manner == Manner::Bail).then_some(Vec3::ZERO);
+    change_world(|world| {
+        world
+            .ride_mut(rider)
+            .map(|ride| ride.extra_velocity = extra_velocity)
+    });
+    Ok(())
 }
 
 pub(super) fn plan(
@@ -99,6 +158,8 @@ pub(super) fn plan(
     };
     let spec = TransitionSpec {
         server_timing,
+        manner: choice.manner,
+        request_tags: choice.request.tags.clone(),
         ..TransitionSpec::new(
             Route::Exit { seat },
             Some(side.clone()),
@@ -126,7 +187,16 @@ pub(super) fn confirm_spot(rider: RiderId) -> bool {
         authority::is_client(registry::rider_actor(rider)).then_some(())?;
         Some(rides::world_from_seat(rider)? * spot?)
     };
-    let found = landing::find_exit(rider, spot).map(|exit| exit.world_from_feet);
+    let found = match read_world(|world| world.state(rider).manner()) {
+        Manner::Displace => Some(landing::best_or_seat(rider, spot)),
+        manner => {
+            let request = ExitRequest {
+                bail: manner == Manner::Bail,
+                ..ExitRequest::default()
+            };
+            landing::find_exit(rider, spot, &request).map(|exit| exit.world_from_feet)
+        }
+    };
     if let Some(world_from_feet) = found.or_else(on_client) {
         set_landing(rider, world_from_feet);
         return true;

@@ -7,6 +7,7 @@ use ride_and_wield_core::mount::{Cause, MountId, Refusal, RiderId, SeatId};
 use ride_and_wield_core::net::Handle;
 
 use crate::engine::node_ref::NodeRef;
+use crate::mount::query::exit_search::ExitRequest;
 use crate::mount::query::seat_search::SeatChoice;
 
 /// A request that this peer has just acted on. On a client, that was a prediction.
@@ -17,7 +18,7 @@ pub enum Requested<'a> {
         mount: NodeRef<Node>,
     },
     Shuffle(SeatId),
-    Exit,
+    Exit(&'a ExitRequest),
     Cancel,
 }
 

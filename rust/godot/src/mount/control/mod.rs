@@ -7,6 +7,7 @@ pub mod boarding;
 pub mod changes;
 pub mod command;
 pub mod crews;
+mod displacing;
 pub mod door_commands;
 pub mod driver_input;
 mod event_signals;

@@ -9,6 +9,7 @@ use super::{approaching, authority, incapacity, leaving, lifecycle, shuffling, t
 use crate::engine::node_ref::NodeRef;
 use crate::mount::data::result::{MountResult, Outcome, Refused};
 use crate::mount::data::rider::RiderComponent;
+use crate::mount::query::exit_search::ExitRequest;
 use crate::mount::query::seat_search::{self, SeatRequest};
 use crate::mount::state::registry;
 use crate::mount::state::world::read_world;
@@ -74,23 +75,28 @@ pub fn mount(
     })
 }
 
-pub fn dismount(component: &Gd<RiderComponent>, intent: Intent) -> Gd<MountResult> {
+pub fn dismount(
+    component: &Gd<RiderComponent>,
+    request: Result<ExitRequest, Refused>,
+    intent: Intent,
+) -> Gd<MountResult> {
     answer::run(
         component,
         || answer::at_present_seat(component),
         intent,
         |rider| {
+            let request = request?;
             if read_world(|world| world.state(rider).approach().is_some()) {
                 return match intent {
                     Intent::Request => cancel_now(rider),
                     Intent::Check => Ok(answer::at_present_seat(component)),
                 };
             }
-            let choice = leaving::choose_exit(rider)?;
+            let choice = leaving::choose_exit(rider, request)?;
             let outcome = choice.describe(rider);
             if intent == Intent::Request {
                 turns::leave_or_wait(rider, &choice)?;
-                tell(rider, Requested::Exit);
+                tell(rider, Requested::Exit(&choice.request));
                 timeline::fire_due(rider);
             }
             Ok(outcome)

@@ -39,7 +39,10 @@ pub fn throw_off(
             ));
         }
         if !rides::is_carried(rider) {
-            return Err(Refusal::NotMounted.into());
+            return Err(Refused::because(
+                Refusal::NotMounted,
+                "No seat is carrying the rider",
+            ));
         }
         if ragdoll {
             thrown::mark_down(rider);

@@ -1,7 +1,8 @@
 //! Plans a transition and starts it. Its events are then due: call `timeline::fire_due` next.
 
 use ride_and_wield_core::mount::{
-    EntryPointKey, Refusal, RiderId, ServerTiming, Transition, TransitionPlan, TransitionSpec,
+    EntryPointKey, Manner, Refusal, RiderId, ServerTiming, Transition, TransitionPlan,
+    TransitionSpec,
 };
 use ride_and_wield_core::rigid::Rigid;
 
@@ -42,7 +43,12 @@ pub(super) fn begin(rider: RiderId, plan: TransitionPlan) -> Result<(), Refused>
 }
 
 /// Makes a predicted transition follow the server's clip, duration and exit spot. `None` if it already does.
-pub fn amend(rider: RiderId, server: ServerTiming, exit_spot: Option<Rigid>) -> Option<()> {
+pub fn amend(
+    rider: RiderId,
+    server: ServerTiming,
+    manner: Manner,
+    exit_spot: Option<Rigid>,
+) -> Option<()> {
     rides::is_carried(rider).then_some(())?;
     let (mut spec, entry_point, is_same_clip) = read_world(|world| {
         let TransitionPlan {
@@ -51,7 +57,7 @@ pub fn amend(rider: RiderId, server: ServerTiming, exit_spot: Option<Rigid>) -> 
             entry_point,
             ..
         } = &world.state(rider).transition()?.plan;
-        let is_same_clip = timeline.clip_key() == server.clip
+        let is_same_clip = (timeline.clip_key(), spec.manner) == (server.clip, manner)
             && (timeline.duration() - server.duration).abs() < 1e-3;
         Some((spec.clone(), *entry_point, is_same_clip))
     })?;
@@ -60,6 +66,7 @@ pub fn amend(rider: RiderId, server: ServerTiming, exit_spot: Option<Rigid>) -> 
         return None;
     }
     (spec.server_timing, spec.to) = (Some(server), moved_spot.unwrap_or(spec.to));
+    spec.manner = manner;
     let plan = plan(rider, spec, entry_point).ok()?;
     change_world(|world| world.retime(rider, plan));
     riders::sync(rider);

@@ -4,7 +4,6 @@ use ride_and_wield_core::mount::turns::{Passage, Queue};
 use ride_and_wield_core::mount::{
     Cause, Doorway, Phase, Refusal, RiderId, SeatId, TransitionPlan, Turn, WaitingExit,
 };
-use ride_and_wield_core::tag::TagSet;
 
 use super::command::command;
 use super::leaving::{self, ExitChoice};
@@ -14,6 +13,7 @@ use crate::engine::frame_hooks;
 use crate::mount::data::result::Refused;
 use crate::mount::query::doorway;
 use crate::mount::query::entry_points::{self, EntryPoint, KeyedEntryPoint};
+use crate::mount::query::exit_search::ExitRequest;
 use crate::mount::query::seat_search::SeatChoice;
 use crate::mount::ride::rides;
 use crate::mount::state::registry;
@@ -131,15 +131,17 @@ pub fn leave_or_wait(rider: RiderId, choice: &ExitChoice) -> Result<(), Refused>
         queue.is_some_and(|queue| !(queue.users.is_empty() && queue.leaving.is_empty()))
     };
     match choice.exit.entry_point.as_ref().filter(is_busy) {
-        Some(entry_point) => wait(rider, choice.seat, entry_point, None),
-        None => leaving::begin(rider, choice, None),
+        Some(entry_point) if !choice.request.bail => {
+            wait(rider, (choice.seat, &choice.request), entry_point, None)
+        }
+        _ => leaving::begin(rider, choice, None),
     }
 }
 
 /// `ticket` is the server's, and otherwise the rider joins the end of the queue.
 pub fn wait(
     rider: RiderId,
-    seat: SeatId,
+    (seat, request): (SeatId, &ExitRequest),
     (key, entry_point): &KeyedEntryPoint,
     ticket: Option<u16>,
 ) -> Result<(), Refused> {
@@ -149,7 +151,8 @@ pub fn wait(
         let waiting = WaitingExit {
             seat,
             entry_point: *key,
-            tags: TagSet::default(),
+            is_named: request.entry_point.is_some(),
+            tags: request.tags.clone(),
             turn: Turn::new(doorway, ticket),
         };
         world.wait_to_leave(rider, waiting)
@@ -171,8 +174,9 @@ fn leave_in_turn(rider: RiderId, seconds: f32) -> Result<(), Refused> {
     let Some(WaitingExit {
         seat,
         entry_point,
+        is_named,
+        tags,
         turn,
-        ..
     }) = waiting
     else {
         return Ok(());
@@ -185,7 +189,12 @@ fn leave_in_turn(rider: RiderId, seconds: f32) -> Result<(), Refused> {
     if queue.leaving.first() != Some(&rider) || !(queue.users.is_empty() || has_aisle()) {
         return Ok(());
     }
-    let choice = leaving::choose_exit_from(rider, seat)?;
+    let request = ExitRequest {
+        entry_point: is_named.then_some(entry_point),
+        tags,
+        bail: false,
+    };
+    let choice = leaving::choose_exit_from(rider, seat, request)?;
     // The game's code may have moved the rider on meanwhile.
     if read_world(|world| world.state(rider).waiting_exit().is_none()) {
         return Ok(());

@@ -2,6 +2,7 @@
 
 pub mod animation_entry;
 pub mod animation_set;
+pub mod dismount_request;
 pub mod entry_point;
 pub mod event;
 pub mod mountable;

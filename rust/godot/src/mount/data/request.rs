@@ -40,6 +40,9 @@ pub struct MountRequest {
     /// Seats the rider at once, from any distance and at any speed: for spawning and cutscenes. Locks and the mount's filter still apply. Server only.
     #[var]
     pub instant: bool,
+    /// Also takes an occupied seat whose [member MountSeat3D.allow_displace] is on. The rider pulls the occupant out, who ends on foot with [constant RiderComponent.CAUSE_DISPLACED], and then gets in.
+    #[var]
+    pub displace: bool,
 }
 
 #[godot_api]

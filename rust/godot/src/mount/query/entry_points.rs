@@ -88,6 +88,15 @@ pub fn by_key(key: EntryPointKey, rider_radius: f32) -> Option<KeyedEntryPoint> 
     Some((key, points.into_iter().nth(key.index)?))
 }
 
+/// The key of an entry point by the first seat that uses it.
+pub fn key_of(node: &Gd<MountEntryPoint3D>) -> Option<EntryPointKey> {
+    let mount = registry::mount_around(node.clone().upcast())?;
+    let (seat, _) =
+        (registry::seats_of(mount).into_iter()).find(|(_, seat)| nodes_of(seat).contains(node))?;
+    let index = (of_seat(seat, 0.0).iter()).position(|point| point.node == NodeRef::to(node))?;
+    Some(EntryPointKey { seat, index })
+}
+
 pub fn are_assumed(points: &[EntryPoint]) -> bool {
     points
         .first()

@@ -10,6 +10,7 @@ use ride_and_wield_core::mount::exit_choice::{Exit, ExitScene, ExitSearch, Groun
 use ride_and_wield_core::mount::exits::Bounds;
 use ride_and_wield_core::mount::{EntryPointKey, MountId, SeatId};
 use ride_and_wield_core::rigid::Rigid;
+use ride_and_wield_core::tag::TagSet;
 
 use super::clearance::{self, Stretch};
 use super::colliders::Vehicle;
@@ -25,6 +26,15 @@ use crate::mount::state::world::read_world;
 /// On a mount with many seats, the exits of those further than this, in metres, are tried last.
 const NEARBY: f32 = 6.0;
 
+/// What a script asked for.
+#[derive(Clone, Default)]
+pub struct ExitRequest {
+    /// The only one that will do.
+    pub entry_point: Option<EntryPointKey>,
+    pub tags: TagSet,
+    pub bail: bool,
+}
+
 /// A rider who wants to get out.
 pub struct Leaver {
     pub rider_shape: Rc<RiderShape>,
@@ -33,6 +43,8 @@ pub struct Leaver {
     pub world_from_seat: Rigid,
     /// The spot to try first, in the seat's frame.
     pub preferred: Option<Rigid>,
+    /// The only entry point that will do.
+    pub only_by: Option<EntryPointKey>,
     /// Where the rider got in, in the frame of the mount's actor.
     pub entered_at: Option<Vec3>,
     /// Whether another rider is getting out to a spot too near this one.
@@ -46,7 +58,7 @@ pub struct Leaver {
 /// The first spot that the rider can stand on. `on_refusal` hears of those tried before it.
 pub fn find(
     leaver: Leaver,
-    on_refusal: impl FnMut(Vec3, Verdict),
+    mut on_refusal: impl FnMut(Vec3, Verdict),
 ) -> Option<Exit<KeyedEntryPoint>> {
     let Leaver {
         ref rider_shape,
@@ -73,20 +85,27 @@ pub fn find(
             .entered_at
             .map(|point| world_from_mount.transform_point3(point)),
     };
-    search.find(
-        &mut Surroundings {
-            space,
-            rider_shape,
-            seat,
-            mount,
-            level,
-            doors: doors_of(seat),
-            is_reserved: &leaver.is_reserved,
-            is_forced: leaver.is_forced,
-            takes_turns: leaver.takes_turns,
-        },
-        on_refusal,
-    )
+    let mut scene = Surroundings {
+        space,
+        rider_shape,
+        seat,
+        mount,
+        level,
+        doors: doors_of(seat),
+        is_reserved: &leaver.is_reserved,
+        is_forced: leaver.is_forced,
+        takes_turns: leaver.takes_turns,
+    };
+    let Some(named) = leaver.only_by else {
+        return search.find(&mut scene, on_refusal);
+    };
+    let mut exits = scene.exits_of([named.seat]);
+    exits.retain(|exit| {
+        exit.entry_point
+            .as_ref()
+            .is_some_and(|(key, _)| *key == named)
+    });
+    search.first_usable(&mut scene, exits, &mut on_refusal)
 }
 
 /// The bodies of the vehicle that the rider would be inside there, and those of its CSG shapes and GridMaps.

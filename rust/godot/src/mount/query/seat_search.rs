@@ -41,6 +41,7 @@ pub struct SeatRequest {
     pub approach: bool,
     /// The rider has walked to `seat`, which is reserved for it.
     pub is_arrival: bool,
+    pub displace: bool,
 }
 
 /// A request resolved to one seat.
@@ -51,6 +52,8 @@ pub struct SeatChoice {
     pub entry_point: Option<KeyedEntryPoint>,
     /// The wanted seat, when the rider gets in by a neighbour's door.
     pub next_seat: Option<SeatId>,
+    /// The rider pulls out whoever it finds in the seat.
+    pub displaces: bool,
     pub tags: TagSet,
 }
 
@@ -60,6 +63,7 @@ impl SeatChoice {
             seat,
             entry_point: None,
             next_seat: None,
+            displaces: false,
             tags: TagSet::default(),
         }
     }
@@ -148,7 +152,7 @@ fn choose_on(
                     Some(approach.offer(entry_points::seat_pose(node)?, &mut points, reach))
                 })
                 .unwrap_or_default();
-            let offer = offer(*seat, node, &points, entries, request);
+            let offer = offer(rider, *seat, node, &points, entries, request);
             (points, offer)
         })
         .unzip();
@@ -167,7 +171,7 @@ fn choose_on(
     };
     let rules = SeatRules {
         reach,
-        names_seat: request.seat.is_some(),
+        names_seat: request.seat.is_some() || request.displace,
         allow_shuffle: request.allow_shuffle,
     };
     let choice =
@@ -178,15 +182,23 @@ fn choose_on(
             _ => reason.into(),
         })?;
     let seat = seats[choice.seat].0;
+    let next_seat = choice.then_shuffle_to.map(|onward| seats[onward].0);
+    if next_seat.is_some_and(|next| read_world(|world| !world.is_available(next))) {
+        return Err(Refused::because(
+            Refusal::NoRoute,
+            "An occupant can be pulled out only by its own seat's door",
+        ));
+    }
     Ok(SeatChoice {
         seat,
+        displaces: request.displace && read_world(|world| world.occupant(seat).is_some()),
         entry_point: choice.entry.map(|index| {
             (
                 EntryPointKey { seat, index },
                 entry_points[choice.seat][index].clone(),
             )
         }),
-        next_seat: choice.then_shuffle_to.map(|onward| seats[onward].0),
+        next_seat,
         tags: request.tags.clone(),
     })
 }
@@ -254,16 +266,20 @@ fn no_such_seat(mount: MountId, request: &SeatRequest) -> Refused {
 }
 
 fn offer(
+    rider: RiderId,
     seat: SeatId,
     node: &Gd<MountSeat3D>,
     entry_points: &[EntryPoint],
     mut entries: Vec<(usize, f32)>,
     request: &SeatRequest,
 ) -> SeatOffer {
+    let may_displace = request.displace && node.bind().allow_displace;
     let (is_available, has_role) = read_world(|world| {
         let has_role = |wanted| world.role(seat).is_some_and(|role| role.satisfies(wanted));
+        let is_free =
+            world.is_available(seat) || (request.is_arrival && world.occupant(seat).is_none());
         (
-            world.is_available(seat) || request.is_arrival,
+            is_free || (may_displace && world.can_displace(rider, seat)),
             request.role.as_ref().is_none_or(has_role),
         )
     });

@@ -11,23 +11,28 @@ use super::{reservations, reshaping, stepping_clear};
 use crate::mount::query::clearance::{self, Stretch};
 use crate::mount::query::doorway;
 use crate::mount::query::entry_points::{KeyedEntryPoint, Origin};
-use crate::mount::query::exit_search::{self, Leaver};
+use crate::mount::query::exit_search::{self, ExitRequest, Leaver};
 use crate::mount::query::rider_shape::RiderShape;
 use crate::mount::query::space::{Part, Space};
 use crate::mount::state::registry;
 use crate::mount::state::world::read_world;
 
 /// `preferred` is the spot to try first, in the seat's frame.
-pub fn find_exit(rider: RiderId, preferred: Option<Rigid>) -> Option<Exit<KeyedEntryPoint>> {
+pub fn find_exit(
+    rider: RiderId,
+    preferred: Option<Rigid>,
+    request: &ExitRequest,
+) -> Option<Exit<KeyedEntryPoint>> {
     reshaping::refresh(rider);
     let search = |takes_turns| {
         let leaver = Leaver {
             takes_turns,
+            only_by: request.entry_point,
             ..leaver(rider, preferred)?
         };
         exit_search::find(leaver, |_, _| {})
     };
-    if !doorway::takes_turns(rider) {
+    if request.bail || !doorway::takes_turns(rider) {
         return search(false);
     }
     let leaver = leaver(rider, preferred)?;
@@ -171,6 +176,7 @@ fn leaver(rider: RiderId, preferred: Option<Rigid>) -> Option<Leaver> {
         mount,
         world_from_seat: rides::world_from_seat(rider)?,
         preferred,
+        only_by: None,
         entered_at: read_world(|world| world.ride(rider).entered_at),
         is_reserved: Box::new(move |spot| reservations::is_taken(spot, radius, rider, &near)),
         is_forced: false,
