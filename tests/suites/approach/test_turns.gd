@@ -165,6 +165,22 @@ func test_a_paused_rider_keeps_nobody_waiting():
 	check_eq(riders.map(func(rider): return rider.get_phase()), [5, 2, 0, 4])
 
 
+func test_a_rider_who_is_hemmed_in_by_the_queue_squeezes_past_it():
+	await add_passengers(6)
+	var centre = Vector3(4, 0, -2.5)
+	riders[0].get_parent().position = centre
+	for index in range(1, 6):
+		var offset = Vector3.LEFT.rotated(Vector3.UP, index * TAU / 5) * 0.65
+		riders[index].get_parent().position = centre + offset
+		riders[index].approach_mode = RiderComponent.APPROACH_MANUAL
+	await ticks(2)
+	for index in 6:
+		walk_to(riders[index], seat(bus, index))
+	await follow(riders[0], 5.0)
+	check_eq(riders[0].get_phase(), RiderComponent.PHASE_ENTERING)
+	check_eq(riders[0].get_parent().get_collision_exceptions(), [])
+
+
 func test_the_queue_forms_where_there_is_room():
 	block(Vector3(6, 2, 0.2), Vector3(4.3, 1, Bus.DOOR.z + 0.8))
 	await add_passengers(3)

@@ -231,7 +231,7 @@ impl Forecourt {
     /// Where a rider waits on one of the [`lines`](Self::lines). The first has `rank` 1.
     pub fn waiting_place(&self, line: Vec3, rank: usize, radius: f32) -> Vec3 {
         let width = 2.0 * radius + 2.0 * GAP;
-        self.door + self.outward * 0.25 + line * (0.5 + width * rank as f32)
+        self.door + self.outward * 0.1 + line * (0.5 + width * rank as f32)
     }
 
     /// Spots for a rider who steps clear, the best first. They fan out from the door, away from

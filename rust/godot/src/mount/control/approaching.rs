@@ -22,7 +22,7 @@ use crate::mount::state::world::{change_world, read_world};
 
 /// The server sees a client's walk late, so it waits this many seconds longer for progress.
 const LAG_SECONDS: f32 = 3.0;
-/// A rider who is held up this many seconds next to the entry point gets in from there.
+/// A rider who is held up this many seconds next to the entry point gets in from there. Elsewhere, its queue lets it past.
 const HELD_UP: f32 = 0.5;
 /// The slowest that a game is taken to walk its character, in metres a second.
 const STROLL: f32 = 0.3;
@@ -156,8 +156,12 @@ pub(super) fn step(rider: RiderId, seconds: f32) -> Result<(), Refused> {
             "The rider got no nearer to the way in",
         ));
     }
-    step.filter(|_| walker.is_still_walking())
-        .inspect(|step| walking::take(&walker.shape, step));
+    if let Some(step) = step.filter(|_| walker.is_still_walking()) {
+        if progress.stalled >= HELD_UP {
+            turns::let_past(rider, walker.shape.actor());
+        }
+        walking::take(&walker.shape, &step);
+    }
     Ok(())
 }
 
@@ -248,7 +252,9 @@ impl Walker {
             turn.note_distance(self.distance);
         }
         let turn = approach.turn.filter(|_| self.is_controlled);
-        let rank = turn.map_or(0, |turn| turns::rank(self.rider, &turn, entry_point));
+        let feet = self.shape.world_from_feet.position;
+        let standing = turn.map(|turn| turns::standing(self.rider, feet, &turn, entry_point));
+        let turns::Standing { rank, gives_way } = standing.unwrap_or_default();
         let waiting =
             (rank > 0).then(|| doorway::waiting_place(&self.shape, seat, self.door(), rank));
         let goal = waiting.flatten().unwrap_or(self.door());
@@ -257,7 +263,7 @@ impl Walker {
             .map(|mount| way::find(&self.shape, mount, goal))
             .unwrap_or_default();
         let is_behind_someone = rank > 0 && way.is_taken && way.length <= self.next_to();
-        let is_there = way.length <= self.near_enough() || is_behind_someone;
+        let is_there = way.length <= self.near_enough() || is_behind_someone || gives_way;
         approach.direction = if is_there { Vec3::ZERO } else { way.direction };
         Outlook {
             way,

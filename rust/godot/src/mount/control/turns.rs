@@ -1,5 +1,7 @@
 //! Taking turns at a door, and stepping the riders who walk to one or wait for one.
 
+use glam::Vec3;
+use godot::prelude::*;
 use ride_and_wield_core::mount::turns::{Passage, Queue};
 use ride_and_wield_core::mount::{
     Cause, Doorway, Phase, Refusal, RiderId, SeatId, TransitionPlan, Turn, WaitingExit,
@@ -9,18 +11,21 @@ use super::command::command;
 use super::leaving::{self, ExitChoice};
 use super::listener::{self, Requested};
 use super::{answer, approaching, authority, timeline};
+use crate::engine::convert::ToCore;
 use crate::engine::frame_hooks;
 use crate::mount::data::result::Refused;
-use crate::mount::query::doorway;
 use crate::mount::query::entry_points::{self, EntryPoint, KeyedEntryPoint};
 use crate::mount::query::exit_search::ExitRequest;
 use crate::mount::query::seat_search::SeatChoice;
-use crate::mount::ride::rides;
+use crate::mount::query::{colliders, doorway};
+use crate::mount::ride::{overlaps, rides};
 use crate::mount::state::registry;
 use crate::mount::state::world::{change_world, read_world};
 
 /// A rider who has got this far in from a door with an aisle leaves the door to the next, in metres.
 const PAST_THE_DOOR: f32 = 0.8;
+/// The room that the queue leaves around the door and the rider whose turn it is, in metres.
+const RIGHT_OF_WAY: f32 = 1.6;
 
 /// One step of a rider who walks to a door or waits for one.
 pub fn step(rider: RiderId, seconds: f32) {
@@ -58,8 +63,21 @@ pub fn is_busy(rider: RiderId, choice: &SeatChoice) -> bool {
     doorway.is_some_and(|doorway| read_world(|world| !world.queue_at(&doorway).is_empty()))
 }
 
-/// How many places from the door a rider waits to get in. At 0 it may go to the door.
-pub(super) fn rank(rider: RiderId, turn: &Turn, entry_point: &EntryPoint) -> usize {
+/// A rider's place among those who wait to get in.
+#[derive(Default)]
+pub(super) struct Standing {
+    /// How many places from the door it waits. At 0 it may go to the door.
+    pub rank: usize,
+    /// The one whose turn it is passes nearby, so the rider stands still for it.
+    pub gives_way: bool,
+}
+
+pub(super) fn standing(
+    rider: RiderId,
+    feet: Vec3,
+    turn: &Turn,
+    entry_point: &EntryPoint,
+) -> Standing {
     let queue = moving_queue(&turn.doorway);
     let door = entry_point.world_from_feet.position;
     let is_past = |user: &RiderId| {
@@ -69,7 +87,29 @@ pub(super) fn rank(rider: RiderId, turn: &Turn, entry_point: &EntryPoint) -> usi
     };
     let is_free = queue.leaving.is_empty() && queue.users.iter().all(is_past);
     let ahead = queue.boarding.iter().take_while(|other| **other != rider);
-    ahead.count() + usize::from(!is_free)
+    let next = queue.boarding.first().filter(|it| is_free && **it != rider);
+    let is_near = |actor: Gd<Node3D>| {
+        actor.is_inside_tree()
+            && actor.get_global_position().to_core().distance(feet) < RIGHT_OF_WAY
+    };
+    Standing {
+        rank: ahead.count() + usize::from(!is_free),
+        gives_way: feet.distance(door) > RIGHT_OF_WAY
+            && next
+                .and_then(|it| registry::rider_actor(*it))
+                .is_some_and(is_near),
+    }
+}
+
+/// Lets a rider whose turn has come squeeze past the rest of its queue, which may have hemmed it in.
+pub(super) fn let_past(rider: RiderId, actor: &Gd<Node3D>) -> Option<()> {
+    let queue = read_world(|world| Some(world.queue_at(&world.state(rider).turn()?.doorway)))?;
+    let others = queue.boarding.into_iter().filter(|other| *other != rider);
+    let bodies: Vec<_> = (others.filter_map(registry::rider_actor))
+        .flat_map(|other| colliders::bodies_of(&other))
+        .collect();
+    overlaps::pass_through(rider, actor, &bodies);
+    Some(())
 }
 
 /// Whether to look at a busy door in this step, which a rider does only now and then.
