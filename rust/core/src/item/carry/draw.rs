@@ -4,7 +4,7 @@
 
 use glam::{Quat, Vec3};
 
-use crate::item::config::handling::Holster;
+use super::Approach;
 use crate::item::hold::skeleton_from_body;
 use crate::pose::{Axes, BonePose, Limb, Reach, Rig, Side};
 use crate::rigid::{Rigid, smoothstep};
@@ -17,7 +17,7 @@ const CLIP_FADE: f32 = 0.2;
 /// Where a hand takes an item from the body.
 #[derive(Clone, Copy, Debug)]
 pub struct Fetch {
-    pub holster: Holster,
+    pub approach: Approach,
     pub bone: usize,
     /// The wrist's place and the hand's rotation in skeleton space, while the character is at rest.
     pub rest_from_wrist: Rigid,
@@ -67,6 +67,9 @@ pub struct Moves {
     /// Working space.
     other: Vec<BonePose>,
     is_behind: bool,
+    /// Whether each hand is over its shoulder, in `last` and in `from`. Indexed by `Side`.
+    is_over_shoulder: [bool; 2],
+    was_over_shoulder: [bool; 2],
 }
 
 impl Moves {
@@ -79,12 +82,15 @@ impl Moves {
             from: Vec::new(),
             other: Vec::new(),
             is_behind: false,
+            is_over_shoulder: [false; 2],
+            was_over_shoulder: [false; 2],
         }
     }
 
     /// An item has changed hands, so the body starts again from where it is.
     pub fn restart(&mut self) {
         self.from.clone_from(&self.last);
+        self.was_over_shoulder = self.is_over_shoulder;
     }
 
     /// Whether a hand was too slow for its clock, and has yet to catch up.
@@ -113,14 +119,19 @@ impl Moves {
                 fetch.bend_arm(poses, side, &mut pose, smoothstep(arm.lift));
             }
         }
+        let ends_over = fetches.map(|it| {
+            it.is_some_and(|(_, arm, fetch)| {
+                fetch.approach == Approach::OverShoulder && arm.lift < 0.5
+            })
+        });
         if poses.reach < 1.0 {
-            let from = if self.from.is_empty() {
-                poses.own
-            } else {
-                &self.from
-            };
-            self.blend(&mut pose, from, 1.0 - smoothstep(poses.reach), None);
+            self.come_from_start(poses, &mut pose, ends_over);
         }
+        self.is_over_shoulder = if poses.reach < 0.5 {
+            self.was_over_shoulder
+        } else {
+            ends_over
+        };
         for (side, arm) in arms.into_iter().flatten() {
             let Some((clip, at)) = arm.clip else { continue };
             let weight = smoothstep(at.min(1.0 - at) / CLIP_FADE) * poses.weight;
@@ -130,6 +141,36 @@ impl Moves {
         self.limit_speed(poses, &mut pose);
         self.other = std::mem::replace(&mut self.last, pose);
         &self.last
+    }
+
+    /// Blends from the pose in which an item last changed hands. A hand that goes over its shoulder,
+    /// or comes back, passes in front of it: the shortest way would wrench the arm behind the back.
+    fn come_from_start(&self, poses: &Poses, pose: &mut [BonePose], ends_over: [bool; 2]) {
+        let from = if self.from.is_empty() {
+            poses.own
+        } else {
+            &self.from
+        };
+        let along = smoothstep(poses.reach);
+        let passes = Side::BOTH
+            .map(|side| ends_over[side as usize] != self.was_over_shoulder[side as usize]);
+        let mut raised = Vec::new();
+        for side in Side::BOTH.into_iter().filter(|&side| passes[side as usize]) {
+            if raised.is_empty() {
+                raised.extend_from_slice(if ends_over[side as usize] { pose } else { from });
+            }
+            raise_in_front(poses, side, &mut raised);
+        }
+        for &(bone, side) in &self.upper {
+            let (mut start, mut end) = (from[bone], pose[bone]);
+            if side.is_some_and(|side| passes[side as usize]) {
+                (start, end) = (
+                    start.lerp(&raised[bone], along),
+                    raised[bone].lerp(&end, along),
+                );
+            }
+            pose[bone] = start.lerp(&end, along);
+        }
     }
 
     /// Moves the upper body towards `to`, apart from the arm on the `spared` side.
@@ -168,6 +209,28 @@ impl Moves {
     }
 }
 
+/// A direction given for the right side of the body, in skeleton space.
+fn on_side(poses: &Poses, side: Side, direction: Vec3) -> Vec3 {
+    let sign = if side == Side::Left { -1.0 } else { 1.0 };
+    skeleton_from_body(poses.axes) * direction.with_x(direction.x * sign)
+}
+
+fn raise_in_front(poses: &Poses, side: Side, pose: &mut [BonePose]) {
+    let bones = &poses.rig.bones;
+    let Some(arm) = poses.rig.arm(side) else {
+        return;
+    };
+    let [shoulder, elbow] = [arm.upper, arm.lower].map(|bone| bones.global(pose, bone).position);
+    let reach = Reach {
+        position: shoulder
+            + on_side(poses, side, Vec3::new(0.35, 0.15, -0.95)) * shoulder.distance(elbow),
+        rotation: None,
+        bend: Some(on_side(poses, side, Vec3::new(0.1, -1.0, -0.2))),
+        weight: poses.weight,
+    };
+    reach.apply(bones, &arm, pose);
+}
+
 fn wrist(rig: &Rig, arm: &Limb, pose: &[BonePose]) -> Vec3 {
     rig.bones.global(pose, arm.last()) * arm.tip
 }
@@ -185,10 +248,11 @@ impl Fetch {
 
     /// The chest turns towards the holster, and the head keeps looking where it did.
     fn turn_trunk(&self, poses: &Poses, side: Side, pose: &mut [BonePose], weight: f32) {
-        let to_left = match self.holster {
-            Holster::OffHip => 0.45,
-            Holster::Hip => -0.15,
-            Holster::Back | Holster::None => -0.1,
+        let to_left = match self.approach {
+            Approach::Across => 0.45,
+            Approach::Down => -0.15,
+            Approach::OverShoulder => -0.1,
+            Approach::RoundSide => -0.3,
         };
         let angle = weight
             * if side == Side::Left {
@@ -209,16 +273,12 @@ impl Fetch {
     fn bend_arm(&self, poses: &Poses, side: Side, pose: &mut [BonePose], lift: f32) {
         let rig = poses.rig;
         let Some(arm) = rig.arm(side) else { return };
-        let elbow = match self.holster {
-            Holster::Back | Holster::None => Vec3::new(0.7, 0.3, -0.7),
-            Holster::Hip => Vec3::new(0.45, 0.0, 1.0),
-            Holster::OffHip => Vec3::new(0.6, -0.5, -0.7),
+        let elbow = match self.approach {
+            Approach::RoundSide => Vec3::new(0.6, 0.5, 1.0),
+            Approach::OverShoulder => Vec3::new(0.6, 0.5, -0.7),
+            Approach::Down => Vec3::new(0.45, 0.0, 1.0),
+            Approach::Across => Vec3::new(0.6, -0.5, -0.7),
         };
-        let elbow = elbow.with_x(if side == Side::Left {
-            -elbow.x
-        } else {
-            elbow.x
-        });
         let moved = self.moved(rig, pose);
         let target = moved * self.rest_from_wrist;
         // The held arm is bent at its elbow's hinge already, which a hanging one may not be.
@@ -229,7 +289,7 @@ impl Fetch {
         let reach = Reach {
             position: target.position,
             rotation: Some(target.rotation),
-            bend: Some(moved.rotation * skeleton_from_body(poses.axes) * elbow),
+            bend: Some(moved.rotation * on_side(poses, side, elbow)),
             weight: poses.weight,
         };
         reach.apply(&rig.bones, &arm, pose);

@@ -11,9 +11,13 @@ use crate::pose::{Axes, Rig, Side};
 use crate::rigid::Rigid;
 
 /// From a hip joint to the outside of the thigh, as a share of the leg.
-const THIGH_FLESH: f32 = 0.1;
+const THIGH_FLESH: f32 = 0.09;
 /// The lowest end of an item stays this far above the soles, as a share of the leg.
 const GROUND_GAP: f32 = 0.15;
+/// A back is round, so a slanted item lies inside the trunk's box by this share of its half depth.
+const ROUNDING: f32 = 0.08;
+/// In metres.
+const SOLID_THICKNESS: f32 = 0.03;
 /// The slants from upright that are tried in turn, in degrees.
 const BACK_SLANTS: [f32; 6] = [28.0, 40.0, 52.0, 64.0, 76.0, 88.0];
 const HIP_SLANTS: [f32; 6] = [10.0, 25.0, 40.0, 55.0, 70.0, 85.0];
@@ -28,6 +32,16 @@ pub fn reach_share(holster: Holster) -> f32 {
     }
 }
 
+/// How the hand comes to an item.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Approach {
+    OverShoulder,
+    /// Under the arm to the back, where a big head leaves no way over the shoulder.
+    RoundSide,
+    Down,
+    Across,
+}
+
 /// An item on the body.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Hung {
@@ -36,6 +50,9 @@ pub struct Hung {
     pub rest_from_item: Rigid,
     /// How much of the room at its holster the item takes.
     pub thickness: f32,
+    pub approach: Approach,
+    /// From the grip to the nearest place that the hand can get to, in skeleton space at rest.
+    pub shortfall: Vec3,
 }
 
 /// A body's measures.
@@ -50,6 +67,7 @@ pub struct Wearer {
     hip: Vec3,
     middle: f32,
     leg: f32,
+    arm: f32,
 }
 
 /// An item turned so that its length runs down -Y, with the side that faces away from the body on +X.
@@ -91,6 +109,12 @@ impl Laid {
     }
 }
 
+/// How much of a distance within an item's bounds is solid. The bounds of a thick item are mostly air.
+fn solid(distance: f32, unit: f32) -> f32 {
+    let thin = SOLID_THICKNESS * unit;
+    distance.min(thin + 0.45 * (distance - thin))
+}
+
 fn sign(side: Side) -> f32 {
     if side == Side::Left { -1.0 } else { 1.0 }
 }
@@ -125,6 +149,7 @@ impl Wearer {
             hip,
             middle,
             leg: knee_height.map_or(4.0 * trunk.half().y, |thigh| 2.15 * thigh),
+            arm: arm.map_or(0.0, |arm| 2.0 * place(arm.upper).distance(place(arm.lower))),
         })
     }
 
@@ -137,11 +162,20 @@ impl Wearer {
         beneath: f32,
     ) -> Option<Hung> {
         let laid = Laid::new(handling, bounds, side, self.unit);
-        let (bone, hanging) = match handling.holster {
+        let to_back = if self.bulk.head.half().x > 1.2 * self.shoulder.x {
+            Approach::RoundSide
+        } else {
+            Approach::OverShoulder
+        };
+        let (bone, hanging, approach) = match handling.holster {
             Holster::None => return None,
-            Holster::Back => (self.chest, self.on_back(&laid, beneath)),
-            Holster::Hip => (self.hips, self.on_hip(&laid, beneath, 1.0)),
-            Holster::OffHip => (self.hips, self.on_hip(&laid, beneath, -1.0)),
+            Holster::Back => (self.chest, self.on_back(&laid, beneath), to_back),
+            Holster::Hip => (self.hips, self.on_hip(&laid, beneath, 1.0), Approach::Down),
+            Holster::OffHip => (
+                self.hips,
+                self.on_hip(&laid, beneath, -1.0),
+                Approach::Across,
+            ),
         };
         let mirror = Vec3::new(sign(side), 1.0, 1.0);
         let (up, outward) = (-hanging.down * mirror, hanging.outward * mirror);
@@ -152,9 +186,31 @@ impl Wearer {
         Some(Hung {
             bone,
             rest_from_item: Rigid::new(Vec3::ZERO, self.skeleton_from_body) * body_from_item,
-            thickness: 2.0 * laid.bounds.half().x,
+            thickness: solid(2.0 * laid.bounds.half().x, self.unit),
+            approach,
+            shortfall: self.skeleton_from_body * (self.shortfall(approach, hanging.grip) * mirror),
         })
         .filter(|hung| hung.rest_from_item.is_finite())
+    }
+
+    fn is_stout(&self) -> bool {
+        self.bulk.trunk.half().z > 0.45 * self.arm
+    }
+
+    /// A short arm would go through a stout trunk, so it stops at the near side.
+    fn shortfall(&self, approach: Approach, grip: Vec3) -> Vec3 {
+        let trunk = self.bulk.trunk;
+        let nearest = match approach {
+            Approach::Across if self.is_stout() => {
+                Vec3::new(trunk.half().x, grip.y, trunk.min.z - 0.2 * self.arm)
+            }
+            Approach::RoundSide => {
+                let waist = self.hip.y.midpoint(self.shoulder.y);
+                Vec3::new(trunk.half().x + 0.25 * self.arm, waist, grip.z)
+            }
+            _ => grip,
+        };
+        nearest - grip
     }
 
     fn clears_ground(&self, laid: &Laid, hanging: &Hanging) -> bool {
@@ -173,7 +229,8 @@ impl Wearer {
             let centre = Vec3::new(0.0, self.shoulder.y - 0.32 * back, 0.0);
             // The item's middle goes on the middle of the back, as far as the hand can still get at the grip.
             let rise = (-bounds.centre().y).clamp(0.25 * back, 0.62 * back);
-            let depth = trunk.max.z + beneath - bounds.min.x;
+            let depth =
+                trunk.max.z - ROUNDING * trunk.half().z + beneath + solid(-bounds.min.x, self.unit);
             Hanging {
                 grip: (centre - down * rise).with_z(depth),
                 down,
@@ -204,7 +261,9 @@ impl Wearer {
 
     /// `flank` is 1 on the main hand's side and -1 on the other, where the grip leans forwards.
     fn on_hip(&self, laid: &Laid, beneath: f32, flank: f32) -> Hanging {
-        let width = (self.hip.x + THIGH_FLESH * self.leg).max(0.95 * self.bulk.trunk.half().x);
+        // Most bodies are widest at the chest, but a stout one is as wide at its belt.
+        let belt = self.bulk.trunk.half().x * if self.is_stout() { 1.0 } else { 0.75 };
+        let width = (self.hip.x + THIGH_FLESH * self.leg).max(belt);
         let is_across = flank < 0.0;
         // The hand takes a blade on its own side with the palm turned out.
         let is_turned = laid.is_blade && !is_across;
@@ -214,9 +273,11 @@ impl Wearer {
             -laid.bounds.min.x
         };
         let ahead = if is_across { 0.13 } else { -0.01 } * self.leg;
+        // A belt sits higher on a body whose legs are short.
+        let stockiness = (self.shoulder.y - self.hip.y - 0.7 * self.leg).max(0.0);
         let grip = Vec3::new(
             flank * (width + inner + beneath),
-            self.hip.y + if is_across { 0.13 } else { 0.06 } * self.leg,
+            self.hip.y + if is_across { 0.13 } else { 0.06 } * self.leg + 0.45 * stockiness,
             self.hip.z - ahead + 1.5 * beneath,
         );
         let at = |degrees: f32| {

@@ -8,4 +8,4 @@ mod tests;
 
 pub use additive::{KeptHand, add_motion};
 pub use draw::{ArmMove, Fetch, Moves, Poses, upper_body_mask};
-pub use holster::{Hung, Wearer, reach_share};
+pub use holster::{Approach, Hung, Wearer, reach_share};

@@ -236,6 +236,7 @@ mod tests {
         let mut slot = Slot::default();
         slot.set_item(Some(item));
         slot.finish();
+        slot.switch(times_of, true);
         slot.forget_ready();
         slot
     }

@@ -99,7 +99,8 @@ pub struct HeldItemComponent {
     #[export(enum = (MinusZ = 0, PlusZ = 1))]
     #[var(set)]
     pub(in crate::item) facing: i32,
-    /// Whether the left hand is the main one. It mirrors holds, grips and holsters, but not clips.
+    /// Whether the left hand is the main one. It mirrors the holsters, and the pose of an item that has a
+    /// `main_grip` or a `hold_style`.
     #[export]
     #[var(set)]
     pub(in crate::item) left_handed: bool,

@@ -20,6 +20,7 @@ use super::pose_watch::PoseWatch;
 use crate::engine::convert::ToEngine;
 use crate::engine::node_ref::NodeRef;
 use crate::item::data::item::NativeFirstPersonItemConfig as Config;
+use crate::pose::poser::request_update;
 
 /// A place on the skeleton that is seen.
 #[derive(Clone, Copy)]
@@ -221,7 +222,11 @@ impl Holsters {
             }
         };
         follow();
-        self.watch = skeleton.map(|skeleton| PoseWatch::new(&skeleton, follow));
+        self.watch = skeleton.map(|mut skeleton| {
+            // Outside its update a skeleton gives the pose from before its modifiers.
+            request_update(&mut skeleton);
+            PoseWatch::new(&skeleton, follow)
+        });
     }
 }
 
@@ -239,9 +244,12 @@ fn fetch(fitting: &Fitting, handling: &Handling, side: Side, hung: &Hung) -> Opt
     let Rigid { position, rotation } = grip.item_from_grip;
     let item_from_grip = Rigid::new(position * fitting.unit, rotation);
     Some(Fetch {
-        holster: handling.holster,
+        approach: hung.approach,
         bone: hung.bone,
-        rest_from_wrist: hung.rest_from_item * item_from_grip * fist.handle_from_wrist,
+        rest_from_wrist: Rigid::at(hung.shortfall)
+            * hung.rest_from_item
+            * item_from_grip
+            * fist.handle_from_wrist,
     })
 }
 

@@ -165,6 +165,8 @@ impl Presentation {
     /// A hand has changed its item as part of a move. `hand` is 0 for the main one and 1 for the other.
     pub fn start_move(&mut self, hand: usize) {
         self.drawing.get_or_insert_default().restart(hand);
+        // The frame's pose is over by now, and the new item can only be placed from a new one.
+        self.skeleton().iter_mut().for_each(|it| request_update(it));
         if hand == 0 || self.main.shown.is_none() {
             // The move fades the pose, so the overlay must not.
             (self.overlay, self.is_new_item) = (Overlay::default(), true);
