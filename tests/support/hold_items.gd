@@ -68,7 +68,7 @@ static func crossbow(model: Node3D) -> NativeFirstPersonItemConfig:
 	var item := _of_model(model, 0.6, NativeFirstPersonItemConfig.HOLD_RIFLE)
 	item.main_grip = grip(Vector3(0, -0.012, -0.095), Vector3(-35, 0, 0), 0.03)
 	item.main_grip.trigger = true
-	item.off_grip = grip(Vector3(0, 0.04, -0.3), UNDER_BARREL, 0.04)
+	item.off_grip = grip(Vector3(0, 0.03, -0.3), UNDER_BARREL, 0.04)
 	item.stock_position = Vector3(0, -0.045, 0.17)
 	return item
 

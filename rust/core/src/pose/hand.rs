@@ -111,6 +111,15 @@ impl Hand {
     /// The hand closed round a handle of that radius. With `trigger`, the index finger lies forward.
     /// It allocates nothing, but is worth keeping from frame to frame.
     pub fn fist(&self, radius: f32, trigger: bool) -> Fist {
+        self.closed(radius, trigger, 0.0)
+    }
+
+    /// The hand cupped round the other one, with its thumb lying forward.
+    pub fn cupped(&self, radius: f32) -> Fist {
+        self.closed(radius, false, 1.0)
+    }
+
+    fn closed(&self, radius: f32, trigger: bool, thumb_spread: f32) -> Fist {
         let radius = if radius > 0.0 { radius.min(1e6) } else { 0.0 };
         let centre = Vec2::new(
             HANDLE_PLACE * self.palm_length,
@@ -153,7 +162,7 @@ impl Hand {
             });
         }
         if let Some(thumb) = &self.thumb {
-            self.close_thumb(&mut fist, thumb, centre, around, openness);
+            self.close_thumb(&mut fist, thumb, centre, around, openness.max(thumb_spread));
         }
         fist
     }
@@ -168,7 +177,7 @@ impl Hand {
         let skipped = MAX_JOINTS - thumb.digit.bones.len();
         fist.add(thumb, |joint, direction, carried| {
             let wanted = Vec2::from_angle(curls[joint]).extend(RISE[joint + skipped]);
-            let wanted = wanted.lerp(Vec3::new(0.8, -0.15, 0.6), openness);
+            let wanted = wanted.lerp(Vec3::new(0.9, 0.0, 0.4), openness);
             shortest_turn(carried * direction, self.palm * wanted) * carried
         });
     }

@@ -4,6 +4,7 @@
 
 use glam::{Mat3, Quat, Vec3};
 
+use super::sound;
 use crate::pose::{BonePose, Fist, Hand, Pose, Rig, shortest_turn, turn_by};
 use crate::rigid::{Rigid, smoothstep};
 
@@ -46,7 +47,9 @@ pub struct Arm {
     pub fist: Fist,
     /// From beneath the chest to the hand.
     joints: Vec<Joint>,
-    chest_rotation: Quat,
+    chest: BonePose,
+    /// Where the arm ends, in its last bone's frame.
+    tip: Vec3,
     /// At rest, in the body's frame. With no collarbone, `collar` is the shoulder.
     collar: Vec3,
     pub shoulder: Vec3,
@@ -106,7 +109,8 @@ impl Arm {
         Some(Self {
             fist,
             joints: chain.iter().map(joint).collect(),
-            chest_rotation: chest.map_or(body_from_skeleton, |chest| rest(chest).rotation),
+            chest: chest.map_or(BonePose::new(Vec3::ZERO, body_from_skeleton), rest),
+            tip: limb.tip,
             collar: collar.map_or(shoulder, |bone| rest(bone).position),
             shoulder,
             lengths: halves.map(Vec3::length),
@@ -125,6 +129,14 @@ impl Arm {
     /// How far from the shoulder's place at rest the wrist can go, with the collarbone's help.
     pub fn reach(&self) -> f32 {
         MAX_STRETCH * self.length() + 0.25 * COLLAR_SWING * self.collar.distance(self.shoulder)
+    }
+
+    /// From the shoulder to the wrist in the character's own pose, as if its chest were at rest.
+    pub fn own_wrist<P: Pose + ?Sized>(&self, pose: &P) -> Vec3 {
+        let last = (self.joints.iter()).fold(self.chest, |above, joint| {
+            above * sound(pose.local(joint.bone))
+        });
+        last * self.tip - self.shoulder
     }
 
     /// Turns a supporting hand's handle so that its wrist is not bent too far.
@@ -222,7 +234,7 @@ impl Arm {
             lower,
             hand,
         ];
-        let mut above = chest.rotation * self.chest_rotation;
+        let mut above = chest.rotation * self.chest.rotation;
         for joint in &self.joints {
             let rotation = turns[joint.segment as usize] * joint.rotation;
             pose.set_rotation(joint.bone, (above.conjugate() * rotation).normalize());

@@ -6,11 +6,13 @@
 mod arm;
 mod bulk;
 mod clearance;
+mod clip_grips;
 mod mirror;
 mod plan;
 mod shape;
 mod solve;
 mod stance;
+mod stance_fit;
 #[cfg(test)]
 mod tests;
 mod trunk;
@@ -33,6 +35,19 @@ pub fn skeleton_from_body(axes: &Axes) -> Quat {
 /// The same turn as seen in a mirror that swaps left and right.
 fn mirrored(turn: Quat) -> Quat {
     Quat::from_xyzw(turn.x, -turn.y, -turn.z, turn.w)
+}
+
+/// A bad key in the character's own animation must not spoil the arms.
+#[inline]
+fn sound(local: BonePose) -> BonePose {
+    let rotation = glam::Vec4::from(local.rotation).try_normalize();
+    match rotation.filter(|_| (local.position + local.scale).is_finite()) {
+        Some(rotation) => BonePose {
+            rotation: Quat::from_vec4(rotation),
+            ..local
+        },
+        None => BonePose::IDENTITY,
+    }
 }
 
 /// A pose that takes each write only by a weight.

@@ -17,10 +17,8 @@ use crate::rigid::{Rigid, smoothstep};
 
 /// A head is a human's up to the first half width, in arm lengths, and a cartoon's from the second.
 const HEAD_SIZES: [f32; 2] = [0.22, 0.6];
-/// Half the depth of a human's trunk, in arm lengths.
-const USUAL_DEPTH: f32 = 0.26;
-/// The main grip of a rifle is at least this far ahead of the shoulder, in arm lengths.
-const NEAREST_GRIP: f32 = 0.62;
+/// An off grip nearer than this to the main one, in metres, is round the main hand.
+const CUPPING: f32 = 0.05;
 /// An off hand that slides back stays this far ahead of the main one, in arm lengths.
 const HAND_ROOM: f32 = 0.17;
 
@@ -67,6 +65,7 @@ pub struct HoldPlan {
     pub(super) trunk: Trunk,
     pub(super) main: Arm,
     pub(super) main_grip: Rigid,
+    pub(super) has_trigger: bool,
     pub(super) off: Option<OffHand>,
     /// Ready, aimed and lowered.
     pub(super) stances: [Stance; 3],
@@ -96,25 +95,29 @@ impl HoldPlan {
         let skeleton_from_body = skeleton_from_body(holder.axes);
         let to_body = skeleton_from_body.inverse();
         let chest = chest_of(rig, side);
-        let arm = |side: Side, grip: &TakenGrip| {
+        let arm = |side: Side, grip: &TakenGrip, cups: bool| {
             let hand = holder.hands[side as usize].as_ref()?;
-            Arm::new(
-                rig,
-                to_body,
-                chest,
-                hand,
-                hand.fist(grip.radius * unit, grip.has_trigger),
-            )
+            let radius = grip.radius * unit;
+            let fist = if cups {
+                hand.cupped(radius)
+            } else {
+                hand.fist(radius, grip.has_trigger)
+            };
+            Arm::new(rig, to_body, chest, hand, fist)
         };
         let grips = Grips::of(handling, side);
-        let (main, origin) = (arm(side, &grips.main)?, grips.main.item_from_grip.position);
+        let (main, origin) = (
+            arm(side, &grips.main, false)?,
+            grips.main.item_from_grip.position,
+        );
         let from_grip = |point: Vec3| (point - origin) * unit;
         let off = (grips.off.filter(|_| role == Role::Alone)).and_then(|grip| {
             // A thick hand supports the item from further beneath.
             let place =
                 from_grip(grip.item_from_grip.position) - Vec3::Y * bulk.hand_oversize(unit);
+            let cups = handling.style != HoldStyle::Carry && place.length() < CUPPING * unit;
             Some(OffHand {
-                arm: arm(side.other(), &grip)?,
+                arm: arm(side.other(), &grip, cups)?,
                 grip: Rigid::new(place, grip.item_from_grip.rotation),
                 slide: (-place.z - HAND_ROOM * main.length()).max(0.0),
             })
@@ -141,6 +144,7 @@ impl HoldPlan {
             unit,
             trunk: Trunk::new(rig, to_body, chest),
             main_grip: Rigid::new(origin * unit, grips.main.item_from_grip.rotation),
+            has_trigger: grips.main.has_trigger,
             stances: Stance::of(style, off.is_some()),
             shoulders,
             eye: eye_of(&bulk.head, side),
@@ -159,84 +163,6 @@ impl HoldPlan {
         };
         plan.fit_stances(handling, shape, bulk);
         Some(plan)
-    }
-
-    /// Brings the stances from the tables to this item, this body and this side.
-    fn fit_stances(&mut self, handling: &Handling, shape: &ItemShape, bulk: &Bulk) {
-        let (length, stout) = (self.main.length(), self.stoutness);
-        let from_grip = |point: Vec3| point * self.unit - self.main_grip.position;
-        let belly = (bulk.trunk.half().z - USUAL_DEPTH * length).max(0.0);
-        let girth = (bulk.trunk.half().x - (self.main.shoulder - self.shoulders).x.abs()).max(0.0);
-        let outward = if self.side == Side::Left { -1.0 } else { 1.0 };
-        for (index, stance) in self.stances.iter_mut().enumerate() {
-            if self.role != Role::Alone {
-                stance.twist = 0.0;
-                stance.sighting = 0.0;
-                stance.place.x = stance.place.x.max(0.3 * (1.0 - stance.from_shoulder));
-            }
-            stance.place *= length;
-            stance.place.z -= 0.5 * belly;
-            if self.off.is_none() && stance.from_shoulder == 0.0 && self.style != HoldStyle::Carry {
-                stance.place.x += girth;
-            }
-            if index == 0 && matches!(self.style, HoldStyle::Pistol | HoldStyle::Rifle) {
-                // Nothing comes up to a big head's eye, so the item starts lower, to come up at all.
-                stance.place.y -= 0.25 * stout * length;
-            }
-            stance.sighting *= 1.0 - stout;
-            stance.tilt *= 1.0 - 0.4 * stout;
-            stance.crane *= 1.0 - stout;
-            stance.elbows[0].x += stout;
-            stance.elbows[1].x -= stout;
-            if self.side == Side::Left {
-                *stance = stance.mirrored();
-            }
-            let is_raised = index < 2;
-            match self.style {
-                HoldStyle::Rifle if is_raised => {
-                    stance.place -= from_grip(shape.stock);
-                    stance.place.z = stance.place.z.min(-NEAREST_GRIP * length);
-                }
-                HoldStyle::Shoulder if is_raised => {
-                    let radius = shape.rear_radius(self.style) * self.unit;
-                    stance.place.y += radius - from_grip(shape.stock).y;
-                    let beside =
-                        bulk.head.half().x + radius - (self.main.shoulder - self.shoulders).x.abs();
-                    stance.place.x += outward * beside.max(0.0);
-                }
-                HoldStyle::Carry => {
-                    let hands = self
-                        .off
-                        .as_ref()
-                        .map_or(Vec3::ZERO, |off| off.grip.position / 2.0);
-                    let centre = from_grip(shape.bounds.centre());
-                    stance.place -= Vec3::new(centre.x, hands.y, from_grip(shape.bounds.max).z);
-                }
-                // These stances are those of the handle, whichever way the blade lies in the item's frame.
-                HoldStyle::Melee => stance.rotation *= self.main_grip.rotation.inverse(),
-                _ => {}
-            }
-        }
-        let Some(custom) = handling.custom_hold else {
-            return;
-        };
-        for (stance, place) in
-            self.stances
-                .iter_mut()
-                .zip([custom.ready, custom.aimed, custom.lowered])
-        {
-            let Rigid { position, rotation } = place.to_rigid();
-            let mut own = Stance {
-                place: position * length,
-                rotation,
-                ..*stance
-            };
-            if self.side == Side::Left {
-                own = own.mirrored();
-            }
-            (stance.place, stance.rotation) = (own.place, own.rotation);
-            (stance.from_shoulder, stance.sighting) = (0.0, 0.0);
-        }
     }
 
     pub fn side(&self) -> Side {

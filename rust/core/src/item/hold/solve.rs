@@ -7,7 +7,7 @@ use super::plan::{HoldPlan, OffHand, Role};
 use super::stance::Stance;
 use super::trunk::Bend;
 use crate::item::state::Controls;
-use crate::pose::{BonePose, Pose};
+use crate::pose::Pose;
 use crate::rigid::{Rigid, smoothstep};
 
 /// The chest's share of the aim's pitch, for a human and for a stout rig. Arms and head take the rest.
@@ -40,37 +40,6 @@ impl HoldPlan {
         }
     }
 
-    /// In the pose of a clip, closes the main hand and puts the other on its grip.
-    pub fn take_grips(&self, pose: &mut [BonePose]) {
-        match &self.rig.links {
-            Some(links) => links.edit(pose, |linked| self.take_linked_grips(linked)),
-            None => self.take_linked_grips(pose),
-        }
-    }
-
-    fn take_linked_grips<P: Pose + ?Sized>(&self, pose: &mut P) {
-        self.main.fist.close(pose, 1.0);
-        let (Some(off), Some(arm), Some(other)) = (
-            &self.off,
-            self.rig.arm(self.side),
-            self.rig.arm(self.side.other()),
-        ) else {
-            return;
-        };
-        let chest = self.trunk.chest_moved(&self.trunk.bend_back(pose, None));
-        let to_body = BonePose::new(Vec3::ZERO, self.skeleton_from_body.inverse());
-        let global = |bone| to_body * self.rig.bones.global(pose, bone);
-        let handle = self.main.fist.handle_in(global(arm.last()));
-        let item = Rigid::new(
-            handle.position,
-            handle.rotation * self.main_grip.rotation.inverse(),
-        );
-        let clips_elbow =
-            (global(other.lower).position - global(other.upper).position).normalize_or_zero();
-        let elbow = chest.rotation * self.stances[0].elbows[1] + clips_elbow * 0.5;
-        off.take(pose, chest, item, elbow, 1.0);
-    }
-
     fn solve<P: Pose + ?Sized>(&self, pose: &mut P, controls: &Controls) -> Held {
         let [ready, aimed, lowered] = &self.stances;
         let stance = (ready.lerp(aimed, controls.aim_amount)).lerp(lowered, controls.lowered);
@@ -80,6 +49,13 @@ impl HoldPlan {
         let (chest, head) = self.bend(&mut Faded { pose, weight }, &stance, yaw, pitch);
         let aim = Quat::from_euler(EulerRot::YXZ, yaw, pitch * stance.follow, 0.0);
         let mut item = self.place(&stance, aim, chest, head);
+        if stance.swing > 0.0 {
+            // The other arm swings with the steps, so this one would look dead if it kept still.
+            let swing = (chest.rotation * self.main.own_wrist(pose)).z * stance.swing;
+            item.position.z += swing;
+            item.rotation =
+                Quat::from_rotation_x(-swing * stance.swing / self.main.length()) * item.rotation;
+        }
         self.settle(&mut item, chest, head);
 
         // Elbows hang, so they take only some of the pitch.
@@ -87,16 +63,9 @@ impl HoldPlan {
             .elbows
             .map(|elbow| aim.lerp(chest.rotation, 0.25) * elbow);
         let handle = Rigid::new(item.position, item.rotation * self.main_grip.rotation);
-        item.position = self
-            .main
-            .hold(
-                &mut Faded { pose, weight },
-                chest,
-                handle,
-                elbows[0],
-                stance.shrug,
-            )
-            .position;
+        let faded = &mut Faded { pose, weight };
+        let reached = (self.main).hold(faded, chest, handle, elbows[0], stance.shrug);
+        item.position = reached.position;
         let off_grip =
             (self.off.as_ref()).map_or(0.0, |off| off.take(pose, chest, item, elbows[1], weight));
         let to_skeleton = Rigid::new(Vec3::ZERO, self.skeleton_from_body);
@@ -184,7 +153,7 @@ impl HoldPlan {
 
 impl OffHand {
     /// Puts the hand on its grip, or as little behind it as it must. Returns how far it holds on.
-    fn take<P: Pose + ?Sized>(
+    pub(super) fn take<P: Pose + ?Sized>(
         &self,
         pose: &mut P,
         chest: Rigid,

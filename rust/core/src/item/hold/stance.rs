@@ -29,6 +29,8 @@ pub struct Stance {
     pub shrug: f32,
     /// How much of the character's own motion the trunk keeps.
     pub kept: f32,
+    /// How much of the swing of the character's own arm the item takes.
+    pub swing: f32,
     /// Where the main elbow and the other one point, in the frame of the aim.
     pub elbows: [Vec3; 2],
 }
@@ -45,6 +47,7 @@ const USUAL: Stance = Stance {
     crane: 0.0,
     shrug: 0.0,
     kept: 0.35,
+    swing: 0.0,
     elbows: [Vec3::new(0.5, -0.85, 0.15), Vec3::new(-0.5, -0.85, 0.15)],
 };
 
@@ -101,6 +104,10 @@ impl Stance {
         }
     }
 
+    fn swinging(self) -> Self {
+        Self { swing: 0.6, ..self }
+    }
+
     fn following(self, follow: f32) -> Self {
         Self { follow, ..self }
     }
@@ -125,12 +132,13 @@ impl Stance {
                     .trunk(30.0, 3.0, 0.15)
                     .head(-4.0, 6.0)
                     .sighted(),
-                lowered(0.45, -0.85, -0.45)
+                lowered(0.5, -0.85, -0.38)
+                    .swinging()
                     .turned(-55.0, 5.0, 0.0)
                     .elbows([0.3, -0.3, 0.9], [0.0; 3]),
             ],
             (HoldStyle::Rifle, _) => [
-                at(-0.08, -0.08, -0.16)
+                at(-0.08, -0.11, -0.16)
                     .shouldered(0.4)
                     .trunk(-32.0, 4.0, 0.3)
                     .head(0.0, 4.0)
@@ -180,8 +188,9 @@ impl Stance {
                 at(0.3, -0.05, -0.75)
                     .turned(-10.0, 10.0, 60.0)
                     .trunk(12.0, 4.0, 0.4),
-                lowered(0.55, -1.0, -0.22)
-                    .turned(-100.0, -12.0, 0.0)
+                lowered(0.58, -0.98, -0.2)
+                    .swinging()
+                    .turned(-85.0, -14.0, 0.0)
                     .elbows([0.3, -0.2, 0.9], [0.0; 3]),
             ],
             (HoldStyle::Carry, _) => [
@@ -195,7 +204,8 @@ impl Stance {
                     .trunk(5.0, 0.0, 0.65)
                     .elbows([0.35, -0.85, 0.35], [-0.5, -0.85, 0.15]),
                 at(0.3, 0.1, -0.95).trunk(14.0, 2.0, 0.4),
-                lowered(0.48, -0.85, -0.42)
+                lowered(0.52, -0.8, -0.42)
+                    .swinging()
                     .turned(-40.0, 0.0, 0.0)
                     .elbows([0.3, -0.3, 0.9], [-0.5, -0.85, 0.15]),
             ],
@@ -231,6 +241,7 @@ impl Stance {
             tilt: mix(self.tilt, to.tilt),
             crane: mix(self.crane, to.crane),
             shrug: mix(self.shrug, to.shrug),
+            swing: mix(self.swing, to.swing),
             kept: mix(self.kept, to.kept),
             elbows: [0, 1].map(|arm| self.elbows[arm].lerp(to.elbows[arm], weight)),
         }

@@ -2,8 +2,12 @@
 
 use glam::{EulerRot, Quat, Vec3};
 
+use super::sound;
 use crate::pose::{BonePose, Pose, Rig, Side};
 use crate::rigid::Rigid;
+
+/// The stoop of a run or a crouch suits a hold better than its sway does, so less of it is lost.
+const STOOP_LOST: f32 = 0.6;
 
 /// A turn from rest, in radians. Left, up and anticlockwise are positive.
 #[derive(Clone, Copy, Debug)]
@@ -96,7 +100,8 @@ impl Trunk {
                 let bend = bend.filter(|_| link.share > 0.0)?;
                 let [yaw, pitch, twist] =
                     [bend.yaw, bend.pitch, bend.twist].map(|it| it * link.share);
-                let kept = Quat::IDENTITY.lerp(own, 1.0 - link.share * (1.0 - bend.kept));
+                let lost = link.share * (1.0 - bend.kept) * Vec3::new(STOOP_LOST, 1.0, 1.0);
+                let kept = part_of(own, 1.0 - lost);
                 Some(Quat::from_euler(EulerRot::YXY, yaw, pitch, twist) * kept)
             })
         })
@@ -133,6 +138,12 @@ impl Trunk {
     }
 }
 
+/// A share of a turn about each axis.
+fn part_of(turn: Quat, shares: Vec3) -> Quat {
+    let axis = turn.xyz() * turn.w.signum() * shares;
+    Quat::from_vec4(axis.extend((1.0 - axis.length_squared()).max(0.0).sqrt())).normalize()
+}
+
 fn moved(rest: BonePose, now: BonePose) -> Rigid {
     let turn = now.rotation * rest.rotation.conjugate();
     Rigid::new(now.position - turn * rest.position, turn)
@@ -147,18 +158,7 @@ impl Link {
         above: Posed,
         turn: impl Fn(Quat) -> Option<Quat>,
     ) -> Posed {
-        // A bad key in the character's own animation must not spoil the arms.
-        let local = pose.local(self.bone);
-        let is_sound = (local.position + local.scale).is_finite()
-            && local.rotation.length_squared().is_normal();
-        let local = if is_sound {
-            BonePose {
-                rotation: local.rotation.normalize(),
-                ..local
-            }
-        } else {
-            BonePose::IDENTITY
-        };
+        let local = sound(pose.local(self.bone));
         let (mut now, own) = (above.now * local, above.own * local.rotation);
         if let Some(turn) = turn(own * self.rest.rotation.conjugate()) {
             now.rotation = (turn * self.rest.rotation).normalize();
