@@ -3,7 +3,8 @@ extends SceneTree
 ##
 ## Otherwise each argument is a sheet: FILE=RIGS:ITEMS:STATES:VIEWS[:SIZE], with lists joined by
 ## "+". There is a column for each rig, item and state, and a row for each view. A state is any of
-## stand, run, sprint, aim, left, clip, torch (in the off hand) and a pitch in degrees, joined by ",".
+## stand, run, sprint, aim, left, clip, torch (in the off hand) and, last, a pitch in degrees,
+## joined by ",".
 
 const Sheet := preload("sheet.gd")
 const Models := preload("models.gd")

@@ -35,6 +35,15 @@ impl Block {
         point.max(self.min).min(self.max)
     }
 
+    /// The part between two shares of its height.
+    pub fn between_heights(&self, low: f32, high: f32) -> Self {
+        let at = |share: f32| self.min.y + (self.max.y - self.min.y) * share;
+        Self {
+            min: self.min.with_y(at(low)),
+            max: self.max.with_y(at(high)),
+        }
+    }
+
     pub fn including(self, point: Vec3) -> Self {
         Self {
             min: self.min.min(point),

@@ -25,7 +25,7 @@ impl HoldPlan {
         self.main.fist.close(pose, 1.0);
         let item = self.item_in_hand(pose)?;
         let (off, arm) = (self.off.as_ref()?, self.rig.arm(self.side.other())?);
-        let chest = self.trunk.chest_moved(&self.trunk.bend_back(pose, None));
+        let chest = self.trunk.chest_moved(&self.trunk.bend_back(pose, None).0);
         let [shoulder, elbow] = [arm.upper, arm.lower].map(|bone| self.global(pose, bone).position);
         let clips_elbow = (elbow - shoulder).normalize_or_zero();
         let elbow = chest.rotation * self.stances[0].elbows[1] + clips_elbow * 0.5;

@@ -75,7 +75,8 @@ pub struct HoldPlan {
     pub(super) sight: Vec3,
     pub(super) blocks: Vec<Block>,
     pub(super) head_shape: Rounded,
-    pub(super) trunk_shape: Rounded,
+    pub(super) chest_shape: Rounded,
+    pub(super) belly_shape: Rounded,
     /// 0 for a human's proportions, and 1 for a head so big that nothing can be raised to its eye.
     pub(super) stoutness: f32,
 }
@@ -156,7 +157,8 @@ impl HoldPlan {
                 })
                 .collect(),
             head_shape: Rounded::inside(bulk.head, 0.9),
-            trunk_shape: Rounded::inside(bulk.trunk, 0.9),
+            chest_shape: Rounded::inside(bulk.trunk.between_heights(0.3, 1.0), 0.8),
+            belly_shape: Rounded::inside(bulk.trunk.between_heights(-0.2, 0.65), 0.9),
             stoutness: smoothstep((head_size - HEAD_SIZES[0]) / (HEAD_SIZES[1] - HEAD_SIZES[0])),
             main,
             off,

@@ -111,11 +111,17 @@ impl ItemShape {
             return vec![self.bounds];
         }
         let rear = Block::around(self.stock, Vec3::splat(self.rear_radius(style)).with_z(0.0));
+        let heel = if style == HoldStyle::Rifle {
+            2.5 * STOCK_RADIUS
+        } else {
+            0.0
+        };
         let (grip, tip) = (self.grip.z, self.muzzle.z.min(self.grip.z));
         let width = self.bounds.half().x.min(self.bounds.half().y / 2.0);
         let middle = grip.midpoint(tip);
         vec![
-            rear.including(self.stock.with_z(grip)),
+            rear.including(self.stock.with_z(grip))
+                .including(self.stock - Vec3::Y * heel),
             Block {
                 min: Vec3::new(self.grip.x - width, min.y, middle),
                 max: Vec3::new(self.grip.x + width, max.y, grip),

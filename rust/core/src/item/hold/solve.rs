@@ -31,6 +31,14 @@ pub struct Held {
     pub off_grip: f32,
 }
 
+/// What carries each part of the body from rest to where it is.
+#[derive(Clone, Copy)]
+struct Bent {
+    belly: Rigid,
+    chest: Rigid,
+    head: Rigid,
+}
+
 impl HoldPlan {
     /// Poses the upper body by `controls.weight`. `pose` is in the skeleton's own hierarchy.
     pub fn run<P: Pose + ?Sized>(&self, pose: &mut P, controls: &Controls) -> Held {
@@ -46,7 +54,8 @@ impl HoldPlan {
         let (yaw, pitch) = (controls.aim.yaw, controls.aim.pitch.clamp(-1.6, 1.6));
 
         let weight = controls.weight;
-        let (chest, head) = self.bend(&mut Faded { pose, weight }, &stance, yaw, pitch);
+        let body = self.bend(&mut Faded { pose, weight }, &stance, yaw, pitch);
+        let Bent { chest, head, .. } = body;
         let aim = Quat::from_euler(EulerRot::YXZ, yaw, pitch * stance.follow, 0.0);
         let mut item = self.place(&stance, aim, chest, head);
         if stance.swing > 0.0 {
@@ -56,7 +65,7 @@ impl HoldPlan {
             item.rotation =
                 Quat::from_rotation_x(-swing * stance.swing / self.main.length()) * item.rotation;
         }
-        self.settle(&mut item, chest, head);
+        self.settle(&mut item, &body);
 
         // Elbows hang, so they take only some of the pitch.
         let elbows = stance
@@ -75,14 +84,7 @@ impl HoldPlan {
         }
     }
 
-    /// Returns what carries the chest, and then the head, from rest to where they are.
-    fn bend<P: Pose + ?Sized>(
-        &self,
-        pose: &mut P,
-        stance: &Stance,
-        yaw: f32,
-        pitch: f32,
-    ) -> (Rigid, Rigid) {
+    fn bend<P: Pose + ?Sized>(&self, pose: &mut P, stance: &Stance, yaw: f32, pitch: f32) -> Bent {
         // A big head has to lean back further to let the item by.
         let in_the_way = if pitch > 0.0 { self.stoutness } else { 0.0 };
         let share = TRUNK_PITCH[0] + (TRUNK_PITCH[1] - TRUNK_PITCH[0]) * in_the_way;
@@ -102,11 +104,15 @@ impl HoldPlan {
             kept: 0.5 * stance.kept,
         };
         let leads = self.role != Role::Second;
-        let chest = self.trunk.bend_back(pose, leads.then_some(back));
+        let (chest, belly) = self.trunk.bend_back(pose, leads.then_some(back));
         let head = self
             .trunk
             .bend_neck(pose, chest, leads.then_some(neck), stance.crane);
-        (self.trunk.chest_moved(&chest), head)
+        Bent {
+            belly,
+            chest: self.trunk.chest_moved(&chest),
+            head,
+        }
     }
 
     /// Where the stance has the item, before the body is in the way.
@@ -121,7 +127,7 @@ impl HoldPlan {
     }
 
     /// Moves the item, without turning it, to where the hands reach it and it is clear of the body.
-    fn settle(&self, item: &mut Rigid, chest: Rigid, head: Rigid) {
+    fn settle(&self, item: &mut Rigid, &Bent { belly, chest, head }: &Bent) {
         let main_wrist =
             item.rotation * self.main_grip.rotation * self.main.fist.handle_from_wrist.position;
         let main = (chest * self.main.shoulder - main_wrist, self.main.reach());
@@ -142,7 +148,8 @@ impl HoldPlan {
             }
             item.position = within(item.position, main);
             let reached = item.position;
-            item.position += self.trunk_shape.push(chest, *item, &self.blocks);
+            item.position += self.belly_shape.push(belly, *item, &self.blocks);
+            item.position += self.chest_shape.push(chest, *item, &self.blocks);
             item.position += self.head_shape.push(head, *item, &self.blocks);
             if item.position == reached {
                 break;

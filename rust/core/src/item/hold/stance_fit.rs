@@ -85,6 +85,7 @@ impl HoldPlan {
         }
         stance.sighting *= 1.0 - stout;
         stance.tilt *= 1.0 - 0.4 * stout;
+        stance.lean *= 1.0 - stout;
         stance.crane *= 1.0 - stout;
         stance.elbows[0].x += stout;
         stance.elbows[1].x -= stout;

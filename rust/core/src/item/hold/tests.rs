@@ -15,6 +15,14 @@ use crate::rigid::Rigid;
 
 const BOUNDS: [Vec3; 2] = [Vec3::new(-0.03, -0.06, -0.55), Vec3::new(0.03, 0.12, 0.25)];
 
+/// The corners of a cartoon's head and trunk.
+const STOUT: [(BodyPart, Vec3); 4] = [
+    (BodyPart::Head, Vec3::new(-0.5, 1.55, -0.5)),
+    (BodyPart::Head, Vec3::new(0.5, 2.6, 0.55)),
+    (BodyPart::Trunk, Vec3::new(-0.36, 0.95, -0.35)),
+    (BodyPart::Trunk, Vec3::new(0.36, 1.6, 0.35)),
+];
+
 fn rifle(style: HoldStyle, off_distance: f32) -> Handling {
     let place = Place {
         position: Vec3::new(0.0, 0.05, -off_distance),
@@ -32,12 +40,22 @@ fn rifle(style: HoldStyle, off_distance: f32) -> Handling {
 }
 
 fn plan(rig: &Rc<Rig>, unit: f32, handling: &Handling, side: Side) -> HoldPlan {
+    plan_with_skin(rig, unit, handling, side, &[])
+}
+
+fn plan_with_skin(
+    rig: &Rc<Rig>,
+    unit: f32,
+    handling: &Handling,
+    side: Side,
+    skin: &[(BodyPart, Vec3)],
+) -> HoldPlan {
     let axes = rig.axes.unwrap();
     let holder = Holder {
         rig,
         axes: &axes,
         hands: &Side::BOTH.map(|side| Hand::of(rig, side)),
-        bulk: &Bulk::measure(rig, skeleton_from_body(&axes), []),
+        bulk: &Bulk::measure(rig, skeleton_from_body(&axes), skin.iter().copied()),
         unit,
     };
     let shape = ItemShape::new(handling, Some(BOUNDS));
@@ -102,24 +120,24 @@ proptest! {
 
     #[test]
     fn no_joint_jumps_as_the_aim_sweeps_or_the_stance_changes(
-        style in prop::sample::select(&HoldStyle::ALL[1..]), is_two_handed: bool,
+        style in prop::sample::select(&HoldStyle::ALL[1..]), is_two_handed: bool, is_stout: bool,
         from in proptest::array::uniform4(0f32..1.0), to in proptest::array::uniform4(0f32..1.0),
     ) {
         let (rig, mut handling) = (human(), rifle(style, 0.2));
         handling.off_grip.take_if(|_| !is_two_handed);
-        let plan = plan(&rig, 1.0, &handling, Side::Right);
+        let plan = plan_with_skin(&rig, 1.0, &handling, Side::Right, if is_stout { &STOUT } else { &[] });
         let joints = |step: u16| {
             let at = glam::Vec4::from(from).lerp(to.into(), f32::from(step) / 200.0);
             let controls = Controls { lowered: at.w, ..aimed(2.8 * at.x - 1.4, 2.0 * at.y - 1.0, at.z) };
             let mut pose = rig.bones.rest().to_vec();
             plan.run(&mut pose[..], &controls);
-            let arm = rig.arm(Side::Right).unwrap();
-            [arm.upper, arm.lower, arm.last()].map(|bone| rig.bones.global(&pose[..], bone))
+            let [off, arm] = Side::BOTH.map(|side| rig.arm(side).unwrap());
+            [arm.upper, arm.lower, arm.last(), off.lower].map(|bone| rig.bones.global(&pose[..], bone))
         };
         let mut before = joints(0);
         for now in (1..=200).map(joints) {
             for (a, b) in before.iter().zip(&now) {
-                assert!(a.position.distance(b.position) < 0.04 && a.rotation.angle_between(b.rotation) < 0.2, "{a:?} {b:?}");
+                assert!(a.position.distance(b.position) < 0.04 && a.rotation.angle_between(b.rotation) < 0.2, "{} {}", a.position.distance(b.position), a.rotation.angle_between(b.rotation));
             }
             before = now;
         }

@@ -93,18 +93,25 @@ impl Trunk {
         }
     }
 
-    /// Bends the spine, or with no `bend` only reads it. Returns the chest.
-    pub fn bend_back<P: Pose + ?Sized>(&self, pose: &mut P, bend: Option<Bend>) -> Posed {
-        self.back.iter().fold(self.top(), |above, link| {
-            link.follow(pose, above, |own| {
+    /// Bends the spine, or with no `bend` only reads it. Returns the chest, and what carries the
+    /// belly from rest to where it is.
+    pub fn bend_back<P: Pose + ?Sized>(&self, pose: &mut P, bend: Option<Bend>) -> (Posed, Rigid) {
+        let mut belly = None;
+        let chest = self.back.iter().fold(self.top(), |above, link| {
+            let posed = link.follow(pose, above, |own| {
                 let bend = bend.filter(|_| link.share > 0.0)?;
                 let [yaw, pitch, twist] =
                     [bend.yaw, bend.pitch, bend.twist].map(|it| it * link.share);
                 let lost = link.share * (1.0 - bend.kept) * Vec3::new(STOOP_LOST, 1.0, 1.0);
                 let kept = part_of(own, 1.0 - lost);
                 Some(Quat::from_euler(EulerRot::YXY, yaw, pitch, twist) * kept)
-            })
-        })
+            });
+            if belly.is_none() && link.share > 0.0 {
+                belly = Some(moved(link.rest, posed.now));
+            }
+            posed
+        });
+        (chest, belly.unwrap_or_else(|| self.chest_moved(&chest)))
     }
 
     /// Turns the neck and the head, or with no `bend` only reads them. `crane` takes the neck
