@@ -20,8 +20,8 @@ const MANUAL: Array[String] = [
 ]
 ## For each view: the direction to the camera, and the metres seen. A close one looks at the hands.
 const VIEWS := {
-	"quarter": [Vector3(1, 0.2, -0.9), 2.1],
-	"other": [Vector3(-1, 0.2, -0.7), 2.1],
+	"quarter": [Vector3(1, 0.2, -0.9), 2.25],
+	"other": [Vector3(-1, 0.2, -0.7), 2.25],
 	"side": [Vector3(1, 0.05, 0), 1.4],
 	"far": [Vector3(-1, 0.05, 0), 1.4],
 	"front": [Vector3(0.1, 0.1, -1), 1.4],
@@ -79,7 +79,7 @@ func _make_sheet(path: String, lists: PackedStringArray) -> void:
 
 func _aim(camera: Camera3D, view: String, actor: Node3D, zoom: float) -> void:
 	var height: float = VIEWS[view][1]
-	var target := Vector3(0, 1.0 * zoom, -0.15) if height > 2.0 else Vector3(0, 1.4, -0.25)
+	var target := Vector3(0, 1.05 * zoom, -0.15) if height > 2.0 else Vector3(0, 1.4, -0.25)
 	if height < 1.0:
 		var held: HeldItemComponent = actor.get_node(^"Held")
 		var grips := held.item.main_grip.position

@@ -220,7 +220,10 @@ impl Arm {
                     .extend(left_over.w),
             );
             if twist.length_squared() > 1e-6 {
-                lower = Quat::IDENTITY.lerp(twist.normalize(), FOREARM_TWIST) * lower;
+                // Near half a turn it takes none, or it would flip from one side to the other.
+                let twist = twist.normalize();
+                let share = FOREARM_TWIST * smoothstep(twist.w.abs() / 0.5);
+                lower = Quat::IDENTITY.lerp(twist, share) * lower;
             }
         } else {
             // The item is fixed to the forearm, and its aim matters more than its place.

@@ -5,6 +5,9 @@ use glam::Vec3;
 use super::bulk::Block;
 use crate::rigid::Rigid;
 
+/// How strongly depth turns a push towards the way of escape.
+const ESCAPE_SAY: f32 = 2.0;
+
 /// A part of the body: every point within `radius` of a box.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Rounded {
@@ -23,10 +26,14 @@ impl Rounded {
         }
     }
 
-    /// The shortest move that takes an item's `block` out of this shape. `moved` carries the shape
+    /// A move that takes an item's `blocks` towards the outside of this shape. `moved` carries the shape
     /// from rest to where it is, and the result is in the same frame as `item`.
+    ///
+    /// The deeper the item is, the more it goes along `escape` and not the shortest way, which
+    /// would throw it from one side of the body to the other.
     #[inline]
-    pub fn push(&self, moved: Rigid, item: Rigid, blocks: &[Block]) -> Vec3 {
+    pub fn push(&self, moved: Rigid, item: Rigid, blocks: &[Block], escape: Vec3) -> Vec3 {
+        let escape = moved.rotation.conjugate() * escape;
         let mut shape_from_item = (moved.inverse() * item).to_affine();
         let (start, to_item) = (
             shape_from_item.translation,
@@ -43,9 +50,9 @@ impl Rounded {
             let core = self.core.nearest(near);
             let distance = near.distance(core);
             if distance < self.radius {
-                let centre = shape_from_item.transform_point3(block.centre());
-                let away = (near - core + (centre - core) * 1e-3).normalize_or(Vec3::NEG_Z);
-                shape_from_item.translation += glam::Vec3A::from(away * (self.radius - distance));
+                let depth = self.radius - distance;
+                let away = (near - core + escape * depth * ESCAPE_SAY).normalize_or(escape);
+                shape_from_item.translation += glam::Vec3A::from(away * depth);
             }
         }
         moved.rotation * Vec3::from(shape_from_item.translation - start)

@@ -12,6 +12,7 @@ use super::skeleton_from_body;
 use super::stance::Stance;
 use super::trunk::Trunk;
 use crate::item::config::handling::{Handling, HoldStyle};
+use crate::item::state::Controls;
 use crate::pose::{Axes, Hand, Rig, Side};
 use crate::rigid::{Rigid, smoothstep};
 
@@ -19,6 +20,8 @@ use crate::rigid::{Rigid, smoothstep};
 const HEAD_SIZES: [f32; 2] = [0.22, 0.6];
 /// An off grip nearer than this to the main one, in metres, is round the main hand.
 const CUPPING: f32 = 0.05;
+/// An off hand does not take a grip that is further out of its reach than this, in arm lengths.
+const LETS_GO: f32 = 0.15;
 /// An off hand that slides back stays this far ahead of the main one, in arm lengths.
 const HAND_ROOM: f32 = 0.17;
 
@@ -74,6 +77,8 @@ pub struct HoldPlan {
     pub(super) eye: Vec3,
     pub(super) sight: Vec3,
     pub(super) blocks: Vec<Block>,
+    /// The way in which the item leaves the body, with the chest at rest.
+    pub(super) escape: Vec3,
     pub(super) head_shape: Rounded,
     pub(super) chest_shape: Rounded,
     pub(super) belly_shape: Rounded,
@@ -156,6 +161,7 @@ impl HoldPlan {
                     max: from_grip(it.max),
                 })
                 .collect(),
+            escape: escape_of(style, side),
             head_shape: Rounded::inside(bulk.head, 0.9),
             chest_shape: Rounded::inside(bulk.trunk.between_heights(0.3, 1.0), 0.8),
             belly_shape: Rounded::inside(bulk.trunk.between_heights(-0.2, 0.65), 0.9),
@@ -164,6 +170,19 @@ impl HoldPlan {
             off,
         };
         plan.fit_stances(handling, shape, bulk);
+        // A hand that came and went with the aim would flap about, so this is settled once.
+        let can_let_go = plan.off.is_some() && !matches!(style, HoldStyle::Clip | HoldStyle::Carry);
+        let shortfall = || {
+            plan.run(
+                &mut rig.skeleton().rest().to_vec()[..],
+                &Controls::default(),
+            )
+            .shortfall
+        };
+        if can_let_go && shortfall() > LETS_GO * plan.main.length() {
+            (plan.off, plan.stances) = (None, Stance::of(style, false));
+            plan.fit_stances(handling, shape, bulk);
+        }
         Some(plan)
     }
 
@@ -199,13 +218,26 @@ fn chest_of(rig: &Rig, side: Side) -> Option<usize> {
     }
 }
 
+fn escape_of(style: HoldStyle, side: Side) -> Vec3 {
+    let way = match style {
+        HoldStyle::Shoulder => Vec3::X,
+        HoldStyle::Rifle => Vec3::new(0.3, 0.0, -0.95),
+        _ => Vec3::NEG_Z,
+    };
+    way.with_x(way.x * outward(side))
+}
+
+/// The sign of X on that side.
+pub(super) fn outward(side: Side) -> f32 {
+    if side == Side::Left { -1.0 } else { 1.0 }
+}
+
 fn eye_of(head: &Block, side: Side) -> Vec3 {
     let (centre, half) = (head.centre(), head.half());
-    let outward = if side == Side::Left { -1.0 } else { 1.0 };
     // A tall hat does not raise the eyes.
     let height = centre.y.min(head.min.y + 1.7 * half.x);
     Vec3::new(
-        centre.x + 0.4 * half.x * outward,
+        centre.x + 0.4 * half.x * outward(side),
         height,
         centre.z - 0.8 * half.z,
     )

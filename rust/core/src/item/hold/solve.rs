@@ -8,7 +8,7 @@ use super::stance::Stance;
 use super::trunk::Bend;
 use crate::item::state::Controls;
 use crate::pose::Pose;
-use crate::rigid::{Rigid, smoothstep};
+use crate::rigid::Rigid;
 
 /// The chest's share of the aim's pitch, for a human and for a stout rig. Arms and head take the rest.
 const TRUNK_PITCH: [f32; 2] = [0.45, 0.7];
@@ -16,19 +16,19 @@ const HEAD_PITCH: f32 = 0.85;
 const TRUNK_YAW: f32 = 0.85;
 /// The furthest that the chest turns from the hips, in radians.
 const MAX_TWIST: f32 = 1.75;
-/// An off hand starts to let go of a grip that is the first distance out of reach, in arm lengths,
-/// and has let go at the second.
-const LETS_GO: [f32; 2] = [0.1, 0.25];
 /// How often the item is drawn into reach and pushed out of the body.
-const ROUNDS: usize = 4;
+const ROUNDS: usize = 6;
+
+/// A push shorter than this, in arm lengths, ends the rounds.
+const SETTLED: f32 = 0.002;
 
 /// What a hold has done.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Held {
     /// The item's frame in skeleton space.
     pub item: Rigid,
-    /// How far the off hand is on the item, from 0 to 1.
-    pub off_grip: f32,
+    /// How far the off hand is from the item, where the body is in its way.
+    pub shortfall: f32,
 }
 
 /// What carries each part of the body from rest to where it is.
@@ -75,12 +75,12 @@ impl HoldPlan {
         let faded = &mut Faded { pose, weight };
         let reached = (self.main).hold(faded, chest, handle, elbows[0], stance.shrug);
         item.position = reached.position;
-        let off_grip =
+        let shortfall =
             (self.off.as_ref()).map_or(0.0, |off| off.take(pose, chest, item, elbows[1], weight));
         let to_skeleton = Rigid::new(Vec3::ZERO, self.skeleton_from_body);
         Held {
             item: to_skeleton * item * Rigid::at(-self.main_grip.position),
-            off_grip,
+            shortfall,
         }
     }
 
@@ -141,17 +141,18 @@ impl HoldPlan {
         let within = |position: Vec3, (centre, reach): (Vec3, f32)| {
             centre + (position - centre).clamp_length_max(reach)
         };
+        let escape = chest.rotation * self.escape;
         for round in 0..ROUNDS {
             // Where the body is in the way of both hands, the off hand is the one to fall short.
-            if let Some(off) = off.filter(|_| round < ROUNDS / 2) {
+            if let Some(off) = off.filter(|_| round < 2) {
                 item.position = within(item.position, off);
             }
             item.position = within(item.position, main);
             let reached = item.position;
-            item.position += self.belly_shape.push(belly, *item, &self.blocks);
-            item.position += self.chest_shape.push(chest, *item, &self.blocks);
-            item.position += self.head_shape.push(head, *item, &self.blocks);
-            if item.position == reached {
+            item.position += self.belly_shape.push(belly, *item, &self.blocks, escape);
+            item.position += self.chest_shape.push(chest, *item, &self.blocks, escape);
+            item.position += self.head_shape.push(head, *item, &self.blocks, escape);
+            if item.position.distance(reached) < SETTLED * self.main.length() {
                 break;
             }
         }
@@ -159,7 +160,7 @@ impl HoldPlan {
 }
 
 impl OffHand {
-    /// Puts the hand on its grip, or as little behind it as it must. Returns how far it holds on.
+    /// Puts the hand on its grip, or as little behind it as it must. Returns how far it falls short.
     pub(super) fn take<P: Pose + ?Sized>(
         &self,
         pose: &mut P,
@@ -182,18 +183,9 @@ impl OffHand {
         );
         let slid = along - (reach * reach - squared + along * along).max(0.0).sqrt();
         handle.position += back * slid.clamp(0.0, self.slide);
-        let short = (to_shoulder(handle).length() - reach) / self.arm.length();
-        let hold = 1.0 - smoothstep((short - LETS_GO[0]) / (LETS_GO[1] - LETS_GO[0]));
-        self.arm.hold(
-            &mut Faded {
-                pose,
-                weight: weight * hold,
-            },
-            chest,
-            handle,
-            elbow,
-            0.0,
-        );
-        hold
+        let reached = self
+            .arm
+            .hold(&mut Faded { pose, weight }, chest, handle, elbow, 0.0);
+        reached.position.distance(handle.position)
     }
 }

@@ -3,7 +3,7 @@
 use glam::Vec3;
 
 use super::bulk::Bulk;
-use super::plan::{HoldPlan, Role};
+use super::plan::{HoldPlan, Role, outward};
 use super::shape::ItemShape;
 use super::stance::Stance;
 use crate::item::config::handling::{Handling, HoldStyle, Place};
@@ -113,11 +113,7 @@ impl HoldPlan {
             HoldStyle::Shoulder if position != Position::Lowered => {
                 let radius = shape.rear_radius(self.style) * self.unit;
                 let beside = (bulk.head.half().x + radius - self.half_span()).max(0.0);
-                place.x += if self.side == Side::Left {
-                    -beside
-                } else {
-                    beside
-                };
+                place.x += beside * outward(self.side);
                 place.y += radius - from_grip(shape.stock).y;
             }
             HoldStyle::Carry => {

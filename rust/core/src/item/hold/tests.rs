@@ -13,8 +13,6 @@ use crate::pose::shapes::{End, any_shape};
 use crate::pose::{Hand, Rig, Side, samples};
 use crate::rigid::Rigid;
 
-const BOUNDS: [Vec3; 2] = [Vec3::new(-0.03, -0.06, -0.55), Vec3::new(0.03, 0.12, 0.25)];
-
 /// The corners of a cartoon's head and trunk.
 const STOUT: [(BodyPart, Vec3); 4] = [
     (BodyPart::Head, Vec3::new(-0.5, 1.55, -0.5)),
@@ -22,6 +20,16 @@ const STOUT: [(BodyPart, Vec3); 4] = [
     (BodyPart::Trunk, Vec3::new(-0.36, 0.95, -0.35)),
     (BodyPart::Trunk, Vec3::new(0.36, 1.6, 0.35)),
 ];
+
+fn bounds(style: HoldStyle) -> [Vec3; 2] {
+    match style {
+        HoldStyle::Rifle => [Vec3::new(-0.03, -0.06, -0.55), Vec3::new(0.03, 0.12, 0.25)],
+        HoldStyle::Shoulder => [Vec3::new(-0.05, -0.06, -0.4), Vec3::new(0.05, 0.18, 0.6)],
+        HoldStyle::Melee => [Vec3::new(-0.02, -0.1, -0.09), Vec3::new(0.02, 0.75, 0.09)],
+        HoldStyle::Carry => [Vec3::splat(-0.15), Vec3::splat(0.15)],
+        _ => [Vec3::new(-0.02, -0.06, -0.2), Vec3::new(0.02, 0.1, 0.04)],
+    }
+}
 
 fn rifle(style: HoldStyle, off_distance: f32) -> Handling {
     let place = Place {
@@ -58,7 +66,7 @@ fn plan_with_skin(
         bulk: &Bulk::measure(rig, skeleton_from_body(&axes), skin.iter().copied()),
         unit,
     };
-    let shape = ItemShape::new(handling, Some(BOUNDS));
+    let shape = ItemShape::new(handling, Some(bounds(handling.style)));
     HoldPlan::new(holder, handling, &shape, side, Role::Alone).unwrap()
 }
 
@@ -110,7 +118,7 @@ proptest! {
         assert!(fist.position.distance(held.item.position) < 1e-3 * unit);
         let wanted = Aim { pitch, yaw }.turn(&axes, 1.0) * axes.forward;
         assert!((fist.rotation * Vec3::NEG_Z).distance(wanted) < 1e-3);
-        if held.off_grip == 1.0 && shape.hands != End::Missing && style == HoldStyle::Pistol {
+        if plan.has_off_grip() && shape.hands != End::Missing && style == HoldStyle::Pistol {
             let off = held.item.inverse() * fist_in(&plan, &pose, side.other()).position / unit;
             assert!(off.truncate().distance(glam::Vec2::Y * 0.05) < 0.01, "{off}");
         }
@@ -123,7 +131,7 @@ proptest! {
         style in prop::sample::select(&HoldStyle::ALL[1..]), is_two_handed: bool, is_stout: bool,
         from in proptest::array::uniform4(0f32..1.0), to in proptest::array::uniform4(0f32..1.0),
     ) {
-        let (rig, mut handling) = (human(), rifle(style, 0.2));
+        let (rig, mut handling) = (human(), rifle(style, if bounds(style)[0].z < -0.3 { 0.2 } else { 0.02 }));
         handling.off_grip.take_if(|_| !is_two_handed);
         let plan = plan_with_skin(&rig, 1.0, &handling, Side::Right, if is_stout { &STOUT } else { &[] });
         let joints = |step: u16| {
@@ -182,7 +190,7 @@ fn an_off_grip_out_of_reach_slides_back_along_the_item() {
             rig.bones.rest().to_vec(),
         );
         let held = plan.run(&mut pose[..], &Controls::default());
-        assert_eq!(held.off_grip, 1.0);
+        assert!(held.shortfall < 1e-3);
         held.item.inverse() * fist_in(&plan, &pose, Side::Left).position
     };
     assert!(reached(0.2).abs_diff_eq(Vec3::new(0.0, 0.05, -0.2), 1e-3));

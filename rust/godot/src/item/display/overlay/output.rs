@@ -161,7 +161,7 @@ impl Playing {
             fitted.body.skeleton.read_pose(pose);
             let mut held = hold.run(&mut pose[..], &fitted.for_hold(controls, 1.0 - share, 1.0));
             let grip = Grip {
-                strength: held.off_grip,
+                strength: f32::from(hold.has_off_grip()),
                 ..fitted.plan.grip_in(pose)
             };
             self.clips.set_hold_pose(pose, grip);
@@ -177,7 +177,7 @@ impl Playing {
         let held = self.held.filter(|_| is_hold);
         let off_grip = match (fitted.second(), held) {
             (Some(_), _) => 0.0,
-            (None, Some(held)) => held.off_grip,
+            (None, Some(_)) => f32::from(fitted.first().is_some_and(HoldPlan::has_off_grip)),
             (None, None) => self.clips.grip.strength,
         };
         let can_spare = is_hold && fitted.first().is_some_and(HoldPlan::can_spare_off_hand);
