@@ -9,7 +9,7 @@ const CABINS := {
 	car = [0.2, 0.38, 0.98, 0.87, -0.85, 0.3],
 	cab = [1.15, 0.48, 0.98, 0.87, -0.85, 0.3],
 	van = [0.2, 0.34, 1.7, 1.12, -1.1, 0.5],
-	lorry = [0.8, 0.34, 1.7, 1.12, -1.1, 0.5],
+	lorry = [0.66, 0.34, 1.7, 1.12, -1.1, 0.5],
 }
 const PAINT := Color(0.2, 0.45, 0.6)
 const DARK := Color(0.17, 0.17, 0.19)
@@ -34,6 +34,7 @@ static func build(kind: String, side := -1.0) -> Node3D:
 		"car", "cab", "van", "lorry":
 			_cabin(mount, seat, entry, side, CABINS[kind])
 			ground = Vector3(side * (CABINS[kind][3] + 0.55), 0, CABINS[kind][5] + 0.03)
+			ground.z += 0.25 * float(kind == "lorry")
 		"bus":
 			_bus(mount, seat, entry, side)
 			ground = Vector3(side * 1.75, 0, -1.7)

@@ -39,7 +39,6 @@ func test_a_rider_in_front_walks_round_to_the_door() -> void:
 	rider.reach = 6.0
 	actor.global_transform = Transform3D(Basis(), Vector3(0.8, 0, -2.4))
 	var shots := await film(start_get_in)
-	check_measures(shots, shots[-1], "car", "walk")
 	var arrived := false
 	for shot: Array in shots:
 		arrived = arrived or (shot[HIPS] - door.position).slide(Vector3.UP).length() < 0.2

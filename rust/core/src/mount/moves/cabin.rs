@@ -2,18 +2,30 @@
 
 use glam::{Vec3, vec3};
 
-use super::MoveKind;
 use super::curve::{Span, Spot, mix};
+use super::hands::Hold;
 use super::plan::Stage;
 use super::tracks::{LEFT, RIGHT, Writer};
 
 impl Writer<'_> {
-    /// The height of an ankle on the cabin's floor.
-    fn floor(&self) -> f32 {
-        self.seat.feet[RIGHT]
-            .at
-            .y
-            .max(self.plan.stand.at.y + self.build.ankle)
+    /// The height of an ankle on the cabin's floor. Short legs dangle above it.
+    pub fn floor(&self) -> f32 {
+        let seated = self.seat.feet[RIGHT].at.y;
+        let sole = self
+            .footrest
+            .map_or(self.plan.site.floor_level() + 0.1, |ankle| ankle - 0.1);
+        let ankle = if self.build.is_short() {
+            seated.min(sole + self.build.ankle)
+        } else {
+            seated
+        };
+        ankle.max(self.plan.stand.at.y + self.build.ankle)
+    }
+
+    /// How high an ankle passes over the sill. An aisle has none.
+    fn sill(&self, z: f32) -> Vec3 {
+        let lift = if self.plan.is_remote() { 0.06 } else { 0.16 } * self.build.leg;
+        vec3(-self.plan.side - 0.06, self.floor() + lift, z)
     }
 
     /// Where the outer foot stands while the inner one goes in, unless that is on the ground.
@@ -34,17 +46,18 @@ impl Writer<'_> {
         );
         match step {
             Some(step) if self.floor() - step.at.y < 0.95 * leg => Some(step),
-            _ => (rise > 0.7 * leg).then_some(own),
+            _ => (rise > 0.85 * leg).then_some(own),
         }
     }
 
-    /// The lean that keeps the head as low as it is in the seat, with the hips at that height.
-    fn duck(&self, hips: f32) -> f32 {
-        let is_free = self.plan.kind == MoveKind::Climb
-            && !self.plan.site.has_roof()
-            && !self.plan.site.has_door;
-        let excess = (hips - self.seat.hips.at.y + 0.03) * if is_free { 0.4 } else { 1.0 };
-        (1.0 - excess / self.build.trunk).clamp(0.6, 0.95).acos()
+    /// The foot that a get-in stands on first, unless it springs from both.
+    pub fn first_support(&self) -> Option<usize> {
+        let rungs = self
+            .cabin_foothold()
+            .map(|top| self.rungs(self.plan.stand.at.y, top));
+        self.ledges()
+            .is_none()
+            .then_some(rungs.map_or(0, |rungs| rungs.len()) % 2)
     }
 
     pub fn fixed_handle(&self) -> Option<Vec3> {
@@ -53,321 +66,308 @@ impl Writer<'_> {
             .filter(|_| !site.is_handle_on_door && site.waypoints.is_empty())
     }
 
-    /// Where the left and the right hand take hold of the doorway.
-    fn door_frame(&self) -> [Vec3; 2] {
-        let (side, seat) = (self.plan.side, self.seat.hips.at.y);
-        let front = vec3(-side + 0.02, seat + 0.3, -0.62);
+    /// Where the left and the right wrist go to climb: the doorway's front, and its back.
+    fn climbing_holds(&self) -> [Vec3; 2] {
+        let (side, seat) = (self.plan.side, self.seat.hips.at);
+        let front = vec3(-side + 0.02, seat.y + 0.3, -0.62);
         [
             self.fixed_handle().unwrap_or(front),
-            vec3(-side + 0.03, seat + 0.2, 0.18),
+            vec3(-side - 0.08, seat.y + 0.1, self.slab().max.z + 0.12),
         ]
     }
 
-    /// Where the hand is on a door that is shut, and on one that is open.
+    /// The right hand round the back of the doorway, as high as it reaches from the ground.
+    fn door_post(&self) -> Hold {
+        let highest = self.hips_at(self.plan.stand).y + self.build.shoulder + 0.55 * self.build.arm;
+        let post = self.climbing_holds()[RIGHT];
+        let post = vec3(-self.plan.side - 0.01, post.y.min(highest), post.z - 0.02);
+        self.palm_on(post, vec3(0.7, 0.0, 0.7), vec3(0.5, 0.75, -0.1), 0.55)
+    }
+
+    /// Where the left hand is on an open door, for want of anything better.
     pub fn door_grips(&self) -> [Vec3; 2] {
-        let height = (self.seat.hips.at.y + 0.2)
-            .clamp(self.plan.stand.at.y + 0.9, self.plan.stand.at.y + 1.55);
-        [
-            vec3(-self.plan.side - 0.03, height, -0.02),
-            vec3(-self.plan.side - 0.42, height, -0.42),
-        ]
+        self.climbing_holds()
     }
 
-    /// From outside, with the left hand.
-    pub fn pull_door(&mut self, span: Span) {
-        let here = self.plan.path.spot(span.0);
-        let [shut, open] = if self.plan.site.waypoints.is_empty() {
-            self.door_grips()
+    pub fn reach_door(&mut self, times: [f32; 2], _: bool, otherwise: Vec3) {
+        self.steady(times, self.tracks.hips.last_spot(), otherwise);
+    }
+
+    /// Puts the left hand on a fixed handle, or else on the open door, or else `otherwise`.
+    fn steady(&mut self, times: [f32; 2], hips: Spot, otherwise: Vec3) {
+        if self.fixed_handle().is_none() && self.has_door_to_lean_on() {
+            self.lean_on_door(times, hips);
         } else {
-            [
-                here.offset(-0.05, 1.05, -0.5),
-                here.offset(-0.35, 1.05, -0.25),
-            ]
-        };
-        let toward = (self.plan.site.handle.unwrap_or(shut) - here.at)
-            .with_y(0.0)
-            .normalize_or_zero();
-        let hips = self.hips_at(here);
-        // A handle must be held before it moves. A bare door can be caught as it starts to swing.
-        let held = if self.plan.site.is_handle_on_door {
-            0.62
-        } else {
-            0.72
-        };
-        self.reach_door(span.times(0.0, held), false, shut);
-        self.reach_door([span.at(held + 0.01), span.1 + 0.08], false, open);
-        self.body(
-            span.at(0.55),
-            hips + toward * self.sized(0.06),
-            here.yaw - 0.12,
-            0.2,
-            0.0,
-        );
-        self.body(
-            span.1,
-            hips - toward * self.sized(0.06),
-            here.yaw + 0.08,
-            -0.02,
-            0.0,
-        );
-        self.look(span.at(0.5), 0.0, 0.25);
-        let is_kept = matches!(self.plan.kind, MoveKind::StepIn | MoveKind::Climb)
-            && self.plan.site.waypoints.is_empty();
-        if !is_kept || self.plan.is_hatch {
-            self.let_go(LEFT, [span.1 + 0.09, span.1 + 0.45]);
-            self.look(span.1 + 0.2, 0.0, 0.0);
-        } else {
-            self.reach_door([span.1 + 0.09, span.1 + 0.3], true, open);
+            self.reach_handle(LEFT, times, otherwise);
         }
     }
 
-    /// From the seat.
-    pub fn push_door(&mut self, span: Span) {
-        let (seat, side) = (self.seat.hips, self.plan.side);
-        self.reach_door(
-            span.times(0.0, 0.85),
-            true,
-            vec3(-side + 0.06, seat.at.y + 0.2, -0.25),
-        );
-        self.reach_door(
-            [span.at(0.86), span.1 + 0.28],
-            true,
-            self.door_grips()[1].with_y(seat.at.y + 0.25),
-        );
-        self.body(span.1, seat.at, seat.yaw + 0.08, 0.08, -0.14);
-        self.look(span.1, 0.55, 0.1);
-    }
-
-    pub fn shut_door(&mut self, span: Span) {
-        let seat = self.seat.hips;
-        self.body(span.0 - 0.1, seat.at, seat.yaw + 0.05, 0.14, -0.26);
-        self.look(span.0 - 0.1, 0.45, 0.05);
-        let shut = vec3(-self.plan.side + 0.08, seat.at.y + 0.22, -0.28);
-        self.reach_door([span.0 - 0.15, span.at(0.15)], true, shut);
-        self.rest_hand(LEFT, span.times(0.16, 1.0));
-        self.body(span.1, seat.at, seat.yaw, 0.0, 0.0);
-        self.look(span.1, 0.0, 0.0);
-    }
-
-    pub fn get_into_cabin(&mut self, whole: Span) {
-        let foothold = self.cabin_foothold();
-        let mut span = whole;
-        if let Some(top) = foothold {
-            let rungs = self.rungs(self.plan.stand.at.y, top);
-            let split = (0.13 + 0.14 * rungs.len() as f32).min(0.52);
-            self.look(whole.at(0.15), 0.0, -0.15);
-            self.ascend(whole.part(0.0, split), &rungs, self.door_frame());
-            span = whole.part(split, 1.0);
+    pub fn get_into_cabin(&mut self, span: Span) {
+        if let Some(ledges) = self.ledges() {
+            return self.clamber_in(span, &ledges);
         }
-        let (seat, side, leg) = (self.seat, self.plan.side, self.build.leg);
-        let (hips, support, floor) = (seat.hips.at, self.foot(LEFT).at, self.floor());
+        let rest = match self.cabin_foothold() {
+            Some(top) => self.climb_in(span, top),
+            None => self.step_in(span),
+        };
+        if self.plan.span_of(Stage::ShutDoor).is_some() {
+            self.lean_on_door(rest.times(0.5, 0.92), self.seat.hips);
+        } else {
+            self.rest_hand(LEFT, rest.times(0.62, 0.95));
+        }
+    }
+
+    /// Where the inner foot first lands, with the outer one at `support`.
+    fn footwell(&self, support: Vec3) -> Vec3 {
+        let seated = self.seat.feet[RIGHT].at;
+        let across = (support.x + 0.8 * self.build.leg).min(seated.x);
+        vec3(
+            across,
+            self.floor(),
+            mix(self.seat.hips.at.z, seated.z, 0.85),
+        )
+    }
+
+    /// Stands on the outer leg, puts the inner one in, and sits in sideways with the head last.
+    fn step_in(&mut self, span: Span) -> Span {
+        let (seat, leg, support) = (self.seat, self.build.leg, self.foot(LEFT).at);
+        let (hips, inner) = (seat.hips.at, self.footwell(support));
         // The higher the seat, the sooner the outer leg is at full stretch and has to follow.
-        let high = (((hips.y - support.y) / leg - 0.6) / 0.5).clamp(0.0, 1.0);
+        let high = (((hips.y - support.y) / leg - 0.65) / 0.45).clamp(0.0, 1.0);
         let top = self.over(support).min(hips.y + 0.45 * leg);
-        let across = |share: f32| mix(support.x, hips.x, share);
-        let footwell = mix(hips.z, seat.feet[RIGHT].at.z, 0.85);
-        let inner = vec3(
-            (support.x + 0.72 * leg).min(seat.feet[RIGHT].at.x),
-            floor,
-            footwell,
+        let place = |across: f32, down: f32, z: f32| {
+            let height = mix(top, hips.y, down) + 0.06 * high * down * (1.0 - across);
+            vec3(mix(support.x, hips.x, across), height, hips.z + z)
+        };
+        let tucked = vec3(
+            support.x + 0.2 * leg,
+            mix(support.y, inner.y, 0.7) + 0.1 * leg,
+            support.z - 0.06,
         );
-        let sill = |z: f32| vec3(-side - 0.06, floor + 0.15 * leg, z);
-        let (over_inner, over_outer) = (sill(footwell * 0.8), sill(footwell * 0.9));
-
-        let lands = if foothold.is_some() { 0.44 } else { 0.36 };
-        if foothold.is_some() {
-            let below = vec3(
-                support.x - 0.18 * leg,
-                support.y + 0.1 * leg,
-                support.z + 0.22 * leg,
-            );
-            let through = [
-                (span.at(0.21), below, 0.0),
-                (span.at(0.34), over_inner, 0.2),
-            ];
-            self.swing(
-                RIGHT,
-                span.times(0.04, lands),
-                0.7,
-                &through,
-                Spot::new(inner, -0.6),
-            );
-            self.body(
-                span.at(0.27),
-                vec3(support.x - 0.14 * leg, top - 0.04 * leg, support.z + 0.14),
-                -1.1,
-                0.42,
-                -0.05,
-            );
-            let height = mix(top, hips.y + 0.08, 0.65);
-            self.body(
-                span.at(0.48),
-                vec3(across(0.22), height, hips.z - 0.08),
-                -0.45,
-                self.duck(height) + 0.08,
-                0.0,
-            );
-        } else {
-            self.swing(
-                RIGHT,
-                span.times(0.02, lands),
-                0.4,
-                &[(span.at(0.21), over_inner, 0.25)],
-                Spot::new(inner, -0.35),
-            );
-            self.body(
-                span.at(0.14),
-                vec3(across(0.1), top - 0.02 * leg, support.z + 0.06),
-                -0.35,
-                0.16,
-                -0.06,
-            );
-            let height = mix(top, hips.y + 0.04, mix(0.62, 0.85, high));
-            self.body(
-                span.at(0.41),
-                vec3(across(0.36), height, hips.z - 0.01),
-                0.12,
-                0.9 * self.duck(height),
-                -0.2,
-            );
-            if self.plan.site.has_door
-                && self.plan.site.waypoints.is_empty()
-                && self.fixed_handle().is_none()
-            {
-                self.reach_door(span.times(0.0, 0.25), true, self.door_grips()[1]);
-            } else {
-                self.reach_handle(LEFT, span.times(0.0, 0.25), self.door_frame()[LEFT]);
-            }
-        }
-        let lifts = mix(0.6, 0.44, high).max(lands + 0.05);
-        self.body(
-            span.at(0.62),
-            vec3(across(0.76), hips.y + 0.025, hips.z - 0.02),
-            if foothold.is_some() { -0.05 } else { 0.2 },
-            0.42,
-            -0.1,
-        );
-        self.body(
-            span.at(0.8),
-            hips - Vec3::X * 0.02,
-            seat.hips.yaw + 0.06,
-            0.14,
-            0.06,
-        );
-        let through = [(span.at(lifts + 0.17), over_outer, 0.15)];
+        let through = [
+            (span.at(0.15), tucked, 0.1),
+            (span.at(0.27), self.sill(0.85 * inner.z), 0.3),
+        ];
         self.swing(
-            LEFT,
-            span.times(lifts, lifts + 0.32),
-            mix(0.3, 0.9, high),
-            &through,
-            seat.feet[LEFT],
-        );
-        self.step(RIGHT, span.times(0.66, 0.82), seat.feet[RIGHT]);
-
-        self.rest_hand(
             RIGHT,
-            if foothold.is_some() {
-                span.times(0.3, 0.62)
-            } else {
-                span.times(0.1, 0.5)
-            },
+            span.times(0.0, 0.41),
+            0.6,
+            &through,
+            Spot::new(inner, -0.35),
         );
-        if !self
-            .plan
-            .stages
-            .iter()
-            .any(|(stage, _)| *stage == Stage::ShutDoor)
-        {
-            self.rest_hand(LEFT, span.times(0.58, 0.9));
-        } else if foothold.is_some() {
-            self.reach_door(span.times(0.62, 0.9), true, self.door_grips()[1]);
+        let keys = [
+            (
+                0.17,
+                place(0.08, 0.06 * (1.0 - high), 0.03),
+                mix(-0.3, -0.7, high),
+                0.14,
+                -0.1,
+            ),
+            (
+                0.4,
+                place(0.36, mix(0.55, 0.25, high), 0.0),
+                mix(0.08, -0.4, high),
+                0.34,
+                mix(-0.22, 0.0, high),
+            ),
+            (
+                0.6,
+                place(0.8, 0.96, -0.01),
+                mix(0.25, 0.0, high),
+                0.36,
+                mix(-0.2, -0.05, high),
+            ),
+            (0.72, hips - vec3(0.04, 0.008, 0.0), 0.18, 0.2, -0.02),
+            (0.87, hips, seat.hips.yaw + 0.06, 0.03, 0.04),
+        ];
+        for (share, at, yaw, forwards, right) in keys {
+            self.body(span.at(share), at, yaw, forwards, right);
         }
-        self.look(span.at(0.15), -0.45, 0.35);
-        self.look(span.at(0.55), -0.1, 0.3);
+        let lifts = mix(0.61, 0.46, high);
+        let through = [(span.at(lifts + 0.17), self.sill(0.92 * inner.z), 0.2)];
+        let times = span.times(lifts, lifts + 0.35);
+        self.swing(LEFT, times, mix(0.35, 0.9, high), &through, seat.feet[LEFT]);
+        self.step(RIGHT, span.times(0.68, 0.86), seat.feet[RIGHT]);
+
+        if !self.has_door_to_lean_on() && self.fixed_handle().is_none() {
+            self.gesture(LEFT, span.at(0.3), vec3(0.45, -0.6, 0.4), 1.0);
+            self.gesture(LEFT, span.at(0.9), vec3(0.2, -0.6, 0.5), 0.0);
+        } else {
+            self.steady(span.times(0.22, 0.48), Spot::new(keys[1].1, 0.0), hips);
+        }
+        self.gesture(RIGHT, span.at(0.2), vec3(0.25, -0.6, 0.5), 1.0);
+        self.gesture(RIGHT, span.at(0.6), vec3(0.25, -0.6, 0.5), 0.0);
+        self.rest_hand(RIGHT, span.times(0.18, 0.56));
+        self.look(span.at(0.2), -0.5, 0.45);
+        self.look(span.at(0.52), -0.15, 0.25);
+        self.look(span.at(0.8), 0.35, 0.3);
+        span
+    }
+
+    /// Goes up to the foothold, swings the inner leg in, and turns into the seat. Gives the time
+    /// after the foothold.
+    fn climb_in(&mut self, whole: Span, foothold: Spot) -> Span {
+        let rungs = self.rungs(self.plan.stand.at.y, foothold);
+        let split = (0.13 + 0.14 * rungs.len() as f32).min(0.52);
+        self.look(whole.at(0.15), 0.0, 0.3);
+        let hands = self.tracks.hands.clone();
+        self.ascend(whole.part(0.0, split), &rungs, self.climbing_holds());
+        if rungs.len() == 1 {
+            self.tracks.hands = hands;
+            let standing = Spot::new(self.hips_at(self.plan.stand), self.plan.stand.yaw);
+            if !self.has_door_to_lean_on() || self.fixed_handle().is_some() {
+                self.steady(
+                    whole.times(0.0, 0.22),
+                    standing,
+                    self.climbing_holds()[LEFT],
+                );
+            }
+            self.hold(RIGHT, whole.times(0.0, 0.24), self.door_post());
+        }
+        let (span, seat, leg) = (whole.part(split, 1.0), self.seat, self.build.leg);
+        let (hips, support) = (seat.hips.at, self.foot(LEFT).at);
+        let (inner, top) = (
+            self.footwell(support),
+            self.over(support).min(hips.y + 0.2 * leg),
+        );
+        let inner = inner.with_x(inner.x.min(support.x + 0.5 * leg));
+        let below = support + vec3(-0.22, 0.08, 0.22) * leg;
+        let through = [
+            (span.at(0.21), below, 0.0),
+            (
+                span.at(0.37),
+                self.sill(0.6 * inner.z) - Vec3::X * 0.16,
+                0.2,
+            ),
+        ];
+        self.swing(
+            RIGHT,
+            span.times(0.04, 0.49),
+            0.8,
+            &through,
+            Spot::new(inner, -0.6),
+        );
+        let dip = self.tracks.hips.last_spot().at - Vec3::Y * 0.03 * leg;
+        let risen = vec3(support.x - 0.2 * leg, top - 0.05 * leg, support.z + 0.14);
+        let across = |share: f32, height: f32, z: f32| {
+            vec3(mix(support.x, hips.x, share), height, hips.z + z)
+        };
+        let keys = [
+            (0.04, dip, -1.3, 0.3, -0.04),
+            (0.3, risen, -1.1, 0.34, -0.06),
+            (
+                0.5,
+                across(0.1, mix(top, hips.y + 0.05, 0.6), -0.08),
+                -0.5,
+                0.42,
+                0.0,
+            ),
+            (0.68, across(0.72, hips.y + 0.03, -0.02), -0.02, 0.36, -0.1),
+            (0.8, hips - vec3(0.02, 0.008, 0.0), 0.08, 0.18, -0.02),
+        ];
+        for (share, at, yaw, forwards, right) in keys {
+            self.body(span.at(share), at, yaw, forwards, right);
+        }
+        let through = [(span.at(0.76), self.sill(0.92 * inner.z), 0.15)];
+        self.swing(LEFT, span.times(0.53, 0.94), 0.9, &through, seat.feet[LEFT]);
+        self.step(RIGHT, span.times(0.72, 0.9), seat.feet[RIGHT]);
+        self.steady(
+            span.times(0.12, 0.36),
+            Spot::new(risen, -1.1),
+            self.climbing_holds()[LEFT],
+        );
+        self.rest_hand(RIGHT, span.times(0.26, 0.6));
+        self.look(span.at(0.25), -0.2, 0.1);
+        self.look(span.at(0.6), 0.0, 0.25);
+        span
     }
 
     pub fn get_out_of_cabin(&mut self, span: Span) {
-        match self.cabin_foothold() {
-            Some(top) => self.climb_out(span, top),
-            None => self.step_out(span),
+        match (self.ledges(), self.cabin_foothold()) {
+            (Some(ledges), _) => self.clamber_out(span, &ledges),
+            (None, Some(top)) => self.climb_out(span, top),
+            (None, None) => self.step_out(span),
         }
     }
 
-    /// Swivels on the seat, puts the outer foot on the ground and stands up over it, facing out.
+    /// Swivels on the seat, puts the outer foot on the ground, and rises over it head first.
     fn step_out(&mut self, span: Span) {
         let (seat, side, leg, floor) = (self.seat, self.plan.side, self.build.leg, self.floor());
-        let stand = Spot::new(self.plan.stand.at, 1.1);
+        let stand = Spot::new(self.plan.stand.at, self.plan.stand.yaw.max(0.5));
         let (hips, standing) = (seat.hips.at, self.hips_at(stand));
         let outer = Spot::new(
-            vec3(-side - 0.28 * leg, stand.at.y + self.build.ankle, -0.08),
-            0.95,
+            vec3(-side - 0.36 * leg, stand.at.y + self.build.ankle, -0.1),
+            0.85,
         );
-        let high = (((hips.y - outer.at.y) / leg - 0.6) / 0.5).clamp(0.0, 1.0);
+        let high = (((hips.y - outer.at.y) / leg - 0.65) / 0.45).clamp(0.0, 1.0);
         let footwell = mix(hips.z, seat.feet[LEFT].at.z, 0.85);
-        let sill = vec3(-side - 0.04, floor + 0.14 * leg, footwell);
         let across = |share: f32| mix(hips.x, -side, share);
 
-        let lands = mix(0.38, 0.52, high);
+        let through = [(span.at(0.2), self.sill(footwell), 0.3)];
         self.swing(
             LEFT,
-            span.times(0.04, lands),
+            span.times(0.0, mix(0.37, 0.56, high)),
             0.1,
-            &[(span.at(0.21), sill, 0.3)],
+            &through,
             outer,
         );
-        self.step(
-            RIGHT,
-            span.times(0.14, 0.3),
-            Spot::new(vec3(across(0.35), floor, footwell), 0.4),
-        );
+        let inner = Spot::new(vec3(across(0.4), floor, footwell), 0.4);
+        self.step(RIGHT, span.times(0.16, 0.34), inner);
+        let through = [(span.at(0.76), self.sill(0.75 * footwell), 0.1)];
+        let behind = Spot::new(stand.offset(0.0, 0.0, 0.1 * leg), stand.yaw - 0.25);
         self.swing(
             RIGHT,
-            span.times(0.54, 0.93),
-            0.3,
-            &[(span.at(0.7), sill, 0.0)],
-            self.foot_at(stand, RIGHT),
+            span.times(0.58, 1.0),
+            0.4,
+            &through,
+            self.foot_at(behind, RIGHT),
         );
-        self.body(span.at(0.16), hips - Vec3::X * 0.02, 0.22, 0.12, -0.04);
-        self.body(
-            span.at(0.38),
-            vec3(across(mix(0.42, 0.6, high)), hips.y + 0.01, hips.z - 0.02),
-            0.7,
-            0.48,
-            -0.1,
-        );
-        let height = mix(hips.y, standing.y, mix(0.28, 0.8, high));
-        self.body(
-            span.at(0.6),
-            vec3(-side - 0.06, height, -0.06),
-            0.95,
-            self.duck(height).max(0.45),
-            -0.1,
-        );
-        self.body(
-            span.at(0.82),
-            outer.at.lerp(standing, 0.3).with_y(standing.y - 0.06 * leg),
-            1.05,
-            0.28,
-            -0.04,
-        );
-        self.body(span.1, standing, stand.yaw, 0.06, 0.0);
-
-        if !self.plan.site.has_door {
-            self.reach_handle(
-                LEFT,
-                span.times(0.08, 0.35),
-                vec3(-side, hips.y + 0.05, 0.12),
-            );
+        let rising = |share: f32| mix(hips.y, standing.y, share);
+        let keys = [
+            (0.16, hips - Vec3::X * 0.02, 0.25, 0.06, 0.02),
+            (
+                0.38,
+                vec3(across(mix(0.4, 0.6, high)), hips.y + 0.01, hips.z - 0.02),
+                0.72,
+                0.42,
+                -0.14,
+            ),
+            (
+                0.6,
+                vec3(-side - 0.08, rising(mix(0.32, 0.8, high)), -0.02),
+                0.95,
+                mix(0.55, 0.25, high),
+                -0.16,
+            ),
+            (
+                0.82,
+                outer
+                    .at
+                    .lerp(standing, 0.45)
+                    .with_y(standing.y - 0.05 * leg),
+                0.88,
+                0.24,
+                -0.06,
+            ),
+            (1.0, standing - Vec3::Y * 0.015 * leg, stand.yaw, 0.06, 0.0),
+        ];
+        for (share, at, yaw, forwards, right) in keys {
+            self.body(span.at(share), at, yaw, forwards, right);
         }
-        self.reach(
-            RIGHT,
-            span.times(0.25, 0.5),
-            vec3(-side - 0.03, hips.y + 0.38, -0.55),
-        );
-        self.let_go(LEFT, span.times(0.5, 0.8));
-        self.let_go(RIGHT, span.times(0.72, 1.02));
-        self.look(span.at(0.25), 0.5, 0.35);
-        self.look(span.at(0.7), 0.1, 0.1);
+        let cushion = hips + vec3(-0.24, -0.06, 0.05);
+        self.steady(span.times(0.2, 0.5), Spot::new(keys[2].1, 0.9), cushion);
+        let leaves = if self.has_door_to_lean_on() {
+            0.72
+        } else {
+            0.5
+        };
+        self.let_go(LEFT, span.times(leaves, leaves + 0.3));
+        // The inner hand pushes off from the seat's hold, and then balances the trailing leg.
+        self.let_go(RIGHT, span.times(0.46, 0.76));
+        self.gesture(RIGHT, span.at(0.7), vec3(0.45, -0.7, -0.05), 1.0);
+        self.gesture(RIGHT, span.at(1.15), vec3(0.2, -0.9, 0.0), 0.0);
+        self.look(span.at(0.25), 0.55, 0.4);
+        self.look(span.at(0.75), 0.15, 0.0);
     }
 
     /// Backs out onto the step, and climbs down facing the cabin.
@@ -375,16 +375,21 @@ impl Writer<'_> {
         let (seat, side, leg, floor) = (self.seat, self.plan.side, self.build.leg, self.floor());
         let rungs = self.rungs(self.plan.stand.at.y, top);
         let split = (0.6 - 0.08 * rungs.len() as f32).max(0.36);
-        let (span, hips, holds) = (whole.part(0.0, split), seat.hips.at, self.door_frame());
+        let (span, hips, holds) = (whole.part(0.0, split), seat.hips.at, self.climbing_holds());
         let footwell = mix(hips.z, seat.feet[LEFT].at.z, 0.8);
-        let inner = vec3((top.at.x + 0.5 * leg).min(hips.x), floor, footwell);
-        self.step(RIGHT, span.times(0.12, 0.42), Spot::new(inner, -0.6));
-        let sill = vec3(-side - 0.05, floor + 0.1 * leg, footwell);
+        let inner = vec3(-side - 0.07, floor, 0.6 * footwell);
+        self.step(
+            RIGHT,
+            span.times(0.12, 0.36),
+            Spot::new(inner.with_x(0.5 * (hips.x - side)).with_z(footwell), -0.3),
+        );
+        self.step(RIGHT, span.times(0.82, 1.04), Spot::new(inner, -1.0));
+        let sill = self.sill(footwell);
         self.swing(
             LEFT,
-            span.times(0.2, 0.9),
+            span.times(0.1, 0.8),
             0.1,
-            &[(span.at(0.55), sill, 0.2)],
+            &[(span.at(0.42), sill, 0.2)],
             top,
         );
         self.body(
@@ -409,14 +414,24 @@ impl Writer<'_> {
             0.45,
             0.0,
         );
-        if !self.plan.site.has_door || self.fixed_handle().is_some() {
-            self.reach_handle(LEFT, span.times(0.3, 0.6), holds[LEFT]);
-        }
-        self.reach(RIGHT, span.times(0.55, 1.0), holds[RIGHT]);
+        self.steady(
+            span.times(0.4, 0.8),
+            self.tracks.hips.last_spot(),
+            holds[LEFT],
+        );
+        self.hold(RIGHT, span.times(0.55, 1.0), self.door_post());
         self.look(span.at(0.35), 0.7, 0.4);
         self.look(span.1, 0.2, 0.55);
         // A rider too small to step out of a car has its back to where a taller one faces.
         let ground = Spot::new(self.plan.stand.at, self.plan.stand.yaw.min(-0.5));
+        let hands = self.tracks.hands.clone();
         self.descend(whole.part(split, 1.0), &rungs, holds, ground);
+        if rungs.len() == 1 {
+            self.tracks.hands = hands;
+            self.let_go(RIGHT, whole.times(0.8, 1.05));
+            self.let_go(LEFT, whole.times(0.66, 0.92));
+            self.gesture(LEFT, whole.at(0.78), vec3(0.15, -0.2, 0.6), 1.0);
+            self.gesture(LEFT, whole.at(1.05), vec3(0.15, -0.7, 0.4), 0.0);
+        }
     }
 }

@@ -4,6 +4,7 @@ use glam::{Vec3, vec3};
 
 use super::Seating;
 use super::curve::{Span, Spot, mix, near, outward};
+use super::hands::Hold;
 use super::tracks::{LEFT, Marks, RIGHT, Writer};
 use crate::mount::Kind;
 
@@ -32,125 +33,91 @@ impl Writer<'_> {
             > 0.97 * self.build.leg
     }
 
-    /// Where a hand pushes: on the knee or, for a hop, on the edge of the seat.
-    fn chair_hold(&self, side: usize) -> Vec3 {
-        let (hips, out) = (self.seat.hips.at, outward(side));
-        if self.must_hop() {
-            hips + vec3(out * (self.build.hip + 0.2), 0.02, -0.12)
-        } else {
-            hips + vec3(
-                out * (self.build.hip + 0.07),
-                0.15 * self.build.leg,
-                -0.45 * self.build.leg,
-            )
-        }
-    }
-
-    pub fn sit_down(&mut self, span: Span) {
-        let (seat, leg) = (self.seat, self.build.leg);
-        let feet = self.foot(LEFT).at.midpoint(self.foot(RIGHT).at);
-        let (hips, top, hops) = (seat.hips.at, self.over(feet), self.must_hop());
-        if hops {
-            self.body(
-                span.at(0.3),
-                feet.with_y(top - 0.22 * leg) + Vec3::Z * 0.12 * leg,
-                0.0,
-                0.4,
-                0.0,
-            );
-            self.body(
-                span.at(0.54),
-                feet.lerp(hips, 0.55).with_y(hips.y.max(top) + 0.04),
-                0.0,
-                0.25,
-                0.0,
-            );
-            self.body(span.at(0.72), hips, 0.0, 0.22, 0.0);
-        } else {
-            // The hips go back as the chest goes forward, which keeps the weight over the feet.
-            self.body(
-                span.at(0.24),
-                feet.lerp(hips, 0.33).with_y(mix(top, hips.y, 0.2)),
-                0.04,
-                0.42,
-                0.0,
-            );
-            self.body(
-                span.at(0.48),
-                feet.lerp(hips, 0.75).with_y(mix(top, hips.y, 0.76)),
-                0.02,
-                0.68,
-                0.0,
-            );
-            self.body(span.at(0.66), hips - Vec3::Z * 0.02, 0.0, 0.5, 0.0);
-        }
-        for side in [LEFT, RIGHT] {
-            let late = 0.07 * side as f32;
-            let times = if hops {
-                span.times(0.46 + late / 2.0, 0.8 + late)
-            } else {
-                span.times(0.68 + late, 0.9 + late)
-            };
-            self.step(side, times, seat.feet[side]);
-            self.reach(
-                side,
-                span.times(0.05 + late, 0.42 + late),
-                self.chair_hold(side),
-            );
-            self.rest_hand(side, span.times(0.66 + late, 0.93 + late));
-        }
-        self.look(span.at(0.1), 0.55, 0.35);
-        self.look(span.at(0.55), 0.05, 0.15);
-    }
-
-    pub fn stand_up(&mut self, span: Span) {
-        let (hips, leg, footing, hops) = (
-            self.seat.hips.at,
+    /// A hand on its thigh, above the knee, when the hips are at `hips`.
+    fn on_thigh(&self, side: usize, hips: Vec3) -> Hold {
+        let (leg, out, foot) = (
             self.build.leg,
-            self.feet_before_chair(),
-            self.must_hop(),
+            outward(side),
+            self.feet_before_chair()[side].at,
         );
-        let feet = footing[LEFT].at.midpoint(footing[RIGHT].at);
+        let knee = foot + vec3(0.0, 0.5, -0.12) * leg;
+        let thigh = (hips + Vec3::X * out * self.build.hip).lerp(knee, 0.8);
+        let top = thigh + vec3(0.015 * out, 0.085 * leg, 0.0);
+        self.palm_on(
+            top,
+            vec3(-0.2 * out, -1.0, 0.2),
+            vec3(-0.35 * out, -0.3, -1.0),
+            0.25,
+        )
+    }
+
+    /// A hand flat on the seat, beside the hips.
+    fn on_cushion(&self, side: usize, hips: Vec3) -> Hold {
+        let out = outward(side);
+        let beside = hips + vec3(out * (self.build.girth + 0.17), -0.1, -0.14);
+        self.palm_on(beside, Vec3::NEG_Y, vec3(0.45 * out, 0.0, -1.0), 0.05)
+    }
+
+    /// Glances back, feels for the seat with one hand and leans on a thigh with the other.
+    pub fn sit_down(&mut self, span: Span) {
+        self.look(span.at(0.08), 0.75, 0.45);
+        self.look(span.at(0.58), 0.1, 0.12);
+        if self.must_hop() {
+            return self.hop_onto_seat(span);
+        }
+        let (seat, hips) = (self.seat, self.seat.hips.at);
+        let feet = self.foot(LEFT).at.midpoint(self.foot(RIGHT).at);
         let top = self.over(feet);
-        for side in [LEFT, RIGHT] {
-            let late = 0.06 * side as f32;
-            let times = if hops {
-                span.times(0.22 + late, 0.56 + late / 2.0)
-            } else {
-                span.times(0.03 + late, 0.25 + late)
-            };
-            self.step(side, times, footing[side]);
-            self.reach(side, span.times(0.0, 0.28), self.chair_hold(side));
-            self.let_go(side, span.times(0.52 + late, 0.92 + late));
+        let place = |back: f32, down: f32| feet.lerp(hips, back).with_y(mix(top, hips.y, down));
+        // The hips go back as the chest goes forward, which keeps the weight over the feet.
+        let keys = [
+            (0.2, place(0.28, 0.16), 0.1, 0.34, -0.04),
+            (0.44, place(0.74, 0.72), 0.08, 0.62, -0.1),
+            (0.6, place(0.95, 1.02), 0.03, 0.46, -0.06),
+            (0.86, hips, 0.0, -0.04, 0.02),
+        ];
+        for (share, at, yaw, forwards, right) in keys {
+            self.body(span.at(share), at, yaw, forwards, right);
         }
-        if hops {
-            self.body(span.at(0.3), hips - Vec3::Z * 0.06, 0.0, 0.3, 0.0);
-            self.body(
-                span.at(0.48),
-                feet.lerp(hips, 0.35).with_y(hips.y.max(top)),
-                0.0,
-                0.2,
-                0.0,
-            );
-            self.body(span.at(0.72), feet.with_y(top - 0.2 * leg), 0.0, 0.3, 0.0);
-        } else {
-            self.body(span.at(0.34), hips - Vec3::Z * 0.03, 0.0, 0.62, 0.0);
-            self.body(
-                span.at(0.56),
-                feet.lerp(hips, 0.55).with_y(mix(hips.y, top, 0.3)),
-                0.0,
-                0.74,
-                0.0,
-            );
-            self.body(
-                span.at(0.8),
-                feet.lerp(hips, 0.15).with_y(mix(hips.y, top, 0.85)),
-                0.0,
-                0.32,
-                0.0,
-            );
+        self.hold(LEFT, span.times(0.12, 0.54), self.on_cushion(LEFT, hips));
+        self.hold(
+            RIGHT,
+            span.times(0.02, 0.4),
+            self.on_thigh(RIGHT, keys[1].1),
+        );
+        self.hold(RIGHT, span.times(0.41, 0.6), self.on_thigh(RIGHT, hips));
+        for (side, late) in [(RIGHT, 0.0), (LEFT, 0.09)] {
+            self.step(side, span.times(0.66 + late, 0.88 + late), seat.feet[side]);
+            self.rest_hand(side, span.times(0.62 + late, 0.9 + late));
         }
-        self.body(span.1, feet.with_y(top), 0.0, 0.08, 0.0);
+    }
+
+    /// Draws the feet in, brings the nose over the toes, and pushes up off the thighs.
+    pub fn stand_up(&mut self, span: Span) {
+        let (hips, footing) = (self.seat.hips.at, self.feet_before_chair());
+        let feet = footing[LEFT].at.midpoint(footing[RIGHT].at);
+        if self.must_hop() {
+            return self.hop_off_seat(span, self.plan.stand);
+        }
+        let top = self.over(feet);
+        let place = |back: f32, up: f32| feet.lerp(hips, back).with_y(mix(hips.y, top, up));
+        let keys = [
+            (0.34, place(0.93, 0.0), 0.03, 0.56, 0.0),
+            (0.56, place(0.55, 0.3), 0.04, 0.68, 0.03),
+            (0.8, place(0.14, 0.86), 0.0, 0.28, 0.0),
+            (1.0, place(0.0, 1.0), 0.0, 0.05, 0.0),
+        ];
+        for (share, at, yaw, forwards, right) in keys {
+            self.body(span.at(share), at, yaw, forwards, right);
+        }
+        for (side, late) in [(LEFT, 0.0), (RIGHT, 0.07)] {
+            self.step(side, span.times(0.03 + late, 0.25 + late), footing[side]);
+            self.hold(side, span.times(late, 0.3), self.on_thigh(side, hips));
+            self.hold(side, span.times(0.36, 0.58), self.on_thigh(side, keys[1].1));
+            self.let_go(side, span.times(0.59 + late, 0.95 + late));
+        }
+        self.look(span.at(0.3), 0.0, 0.25);
+        self.look(span.at(0.75), 0.0, -0.1);
     }
 
     /// Moves along the cushion in hitches: the leading foot and hand go out, the hips lift and

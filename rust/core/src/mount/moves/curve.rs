@@ -140,6 +140,16 @@ impl Curve<4> {
         Spot::new(Vec3::new(x, y, z), yaw)
     }
 
+    /// Changes every key but the first and the last.
+    pub fn bend(&mut self, change: impl Fn(Spot) -> Spot) {
+        let inner = self.0.len().saturating_sub(2);
+        for key in self.0.iter_mut().skip(1).take(inner) {
+            let spot = change(Spot::new(Vec3::from_slice(&key.value), key.value[3]));
+            key.value = spot.at.extend(spot.yaw).to_array();
+        }
+        self.smooth();
+    }
+
     pub fn last_spot(&self) -> Spot {
         self.spot(f32::INFINITY)
     }

@@ -77,6 +77,19 @@ impl MovePlan {
         (self.site.hips_level() - self.edge.at.y - 0.8).clamp(0.0, 1.5)
     }
 
+    /// Where the newcomer stands to take hold. Before a bench, that is beside the occupant's knees.
+    pub(super) fn grab_spot(&self) -> Spot {
+        let aside = if self.kind == MoveKind::SitDown {
+            -0.5
+        } else {
+            -0.2
+        };
+        Spot::new(
+            self.edge.offset(aside, 0.0, -0.36),
+            self.edge.yaw - PI + 0.4,
+        )
+    }
+
     /// Takes the newcomer along `way` to the occupant and through the haul. Gives the way that is
     /// left, and the heading at its start.
     pub(super) fn haul_out(
@@ -99,17 +112,12 @@ impl MovePlan {
             drafts.push(Draft::Other(Stage::Wait, wait, aside));
             return (vec![aside.at, stand], aside.yaw);
         }
-        let aside = if self.kind == MoveKind::SitDown {
-            -0.5
-        } else {
-            -0.25
-        };
-        let grab = Spot::new(edge.offset(aside, 0.0, -0.38), edge.yaw - PI + 0.4);
+        let grab = self.grab_spot();
         let done = Spot::new(edge.offset(-0.7, 0.0, -0.5), edge.yaw - 0.85);
-        let mut there = vec![way[0]];
-        there.extend(self.corners(way[0], grab.at));
-        there.push(grab.at);
-        travel(&there, [yaw, grab.yaw], drafts);
+        if way[0] != grab.at {
+            let there = [vec![way[0]], self.corners(way[0], grab.at), vec![grab.at]];
+            travel(&there.concat(), [yaw, grab.yaw], drafts);
+        }
         drafts.push(Draft::Other(Stage::Haul, self.haul_seconds(), done));
         (self.way_in(done.at, done.at), done.yaw)
     }

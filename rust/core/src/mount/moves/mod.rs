@@ -12,13 +12,18 @@ mod bail;
 mod body_solver;
 mod cabin;
 mod chair;
+mod clamber;
 mod climbing;
 mod curve;
 mod displace;
+mod door;
+mod doorway;
 mod gait;
+mod hands;
 mod hatch;
 mod move_animation;
 mod plan;
+mod posing;
 mod route;
 mod site;
 #[cfg(test)]
@@ -26,9 +31,11 @@ mod tests;
 mod tracks;
 mod walking;
 
+pub use door::Door;
 pub use gait::Gait;
-pub use move_animation::{EndPose, MoveAnimation, Surroundings};
+pub use move_animation::{EndPose, MoveAnimation};
 pub use plan::MovePlan;
+pub use posing::Surroundings;
 pub use site::{Fault, MoveKind, Seating, Site};
 
 /// The seconds at a seated end of a move in which the pose is handed to or from the seat's own.

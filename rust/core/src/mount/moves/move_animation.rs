@@ -4,14 +4,15 @@ use std::sync::Arc;
 
 use glam::{Affine3A, Quat, Vec3};
 
-use super::body_solver::{BodySolver, FootStance, HandStance, Stance, in_body};
+use super::body_solver::{BodySolver, in_body};
 use super::curve::{Spot, outward};
 use super::plan::{MovePlan, Stage, tilt};
+use super::posing::{Bearing, Posing, Surroundings};
 use super::tracks::{Marks, MoveTracks};
 use super::{HANDOVER, STANDING_FADE};
 use crate::mount::Kind;
 use crate::mount::clip::{LimbTargets, SolvedPosture};
-use crate::pose::{BonePose, Rig, Side, turn_by};
+use crate::pose::{BonePose, Rig, Side};
 use crate::rigid::{Rigid, smoothstep};
 
 /// How often the hips are checked against the legs' reach, in a second.
@@ -28,20 +29,14 @@ pub struct EndPose {
     pub bones: Option<Vec<BonePose>>,
     /// A seat's limb targets in the frame of the route's seat, in the order of `Extremity::ALL`.
     pub targets: [Option<Rigid>; 4],
-}
-
-/// Where the things that a hand follows are now, in the seat's frame.
-#[derive(Clone, Copy, Debug, Default)]
-pub struct Surroundings {
-    pub handle: Option<Vec3>,
-    /// The occupant's [`holds`](MoveAnimation::holds).
-    pub occupant: Option<[Vec3; 2]>,
+    /// Feet stay as `bones` has them if their targets are well out of reach.
+    pub spares_far_feet: bool,
+    /// How far the fingers close on hand targets, from 0 to 1.
+    pub grip: f32,
 }
 
 struct End {
     pose: Vec<BonePose>,
-    turned_out: [f32; 4],
-    tilt: Quat,
     is_seated: bool,
     /// The game's own animation shows at this end.
     is_bare: bool,
@@ -50,12 +45,15 @@ struct End {
 pub struct MoveAnimation {
     plan: Arc<MovePlan>,
     solver: BodySolver,
-    tracks: MoveTracks,
+    posing: Posing,
     ends: [End; 2],
     /// How far the hips give way so that planted feet stay planted, at each check.
     give: Vec<Vec3>,
     pose: SolvedPosture,
     globals: Vec<BonePose>,
+    fists: [SolvedPosture; 2],
+    /// How far each hand's fingers close in `pose`.
+    curls: [f32; 2],
     /// Where the near shoulder and elbow are in `globals`.
     near_arm: Option<[usize; 2]>,
 }
@@ -64,17 +62,45 @@ fn frame_of(place: Rigid) -> BonePose {
     BonePose::new(place.position, place.rotation)
 }
 
-#[allow(clippy::needless_update)]
 impl MoveAnimation {
     /// `None` for a rig that is not a humanoid, or that does not face the way of its feet frame.
+    /// `crown` is the height of the top of its meshes at rest, in the feet frame.
     pub fn new(
         plan: Arc<MovePlan>,
         rig: &Rig,
         feet_from_skeleton: &Affine3A,
+        crown: Option<f32>,
         poses: [EndPose; 2],
     ) -> Option<Self> {
-        let solver = BodySolver::new(rig, BonePose::from_affine(feet_from_skeleton))?;
-        let end = |at: usize, EndPose { bones, targets }| {
+        let mut solver = BodySolver::new(rig, BonePose::from_affine(feet_from_skeleton))?;
+        let head_in = |pose: &[BonePose]| {
+            let joint = rig.head.map(|head| rig.bones.global(pose, head).position);
+            joint.map(|joint| feet_from_skeleton.transform_point3(joint))
+        };
+        let build = &mut solver.build;
+        let skull = crown
+            .zip(head_in(rig.bones.rest()))
+            .map(|(crown, joint)| (crown - joint.y) / 2.0);
+        build.head = skull
+            .unwrap_or(0.0)
+            .max(0.16 * build.trunk)
+            .min(build.trunk);
+        build.girth = (1.4 * build.hip).max(0.65 * build.head);
+        (build.hand, build.shoulders) = (solver.hand, solver.shoulders);
+        let footrests = poses
+            .iter()
+            .flat_map(|pose| pose.targets[2..].iter().flatten());
+        let level_from_seat = plan.seat_from_level().inverse();
+        let footrest = footrests
+            .map(|target| (level_from_seat * target.position).y)
+            .reduce(f32::min);
+        let end = |at: usize,
+                   EndPose {
+                       bones,
+                       targets,
+                       spares_far_feet,
+                       grip,
+                   }| {
             let is_seated = plan.transition != [Kind::Enter, Kind::Exit][at];
             let (place, bones) = (
                 plan.ends[at],
@@ -90,13 +116,18 @@ impl MoveAnimation {
                     1.0,
                 ))
             });
-            LimbTargets {
+            let mut limbs = LimbTargets {
                 targets,
                 may_lean: true,
+            };
+            if spares_far_feet {
+                limbs = limbs.without_far_feet(rig, &pose[..]);
             }
-            .apply(rig, &mut pose[..]);
+            limbs.apply(rig, &mut pose[..]);
             let pose = in_body(rig, pose);
             let (mut marks, turned_out) = solver.measure(rig, &pose, frame_of(place));
+            let upright = marks.hips.at.y + solver.build.trunk;
+            let head = head_in(&pose).map_or(upright, |joint| (place * joint).y);
             if !is_seated {
                 marks = on_the_ground(
                     marks,
@@ -107,21 +138,32 @@ impl MoveAnimation {
             (
                 End {
                     pose,
-                    turned_out,
-                    tilt: tilt(place),
                     is_seated,
                     is_bare,
+                },
+                Bearing {
+                    turned_out,
+                    tilt: tilt(place),
+                    head,
+                    slump: upright - head,
+                    grips: [0, 1].map(|side| grip * f32::from(targets[side].is_some())),
                 },
                 mirrored(marks, plan.sign),
             )
         };
         let [first, last] = poses;
-        let ((first, from), (last, to)) = (end(0, first), end(1, last));
+        let ((first, leaving, from), (last, arriving, to)) = (end(0, first), end(1, last));
         let index = |bone: usize| solver.posture.bones.iter().position(|(at, _)| *at == bone);
         let near_arm = rig.arm(Side::BOTH[usize::from(plan.sign < 0.0)]);
         let mut move_animation = Self {
             near_arm: near_arm.and_then(|arm| Some([index(arm.upper)?, index(arm.lower)?])),
-            tracks: MoveTracks::write(&plan, solver.build, [from, to]),
+            posing: Posing {
+                tracks: MoveTracks::write(&plan, solver.build, [from, to], footrest),
+                build: solver.build,
+                ends: [leaving, arriving],
+            },
+            fists: [[1.0, 0.0], [0.0, 1.0]].map(|amounts| fist(&solver, rig, amounts)),
+            curls: [0.0; 2],
             pose: solver.posture.clone(),
             ends: [first, last],
             give: Vec::new(),
@@ -133,25 +175,6 @@ impl MoveAnimation {
         Some(move_animation)
     }
 
-    /// The ankle of one of the two feet, once the foot has rolled and risen.
-    fn foot(&self, side: usize, time: f32) -> FootStance {
-        let (foot, toe) = (&self.tracks.feet[side], self.solver.build.toe);
-        let (place, [arc, looseness, knee_out], [heel]) = (
-            foot.place.spot(time),
-            foot.swing.at(time),
-            foot.heel.at(time),
-        );
-        let rolled = toe - Quat::from_rotation_x(-heel) * toe;
-        let ankle = Spot::new(place.offset(0.0, rolled.y + arc, rolled.z), place.yaw);
-        FootStance {
-            ankle,
-            heel,
-            looseness,
-            knee_out,
-            ..FootStance::default()
-        }
-    }
-
     /// Moves are keyed for no rig in particular, so the hips are drawn in wherever a standing leg
     /// would not reach. Blurring between the pulls spreads each over the time around it.
     fn keep_feet_planted(&mut self) {
@@ -159,15 +182,15 @@ impl MoveAnimation {
         let count = (self.plan.length * CHECKS).ceil().min(20_000.0) as usize + 1;
         let tethers = |check: usize| {
             let time = check as f32 / CHECKS;
-            let hips = self.tracks.hips.spot(time);
+            let hips = self.posing.tracks.hips.spot(time);
             [0, 1].map(|side| {
-                let is_free = self.tracks.feet[side]
+                let is_free = self.posing.tracks.feet[side]
                     .airborne
                     .iter()
                     .any(|span| span.0 + 0.02 < time && time < span.1 - 0.02);
                 (!is_free).then(|| {
                     hips.offset(outward(side) * build.hip, 0.0, 0.0)
-                        - self.foot(side, time).ankle.at
+                        - self.posing.foot(side, time).ankle.at
                 })
             })
         };
@@ -186,14 +209,14 @@ impl MoveAnimation {
         }
         // The pulls can leave a jerk, which costs less as a slightly lifted foot.
         let keyed: Vec<_> = (0..count)
-            .map(|check| self.tracks.hips.spot(check as f32 / CHECKS).at)
+            .map(|check| self.posing.tracks.hips.spot(check as f32 / CHECKS).at)
             .collect();
         let fastest = if self.is_dive() {
             2.0 * FASTEST
         } else {
             FASTEST
         };
-        for _ in 0..16 {
+        for _ in 0..24 {
             for at in 1..count.saturating_sub(2) {
                 let step = keyed[at + 1] + give[at + 1] - keyed[at] - give[at];
                 let excess = (step - step.clamp_length_max(fastest / CHECKS)) / 2.0;
@@ -208,98 +231,23 @@ impl MoveAnimation {
         self.plan.span_of(Stage::Dive).is_some()
     }
 
-    /// `around` is in the mirrored level frame.
-    fn stance(&self, time: f32, around: Surroundings) -> Stance {
-        let (tracks, sign, leg) = (&self.tracks, self.plan.sign, self.solver.build.leg);
-        let (hips, [forwards, right], look) = (
-            tracks.hips.spot(time),
-            tracks.lean.at(time),
-            tracks.look.at(time),
-        );
-        let (check, weights) = (time * CHECKS, tracks.ends.at(time));
-        let give = |at: usize| self.give.get(at).copied().unwrap_or_default();
-        let seated = |chain: usize| {
-            weights[0] * self.ends[0].turned_out[chain]
-                + weights[1] * self.ends[1].turned_out[chain]
-        };
-        let feet = [0, 1].map(|side| self.foot(side, time));
-        let grips = [0, 1].map(|side| tracks.hands[side].grip.at(time));
-        // Each arm swings with the opposite leg, and the shoulders turn with the arms.
-        let stride = ((Quat::from_rotation_y(-hips.yaw) * (feet[0].ankle.at - feet[1].ankle.at)).z
-            / leg)
-            .clamp(-0.8, 0.8);
-        let free = (1.0 - grips[0][0]) * (1.0 - grips[1][0]);
-        // The head leads a turn, and the chest follows it ahead of the pelvis.
-        let ahead = |seconds: f32, most: f32| {
-            most * ((tracks.hips.at(time + seconds)[3] - hips.yaw) / most).tanh()
-        };
-        let shift = around
-            .handle
-            .zip(self.plan.site.handle)
-            .map_or(Vec3::ZERO, |(now, first)| now - first);
-        let written = |side: usize| if sign < 0.0 { 1 - side } else { side };
-        let flip = |point: Vec3| point.with_x(point.x * sign);
-        let tilt = Quat::IDENTITY
-            .slerp(self.ends[0].tilt, weights[0])
-            .slerp(self.ends[1].tilt, weights[1]);
-        Stance {
-            hips: flip(
-                hips.at + give(check as usize).lerp(give(check as usize + 1), check.fract()),
-            ),
-            turn: tilt * Quat::from_rotation_y(sign * (hips.yaw + 0.1 * stride * free)),
-            lean: [forwards, right * sign],
-            twist: sign * (ahead(0.1, 0.35) - 0.22 * stride * free),
-            look: [
-                sign * (look[0] + 0.6 * ahead(0.3, 0.8) + 0.12 * stride * free),
-                look[1],
-            ],
-            feet: [0, 1].map(|side| {
-                let foot = feet[written(side)];
-                FootStance {
-                    ankle: foot.ankle.mirrored(sign),
-                    knee_out: foot.knee_out + seated(side) + 0.1 * (1.0 - weights[0] - weights[1]),
-                    ..foot
-                }
-            }),
-            hands: [0, 1].map(|side| {
-                let (hand, [held, follows]) = (&tracks.hands[written(side)], grips[written(side)]);
-                let mut place = Vec3::from(hand.place.at(time)) + shift * follows;
-                if let Some(holds) = around.occupant {
-                    place = place.lerp(holds[written(side)], hand.on_occupant.at(time)[0]);
-                }
-                let ([x, y, z, weight], build) = (hand.gesture.at(time), self.solver.build);
-                let out = outward(written(side));
-                let shoulder = turn_by(Vec3::new(-forwards, 0.0, -right))
-                    * Vec3::new(out * 1.8 * build.hip, build.shoulder, 0.0);
-                let free = shoulder + Vec3::new(out * x, y, -z) * build.arm;
-                let grip = held + weight * (1.0 - held);
-                HandStance {
-                    place: flip(
-                        hips.offset(free.x, free.y, free.z)
-                            .lerp(place, held / grip.max(1e-6)),
-                    ),
-                    grip,
-                    swing: -0.5 * stride * outward(written(side)),
-                    palm_down: grip * (1.0 - weights[0] - weights[1]),
-                    elbow_out: seated(2 + side),
-                    ..HandStance::default()
-                }
-            }),
-            ..Stance::default()
-        }
-    }
-
     /// Where a newcomer's outer and inner wrist go to hold this rider's near arm, in the seat's frame.
     pub fn holds(&mut self, progress: f32) -> Option<[Vec3; 2]> {
         self.pose(progress, Surroundings::default());
         let [shoulder, elbow] = self.near_arm?.map(|at| self.globals[at].position);
-        let turn = self.tracks.hips.spot(progress * self.plan.length).yaw * self.plan.sign;
+        let turn = self
+            .posing
+            .tracks
+            .hips
+            .spot(progress * self.plan.length)
+            .yaw
+            * self.plan.sign;
         let beside = Quat::from_rotation_y(turn) * Vec3::new(-0.09 * self.plan.sign, 0.03, 0.03);
         Some([elbow, shoulder].map(|joint| self.plan.seat_from_level() * (joint + beside)))
     }
 
     /// The bones when `progress`, from 0 to 1, of the time has gone by, and how much they should
-    /// cover the game's own animation.
+    /// cover the game's own animation. `around` is in the seat's frame.
     pub fn pose(&mut self, progress: f32, around: Surroundings) -> (&SolvedPosture, f32) {
         let progress = if progress.is_nan() {
             1.0
@@ -310,11 +258,32 @@ impl MoveAnimation {
         let level = |point: Vec3| {
             (plan.seat_from_level().inverse() * point) * Vec3::new(plan.sign, 1.0, 1.0)
         };
+        let mirrored = |door: Rigid| {
+            let Rigid { position, rotation } =
+                plan.seat_from_level().inverse() * door * plan.seat_from_level();
+            let turn = rotation.xyz() * Vec3::new(1.0, plan.sign, plan.sign);
+            Rigid::new(
+                position.with_x(position.x * plan.sign),
+                Quat::from_vec4(turn.extend(rotation.w)),
+            )
+        };
         let around = Surroundings {
+            door: around.door.filter(Rigid::is_finite).map(mirrored),
             handle: around.handle.filter(|handle| handle.is_finite()).map(level),
             occupant: around.occupant.map(|holds| holds.map(level)),
         };
-        let stance = self.stance(time, around);
+        let (check, give) = (time * CHECKS, |at: usize| {
+            self.give.get(at).copied().unwrap_or_default()
+        });
+        let give = give(check as usize).lerp(give(check as usize + 1), check.fract());
+        let stance = self.posing.stance(plan, time, give, around);
+        // At a seated end, the seat closes the fingers itself.
+        let ends = self.ends.iter().zip([time, plan.length - time]);
+        let own: f32 = ends
+            .filter(|(end, _)| end.is_seated)
+            .map(|(_, apart)| smoothstep(apart / HANDOVER))
+            .product();
+        self.curls = stance.hands.map(|hand| hand.curl * own);
         // A dive ends in its own pose, for a ragdoll or a fade to start from.
         let count = if self.is_dive() { 1 } else { 2 };
         let is_arm = &self.solver.is_arm;
@@ -332,7 +301,7 @@ impl MoveAnimation {
         for (bone, pose) in bones.iter_mut() {
             *pose = self.solver.standing[*bone];
         }
-        let [first, last] = self.tracks.ends.at(time);
+        let [first, last] = self.posing.tracks.ends.at(time);
         blend(
             bones,
             &self.ends[0],
@@ -370,6 +339,24 @@ impl MoveAnimation {
         }
         (&self.pose, cover)
     }
+
+    /// The closed fingers of each hand that holds something in the last [`pose`](Self::pose), and
+    /// how far they close.
+    pub fn fists(&self) -> impl Iterator<Item = (&SolvedPosture, f32)> {
+        self.fists
+            .iter()
+            .zip(self.curls)
+            .filter(|(_, curl)| *curl > 0.0)
+    }
+}
+
+fn fist(solver: &BodySolver, rig: &Rig, amounts: [f32; 2]) -> SolvedPosture {
+    let (rest, mut fist) = (rig.skeleton().rest(), solver.posture.clone());
+    let mut closed = rest.to_vec();
+    solver.close_fingers(&mut closed[..], amounts);
+    let bones = closed.into_iter().enumerate();
+    fist.bones = bones.filter(|(bone, pose)| *pose != rest[*bone]).collect();
+    fist
 }
 
 /// Standing feet start and end where the game's animation has them, so that they do not slide

@@ -6,7 +6,8 @@ use glam::{Quat, Vec3};
 
 use super::curve::{Curve, Span, Spot, heading, near};
 use super::route::{self, Walk};
-use super::{HANDOVER, MoveKind, Site};
+use super::tracks::Build;
+use super::{Door, HANDOVER, MoveKind, Site};
 use crate::mount::exits::Bounds;
 use crate::mount::{Kind, Notify, Timeline, TransitionSpec};
 use crate::rigid::{Rigid, smoothstep};
@@ -29,6 +30,8 @@ pub(super) enum Stage {
     Scale,
     OpenDoor,
     ShutDoor,
+    /// Between the entry point and the place next to the seat, opening or shutting the door on the way.
+    Doorway,
     /// The part that gives the move its name.
     Seat,
     /// Sideways along the cushion, between the doorway and the seat or between two seats.
@@ -72,6 +75,9 @@ pub struct MovePlan {
     pub(super) stand: Spot,
     /// On the ground at the mount's edge, facing the way in which the seat is left.
     pub(super) edge: Spot,
+    pub(super) door: Door,
+    /// When the door starts to open, and to shut.
+    pub(super) door_times: [f32; 2],
     /// The seat is below the place from which it is entered.
     pub(super) is_hatch: bool,
     pub(super) stages: Vec<(Stage, Span)>,
@@ -124,6 +130,8 @@ impl MovePlan {
             inset: 0.0,
             stand: Spot::default(),
             edge: Spot::default(),
+            door: Door::usual(0.45),
+            door_times: [0.0, f32::INFINITY],
             is_hatch: false,
             stages: Vec::new(),
             path: Curve::starting_at(spot(start)),
@@ -154,6 +162,8 @@ impl MovePlan {
             .map(|server| server.duration / time_scale);
         plan.lay_out(approach, drafts, wanted);
         plan.duration = plan.length * time_scale;
+        plan.door.swing_time /= time_scale;
+        plan.door_times = plan.time_door();
         plan
     }
 
@@ -187,17 +197,18 @@ impl MovePlan {
             _ if self.is_hatch => (-0.5, 0.0, -0.9),
             MoveKind::SitDown => (0.0, -0.45, 0.0),
             MoveKind::StepUp => (0.0, 0.0, 0.0),
-            MoveKind::StepIn if self.transition == Kind::Exit => (-self.side - 0.42, -0.12, 1.1),
+            MoveKind::StepIn if self.transition == Kind::Exit => (-self.side - 0.4, 0.04, 0.7),
             MoveKind::StepIn => (-self.side - 0.22, 0.0, -0.45),
             MoveKind::Climb => (
                 -self.side - 0.42,
-                step.map_or(-0.2, |step| step.z + 0.08),
+                step.map_or(-0.12, |step| step.z + 0.18),
                 -FRAC_PI_2 + 0.15,
             ),
             MoveKind::LegOver => (-self.side - 0.2, 0.08, -0.65),
             MoveKind::Stirrup => (-self.side - 0.4, 0.05, -1.25),
         };
         self.stand = Spot::new(Vec3::new(x, level, z), yaw);
+        self.door = site.door.unwrap_or(Door::usual(self.side));
         self.edge = match self.kind {
             MoveKind::SitDown => Spot::new(Vec3::new(0.0, inner.y, -0.3), 0.0),
             MoveKind::StepUp => {
@@ -215,6 +226,69 @@ impl MovePlan {
         self.is_hatch || !self.site.waypoints.is_empty()
     }
 
+    pub(super) fn is_get_in(&self) -> bool {
+        self.transition == Kind::Enter
+    }
+
+    fn is_cabin(&self) -> bool {
+        matches!(self.kind, MoveKind::StepIn | MoveKind::Climb) && !self.is_hatch
+    }
+
+    /// The door is beside the seat, and is worked on the way in and out.
+    pub(super) fn is_by_door(&self) -> bool {
+        self.site.has_door && self.is_cabin() && !self.is_remote()
+    }
+
+    /// A mount's shapes often leave its roof out, so a door is taken to mean that there is one.
+    pub(super) fn has_ceiling(&self) -> bool {
+        let is_covered =
+            self.kind == MoveKind::StepIn || self.site.has_door || self.site.has_roof();
+        self.is_cabin() && is_covered && self.transition != Kind::Shuffle
+    }
+
+    /// Where a rider stands to open or shut the door.
+    fn by_handle(&self) -> Spot {
+        Spot::new(Vec3::new(-self.side - 0.52, self.stand.at.y, 0.33), -0.95)
+    }
+
+    /// The same plan with the place next to the seat moved to suit one rig: a stout one stands
+    /// further off, and a short one faces the footwell.
+    pub(super) fn fitted(&self, build: &Build) -> Self {
+        let (mut plan, stand) = (self.clone(), self.stand);
+        if !self.is_cabin() && self.kind != MoveKind::SitDown {
+            return plan;
+        }
+        let room = self.edge.at.distance(
+            stand
+                .at
+                .with_z(stand.at.z * f32::from(self.kind == MoveKind::SitDown)),
+        );
+        // A cabin that is climbed into has its floor or its side level with a short rider's head.
+        let radius = if self.kind == MoveKind::Climb {
+            build.head
+        } else {
+            0.0
+        }
+        .max(build.girth);
+        let mut shift = self
+            .edge
+            .offset(0.0, 0.0, -(radius + 0.02 - room).clamp(0.0, 0.4))
+            - self.edge.at;
+        let mut turn = 0.0;
+        if build.is_short() && self.is_cabin() && !self.is_remote() && self.kind == MoveKind::StepIn
+        {
+            shift.z = -0.08 - stand.at.z;
+            turn = if self.is_get_in() { -0.6 } else { 0.3 };
+        }
+        let moved = |spot: Spot| {
+            let share = 1.0 - smoothstep(spot.at.distance(stand.at) / 0.35);
+            Spot::new(spot.at + shift * share, spot.yaw + turn * share)
+        };
+        plan.path.bend(moved);
+        plan.stand = moved(stand);
+        plan
+    }
+
     /// The points that lead from `entry`, by the waypoints and `inner`, to the place next to the seat.
     pub(super) fn way_in(&self, entry: Vec3, inner: Vec3) -> Vec<Vec3> {
         let site = &self.site;
@@ -228,7 +302,7 @@ impl MovePlan {
             let edge = enters
                 .filter(|edge| *edge > 0.05 && *edge < across)
                 .unwrap_or((across - 0.45).min(0.6));
-            way.extend((edge > 0.5).then_some(inner + toward * (edge - 0.38)));
+            way.extend((edge > 0.7).then_some(inner + toward * (edge - 0.38)));
             way.push((inner + toward * (edge + 0.25).min(across)).with_y(level));
         }
         way.extend(self.corners(way.last().copied().unwrap_or(inner), stand));
@@ -254,14 +328,14 @@ impl MovePlan {
 
     fn seat_seconds(&self) -> f32 {
         match (self.kind, self.transition) {
-            _ if self.is_hatch => 1.15,
+            _ if self.is_hatch => 1.45,
             (MoveKind::SitDown, Kind::Exit) => 1.1,
             (MoveKind::SitDown, _) => 1.3,
-            (MoveKind::StepIn, _) => 1.65,
-            (MoveKind::Climb, _) => 2.05,
-            (MoveKind::LegOver, _) => 1.8,
-            (MoveKind::Stirrup, _) => 2.35,
-            (MoveKind::StepUp, _) => 0.3,
+            (MoveKind::StepIn, _) => 1.45,
+            (MoveKind::Climb, _) => 1.95,
+            (MoveKind::LegOver, _) => 1.9,
+            (MoveKind::Stirrup, _) => 2.45,
+            (MoveKind::StepUp, _) => 0.35,
         }
     }
 
@@ -299,11 +373,33 @@ impl MovePlan {
                     .chain([entry.at])
                     .collect(),
                 yaws: [start.yaw, yaw],
+                least: 0.0,
             }
         });
         way[0] = if is_away { entry.at } else { start.at };
         let mut drafts = Vec::new();
-        if self.site.has_door {
+        let is_by_door = self.is_by_door() && (way[0].y - self.stand.at.y).abs() < 0.12;
+        if is_by_door {
+            let (mut here, by_handle) = (way[0], self.by_handle());
+            let is_turned = (near(yaw, by_handle.yaw) - by_handle.yaw).abs() > 1.4;
+            if is_turned || here.distance(by_handle.at) > 0.55 {
+                let there = [
+                    vec![here],
+                    self.corners(here, by_handle.at),
+                    vec![by_handle.at],
+                ];
+                travel(&there.concat(), [yaw, by_handle.yaw], &mut drafts);
+                here = by_handle.at;
+            }
+            let to = if self.manner == Manner::Displace {
+                self.grab_spot()
+            } else {
+                self.stand
+            };
+            let seconds = 0.5 + 0.4 * here.distance(by_handle.at) + self.door_wait();
+            drafts.push(Draft::Other(Stage::Doorway, seconds - 0.1, to));
+            (way, yaw) = (vec![to.at], to.yaw);
+        } else if self.site.has_door {
             // A rider who faces away turns far enough to see the door.
             let facing = near(
                 heading(self.site.handle.unwrap_or(Vec3::ZERO) - way[0]),
@@ -314,6 +410,7 @@ impl MovePlan {
                 drafts.push(Draft::Walk(Walk {
                     way: vec![way[0]],
                     yaws,
+                    least: 0.0,
                 }));
                 yaw = yaws[1];
             }
@@ -322,14 +419,14 @@ impl MovePlan {
         if self.manner == Manner::Displace {
             (way, yaw) = self.haul_out(way, yaw, &mut drafts);
         }
-        travel(&way, [yaw, self.stand.yaw], &mut drafts);
+        if way.len() > 1 {
+            travel(&way, [yaw, self.stand.yaw], &mut drafts);
+        }
         let doorway = Spot::new(seat.at - Vec3::X * self.inset, seat.yaw);
         drafts.push(Draft::Other(Stage::Seat, self.seat_seconds(), doorway));
         drafts.extend(self.scoot(seat));
-        let is_by_door = matches!(self.kind, MoveKind::StepIn | MoveKind::Climb)
-            && self.site.waypoints.is_empty();
-        if self.site.has_door && is_by_door && self.inset == 0.0 {
-            drafts.push(Draft::Other(Stage::ShutDoor, 0.42, seat));
+        if self.is_by_door() && self.inset == 0.0 {
+            drafts.push(Draft::Other(Stage::ShutDoor, 0.5, seat));
         }
         (approach, drafts)
     }
@@ -341,12 +438,71 @@ impl MovePlan {
         way.extend((door != exit.at).then_some(exit.at));
         let mut drafts =
             Vec::from_iter(self.scoot(Spot::new(seat.at - Vec3::X * self.inset, seat.yaw)));
-        if self.site.has_door && self.site.waypoints.is_empty() && self.inset == 0.0 {
-            drafts.push(Draft::Other(Stage::OpenDoor, 0.38, seat));
+        if self.is_by_door() && self.inset == 0.0 {
+            drafts.push(Draft::Other(Stage::OpenDoor, 0.42, seat));
         }
         drafts.push(Draft::Other(Stage::Seat, self.seat_seconds(), self.stand));
-        travel(&way, [self.stand.yaw, exit.yaw], &mut drafts);
+        let by_handle = self.by_handle();
+        let faces_door = (near(exit.yaw, by_handle.yaw) - by_handle.yaw).abs() < 1.1;
+        if self.is_by_door() && faces_door && exit.at.distance(by_handle.at) < 0.55 {
+            let turn = (near(exit.yaw, self.stand.yaw) - self.stand.yaw).abs();
+            drafts.push(Draft::Other(
+                Stage::Doorway,
+                (0.72 + 0.22 * turn).max(0.9),
+                exit,
+            ));
+        } else {
+            travel(&way, [self.stand.yaw, exit.yaw], &mut drafts);
+            // The feet need time to close up, however near the exit spot is.
+            if let Some(Draft::Walk(walk)) = drafts.last_mut() {
+                walk.least = 0.45;
+            }
+        }
         drafts
+    }
+
+    /// From the pull on the handle until the rider is in the doorway, in seconds.
+    fn door_wait(&self) -> f32 {
+        0.3 + 0.6 * self.door.seconds()
+    }
+
+    fn time_door(&self) -> [f32; 2] {
+        let (doorway, opening) = (self.span_of(Stage::Doorway), self.span_of(Stage::OpenDoor));
+        let share = if self.manner == Manner::Bail {
+            0.3
+        } else {
+            0.6
+        };
+        let opens = opening.map_or(0.0, |span| span.at(share));
+        let never = f32::INFINITY;
+        match (self.transition, self.manner) {
+            (Kind::Enter, _) => [
+                doorway.map_or(opens, |span| (span.1 - self.door_wait()).max(span.at(0.4))),
+                self.span_of(Stage::ShutDoor)
+                    .map_or(never, |span| span.0 - 0.04),
+            ],
+            (_, Manner::Displaced(_)) => {
+                [self.span_of(Stage::Wait).map_or(0.0, |span| span.1), never]
+            }
+            _ => [
+                opens,
+                doorway.map_or(never, |span| {
+                    span.at(if self.kind == MoveKind::Climb {
+                        0.5
+                    } else {
+                        0.64
+                    })
+                }),
+            ],
+        }
+    }
+
+    /// What carries a point of the shut door to where the move's events have it at `time`.
+    pub(super) fn door_motion(&self, time: f32) -> Rigid {
+        let [opened, shut] = self
+            .door_times
+            .map(|from| ((time - from) / self.door.seconds()).clamp(0.0, 1.0));
+        self.door.motion(opened - shut)
     }
 
     /// Gives each stage its time. Peers differ in where they saw the rider start, so it is the
@@ -363,10 +519,10 @@ impl MovePlan {
             Draft::Other(_, seconds, _) => haste * seconds.min(LONGEST_STAGE),
         };
         let total: f32 = drafts.iter().map(seconds).sum();
-        let least = if self.site.waypoints.is_empty() {
-            0.72
-        } else {
-            1.0
+        let least = match (self.is_hatch, self.is_remote()) {
+            (true, _) => 0.9,
+            (false, true) => 1.0,
+            (false, false) => 0.72,
         };
         // The walk on from a door to an exit spot beyond it adds its own time.
         let exit = self.ends[1].position * Vec3::new(self.sign, 1.0, 1.0);
@@ -493,35 +649,20 @@ impl MovePlan {
             is_method_key: false,
         };
         let seat = self.span_of(Stage::Seat).unwrap_or(Span(0.0, self.length));
-        let (opens, crossing) = match self.transition {
-            Kind::Enter => (
-                self.span_of(Stage::OpenDoor)
-                    .map_or(0.0, |span| span.at(0.6)),
-                seat.at(0.65)
-                    .max(self.occupant_end() + 0.1)
-                    .min(self.length),
-            ),
-            Kind::Exit => (
-                match self.span_of(Stage::Wait) {
-                    Some(wait) => wait.1,
-                    None => self.span_of(Stage::OpenDoor).map_or(0.0, |span| {
-                        span.at(if self.manner == Manner::Bail {
-                            0.3
-                        } else {
-                            0.6
-                        })
-                    }),
-                },
-                self.length,
-            ),
-            Kind::Shuffle => (0.0, seat.at(0.5)),
+        let crossing = match self.transition {
+            Kind::Enter => seat
+                .at(0.65)
+                .max(self.occupant_end() + 0.1)
+                .min(self.length),
+            Kind::Exit => self.length,
+            Kind::Shuffle => seat.at(0.5),
         };
-        let mut events =
-            Vec::from_iter((opens > 0.0).then(|| event(&builtin::EVENT_DOOR_OPEN, opens)));
-        events.extend(
-            self.span_of(Stage::ShutDoor)
-                .map(|span| event(&builtin::EVENT_DOOR_CLOSE, span.0 - 0.15)),
-        );
+        let tags = [&builtin::EVENT_DOOR_OPEN, &builtin::EVENT_DOOR_CLOSE];
+        let timed = tags.into_iter().zip(self.door_times);
+        let events: Vec<_> = timed
+            .filter(|(_, time)| *time > 0.0 && time.is_finite())
+            .map(|(tag, time)| event(tag, time))
+            .collect();
         Timeline::with_events(
             self.transition,
             self.duration,
@@ -563,7 +704,11 @@ pub(super) fn travel(way: &[Vec3], [mut yaw, last_yaw]: [f32; 2], drafts: &mut V
     let walk = |run: Vec<Vec3>, yaws: [f32; 2], is_last: bool, drafts: &mut Vec<Draft>| {
         let is_far = run.windows(2).any(|pair| pair[0].distance(pair[1]) > 0.05);
         if is_last || is_far || (near(yaws[1], yaws[0]) - yaws[0]).abs() > 0.9 {
-            drafts.push(Draft::Walk(Walk { way: run, yaws }));
+            drafts.push(Draft::Walk(Walk {
+                way: run,
+                yaws,
+                least: 0.0,
+            }));
         }
     };
     for pair in way.windows(2) {
@@ -572,8 +717,11 @@ pub(super) fn travel(way: &[Vec3], [mut yaw, last_yaw]: [f32; 2], drafts: &mut V
             run.push(pair[1]);
             continue;
         }
-        // A long way down is climbed backwards.
-        let toward = if rise < -0.65 { -across } else { across };
+        // A long way down is climbed backwards, and so is a short one that ends facing the mount.
+        let back = heading(-across);
+        let ends_facing = way.len() <= 4 && (near(last_yaw, back) - back).abs() < 1.2;
+        let is_backwards = rise < -0.65 || (rise < 0.0 && ends_facing);
+        let toward = if is_backwards { -across } else { across };
         let facing = if across.length() > 0.05 {
             heading(toward)
         } else {
@@ -587,7 +735,7 @@ pub(super) fn travel(way: &[Vec3], [mut yaw, last_yaw]: [f32; 2], drafts: &mut V
         );
         drafts.push(Draft::Other(
             Stage::Scale,
-            0.75 + 0.7 * rise.abs(),
+            0.8 + 0.97 * rise.abs(),
             Spot::new(pair[1], facing),
         ));
         yaw = facing;

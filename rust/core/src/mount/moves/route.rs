@@ -89,6 +89,8 @@ fn length(way: &[Vec3]) -> f32 {
 pub struct Walk {
     pub way: Vec<Vec3>,
     pub yaws: [f32; 2],
+    /// It takes at least this many seconds.
+    pub least: f32,
 }
 
 impl Walk {
@@ -113,7 +115,8 @@ impl Walk {
         let turn = |from: f32, to: f32| (near(to, from) - from).abs();
         if length < SHORT {
             return (0.25 + length / SPEED + 0.13 * turn(from, to))
-                .max(0.25 + 0.25 * turn(from, to));
+                .max(0.25 + 0.25 * turn(from, to))
+                .max(self.least);
         }
         0.25 + length / SPEED
             + 0.12 * (turn(from, self.heading_at(0.0)) + turn(self.heading_at(length), to))

@@ -2,6 +2,7 @@
 
 use glam::Vec3;
 
+use super::Door;
 use crate::mount::exits::Bounds;
 use crate::rigid::Rigid;
 
@@ -57,6 +58,9 @@ pub struct Site {
     /// The entry point, if it is a node.
     pub entry: Option<Vec3>,
     pub has_door: bool,
+    /// Without it, a door is taken to be like a car's.
+    pub door: Option<Door>,
+    /// With the door shut.
     pub handle: Option<Vec3>,
     /// The handle moves with the door, so it is no hold for climbing.
     pub is_handle_on_door: bool,
@@ -94,8 +98,12 @@ impl Site {
     }
 
     pub(super) fn has_roof(&self) -> bool {
-        self.bounds
-            .is_some_and(|bounds| bounds.max.y > self.hips_level() + 0.65)
+        self.roof().is_some()
+    }
+
+    pub(super) fn roof(&self) -> Option<f32> {
+        let top = self.bounds.map(|bounds| bounds.max.y);
+        top.filter(|top| *top > self.hips_level() + 0.65)
     }
 
     /// The move for a rider who stands at `entry`.
@@ -164,6 +172,7 @@ impl Site {
         };
         let mut faults = Vec::new();
         self.entry.take_if(|entry| !entry.is_finite());
+        self.door.take_if(|door| !door.is_finite());
         if self
             .step
             .take_if(|step| !is_within(*step, 1.3, 0.0..1.5))
@@ -196,6 +205,7 @@ impl Site {
             .chain(&mut self.handle)
             .chain(&mut self.step);
         points.for_each(|point| point.x = -point.x);
+        self.door.iter_mut().for_each(Door::mirror);
         if let Some(Bounds { min, max }) = &mut self.bounds {
             (min.x, max.x) = (-max.x, -min.x);
         }

@@ -143,7 +143,7 @@ fn film_of(
         bones: (kind != on_foot).then(|| solved.whole(rig)),
         ..EndPose::default()
     });
-    let mut move_animation = MoveAnimation::new(plan.clone(), rig, &model, ends).unwrap();
+    let mut move_animation = MoveAnimation::new(plan.clone(), rig, &model, None, ends).unwrap();
     let ([a, b], [c, d]) = (
         Side::BOTH.map(|side| rig.arm(side).unwrap().last()),
         Side::BOTH.map(|side| rig.leg(side).unwrap().last()),

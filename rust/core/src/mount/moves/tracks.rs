@@ -3,7 +3,9 @@
 use glam::Vec3;
 
 use super::MoveKind;
+use super::body_solver::Accents;
 use super::curve::{Curve, Span, Spot, near, outward};
+use super::hands::Hand;
 use super::plan::{MovePlan, Stage};
 use crate::mount::Kind;
 
@@ -25,6 +27,20 @@ pub struct Build {
     pub hip: f32,
     /// From the ankle to the ball of a flat foot that faces -Z.
     pub toe: Vec3,
+    /// From the wrist to the middle of the palm.
+    pub hand: f32,
+    /// Half the distance between the shoulder joints.
+    pub shoulders: f32,
+    /// The radius of the head, and of the body at the waist.
+    pub head: f32,
+    pub girth: f32,
+}
+
+impl Build {
+    /// Whether the legs are too short to sit down on a seat, or to step over a sill, made for adults.
+    pub fn is_short(&self) -> bool {
+        self.leg < 0.5
+    }
 }
 
 /// Where a pose has the middle of the hip joints, the ankles and the wrists.
@@ -57,17 +73,6 @@ pub struct Foot {
     pub airborne: Vec<Span>,
 }
 
-pub struct Hand {
-    pub place: Curve<3>,
-    /// How far the hand is at `place` and not hanging, and how far it follows the handle.
-    pub grip: Curve<2>,
-    /// How far its place is on the occupant that it pulls out.
-    pub on_occupant: Curve<1>,
-    /// Where a free hand is from its shoulder, in arm lengths outwards, up and forwards, and how far
-    /// it is there and not hanging.
-    pub gesture: Curve<4>,
-}
-
 pub struct MoveTracks {
     /// The middle of the hip joints, and the pelvis's heading.
     pub hips: Curve<4>,
@@ -77,6 +82,9 @@ pub struct MoveTracks {
     pub look: Curve<2>,
     /// The weights of the first and the last pose.
     pub ends: Curve<2>,
+    /// How far the head must keep under the roof.
+    pub under_roof: Curve<1>,
+    pub accents: Accents,
     pub feet: [Foot; 2],
     pub hands: [Hand; 2],
 }
@@ -87,11 +95,19 @@ pub struct Writer<'a> {
     pub build: Build,
     /// The seated pose, in the doorway if the move has a scoot.
     pub seat: Marks,
+    /// The height of the seat's foot targets, if it has any.
+    pub footrest: Option<f32>,
     pub tracks: MoveTracks,
 }
 
 impl MoveTracks {
-    pub fn write(plan: &MovePlan, build: Build, [first, last]: [Marks; 2]) -> Self {
+    pub fn write(
+        plan: &MovePlan,
+        build: Build,
+        [first, last]: [Marks; 2],
+        footrest: Option<f32>,
+    ) -> Self {
+        let plan = &plan.fitted(&build);
         let seated = if plan.transition == Kind::Enter {
             0.0
         } else {
@@ -102,18 +118,15 @@ impl MoveTracks {
             lean: Curve::starting([0.0; 2]),
             look: Curve::starting([0.0; 2]),
             ends: Curve::starting([seated, 0.0]),
+            under_roof: Curve::starting([0.0]),
+            accents: Accents::default(),
             feet: first.feet.map(|foot| Foot {
                 place: Curve::starting_at(foot),
                 swing: Curve::starting([0.0; 3]),
                 heel: Curve::starting([0.0]),
                 airborne: Vec::new(),
             }),
-            hands: first.hands.map(|hand| Hand {
-                place: Curve::starting(hand.to_array()),
-                grip: Curve::starting([seated, 0.0]),
-                on_occupant: Curve::starting([0.0]),
-                gesture: Curve::starting([0.2, -0.8, 0.3, 0.0]),
-            }),
+            hands: first.hands.map(|hand| Hand::starting(hand, seated)),
         };
         let is_exit = plan.transition == Kind::Exit;
         let seat = if is_exit { first } else { last }.shifted(Vec3::NEG_X * plan.inset);
@@ -121,6 +134,7 @@ impl MoveTracks {
             plan,
             build,
             seat,
+            footrest,
             tracks,
         };
         let start = plan.stages.first().map_or(0.0, |(_, span)| span.0);
@@ -133,6 +147,8 @@ impl MoveTracks {
                 Stage::Scale => writer.scale(span),
                 Stage::OpenDoor if is_exit => writer.push_door(span),
                 Stage::OpenDoor => writer.pull_door(span),
+                Stage::Doorway if is_exit => writer.shut_behind(span, last),
+                Stage::Doorway => writer.open_and_step_in(span, next),
                 Stage::ShutDoor => writer.shut_door(span),
                 Stage::Scoot => writer.scoot(span, if is_exit { seat } else { last }),
                 Stage::Dive => writer.dive(span),
@@ -142,6 +158,22 @@ impl MoveTracks {
                 Stage::Seat if is_exit => writer.leave_seat(span),
                 Stage::Seat => writer.take_seat(span),
             }
+            let is_by_seat = !matches!(
+                stage,
+                Stage::Walk
+                    | Stage::Scale
+                    | Stage::Doorway
+                    | Stage::OpenDoor
+                    | Stage::ShutDoor
+                    | Stage::Wait
+            );
+            if is_by_seat && plan.has_ceiling() {
+                writer
+                    .tracks
+                    .under_roof
+                    .ease([span.0 - 0.2, span.0 + 0.1], [1.0]);
+                writer.tracks.under_roof.ease([span.1, span.1 + 0.3], [0.0]);
+            }
         }
         writer.tracks.smoothed()
     }
@@ -150,12 +182,12 @@ impl MoveTracks {
         self.hips.smooth();
         self.lean.smooth();
         self.look.smooth();
+        self.accents.smooth();
         for (foot, hand) in self.feet.iter_mut().zip(&mut self.hands) {
             foot.place.smooth();
             foot.swing.smooth();
             foot.heel.smooth();
-            hand.place.smooth();
-            hand.gesture.smooth();
+            hand.smooth();
         }
         self
     }
@@ -289,67 +321,33 @@ impl Writer<'_> {
         foot.swing.key(times[1], [0.0; 3]);
     }
 
-    /// Puts a hand on a point, from hanging or from its last hold.
-    pub fn reach(&mut self, side: usize, times: [f32; 2], to: Vec3) {
-        self.take(side, times, to, 0.0);
-    }
-
-    /// As `reach`, to the handle if that is a fixed one and the rider is by it.
-    pub fn reach_handle(&mut self, side: usize, times: [f32; 2], otherwise: Vec3) {
-        let is_near = |handle: &Vec3| (*handle - otherwise).with_y(0.0).length() < 1.2;
-        match self
-            .plan
-            .site
-            .handle
-            .filter(|handle| !self.plan.site.is_handle_on_door && is_near(handle))
-        {
-            Some(handle) => self.take(side, times, handle, 1.0),
-            None => self.reach(side, times, otherwise),
+    /// A few steps on the spot, as many as the legs need, of which `last` takes the last. Unless
+    /// `both` feet are to arrive, the other is left a stride behind.
+    pub fn tread(&mut self, span: Span, footing: [Spot; 2], last: usize, both: bool) {
+        let from = [LEFT, RIGHT].map(|side| self.foot(side));
+        let turn = |side: usize| near(footing[side].yaw, from[side].yaw) - from[side].yaw;
+        let middle = |feet: [Spot; 2]| feet[LEFT].at.midpoint(feet[RIGHT].at);
+        let strides = middle(from).distance(middle(footing)) / (0.75 * self.build.leg);
+        let is_lunge = from[1 - last].at.distance(footing[last].at) > 0.8 * self.build.leg;
+        let effort = strides
+            .max((turn(LEFT) + turn(RIGHT)).abs() / 2.6)
+            .ceil()
+            .clamp(1.0, 40.0);
+        let count = effort as usize + usize::from(both || (is_lunge && effort < 2.0));
+        for n in 0..count {
+            let side = (last + count - 1 - n) % 2;
+            let share = ((n + 1) as f32 / (count - usize::from(both)) as f32).min(1.0);
+            let to = Spot::new(
+                from[side].at.lerp(footing[side].at, share),
+                from[side].yaw + turn(side) * share,
+            );
+            let slot = span.part(n as f32 / count as f32, (n + 1) as f32 / count as f32);
+            self.step(
+                side,
+                slot.times(if count > 3 && n > 0 { -0.2 } else { 0.04 }, 1.0),
+                to,
+            );
         }
-    }
-
-    /// Puts the left hand on the door: on its handle or, from within, on the panel behind that.
-    pub fn reach_door(&mut self, times: [f32; 2], is_within: bool, otherwise: Vec3) {
-        let behind = Vec3::new(0.17, 0.04, 0.18) * f32::from(is_within);
-        match self
-            .plan
-            .site
-            .handle
-            .filter(|_| self.plan.site.is_handle_on_door)
-        {
-            Some(handle) => self.take(LEFT, times, handle + behind, 1.0),
-            None => self.reach(LEFT, times, otherwise),
-        }
-    }
-
-    fn take(&mut self, side: usize, times: [f32; 2], to: Vec3, follows: f32) {
-        let hand = &mut self.tracks.hands[side];
-        if hand.grip.at(times[0])[0] < 1e-3 {
-            hand.place.ease([times[0] - 0.004, times[0]], to.to_array());
-        } else {
-            hand.place.ease(times, to.to_array());
-        }
-        hand.grip.ease(times, [1.0, follows]);
-    }
-
-    pub fn let_go(&mut self, side: usize, times: [f32; 2]) {
-        self.tracks.hands[side]
-            .grip
-            .ease([times[0], times[1].max(times[0] + 0.4)], [0.0; 2]);
-    }
-
-    /// Moves a free hand through a point that goes with its shoulder. A `weight` of 0 lets it hang.
-    pub fn gesture(&mut self, side: usize, time: f32, from_shoulder: Vec3, weight: f32) {
-        let gesture = &mut self.tracks.hands[side].gesture;
-        if gesture.last()[3] == 0.0 {
-            gesture.hold(time - 0.4);
-        }
-        gesture.key(time, from_shoulder.extend(weight).to_array());
-    }
-
-    /// Puts a hand where the seated pose has it.
-    pub fn rest_hand(&mut self, side: usize, times: [f32; 2]) {
-        self.reach(side, times, self.seat.hands[side]);
     }
 
     /// Makes one swing of the two that meet at `time`, so that the foot does not rest in the air.

@@ -4,8 +4,9 @@ use std::cell::RefCell;
 use std::rc::{Rc, Weak};
 
 use glam::{Affine3A, Vec3};
-use godot::classes::Skeleton3D;
+use godot::classes::{BoneAttachment3D, MeshInstance3D, Skeleton3D};
 use godot::prelude::*;
+use ride_and_wield_core::mount::exits::Bounds;
 use ride_and_wield_core::mount::moves::{EndPose, MoveAnimation, Surroundings};
 use ride_and_wield_core::mount::{Path, TransitionPlan};
 use ride_and_wield_core::pose::{BonePose, Rig};
@@ -13,12 +14,12 @@ use ride_and_wield_core::rigid::Rigid;
 
 use super::drawn_clock::DrawnClock;
 use super::rider_model::{Resting, RiderModel};
-use super::root_motion;
+use super::{root_motion, seat_settings, wheel};
 use crate::engine::convert::{ToCore, rigid};
-use crate::engine::node_ref::NodeRef;
+use crate::engine::node_ref::{NodeRef, descendants};
 use crate::mount::data::entry_point::MountEntryPoint3D;
 use crate::mount::data::seat::MountSeat3D;
-use crate::mount::query::entry_points;
+use crate::mount::query::{entry_points, move_site};
 use crate::pose::rig_settings::is_mirrored;
 
 thread_local! {
@@ -49,6 +50,8 @@ pub struct MoveLayer {
     pub clock: Option<Rc<DrawnClock>>,
     seat: NodeRef<MountSeat3D>,
     handle: NodeRef<Node3D>,
+    /// The door, with the inverse of its shut pose in the seat's frame.
+    door: Option<(NodeRef<Node3D>, Rigid)>,
 }
 
 impl MoveLayer {
@@ -69,20 +72,36 @@ impl MoveLayer {
             .filter(|skeleton| skeleton.get_bone_count() as usize >= rig.bones.len())?;
         let (carrier, _) = scene.seats.iter().flatten().last()?;
         let seat_from_world = entry_points::seat_pose(carrier)?.inverse();
+        let feet_from_skeleton =
+            scene.world_from_feet.inverse() * skeleton.get_global_transform().to_core();
         let end = |seat: &Option<(Gd<MountSeat3D>, Resting)>| match seat {
             Some((seat, resting)) => EndPose {
                 bones: seated_bones(model, resting, &skeleton, rig),
-                targets: limb_targets(seat, seat_from_world),
+                targets: limb_targets(seat, rig, &feet_from_skeleton)
+                    .map(|target| Some(seat_from_world * target?)),
+                spares_far_feet: model.spares_far_feet(&seat.bind()),
+                grip: seat_settings::share(seat.bind().hand_grip),
             },
             None => EndPose {
-                bones: Some(animated_bones(&skeleton, rig)),
+                bones: (model.walked.clone()).or_else(|| Some(animated_bones(&skeleton, rig))),
                 ..EndPose::default()
             },
         };
-        let feet_from_skeleton =
-            scene.world_from_feet.inverse() * skeleton.get_global_transform().to_core();
         let ends = scene.seats.each_ref().map(end);
-        let move_animation = MoveAnimation::new(moving.clone(), rig, &feet_from_skeleton, ends)?;
+        let crown = model
+            .body
+            .skinned()
+            .zip(rig.head)
+            .and_then(|(skinned, head)| crown(&skinned, rig.bones.name(head), &feet_from_skeleton));
+        let move_animation =
+            MoveAnimation::new(moving.clone(), rig, &feet_from_skeleton, crown, ends)?;
+        let door = scene.entry.as_ref().and_then(|entry| {
+            let door = entry.bind().door;
+            Some((
+                door,
+                (seat_from_world * move_site::shut_pose(&door.in_tree()?)?).inverse(),
+            ))
+        });
         let move_animation = Rc::new(RefCell::new(move_animation));
         if moving.is_displaced() {
             DISPLACED.with_borrow_mut(|all| {
@@ -99,6 +118,7 @@ impl MoveLayer {
             is_displacing: moving.is_displacing(),
             duration: plan.timeline.duration(),
             clock: None,
+            door,
             seat: NodeRef::to(carrier),
             handle: scene
                 .entry
@@ -109,15 +129,29 @@ impl MoveLayer {
     }
 
     pub fn blend_at(&mut self, skeleton: NodeRef<Skeleton3D>, seconds: f32, weight: f32) {
-        let handle = self.handle.in_tree().and_then(|handle| {
-            let seat_from_world = entry_points::seat_pose(&self.seat.get()?)?.inverse();
-            Some(seat_from_world * handle.get_global_position().to_core())
-        });
+        let seat = self
+            .seat
+            .get()
+            .and_then(|seat| entry_points::seat_pose(&seat));
+        let in_seat = |node: NodeRef<Node3D>| {
+            Some(seat?.inverse() * rigid(node.in_tree()?.get_global_transform())?)
+        };
+        let handle = in_seat(self.handle).map(|handle| handle.position);
+        let door = self
+            .door
+            .and_then(|(door, from_shut)| Some(in_seat(door)? * from_shut));
         let occupant = self.is_displacing.then(|| self.occupant(seconds)).flatten();
         let mut move_animation = self.move_animation.borrow_mut();
-        let around = Surroundings { handle, occupant };
+        let around = Surroundings {
+            handle,
+            door,
+            occupant,
+        };
         let (pose, cover) = move_animation.pose(seconds / self.duration, around);
         skeleton.blend_posture(pose, weight * cover);
+        for (fist, curl) in move_animation.fists() {
+            skeleton.blend_posture(fist, curl * weight * cover);
+        }
     }
 
     /// Where to hold the occupant. It is worked out afresh, because either rider may be posed first.
@@ -133,13 +167,20 @@ impl MoveLayer {
     }
 }
 
-/// Mirroring a mount exchanges the sides of its targets.
-fn limb_targets(seat: &Gd<MountSeat3D>, frame_from_world: Rigid) -> [Option<Rigid>; 4] {
+/// In the world. Mirroring a mount exchanges the sides of its targets.
+fn limb_targets(
+    seat: &Gd<MountSeat3D>,
+    rig: &Rig,
+    feet_from_skeleton: &Affine3A,
+) -> [Option<Rigid>; 4] {
     let (named, flip) = (seat.bind().limb_targets(), usize::from(is_mirrored(seat)));
-    std::array::from_fn(|limb| {
-        let target = named[limb ^ flip].1.in_tree()?;
-        Some(frame_from_world * rigid(target.get_global_transform())?)
-    })
+    let place = |limb: usize| rigid(named[limb ^ flip].1.in_tree()?.get_global_transform());
+    wheel::with_hands_on_rim(
+        std::array::from_fn(place),
+        &seat.bind(),
+        rig,
+        feet_from_skeleton,
+    )
 }
 
 /// The pose from before the modifiers, which is the game's own.
@@ -163,4 +204,44 @@ fn seated_bones(
         root_motion::bones_at(&clip.reading.clip, time, root.as_ref(), skeleton, rig)
     });
     from_clip.or_else(|| Some(resting.posture?.solve(rig)?.whole(rig)))
+}
+
+/// The height, at rest and in the feet frame, of the skinned meshes and of what is worn on `head`.
+fn crown(skeleton: &Gd<Skeleton3D>, head: &str, feet_from_skeleton: &Affine3A) -> Option<f32> {
+    let rest = |bone: i32| {
+        let is_bone = (0..skeleton.get_bone_count()).contains(&bone);
+        is_bone.then(|| skeleton.get_bone_global_rest(bone))
+    };
+    let top = |mesh: &Gd<MeshInstance3D>, skeleton_from_mesh: Affine3A| {
+        let shape = mesh.get_mesh().filter(|_| mesh.is_visible())?.get_aabb();
+        let bounds = Bounds::around([shape.position.to_core(), shape.end().to_core()])?;
+        Some(
+            bounds
+                .carried(&(*feet_from_skeleton * skeleton_from_mesh))?
+                .max
+                .y,
+        )
+    };
+    let skinned = |mesh: Gd<MeshInstance3D>| {
+        let skin = mesh.get_skin().filter(|skin| skin.get_bind_count() > 0)?;
+        let named = skeleton.find_bone(&GString::from(&skin.get_bind_name(0)));
+        let bone = rest(named).or_else(|| rest(skin.get_bind_bone(0)))?;
+        top(&mesh, (bone * skin.get_bind_pose(0)).to_core())
+    };
+    let worn = |attachment: Gd<BoneAttachment3D>| {
+        (attachment.get_bone_name().to_string() == head).then_some(())?;
+        let from_world = rest(attachment.get_bone_idx())?.to_core()
+            * attachment.get_global_transform().to_core().inverse();
+        descendants::<MeshInstance3D>(&attachment)
+            .filter_map(|mesh| top(&mesh, from_world * mesh.get_global_transform().to_core()))
+            .reduce(f32::max)
+    };
+    let children = skeleton.get_children();
+    let tops = children
+        .iter_shared()
+        .filter_map(|child| match child.try_cast() {
+            Ok(mesh) => skinned(mesh),
+            Err(other) => worn(other.try_cast().ok()?),
+        });
+    tops.reduce(f32::max)
 }

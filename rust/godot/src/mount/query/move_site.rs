@@ -1,16 +1,19 @@
 //! Describes a seat, its mount and an entry point for a move. It reads only nodes, so it works in the editor.
 
 use glam::Vec3;
+use godot::builtin::EulerOrder;
+use godot::classes::MeshInstance3D;
 use godot::prelude::*;
 use ride_and_wield_core::mount::clip::Posture;
-use ride_and_wield_core::mount::moves::{Fault, MoveKind, Seating, Site};
+use ride_and_wield_core::mount::exits::Bounds;
+use ride_and_wield_core::mount::moves::{Door, Fault, MoveKind, Seating, Site};
 use ride_and_wield_core::mount::{Kind, TransitionSpec};
 use ride_and_wield_core::rigid::Rigid;
 
 use super::{colliders, entry_points};
-use crate::engine::convert::ToCore;
-use crate::engine::node_ref::{NodeRef, filled_slots};
-use crate::engine::report;
+use crate::engine::convert::{ToCore, rigid};
+use crate::engine::node_ref::{NodeRef, descendants, filled_slots};
+use crate::engine::{originals, report};
 use crate::mount::data::entry_point::MountEntryPoint3D;
 use crate::mount::data::seat::MountSeat3D;
 
@@ -102,6 +105,12 @@ fn refine(site: &mut Site, entry: &Gd<MountEntryPoint3D>, level_from_world: Rigi
         .then(|| place(entry.clone().upcast()));
     site.has_door = door.is_alive();
     (site.handle, site.step) = (find("handle", handle), find("step", step));
+    if let Some((door, shut_from_world)) = read_door(entry, level_from_world) {
+        site.door = Some(door);
+        let on_door = site.handle.filter(|_| site.is_handle_on_door);
+        let shut = on_door.map(|handle| shut_from_world * (level_from_world.inverse() * handle));
+        site.handle = shut.or(site.handle);
+    }
     let nodes = filled_slots(&waypoints).map(|(_, node)| node);
     site.waypoints = nodes
         .filter(|node| node.is_inside_tree())
@@ -132,4 +141,47 @@ fn seating_of(posture: Posture) -> Seating {
     } else {
         Seating::Sitting
     }
+}
+
+/// Where a door node in the tree would be in the world, were it shut.
+pub fn shut_pose(door: &Gd<Node3D>) -> Option<Rigid> {
+    let shut: Transform3D = originals::original(door, "transform").try_to().ok()?;
+    let parent = door
+        .get_parent_node_3d()
+        .map(|parent| parent.get_global_transform());
+    rigid(parent.unwrap_or(Transform3D::IDENTITY) * shut)
+}
+
+/// The door, and what takes a point of it from the world to its shut place in the level frame.
+fn read_door(entry: &Gd<MountEntryPoint3D>, level_from_world: Rigid) -> Option<(Door, Rigid)> {
+    let (node, turn, slide, seconds) = {
+        let settings = entry.bind();
+        (
+            settings.door.in_tree()?,
+            settings.door_open_rotation,
+            settings.door_open_offset,
+            settings.door_swing_time,
+        )
+    };
+    let shut = level_from_world * shut_pose(&node)?;
+    let shut_from_world = shut * rigid(node.get_global_transform())?.inverse();
+    let meshes = descendants::<MeshInstance3D>(&node).chain(node.clone().try_cast().ok());
+    let boxes = meshes.filter_map(|mesh| {
+        let shape = mesh.get_mesh()?.get_aabb();
+        let place = shut_from_world.to_affine() * mesh.get_global_transform().to_core();
+        Bounds::around([shape.position.to_core(), shape.end().to_core()])?.carried(&place)
+    });
+    let turn = rigid(Transform3D::new(
+        Basis::from_euler(EulerOrder::YXZ, turn),
+        Vector3::ZERO,
+    ))?
+    .rotation;
+    let door = Door {
+        hinge: shut.position,
+        turn: shut.rotation * (turn * turn.w.signum()).to_scaled_axis(),
+        slide: shut.rotation * slide.to_core(),
+        swing_time: seconds as f32,
+        panel: boxes.reduce(Bounds::union),
+    };
+    Some((door, shut_from_world))
 }
