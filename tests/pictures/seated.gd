@@ -10,7 +10,7 @@ const Models := preload("models.gd")
 const Sheet := preload("sheet.gd")
 
 const MANUAL: PackedStringArray = [
-	"steer:car:driver", "brake:car:side", "rear:stallion:side", "slump:car:quarter"
+	"steer:car:driver", "brake:car:side", "rear:stallion:side", "slump:car:side", "walk"
 ]
 const WALKS: PackedStringArray = ["walk", "walk_clip", "arrive"]
 const COLUMNS := 10
@@ -42,7 +42,7 @@ const VIEWS := {
 	hands = Vector3(-0.6, 0.9, 0.5),
 }
 ## Each rig has a mount of its own, this far from the next.
-const APART := 12.0
+const APART := 18.0
 
 var _options := {
 	out = ProjectSettings.globalize_path("res://../docs/images"), rigs = "show", size = "160x200"
@@ -114,7 +114,7 @@ func _add_place(who: String, kind: String, scene: String) -> Place:
 	var parts := Models.mount(kind)
 	place.mount = parts[0]
 	place.seat = parts[1]
-	place.mount.position += Vector3(APART, 0, APART) * _places.size()
+	place.mount.position += Vector3(APART, 0, APART) * (_places.size() - 1.5)
 	place.mount.set_script(null)
 	root.add_child(place.mount)
 	place.start = place.mount.transform
@@ -196,7 +196,7 @@ func _give_pistol(place: Place) -> void:
 	var item := NativeFirstPersonItemConfig.new()
 	item.world_mesh = load("res://addons/ride_and_wield/starter/art/meshes/pistol.res")
 	item.first_person_mesh = item.world_mesh
-	item.hold = NativeFirstPersonItemConfig.HOLD_ONE_HAND
+	item.hold_style = NativeFirstPersonItemConfig.HOLD_ONE_HAND
 	var held := HeldItemComponent.new()
 	place.actor.add_child(held)
 	held.equip(item)
@@ -238,7 +238,7 @@ func _act(place: Place, scene: String, frame: int) -> void:
 			place.mount.position.y = 1.6
 			place.mount.rotation.z = TAU * time / 5.0
 		"flinch":
-			if frame == 0:
+			if frame == 0 and place.model.has_node("AnimationPlayer"):
 				var mixer: AnimationPlayer = place.model.get_node("AnimationPlayer")
 				var hits := ["Hit_Chest", "Hit_A", "jump"].filter(mixer.has_animation)
 				place.rider.play_seated(hits.front() if hits else null)

@@ -110,6 +110,17 @@ func test_a_clip_plays_with_its_warp_events_and_limb_targets():
 	check(control("Status").text.contains("not a marker"))
 
 
+func test_the_hands_end_on_a_steering_wheel():
+	var top = level()
+	var seat = top.get_node("Car/Seat")
+	seat.steering_wheel = add(seat, Node3D.new(), "Wheel", {position = Vector3(0, 0.85, -0.42)})
+	await preview(top, character())
+	await scrub(timeline.max_value)
+	for side in ["Left", "Right"]:
+		var hand = root.get_node("Car/Seat/Wheel").to_local(bone(side + "Hand").origin)
+		check_near(hand, Vector3(-0.17 if side == "Left" else 0.17, 0.06, 0), 0.13, side)
+
+
 func test_a_shuffle_goes_from_seat_to_seat():
 	var top = level()
 	var other = add(top.get_node("Car"), MountSeat3D.new(), "Other", {position = Vector3.UP})

@@ -74,6 +74,8 @@ pub struct Pull {
     pub fingers: [f32; 2],
     /// The wheel or the bars, in skeleton space.
     pub in_front: Option<Vec3>,
+    /// As `Forces` has it.
+    pub hand_offset: f32,
 }
 
 /// One seat's targets. A shuffle has two.
@@ -193,6 +195,7 @@ impl Hold {
         places[..2].copy_from_slice(&on_rim.map(|place| wheel.node.id().zip(place)));
         pull.fingers = hands.map(|hand| 1.0 - hand.lift * (1.0 - REACHING_FINGERS));
         pull.in_front = Some(rim.top());
+        pull.hand_offset = hands[1].place - hands[0].place;
         Some(())
     }
 }

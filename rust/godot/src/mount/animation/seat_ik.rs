@@ -51,6 +51,8 @@ struct Body {
     settings: BodySettings,
     springs: SeatedBody,
     forces: SeatForces,
+    /// That of the last frame, since the hands are placed after the trunk.
+    hand_offset: f32,
     /// Its first frame shows it as it would be after a long time in the seat.
     is_sudden: bool,
 }
@@ -158,6 +160,7 @@ impl Running {
                 settings,
                 springs: SeatedBody::default(),
                 forces: SeatForces::new(seat),
+                hand_offset: 0.0,
                 is_sudden: condition.is_sudden,
             }));
         }
@@ -175,7 +178,8 @@ impl Body {
             false => Vec3::ZERO,
         };
         let turn = now.skeleton_from_world.matrix3;
-        let forces = Forces::new(turn * -up, turn * acceleration / turn.x_axis.length());
+        let mut forces = Forces::new(turn * -up, turn * acceleration / turn.x_axis.length());
+        forces.hand_offset = self.hand_offset;
         let is_sudden = std::mem::take(&mut self.is_sudden);
         let seconds = if is_sudden { SETTLED } else { now.delta };
         Some((self.springs).step(now.rig.axes?, self.settings, &forces, seconds))
@@ -247,6 +251,9 @@ impl Step for SeatIk {
 
         if !is_driven && body.is_none_or(|body| body.is_at_rest()) {
             running.body = None;
+        }
+        if let Some((body, pull)) = running.body.as_mut().zip(present) {
+            body.hand_offset = pull.hand_offset;
         }
         running.holds.retain(|hold| !hold.is_over());
         slot.take_if(|running| running.holds.is_empty() && running.body.is_none());

@@ -28,12 +28,15 @@ pub struct Forces {
     pub(super) down: Vec3,
     /// The push that the seat's acceleration seems to give, in g.
     pub(super) push: Vec3,
+    /// How much further down a wheel's rim the right hand is than the left, in radians.
+    pub hand_offset: f32,
 }
 
 impl Forces {
     /// `acceleration` is the seat's, in metres per second squared.
     pub fn new(down: Vec3, acceleration: Vec3) -> Self {
         Self {
+            hand_offset: 0.0,
             down: down.normalize_or(Vec3::NEG_Y),
             push: match acceleration.length_squared().is_finite() {
                 true => acceleration / -G,

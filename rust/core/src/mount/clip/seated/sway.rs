@@ -19,11 +19,13 @@ const LEAN: f32 = 0.34;
 /// A backrest, or the muscles of the belly, allow only this share of that backwards.
 const BACKWARD_SHARE: f32 = 0.55;
 /// The radians by which the back rounds when the seat rises at 1 g.
-const CURL: f32 = 0.2;
+const CURL: f32 = 0.34;
 /// No push counts for more than this many g, so that a crash does not fold the rider in two.
 const HARDEST_PUSH: f32 = 1.9;
 /// The furthest that the trunk leans to stay upright, in radians.
 const MAX_UPRIGHT: f32 = 1.1;
+/// How far the shoulders follow the hands on a wheel, as a share of the hands' offset.
+const SHOULDERS: f32 = 0.11;
 
 #[derive(Clone, Debug, Default)]
 pub struct Sway {
@@ -32,6 +34,7 @@ pub struct Sway {
     head: Spring<Vec3>,
     bounce: Spring<f32>,
     upright: Spring<f32>,
+    hand_offset: Spring<f32>,
 }
 
 impl Sway {
@@ -54,10 +57,15 @@ impl Sway {
 
         let tilt = limited(shortest_turn(axes.up, -forces.down), MAX_UPRIGHT);
         let upright = tilt * self.upright.step(settings.upright, TAKING_EFFECT, seconds);
+        // The shoulder of the higher hand rises and comes forward, under a head that stays level.
+        let offset = forces.hand_offset * settings.sway;
+        let shoulders = (axes.up.cross(axes.right) * 0.6 - axes.up)
+            * self.hand_offset.step(offset, BOUNCE, seconds)
+            * SHOULDERS;
         TrunkBend {
             lean: trunk * 0.5 + upright * 0.85 - slouch * 0.35,
-            curl: trunk * 0.5 + upright * 0.15 + slouch * 1.35,
-            nod: (head - trunk) * 1.3 - trunk * 0.45 - slouch * 0.5,
+            curl: trunk * 0.5 + upright * 0.15 + slouch * 1.35 + shoulders,
+            nod: (head - trunk) * 1.3 - trunk * 0.45 - slouch * 0.5 - shoulders * 0.8,
         }
     }
 }

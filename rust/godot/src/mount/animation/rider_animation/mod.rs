@@ -3,10 +3,13 @@
 //! Everything here follows from the state and never from a request, so a rider who is first seen
 //! seated, or part-way through a transition, is posed like any other.
 
+mod in_seat;
+mod walk;
+
 use std::cell::{Cell, OnceCell, RefCell};
 use std::rc::Rc;
 
-use godot::classes::{Animation, Skeleton3D, SkeletonModifier3D};
+use godot::classes::{Skeleton3D, SkeletonModifier3D};
 use godot::prelude::*;
 use ride_and_wield_core::mount::clip::{Fades, SolvedPosture};
 use ride_and_wield_core::mount::{Kind, Phase, RiderId, Route, SeatId, Transition};
@@ -14,22 +17,19 @@ use ride_and_wield_core::mount::{Kind, Phase, RiderId, Route, SeatId, Transition
 use super::drawn_clock::{self, DrawnClock};
 use super::move_layer::MoveLayer;
 use super::pose_stack::{PoseStack, StackLayer};
-use super::rider_model::{self, Clip, Resting, RiderModel};
+use super::rider_model::{Clip, Resting, RiderModel};
 use super::seat_hold::Ramp;
-use super::seat_ik::{Condition, SeatIk};
+use super::seat_ik::SeatIk;
 use super::seated_clip::SeatedClip;
 use super::transition_pose::{self, TransitionPose};
-use super::walk_layer::WalkLayer;
-use super::{model_watch, planning, seat_settings, solved_postures};
+use super::{model_watch, planning, solved_postures};
 use crate::engine::node_ref::NodeRef;
 use crate::engine::report;
 use crate::engine::signal_queue::value;
 use crate::mount::data::animation_entry::{DEFAULT_BLEND, MountAnimationEntry};
-use crate::mount::ride::rides;
 use crate::mount::state::world::read_world;
 use crate::mount::state::{registry, signals};
 use crate::pose::ModelWatch;
-use crate::pose::clip_fitting::ClipProblem;
 use crate::pose::layer::LinkedLayer;
 use crate::pose::order::Stage;
 
@@ -150,7 +150,7 @@ impl RiderAnimation {
         if let Some(clip) = self.seated_clip.get() {
             clip.follow(
                 riding.is_some() && moving.is_none(),
-                is_incapacitated(rider),
+                in_seat::is_incapacitated(rider),
             );
         }
         let mut fade = None;
@@ -197,34 +197,6 @@ impl RiderAnimation {
         self.shown.take();
         self.fade_to(None, self.blend_out.get(), 0.0);
         self.limbs.get().inspect(|limbs| limbs.let_go());
-    }
-
-    /// `None` unless the rider is walking to a door.
-    fn walk(&self, rider: RiderId) -> Option<()> {
-        let seat = read_world(|world| {
-            let state = world.state(rider);
-            state.approach().and(state.seat())
-        })?;
-        let model = self.rider_model(rider)?;
-        let clip = rider_model::approach_entry(rider, seat).and_then(|chosen| model.read(chosen));
-        self.announce(rider, clip.as_ref());
-        let entry = clip.as_ref().map(|clip| clip.chosen.entry.instance_id());
-        if self.shown.replace(ShownPose::Walk(entry)) != ShownPose::Walk(entry) {
-            let shape = rides::shape_of(rider).ok().filter(|_| model.is_automatic);
-            let layer =
-                shape.and_then(|it| WalkLayer::new(&model, it, self.stack(), clip.as_ref()));
-            let (blend_in, blend_out) = clip.map_or((DEFAULT_BLEND, DEFAULT_BLEND), |clip| {
-                (clip.reading.timing.blend_in, clip.reading.timing.blend_out)
-            });
-            self.show(
-                &model,
-                layer.map(Box::new).map(StackLayer::Walk),
-                blend_in,
-                0.0,
-            );
-            self.blend_out.set(blend_out);
-        }
-        Some(())
     }
 
     fn sit(
@@ -376,69 +348,6 @@ impl RiderAnimation {
         }
     }
 
-    fn hold_limbs(
-        &self,
-        rider: RiderId,
-        rider_model: &RiderModel,
-        seat: SeatId,
-        ramp: Ramp,
-        is_sudden: bool,
-    ) {
-        let Some(node) = registry::seat_node(seat) else {
-            return;
-        };
-        let is_held = self.seated_clip.get().is_some_and(|clip| clip.is_held());
-        let is_limp = !is_held && rider_model.is_automatic && is_incapacitated(rider);
-        let (is_moved, problems) = (
-            node.bind().moves_body(),
-            seat_settings::problems(&node.bind()),
-        );
-        if is_moved || is_limp {
-            let limbs = self.limbs();
-            limbs.are_hands_posed.set(is_held);
-            limbs.hold(
-                rider,
-                rider_model,
-                seat,
-                ramp,
-                Condition { is_sudden, is_limp },
-            );
-        }
-        for problem in problems {
-            report::warn_once(&node, problem);
-        }
-    }
-
-    /// Plays a clip once over the seated pose or, with none, fades out the one that shows.
-    pub fn play_seated(
-        &self,
-        rider: RiderId,
-        seat: SeatId,
-        clip: Option<Gd<Animation>>,
-        holds: bool,
-    ) -> Result<(), ClipProblem> {
-        let Some(rider_model) = self.rider_model(rider) else {
-            return Ok(());
-        };
-        let seated_clip = self.seated_clip.get_or_init(Box::default);
-        match clip {
-            Some(clip) => {
-                seated_clip.play(&rider_model, &rider_model.resting(rider, seat), clip, holds)?
-            }
-            None => seated_clip.stop(),
-        }
-        seated_clip.follow(true, is_incapacitated(rider));
-        self.release_limbs(Ramp::Off);
-        self.hold_limbs(rider, &rider_model, seat, Ramp::On, false);
-        Ok(())
-    }
-
-    fn release_limbs(&self, ramp: Ramp) {
-        if let Some(limbs) = self.limbs.get() {
-            limbs.release(ramp);
-        }
-    }
-
     /// Queues `clip_stopped` and `clip_started`, if this is another entry than the active one.
     fn announce(&self, rider: RiderId, clip: Option<&Clip>) {
         let entry = clip.map_or_else(Variant::nil, |clip| clip.chosen.entry.to_variant());
@@ -483,8 +392,4 @@ impl RiderAnimation {
             .inspect_err(|problem| report::warn_once(&node, format!("anim_layer {problem}")))
             .ok()
     }
-}
-
-fn is_incapacitated(rider: RiderId) -> bool {
-    read_world(|world| world.is_incapacitated(rider))
 }
