@@ -5,10 +5,14 @@ use std::collections::{BTreeMap, HashMap, HashSet};
 use glam::{Quat, Vec3};
 
 use crate::pose::Rig;
-use crate::rigid::Rigid;
+use crate::rigid::{Rigid, smoothstep};
 
 /// How far the first-person trunk leans back, in radians.
 const LEAN: f32 = 0.5;
+/// How far it leans away from a view that is turned aside, which would look down on a shoulder.
+const LEAN_ASIDE: f32 = 0.95;
+/// Between these yaws of the view, in radians, the first lean gives way to the second.
+const ASIDE: [f32; 2] = [0.6, 1.4];
 
 /// How far a cap bulges, as a share of its radius.
 const DOME: f32 = 0.45;
@@ -34,16 +38,30 @@ impl Region {
 }
 
 /// Eyes sit above the neck, so an upright trunk would show its owner little but the cut. This leans
-/// it back about the waist, by a share of the whole lean, in the skeleton's space at rest.
-pub fn lean(rig: &Rig, share: f32) -> Rigid {
+/// it about the waist, away from a view that is turned left by `yaw`, in the skeleton's space at
+/// rest. `share` is how much of the whole lean to take.
+pub fn lean(rig: &Rig, yaw: f32, share: f32) -> Rigid {
     let (Some(axes), Some(&waist)) = (rig.axes, rig.spine.first()) else {
         return Rigid::IDENTITY;
     };
+    let aside = aside(yaw);
+    let axis = Quat::from_axis_angle(axes.up, yaw * aside) * axes.right;
     let (turn, pivot) = (
-        Quat::from_axis_angle(axes.right, LEAN * share),
+        Quat::from_axis_angle(axis, (LEAN + (LEAN_ASIDE - LEAN) * aside) * share),
         rig.bones.global_rest(waist).position,
     );
     Rigid::new(pivot - turn * pivot, turn)
+}
+
+/// The same for empty arms. They stay on the trunk's shoulders, but hang when it leans aside.
+pub fn lean_arms(rig: &Rig, yaw: f32, share: f32) -> Rigid {
+    let chest = (rig.neck.or(rig.head)).map_or(Vec3::ZERO, |it| rig.bones.global_rest(it).position);
+    let hanging = lean(rig, yaw, share * (1.0 - 0.7 * aside(yaw)));
+    Rigid::at(lean(rig, yaw, share) * chest - hanging * chest) * hanging
+}
+
+fn aside(yaw: f32) -> f32 {
+    smoothstep((yaw.abs() - ASIDE[0]) / (ASIDE[1] - ASIDE[0]))
 }
 
 /// Triangles that wind clockwise, as Godot's do.

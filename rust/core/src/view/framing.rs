@@ -1,6 +1,9 @@
 //! Moves the viewmodel just enough to keep its anchors in the safe box. All in camera space.
 
-use glam::Vec3;
+use glam::{Affine3A, Mat3, Vec3};
+
+use crate::pose::{Rig, Side};
+use crate::rigid::Rigid;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct SafeBox {
@@ -17,6 +20,30 @@ pub fn centre_of(anchors: impl IntoIterator<Item = (Vec3, f32)>) -> Option<Vec3>
         .map(|(point, weight)| point.extend(1.0) * weight);
     let sum = weighted.sum::<glam::Vec4>();
     Some(sum.truncate() / sum.w).filter(|centre| centre.is_finite())
+}
+
+/// From between the shoulders to the eyes, up and ahead, in lengths of the upper arm.
+const EYES: [f32; 2] = [0.75, 0.3];
+
+/// How a camera sees the skeleton if it rides on the `chest` and turns with the aim, so that neither
+/// the legs nor a roll of the camera move the arms in its view. It has the scale of `actual`.
+pub fn fixed_to_chest(
+    rig: &Rig,
+    actual: &Affine3A,
+    chest: Vec3,
+    aiming: Rigid,
+) -> Option<Affine3A> {
+    let (axes, rest) = (rig.axes?, |bone| rig.bones.global_rest(bone).position);
+    let [left, right] = Side::BOTH.map(|side| rig.arm(side));
+    let (left, right) = left.zip(right)?;
+    let upper_arm = rest(right.upper).distance(rest(right.lower));
+    let eyes = rest(left.upper).midpoint(rest(right.upper))
+        + (axes.up * EYES[0] + axes.forward * EYES[1]) * upper_arm;
+    let eyes = aiming.inverse() * chest + eyes - rest(*rig.spine.last()?);
+    let flip = actual.matrix3.determinant().signum();
+    let level = Mat3::from_cols(axes.right * flip, axes.up, -axes.forward).transpose();
+    let level = Affine3A::from_mat3(level * actual.transform_vector3(axes.up).length());
+    Some(level * (Rigid::at(-eyes) * aiming.inverse()).to_affine())
 }
 
 /// How far a shoulder's flesh or armour reaches from its joint, as a share of the span between the two.

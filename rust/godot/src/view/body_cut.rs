@@ -8,6 +8,7 @@ use godot::classes::{ArrayMesh, Mesh, MeshInstance3D, Skeleton3D, Skin};
 use godot::meta::PackedElement;
 use godot::prelude::*;
 use ride_and_wield_core::pose::Rig;
+use ride_and_wield_core::rigid::Rigid;
 use ride_and_wield_core::view::cut::{CutSurface, Region, Surface, cut, lean};
 
 use super::space::inverse;
@@ -82,32 +83,79 @@ fn bone_of(skin: &Skin, bind: i32, skeleton: &Skeleton3D) -> Option<usize> {
 
 /// A skin for the lower piece, in which the trunk leans back and moves with the hips alone. On its
 /// own bones, it would bend through the camera as the character aims down.
-pub fn lower_skin(
-    node: &Gd<MeshInstance3D>,
-    skeleton: &Gd<Skeleton3D>,
-    rig: &Rig,
-) -> Option<Gd<Skin>> {
-    let (waist, mut skin) = (
-        *rig.spine.first()?,
-        skin_of(node, skeleton)?.duplicate_resource(),
-    );
-    // A trunk of one bone is its own hips.
-    let hips = rig.bones.parent(waist).filter(|_| rig.hips != Some(waist));
-    let hips = hips.or(rig.hips)? as i32;
-    let hips_from_skeleton =
-        inverse(skeleton.get_bone_global_rest(hips))? * lean(rig, 1.0).to_engine();
-    for bind in 0..skin.get_bind_count() {
-        if let Some(bone) =
-            bone_of(&skin, bind, skeleton).filter(|&bone| rig.bones.is_within(bone, waist))
-        {
-            let pose = hips_from_skeleton
-                * skeleton.get_bone_global_rest(bone as i32)
-                * skin.get_bind_pose(bind);
-            skin.set_bind_pose(bind, pose);
-            skin.set_bind_name(bind, &StringName::from(&skeleton.get_bone_name(hips)));
+pub struct LowerSkin {
+    pub skin: Gd<Skin>,
+    hips_from_skeleton: Transform3D,
+    /// Each bind of the trunk, and what carries its vertices into the skeleton's space at rest.
+    trunk: Vec<(i32, Transform3D)>,
+}
+
+impl LowerSkin {
+    pub fn new(node: &Gd<MeshInstance3D>, skeleton: &Gd<Skeleton3D>, rig: &Rig) -> Option<Self> {
+        let (waist, mut skin) = (
+            *rig.spine.first()?,
+            skin_of(node, skeleton)?.duplicate_resource(),
+        );
+        // A trunk of one bone is its own hips.
+        let hips = rig.bones.parent(waist).filter(|_| rig.hips != Some(waist));
+        let hips = hips.or(rig.hips)? as i32;
+        let mut trunk = Vec::new();
+        for bind in 0..skin.get_bind_count() {
+            if let Some(bone) =
+                bone_of(&skin, bind, skeleton).filter(|&bone| rig.bones.is_within(bone, waist))
+            {
+                let rest = skeleton.get_bone_global_rest(bone as i32);
+                trunk.push((bind, rest * skin.get_bind_pose(bind)));
+                skin.set_bind_name(bind, &StringName::from(&skeleton.get_bone_name(hips)));
+            }
+        }
+        let mut lower = Self {
+            skin,
+            hips_from_skeleton: inverse(skeleton.get_bone_global_rest(hips))?,
+            trunk,
+        };
+        lower.set_lean(lean(rig, 0.0, 1.0));
+        Some(lower)
+    }
+
+    /// This makes the skeleton update again, so it must not be called from that update.
+    pub fn set_lean(&mut self, lean: Rigid) {
+        let hips_from_leaning = self.hips_from_skeleton * lean.to_engine();
+        for &(bind, pose) in &self.trunk {
+            self.skin.set_bind_pose(bind, hips_from_leaning * pose);
         }
     }
-    Some(skin)
+}
+
+/// The vertices of a skinned mesh in the skeleton's space at rest. Each goes by its first bone.
+pub fn skin_at_rest(node: &Gd<MeshInstance3D>, skeleton: &Gd<Skeleton3D>) -> Vec<Vec3> {
+    let mesh = node
+        .get_mesh()
+        .and_then(|mesh| mesh.try_cast::<ArrayMesh>().ok());
+    let Some((mesh, skin)) = mesh.zip(skin_of(node, skeleton)) else {
+        return Vec::new();
+    };
+    let at_rest = |bind| {
+        let bone = bone_of(&skin, bind, skeleton)? as i32;
+        let rest =
+            (bone < skeleton.get_bone_count()).then(|| skeleton.get_bone_global_rest(bone))?;
+        Some((rest * skin.get_bind_pose(bind)).to_core())
+    };
+    let binds: Vec<_> = (0..skin.get_bind_count()).map(at_rest).collect();
+    let mut points = Vec::new();
+    for surface in (0..mesh.get_surface_count()).filter_map(|index| read(&mesh, index)) {
+        let bones = column::<i32>(&surface.arrays, ArrayType::BONES).unwrap_or_default();
+        let per_vertex = (bones.len() / surface.positions.len().max(1)).max(1);
+        let firsts = bones.as_slice().iter().step_by(per_vertex);
+        points.extend(
+            firsts
+                .zip(surface.positions)
+                .filter_map(|(&bind, position)| {
+                    Some((*binds.get(bind as usize)?)?.transform_point3(position))
+                }),
+        );
+    }
+    points
 }
 
 fn column<T: PackedElement>(arrays: &VarArray, kind: ArrayType) -> Option<PackedArray<T>> {

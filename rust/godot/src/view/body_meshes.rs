@@ -5,9 +5,11 @@ use std::rc::Rc;
 use godot::classes::{MeshInstance3D, Skeleton3D, VisualInstance3D};
 use godot::prelude::*;
 use ride_and_wield_core::pose::Rig;
+use ride_and_wield_core::rigid::Rigid;
+use ride_and_wield_core::view::cut::lean;
 use ride_and_wield_core::view::layers::Layers;
 
-use super::body_cut::{BodyCut, Piece, lower_skin};
+use super::body_cut::{BodyCut, LowerSkin, Piece};
 use super::flat_parts::{FlatParts, is_flat};
 use super::node_overrides::{NodeOverrides, all_under, every_surface, skeleton_of};
 use super::space::relative_to;
@@ -70,6 +72,8 @@ pub struct FirstPersonBody {
     pub cuts: Vec<Rc<BodyCut>>,
     /// Whether the lower body was cut, and so leans back.
     pub has_leaning_trunk: bool,
+    lower_skins: Vec<LowerSkin>,
+    lean: Rigid,
     /// Each world mesh node with the mesh that it had.
     sources: Vec<(NodeRef<MeshInstance3D>, Option<InstanceId>)>,
     /// Each node of the arms with the one whose visibility it follows.
@@ -107,6 +111,8 @@ impl FirstPersonBody {
             overrides: NodeOverrides::default(),
             cuts: Vec::new(),
             has_leaning_trunk: meshes.lower.is_empty(),
+            lower_skins: Vec::new(),
+            lean: lean(character.rig, 0.0, 1.0),
             sources: Vec::new(),
             arms: Vec::new(),
         };
@@ -129,8 +135,11 @@ impl FirstPersonBody {
                         (&legs.mesh, &legs.surfaces),
                         &source.clone().upcast(),
                     );
-                    lower_skin(&source, character.skeleton, character.rig)
-                        .inspect(|skin| legs.set_skin(skin));
+                    if let Some(lower) = LowerSkin::new(&source, character.skeleton, character.rig)
+                    {
+                        legs.set_skin(&lower.skin);
+                        body.lower_skins.push(lower);
+                    }
                     body.overrides.for_owner(&legs.upcast(), character.layers);
                 }
                 body.cuts.push(cut);
@@ -189,10 +198,22 @@ impl FirstPersonBody {
             .all(|(node, mesh)| node.get().is_some_and(|node| mesh_id(&node) == *mesh))
     }
 
-    pub fn follow_visibility(&self) {
+    /// Leans the trunk away from a view that is turned left by `yaw`.
+    pub fn lean_away(&mut self, rig: &Rig, yaw: f32) {
+        let lean = lean(rig, yaw, 1.0);
+        if lean.is_finite() && std::mem::replace(&mut self.lean, lean) != lean {
+            (self.lower_skins.iter_mut()).for_each(|skin| skin.set_lean(lean));
+        }
+    }
+
+    pub fn arm_meshes(&self) -> impl Iterator<Item = Gd<MeshInstance3D>> {
+        self.arms.iter().filter_map(|(arms, _)| arms.get())
+    }
+
+    pub fn follow_visibility(&self, shows_arms: bool) {
         for (arms, leader) in &self.arms {
             if let (Some(mut arms), Some(leader)) = (arms.get(), leader.get()) {
-                arms.set_visible(leader.is_visible_in_tree());
+                arms.set_visible(shows_arms && leader.is_visible_in_tree());
             }
         }
     }
@@ -214,10 +235,19 @@ impl FirstPersonItem {
                 .map(|root| all_under::<VisualInstance3D>(root.upcast()))
                 .unwrap_or_default()
         };
-        for part in parts(snapshot.world.root) {
+        let off_hand = snapshot.off_hand.as_ref();
+        let [off_first_person, off_world] =
+            off_hand.map_or_else(Default::default, |it| [it.first_person.root, it.world.root]);
+        for part in [snapshot.world.root, off_world, snapshot.holsters]
+            .into_iter()
+            .flat_map(parts)
+        {
             overrides.for_others(&part, layers);
         }
-        for part in parts(snapshot.first_person.root) {
+        for part in [snapshot.first_person.root, off_first_person]
+            .into_iter()
+            .flat_map(parts)
+        {
             overrides.for_viewmodel(&part, layers, metre_of(&part.clone().upcast()));
             if let Some(flat) = part.try_cast().ok().filter(is_flat) {
                 flat_parts.add(&flat, layers, &mut overrides);

@@ -6,6 +6,7 @@ use godot::classes::node::ProcessMode;
 use godot::classes::notify::NodeNotification;
 use godot::classes::{Camera3D, Engine, MeshInstance3D};
 use godot::prelude::*;
+use ride_and_wield_core::item::config::number_problem;
 use ride_and_wield_core::view::layers::Layers;
 use ride_and_wield_core::view::lens::LensOverride;
 
@@ -54,6 +55,17 @@ pub struct FirstPersonCameraComponent {
     #[export]
     #[var(set)]
     camera_socket_offset: Vector3,
+
+    /// Your own motion of the arms and the item, in the camera's space, on top of all the rest. Set it
+    /// in any frame, for a lean, a slide or a shake.
+    #[export_group(name = "Motion")]
+    #[export]
+    viewmodel_offset: Transform3D,
+    /// Scales the sway, bob, recoil and pull at walls that this player sees, for a comfort setting.
+    /// 0 turns them off. Default 1.
+    #[export(range = (0.0, 2.0, 0.01))]
+    #[init(val = 1.0)]
+    feel_scale: f32,
 
     /// The meshes that everyone else sees. Empty: all that are under the skeleton or skinned to it.
     #[export_group(name = "Body")]
@@ -334,6 +346,20 @@ impl FirstPersonCameraComponent {
             .as_ref()
             .map(|profile| profile.bind().profile_values(problems))
             .unwrap_or_default()
+    }
+
+    /// `viewmodel_offset` and `feel_scale`, with the default in place of a bad one.
+    pub fn motion_values(&self, problems: &mut Vec<String>) -> (Transform3D, f32) {
+        let (mut offset, mut scale) = (self.viewmodel_offset, self.feel_scale);
+        if !offset.is_finite() || rigid(offset).is_none() {
+            problems.push("viewmodel_offset is flat or not finite. Give it finite numbers and a scale that is not 0.".into());
+            offset = Transform3D::IDENTITY;
+        }
+        if let Some(problem) = number_problem("feel_scale", scale.into(), 0.0..=10.0) {
+            problems.push(problem);
+            scale = 1.0;
+        }
+        (offset, scale)
     }
 
     pub fn layers(&self, problems: &mut Vec<String>) -> Layers {

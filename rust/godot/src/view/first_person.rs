@@ -5,21 +5,27 @@
 
 use std::rc::Rc;
 
-use glam::Vec3;
+use glam::{Affine3A, Vec3};
 use godot::classes::node::ProcessMode;
 use godot::classes::{Camera3D, Skeleton3D};
 use godot::prelude::*;
 use ride_and_wield_core::item::aim::{Aim, Twist};
-use ride_and_wield_core::pose::{Rig, Side};
+use ride_and_wield_core::item::config::handling::HoldStyle;
+use ride_and_wield_core::pose::Rig;
 use ride_and_wield_core::rigid::Rigid;
-use ride_and_wield_core::view::cut::lean;
-use ride_and_wield_core::view::framing::{Framing, Shoulders, centre_of};
+use ride_and_wield_core::view::carrier::blend_about;
+use ride_and_wield_core::view::cut::lean_arms;
+use ride_and_wield_core::view::framing::{Framing, Shoulders, fixed_to_chest};
 use ride_and_wield_core::view::layers::Layers;
 
+use super::arms_layout::Layout;
+use super::arms_skeleton::{Arms, ArmsSkeleton};
 use super::body_meshes::{FirstPersonBody, FirstPersonItem};
 use super::camera_socket::CameraSocket;
+use super::posed::Posed;
 use super::profile::{Anchor, ProfileValues};
 use super::space::{focal_length, inverse, relative_to};
+use super::viewmodel::{Shown, Viewmodel, off_hand_item};
 use crate::engine::convert::{ToCore, ToEngine, rigid};
 use crate::engine::node_ref::NodeRef;
 use crate::item::control::HeldItem;
@@ -36,18 +42,8 @@ pub struct Skinned {
     pub body: FirstPersonBody,
     pub arms_root: NodeRef<Node3D>,
     pub camera_socket: Option<CameraSocket>,
+    pub arms_skeleton: ArmsSkeleton,
     pub _watch: PoseWatch,
-}
-
-/// What is kept of the last final pose, in skeleton space.
-#[derive(Default)]
-struct Posed {
-    socket: Transform3D,
-    anchors: Option<Vec3>,
-    shoulders: Option<[Vec3; 2]>,
-    /// How far the first bone of the spine is from its place at rest.
-    waist_shift: Vec3,
-    camera: Option<Vector3>,
 }
 
 #[derive(Default)]
@@ -58,14 +54,24 @@ pub struct FirstPerson {
     pub anchors: Vec<Anchor>,
     pub values: ProfileValues,
     item: Option<FirstPersonItem>,
-    item_socket: NodeRef<Node3D>,
+    /// The main item's socket, and the off hand's.
+    sockets: [NodeRef<Node3D>; 2],
     /// The `Snapshot::model_version` that `item` is for.
     model_version: Option<u64>,
     posed: Posed,
     framing: Framing,
+    /// True until the pose of a new item has been read.
+    is_new_item: bool,
     pub twist: Twist,
+    /// How far the camera is turned to the body's left, in radians.
+    yaw: f32,
     /// The arms' vertical field of view, in degrees.
     arms_fov: f32,
+    pub viewmodel: Viewmodel,
+    /// The component's `viewmodel_offset`.
+    pub viewmodel_offset: Transform3D,
+    /// The main item as it was last shown, from which the arms fade after it has gone.
+    shown: Option<Shown>,
     /// How far framing has moved the arms and the item, in camera space.
     pub offset: Vec3,
 }
@@ -92,36 +98,40 @@ impl FirstPerson {
 
     /// Moves a new item under the camera. Moving the model may run the item's scripts.
     pub fn follow_item(&mut self, snapshot: &Snapshot) {
-        if self.model_version == Some(snapshot.model_version)
-            && self.item_socket == snapshot.first_person.socket
-        {
+        let off_hand = snapshot.off_hand.as_ref().map(|it| it.first_person.socket);
+        let sockets = [snapshot.first_person.socket, off_hand.unwrap_or_default()];
+        if self.model_version == Some(snapshot.model_version) && self.sockets == sockets {
             return;
         }
-        (self.item, self.model_version, self.item_socket) = (
-            None,
-            Some(snapshot.model_version),
-            snapshot.first_person.socket,
-        );
-        if let (Some(mut socket), Some(camera)) = (self.item_socket.get(), self.camera.get()) {
-            socket.set_process_mode(ProcessMode::INHERIT);
-            if self.skinned.is_none() {
-                // With no hand to follow, the item is placed relative to the camera.
-                socket.set_transform(Transform3D::IDENTITY);
+        (self.item, self.model_version, self.sockets) =
+            (None, Some(snapshot.model_version), sockets);
+        for socket in sockets {
+            if let (Some(mut socket), Some(camera)) = (socket.get(), self.camera.get()) {
+                socket.set_process_mode(ProcessMode::INHERIT);
+                move_under(&socket, &camera.upcast());
             }
-            move_under(&socket, &camera.upcast());
         }
         self.item = Some(FirstPersonItem::new(snapshot, self.layers));
+        self.viewmodel.show(snapshot, self.skinned.is_some());
         if snapshot.lens.is_some() {
             // A new item starts in its place, as its pose does.
-            self.framing = Framing::default();
+            self.is_new_item = true;
         }
     }
 
-    pub fn begin_frame(&mut self, delta: f32) {
+    pub fn begin_frame(&mut self, held: Option<&HeldItem>, actor: NodeRef<Node>, delta: f32) {
+        if let Some((held, camera)) = held.zip(self.camera.in_tree()) {
+            // The view runs on in a pause, but the item must not.
+            let delta = if actor.can_process() { delta } else { 0.0 };
+            let has_body = self.skinned.is_some();
+            (self.viewmodel).begin_frame(held, &camera, actor.in_tree(), has_body, delta);
+        }
         self.framing.begin_frame(delta);
         self.twist.advance(delta);
         if let Some(skinned) = &mut self.skinned {
             skinned.body.overrides.uniforms.follow();
+            self.yaw = yaw_in_body(skinned, self.camera).unwrap_or(0.0);
+            skinned.body.lean_away(&skinned.rig, self.yaw);
         }
         if let Some(item) = &mut self.item {
             item.overrides.uniforms.follow();
@@ -140,6 +150,7 @@ impl FirstPerson {
             arms.fov += (world_fov - arms.fov) * emptiness(held);
         }
         self.arms_fov = arms.fov as f32;
+        self.viewmodel.fov = self.values.lens.for_item(&wanted).fov as f32;
         let body = self
             .skinned
             .as_mut()
@@ -186,95 +197,141 @@ impl FirstPerson {
             .camera_socket
             .as_ref()
             .map(|camera_socket| camera_socket.position_in(skeleton));
-        self.posed.anchors = None;
-        let [left, right] = Side::BOTH.map(|side| {
-            let joint = skinned.rig.arm(side)?.upper as i32;
-            Some(skeleton.get_bone_global_pose(joint).origin.to_core())
-        });
-        self.posed.shoulders = left.zip(right).map(Into::into);
-        if let Some(&waist) = skinned.rig.spine.first() {
-            self.posed.waist_shift = skeleton.get_bone_global_pose(waist as i32).origin.to_core()
-                - skinned.rig.bones.global_rest(waist).position;
+        if std::mem::take(&mut self.is_new_item) {
+            self.framing = Framing::default();
         }
-        let Some(snapshot) = held.map(|held| held.snapshot()) else {
-            return;
-        };
-        let Some(socket) = snapshot
-            .fitting
-            .as_ref()
-            .and_then(|fitting| fitting.socket.pose())
-        else {
-            return;
-        };
-        self.posed.socket = socket;
-        if let Some(root) = snapshot
-            .first_person
-            .root
-            .get()
-            .filter(|_| snapshot.lens.is_some())
-        {
-            let place = |bone: Option<(usize, Vec3)>| match bone {
-                Some((bone, point)) => {
-                    skeleton.get_bone_global_pose(bone as i32) * point.to_engine()
-                }
-                None => socket * root.get_position(),
-            };
-            self.posed.anchors = centre_of(
-                self.anchors
-                    .iter()
-                    .map(|&(bone, weight)| (place(bone).to_core(), weight)),
-            );
-        }
+        let needs_bones = held.is_some_and(|held| self.apart(held) > 0.0);
+        self.posed.read_body(skeleton, &skinned.rig, needs_bones);
+        held.and_then(|held| self.posed.read_item(skeleton, held, &self.anchors));
+    }
+
+    /// How far the arms are posed apart from the body, from 0 to 1.
+    fn apart(&self, held: &HeldItem) -> f32 {
+        let (controls, weight) = (held.controls(), held.outcome().weight as f32);
+        let has_feel = held.snapshot().feel.is_some();
+        let share =
+            (self.viewmodel.carrier.hold_share()).max(f32::from(has_feel && held.is_riding()));
+        let has_sights = self.shown.is_some_and(|shown| shown.placement.has_aim());
+        let aiming = controls.aim_amount * controls.weight * f32::from(has_sights);
+        let off_hand = controls.weight * f32::from(off_hand_item(&held.snapshot()).is_some());
+        (share * weight.min(1.0)).max(aiming).max(off_hand)
+            * f32::from(!self.viewmodel.is_on_camera)
     }
 
     pub fn place(&mut self, held: Option<&HeldItem>) -> Option<()> {
+        let body = match self.skinned {
+            Some(_) => self.frame_body(held)?,
+            None => BodyFrames::default(),
+        };
+        let offset = self.viewmodel_offset.to_core();
+        let shown = held.and_then(|held| self.viewmodel.place(held, &self.posed, body.framed));
+        let off_hand = held.and_then(|held| {
+            self.viewmodel
+                .place_off_hand(held, &self.posed, body.framed)
+        });
+        if let Some(Shown { frame, item, .. }) = off_hand {
+            self.sockets[1].set_transform(&(offset * frame * item).to_engine());
+        }
+        // With the main hand empty, the arms go by the other's item.
+        let (shown, off_hand) = (shown.or(off_hand), shown.and(off_hand));
+        let apart = held.map_or(0.0, |held| self.apart(held));
+        let frame = match (shown, self.shown) {
+            (Some(shown), _) => shown.frame,
+            (None, Some(last)) => blend_about(body.framed, last.frame, self.posed.chest, apart),
+            (None, None) => body.framed,
+        };
+        self.shown = shown.or(self.shown.filter(|_| apart > 0.0));
+        let frame = offset * frame;
+        let socket = match self.viewmodel.is_on_camera {
+            true => Transform3D::IDENTITY,
+            false => self.posed.socket,
+        };
+        self.sockets[0].set_transform(&(frame.to_engine() * socket));
+
+        let skinned = self.skinned.as_mut()?;
+        // Empty arms lean back with the trunk that they hang from, unless a seat has a place for them.
+        let is_free = skinned.body.has_leaning_trunk && !held.is_some_and(HeldItem::is_stowed);
+        let leaning = lean_arms(
+            &skinned.rig,
+            self.yaw,
+            if is_free { emptiness(held) as f32 } else { 0.0 },
+        );
+        let waist = Rigid::at(self.posed.waist_shift);
+        let frame = frame * (waist * leaning * waist.inverse()).to_affine();
+        skinned.arms_root.set_transform(&frame.to_engine());
+
+        let (camera, root) = (self.camera.get()?, skinned.arms_root.get()?);
+        let wanted = self.shown.filter(|_| apart > 0.0).and_then(|shown| {
+            let world_slope = focal_length(&camera).map_or(1.0, f32::recip);
+            let layout = Layout {
+                rig: &skinned.rig,
+                posed: &self.posed,
+                main: &Shown { frame, ..shown },
+                off_hand: off_hand.map(|it| Shown {
+                    frame: offset * it.frame,
+                    ..it
+                }),
+                apart,
+                acting: self.viewmodel.carrier.acting(),
+                seated: held?.is_riding().then_some(body.actual),
+                zoom: world_slope / (self.arms_fov.to_radians() / 2.0).tan(),
+            };
+            layout.pose()
+        });
+        let arms = Arms {
+            skeleton: &skinned.skeleton.get()?,
+            rig: &skinned.rig,
+            root: &root,
+            body: &skinned.body,
+        };
+        (skinned.arms_skeleton).show(arms, frame, &self.posed.bones, wanted);
+        Some(())
+    }
+
+    /// Moves a camera that rides a bone, and frames the body as its pose has it.
+    fn frame_body(&mut self, held: Option<&HeldItem>) -> Option<BodyFrames> {
         let (skinned, camera) = (self.skinned.as_ref()?, self.camera.in_tree()?.upcast());
         let skeleton = skinned.skeleton.in_tree()?.upcast();
         if let (Some(camera_socket), Some(place)) = (&skinned.camera_socket, self.posed.camera) {
             camera_socket.move_to(&skeleton, place);
         }
         let mut camera_from_skeleton = relative_to(&camera, &skeleton)?;
-        if skinned.camera_socket.is_none() {
-            // Past the twist's limit the viewmodel turns on with the camera, so that the item
-            // still points where the player looks.
-            let excess = self.twist.excess() * (1.0 - emptiness(held) as f32);
-            if let Some(axes) = skinned.rig.axes.filter(|_| excess != 0.0) {
-                let up = (camera_from_skeleton.basis * axes.up.to_engine()).try_normalized()?;
-                camera_from_skeleton = camera_from_skeleton.rotated(up, excess);
-            }
-            let to_camera = camera_from_skeleton.to_core();
-            let eye = inverse(camera_from_skeleton)?.origin.to_core();
-            let aiming = held.map(|held| held.outcome().aiming).unwrap_or_default();
-            let steadying = to_camera.transform_vector3(eye - aiming * eye) * self.values.steadying;
-            let centre = self
-                .posed
-                .anchors
-                .map(|centre| to_camera.transform_point3(centre));
-            let joints = self.posed.shoulders.filter(|_| self.values.hides_shoulders);
-            let shoulders = joints.map(|joints| Shoulders {
-                joints: joints.map(|joint| to_camera.transform_point3(joint)),
-                fov: self.arms_fov.to_radians(),
-            });
-            self.offset = self
-                .framing
-                .offset(&self.values.safe_box, centre, steadying, shoulders);
+        let actual = camera_from_skeleton.to_core();
+        // The view gives the item a recoil of its own, in place of the body's.
+        let unjolted = self.posed.jolted.item.inverse().to_affine();
+        if skinned.camera_socket.is_some() {
+            let framed = actual * unjolted;
+            return Some(BodyFrames { actual, framed });
         }
-        let framed = camera_from_skeleton.translated(self.offset.to_engine());
-        // Empty arms lean back with the trunk that they hang from, unless a seat has a place for them.
-        let is_free = skinned.body.has_leaning_trunk && !held.is_some_and(HeldItem::is_stowed);
-        let leaning = lean(
-            &skinned.rig,
-            if is_free { emptiness(held) as f32 } else { 0.0 },
-        );
-        let waist = Rigid::at(self.posed.waist_shift);
-        skinned
-            .arms_root
-            .get()?
-            .set_transform(framed * (waist * leaning * waist.inverse()).to_engine());
-        self.item_socket
-            .get()?
-            .set_transform(framed * self.posed.socket);
-        Some(())
+        // Past the twist's limit the viewmodel turns on with the camera, so that the item
+        // still points where the player looks.
+        let excess = self.twist.excess() * (1.0 - emptiness(held) as f32);
+        if let Some(axes) = skinned.rig.axes.filter(|_| excess != 0.0) {
+            let up = (camera_from_skeleton.basis * axes.up.to_engine()).try_normalized()?;
+            camera_from_skeleton = camera_from_skeleton.rotated(up, excess);
+        }
+        let mut to_camera = camera_from_skeleton.to_core();
+        let eye = inverse(camera_from_skeleton)?.origin.to_core();
+        let aiming = held.map(|held| held.outcome().aiming).unwrap_or_default();
+        let mut steadying = to_camera.transform_vector3(eye - aiming * eye) * self.values.steadying;
+        let steadiness = held.map_or(0.0, steadiness);
+        let chest = self.posed.chest - self.posed.jolted.chest;
+        if steadiness > 0.0
+            && let Some(steady) = fixed_to_chest(&skinned.rig, &to_camera, chest, aiming)
+        {
+            let loose = Affine3A::from_translation(std::mem::take(&mut steadying)) * to_camera;
+            to_camera = blend_about(loose, steady, chest, steadiness);
+        }
+        let centre =
+            (self.posed.anchors).map(|centre| (to_camera * unjolted).transform_point3(centre));
+        let joints = self.posed.shoulders.filter(|_| self.values.hides_shoulders);
+        let shoulders = joints.map(|joints| Shoulders {
+            joints: joints.map(|joint| to_camera.transform_point3(joint - self.posed.jolted.chest)),
+            fov: self.arms_fov.to_radians(),
+        });
+        self.offset = (self.framing).offset(&self.values.safe_box, centre, steadying, shoulders);
+        let framed = Affine3A::from_translation(self.offset) * to_camera * unjolted;
+        Some(BodyFrames { actual, framed })
     }
 
     /// The viewmodel is not under the model, so it does not inherit the model's visibility.
@@ -285,24 +342,51 @@ impl FirstPerson {
             .and_then(|skinned| skinned.skeleton.get());
         self.skinned
             .iter()
-            .for_each(|skinned| skinned.body.follow_visibility());
-        if let Some(mut socket) = self.item_socket.get() {
-            socket.set_visible(skeleton.is_none_or(|skeleton| skeleton.is_visible_in_tree()));
+            .for_each(|skinned| skinned.body.follow_visibility(!self.viewmodel.is_on_camera));
+        for mut socket in self.sockets.iter().filter_map(NodeRef::get) {
+            socket.set_visible(
+                skeleton
+                    .as_ref()
+                    .is_none_or(|skeleton| skeleton.is_visible_in_tree()),
+            );
         }
     }
+}
+
+fn yaw_in_body(skinned: &Skinned, camera: NodeRef<Camera3D>) -> Option<f32> {
+    let (skeleton, axes) = (skinned.skeleton.in_tree()?, skinned.rig.axes?);
+    let in_skeleton = relative_to(&skeleton.upcast(), &camera.in_tree()?.upcast())?;
+    Some(Aim::of_camera(rigid(in_skeleton)?.rotation, &axes).yaw)
+}
+
+/// Two ways of carrying the skeleton into the camera's space.
+#[derive(Default)]
+struct BodyFrames {
+    /// Where the body is.
+    actual: Affine3A,
+    /// Where framing shows it.
+    framed: Affine3A,
+}
+
+/// How far the viewmodel is fixed to the camera, and not to the legs, from 0 to 1.
+fn steadiness(held: &HeldItem) -> f32 {
+    let snapshot = held.snapshot();
+    let is_fixed = snapshot.feel.is_some() || snapshot.handling.style != HoldStyle::Clip;
+    held.outcome().weight as f32 * f32::from(is_fixed)
 }
 
 /// How empty the hands are: 0 with an item, rising to 1 as the last item's pose fades.
 fn emptiness(held: Option<&HeldItem>) -> f64 {
     held.map_or(1.0, |held| match held.snapshot().lens {
         Some(_) => 0.0,
+        None if off_hand_item(&held.snapshot()).is_some() => 0.0,
         None => 1.0 - held.outcome().weight,
     })
 }
 
 impl Drop for FirstPerson {
     fn drop(&mut self) {
-        if let Some(mut socket) = self.item_socket.get() {
+        for mut socket in self.sockets.iter().filter_map(NodeRef::get) {
             socket.set_visible(false);
             socket.set_process_mode(ProcessMode::DISABLED);
         }

@@ -19,6 +19,7 @@ pub struct ItemListener;
 impl Listener for ItemListener {
     /// The view waits for the signals, so that it also sees the meshes that their handlers add.
     fn after_signals(&self, held: &Rc<HeldItem>) {
+        held.settle_motion();
         let view = VIEWS.with_borrow(|views| views.get(&held.component_id()?)?.upgrade());
         if let Some(view) = view {
             view.update_if_ready();

@@ -1,6 +1,8 @@
 //! The first-person view: what its owner sees in place of the world meshes, and how it is framed.
 
 mod anchor;
+mod arms_layout;
+mod arms_skeleton;
 mod body_cut;
 mod body_meshes;
 mod camera_socket;
@@ -13,10 +15,13 @@ mod item_link;
 mod lens_parts;
 mod materials;
 mod node_overrides;
+mod posed;
 mod profile;
 mod setup_check;
 mod space;
 mod state;
+mod stride;
+mod viewmodel;
 
 #[cfg(feature = "editor")]
 pub use component::FirstPersonCameraComponent;

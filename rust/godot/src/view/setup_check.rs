@@ -39,6 +39,7 @@ pub fn problems(component: &FirstPersonCameraComponent) -> Vec<String> {
     );
     component.layers(&mut problems);
     component.profile_values(&mut problems);
+    component.motion_values(&mut problems);
     problems.extend(subject.camera.get().is_none().then(|| NO_CAMERA.into()));
     if let Some(skeleton) = subject.skeleton.get() {
         let held = subject.actor.get().and_then(|actor| {

@@ -180,6 +180,7 @@ impl View {
             component.bind().profile_values(problems),
             component.bind().profile(),
         );
+        let motion = component.bind().motion_values(problems);
         let skeleton = self.skeleton(&subject, held.as_deref());
         if !running.first_person.as_ref().is_some_and(|view| {
             view.is_up_to_date(skeleton, fitted_rig(held.as_deref(), skeleton).as_ref())
@@ -189,6 +190,7 @@ impl View {
         }
         let view = running.first_person.as_mut()?;
         view.values = values;
+        (view.viewmodel_offset, view.viewmodel.feel_scale) = motion;
         let anchors_now = (edits::count(), values.anchor_count);
         let read_before = running.anchors_read.replace(anchors_now);
         if let Some(skinned) = view
@@ -208,7 +210,7 @@ impl View {
         if let Some(skeleton) = skeleton.get().filter(|_| read_before.is_none()) {
             view.read_pose(&skeleton, held);
         }
-        delta.inspect(|&delta| view.begin_frame(delta));
+        delta.inspect(|&delta| view.begin_frame(held, subject.actor, delta));
         view.set_lenses(held, problems);
         view.place(held);
         view.follow_visibility();
@@ -342,6 +344,7 @@ impl View {
             rig,
             body,
             camera_socket,
+            arms_skeleton: Default::default(),
         })
     }
 

@@ -14,6 +14,8 @@ pub struct Jolt {
     pub item: Rigid,
     /// The scaled axis by which the trunk turns. The item goes with it, after its own move.
     pub lean: Vec3,
+    /// The way back along the aim, in which the item gives first when it is out of reach.
+    pub back: Vec3,
     /// Which hands hold the item, indexed by `Side`.
     pub hands: [bool; 2],
 }
@@ -56,6 +58,13 @@ impl Jolt {
         });
         // Both hands stay on their grips, so the item goes only where both can follow.
         let mut item = self.item;
+        for arm in arms.iter().flatten() {
+            let wanted = item * arm.wrist - arm.shoulder;
+            let ahead = -wanted.dot(self.back);
+            let aside = wanted.length_squared() - ahead * ahead;
+            let furthest = (arm.reach * arm.reach - aside).max(0.0).sqrt();
+            item.position += self.back * (ahead - furthest).max(0.0);
+        }
         for arm in std::iter::repeat_n(&arms, 8).flatten().flatten() {
             let wanted = item * arm.wrist - arm.shoulder;
             item.position += wanted.clamp_length_max(arm.reach) - wanted;
@@ -119,7 +128,7 @@ mod tests {
             let (rig, held) = aiming_rig(scheme);
             let item = Rigid::new(shift.into(), turn_by(turn.into()));
             let mut pose = Bones(held.clone());
-            let jolted = Jolt { item, lean: lean.into(), hands: [true; 2] }.apply(&rig, &mut pose);
+            let jolted = Jolt { item, lean: lean.into(), back: -rig.axes.unwrap().forward, hands: [true; 2] }.apply(&rig, &mut pose);
             for side in Side::BOTH {
                 let hand = rig.arm(side).unwrap().last();
                 let [before, after] = [&held, &pose.0].map(|it| rig.bones.global(&it[..], hand));

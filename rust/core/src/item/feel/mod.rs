@@ -2,6 +2,8 @@
 //!
 //! Everyone sees these, so they belong to the item. What only its owner sees is in `view::sway`.
 
+pub mod bearing;
+pub mod follower;
 pub mod jolt;
 pub mod recoil;
 pub mod settings;

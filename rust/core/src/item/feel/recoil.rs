@@ -59,9 +59,13 @@ impl Recoil {
 
     /// The move of the item about its grip, with -Z along the aim.
     pub fn offset(&self, feel: &Feel) -> Rigid {
-        let angles = piled(self.turn.value) * feel.recoil_angle.to_radians();
+        self.scaled_offset(feel, 1.0)
+    }
+
+    pub fn scaled_offset(&self, feel: &Feel, scale: f32) -> Rigid {
+        let angles = piled(self.turn.value) * scale * feel.recoil_angle.to_radians();
         Rigid::new(
-            piled(self.back.value) * feel.recoil_distance,
+            piled(self.back.value) * scale * feel.recoil_distance,
             Quat::from_euler(EulerRot::YXZ, angles.y, angles.x, angles.z),
         )
     }

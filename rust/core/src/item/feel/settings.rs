@@ -2,11 +2,14 @@
 
 use std::ops::RangeInclusive;
 
+use glam::Vec3;
+
 use crate::item::config::number_problem;
 
 /// Lengths are in metres, angles in degrees and times in seconds. The rest are multipliers.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Feel {
+    pub rest_offset: Vec3,
     pub sway: f32,
     pub tilt: f32,
     pub weight: f32,
@@ -25,6 +28,7 @@ pub struct Feel {
 
 impl Feel {
     pub const DEFAULT: Self = Self {
+        rest_offset: Vec3::ZERO,
         sway: 1.0,
         tilt: 1.0,
         weight: 1.0,
@@ -56,7 +60,7 @@ impl Feel {
         const MULTIPLIER: RangeInclusive<f64> = 0.0..=10.0;
         macro_rules! check {
             ($($field:ident in $range:expr),*) => {$(
-                let field = concat!("feel.", stringify!($field));
+                let field = stringify!($field);
                 if let Some(problem) = number_problem(field, self.$field.into(), $range) {
                     problems.push(problem);
                     self.$field = Self::DEFAULT.$field;
@@ -77,6 +81,10 @@ impl Feel {
             recoil_time in 0.05..=5.0,
             wall_margin in 0.0..=1.0
         );
+        if !self.rest_offset.abs().cmple(Vec3::splat(2.0)).all() {
+            problems.push("rest_offset is too large or not finite. Keep it within 2 m.".into());
+            self.rest_offset = Vec3::ZERO;
+        }
         self
     }
 }

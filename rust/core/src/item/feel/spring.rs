@@ -1,8 +1,6 @@
-//! Springs and ramps that are solved exactly, so that the frame rate does not change their motion.
+//! Springs that are solved exactly, so that the frame rate does not change their motion.
 
 use glam::Vec3;
-
-use crate::rigid::smoothstep;
 
 /// A spring that is nearer to its target than this, and as slow, has come to rest.
 const REST: f32 = 2e-5;
@@ -61,25 +59,6 @@ impl Spring {
 
     pub fn is_at_zero(&self) -> bool {
         *self == Self::default()
-    }
-}
-
-/// Goes between 0 and 1 in a set time, and can turn back at any point.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub struct Ramp(f32);
-
-impl Ramp {
-    pub fn at_end(is_on: bool) -> Self {
-        Self(f32::from(is_on))
-    }
-
-    pub fn step(&mut self, is_on: bool, time: f32, delta: f32) {
-        let step = if time > 0.0 { delta / time } else { 1.0 };
-        self.0 = (self.0 + if is_on { step } else { -step }).clamp(0.0, 1.0);
-    }
-
-    pub fn eased(&self) -> f32 {
-        smoothstep(self.0)
     }
 }
 

@@ -7,12 +7,8 @@ use super::spring::{Spring, Stiffness};
 use crate::pose::{shortest_turn, turn_by};
 use crate::rigid::Rigid;
 
-/// The back of an item comes no nearer to the shoulder than this, in metres.
-const NEAREST: f32 = 0.16;
-/// The slide of a stock that is already at the shoulder, in metres.
-const LEAST_ROOM: f32 = 0.03;
-/// A longer item goes down across the body, and a shorter one tips up. In metres.
-const LONG: f32 = 0.5;
+/// The back of the item sinks by this share of the muzzle's rise, which keeps the hands under the face.
+const SINK: f32 = 0.5;
 /// The muzzle stays at least this share of the item's length ahead of its back.
 const LEAST_REACH: f32 = 0.15;
 /// The item gets out of the way faster than it comes back.
@@ -24,6 +20,10 @@ const BACK: Stiffness = Stiffness::smooth(16.0);
 pub struct Extent {
     pub stock: Vec3,
     pub muzzle: Vec3,
+    /// How far the item can slide towards the body.
+    pub room: f32,
+    /// Whether the head is so big that the muzzle must go down, and not up.
+    pub is_under_head: bool,
     /// 1 in the right hand, and -1 in the left.
     pub side: f32,
     /// The aim's pitch, in radians.
@@ -38,30 +38,31 @@ impl Extent {
     }
 
     /// The slide and the turn that bring the muzzle back by `depth`.
-    fn retreat(&self, depth: f32) -> (f32, Vec3) {
-        let slide = depth.min((-self.stock.z - NEAREST).max(LEAST_ROOM));
+    fn retreat(&self, depth: f32) -> (Vec3, Vec3) {
+        let slide = depth.min(self.room);
         let item = self.muzzle - self.stock;
         let length = item.length();
         if depth <= slide || length < 0.01 {
-            return (slide, Vec3::ZERO);
+            return (Vec3::Z * slide, Vec3::ZERO);
         }
-        // Aimed at the ground, an item that went further down would go into the legs.
-        let down = 0.8 * (1.0 + self.pitch / 0.7).clamp(0.0, 1.0);
-        let preferred = if length > LONG {
-            Vec3::new(-self.side * 0.6, -down, 0.0)
-        } else {
-            Vec3::new(-self.side * 0.3, 1.0, 0.0)
-        };
+        // The muzzle goes up, unless it is aimed so high that it would go over the head.
+        let up = ((0.8 - self.pitch) / 0.3).clamp(-1.0, 1.0);
+        let up = if self.is_under_head { -1.0 } else { up };
+        let preferred = Vec3::new(-self.side * 0.2, up, 0.0);
         let aside = (item.with_z(0.0) * (6.0 / length) + preferred).normalize_or(Vec3::Y);
         let ahead = (-item.z - (depth - slide)).max(-item.z.max(-length * LEAST_REACH));
         let wanted = aside * (length * length - ahead * ahead).max(0.0).sqrt() - Vec3::Z * ahead;
-        (slide, shortest_turn(item, wanted).to_scaled_axis())
+        let sink = (wanted.y - item.y).max(0.0) * SINK;
+        (
+            Vec3::new(0.0, -sink, slide),
+            shortest_turn(item, wanted).to_scaled_axis(),
+        )
     }
 }
 
 #[derive(Clone, Copy, Debug, Default)]
 pub struct WallPull {
-    /// The slide, and how deep the muzzle would be in the wall.
+    /// The slide in y and z. In x, how deep the muzzle would be in the wall.
     slide: Spring,
     turn: Spring,
 }
@@ -74,8 +75,7 @@ impl WallPull {
         }
         let (slide, turn) = extent.retreat(depth);
         let stiffness = if depth > self.depth() { AWAY } else { BACK };
-        self.slide
-            .step(Vec3::new(slide, depth, 0.0), stiffness, delta);
+        self.slide.step(slide.with_x(depth), stiffness, delta);
         self.turn.step(turn, stiffness, delta);
     }
 
@@ -85,12 +85,12 @@ impl WallPull {
 
     /// How far the muzzle is pulled back, in metres.
     pub fn depth(&self) -> f32 {
-        self.slide.value.y
+        self.slide.value.x
     }
 
     /// The move of the item about its stock.
     pub fn offset(&self) -> Rigid {
-        Rigid::new(Vec3::Z * self.slide.value.x, turn_by(self.turn.value))
+        Rigid::new(self.slide.value.with_x(0.0), turn_by(self.turn.value))
     }
 }
 
@@ -111,7 +111,7 @@ mod tests {
         ) {
             let stock = Vec3::new(0.0, 0.1, -out);
             let item = Quat::from_rotation_x(rise) * Vec3::NEG_Z * length;
-            let extent = Extent { stock, muzzle: stock + item, side: 1.0, pitch };
+            let extent = Extent { stock, muzzle: stock + item, room: out / 2.0, is_under_head: false, side: 1.0, pitch };
             let (mut pull, depth) = (WallPull::default(), -item.z * share);
             pull.step(&extent, depth, 2.0);
             let muzzle = about(stock, pull.offset()) * extent.muzzle;

@@ -2,6 +2,8 @@
 
 use godot::prelude::*;
 
+use crate::engine::report::warn_once;
+use crate::item::control::HeldItem;
 use crate::item::data::component::HeldItemComponent;
 
 #[godot_api(secondary)]
@@ -10,5 +12,20 @@ impl HeldItemComponent {
     #[func]
     fn get_aim_amount(&self) -> f32 {
         self.held().controls().aim_amount
+    }
+
+    /// Throws the item back and its muzzle up, with the hands and the trunk, as a shot does. It
+    /// settles by itself. The item's [ItemFeel] says how far and for how long; with none, the
+    /// defaults do. `strength` runs from 0 to 10, and quick kicks pile up. Call it on every peer.
+    #[func(gd_self)]
+    fn kick(this: Gd<Self>, #[opt(default = 1.0)] strength: f32) {
+        if strength >= 0.0 && strength.is_finite() {
+            HeldItem::of(&this).kick(strength);
+        } else {
+            warn_once(
+                &this,
+                "kick() did nothing. Give it a finite strength, 0 or more.",
+            );
+        }
     }
 }

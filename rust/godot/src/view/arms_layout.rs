@@ -1,0 +1,105 @@
+//! Decides how each first-person arm is shown: on an item, where the body has it, or not at all.
+
+use glam::{Affine3A, Vec3};
+use ride_and_wield_core::pose::{BonePose, Rig, Side};
+use ride_and_wield_core::rigid::smoothstep;
+use ride_and_wield_core::view::arms::ArmView;
+use ride_and_wield_core::view::carrier::blend_about;
+
+use super::arms_skeleton::ArmsPose;
+use super::posed::Posed;
+use super::viewmodel::Shown;
+
+/// An idle arm goes this far, in metres, which takes it out of any view.
+const AWAY: Vec3 = Vec3::new(0.0, -0.8, 0.7);
+/// Where the chest is kept, in metres in the camera's space.
+const CHEST: Vec3 = Vec3::new(0.0, -0.6, 0.3);
+/// A wrist is on an item within the first of these distances, and off it beyond the second. In metres.
+const ON_ITEM: [f32; 2] = [0.16, 0.34];
+
+pub struct Layout<'a> {
+    pub rig: &'a Rig,
+    pub posed: &'a Posed,
+    pub main: &'a Shown,
+    pub off_hand: Option<Shown>,
+    /// How far the arms are posed apart from the body, from 0 to 1.
+    pub apart: f32,
+    /// 1 while an action plays, which may bring the other hand to the item.
+    pub acting: f32,
+    /// From a seat: where the body is, so that a free hand shows on the wheel.
+    pub seated: Option<Affine3A>,
+    /// How much larger the arms' lens draws things than the world's does.
+    pub zoom: f32,
+}
+
+impl Layout<'_> {
+    pub fn pose(&self) -> Option<ArmsPose> {
+        let Shown { frame, item, .. } = *self.main;
+        let side = self.main.placement.side();
+        let wrist = self
+            .rig
+            .arm(side.other())
+            .and_then(|arm| Some(*self.posed.bones.get(arm.last())? * arm.tip));
+        let (wrist, metre) = (
+            wrist.unwrap_or_default(),
+            (frame * item).matrix3.y_axis.length(),
+        );
+        let shifted = |by: Vec3| Affine3A::from_translation(by) * frame;
+        let (other, lead) = match (self.off_hand, self.seated) {
+            (Some(off_hand), _) => (off_hand.frame, self.apart),
+            (None, seated) => {
+                let free = seated.map_or(shifted(AWAY * metre), |body| {
+                    let seen = body.transform_point3(wrist).with_z(0.0);
+                    Affine3A::from_translation(seen * (self.zoom.recip() - 1.0)) * body
+                });
+                let grip = self.grip(side.other(), wrist);
+                (
+                    blend_about(frame, free, wrist, self.apart * (1.0 - grip)),
+                    self.apart * grip,
+                )
+            }
+        };
+        let outward = frame.matrix3.determinant().signum();
+        let (main_grip, off_grip) = self.main.placement.grips();
+        let on_item = |point| (frame * item).transform_point3(point);
+        let other_palm = match (self.off_hand, off_grip) {
+            (Some(off_hand), _) => {
+                (off_hand.frame * off_hand.item).transform_point3(off_hand.placement.grips().0)
+            }
+            (None, Some(grip)) => other.transform_point3(wrist).lerp(on_item(grip), lead),
+            (None, None) => other.transform_point3(wrist),
+        };
+        let views = Side::BOTH.map(|arm| ArmView {
+            palm: if arm == side {
+                on_item(main_grip)
+            } else {
+                other_palm
+            },
+            metre,
+            camera_from_skeleton: BonePose::from_affine(if arm == side { &frame } else { &other }),
+            lead: if arm == side { self.apart } else { lead },
+            outward: if arm == Side::Left { -outward } else { outward },
+            is_support: arm != side && self.off_hand.is_none(),
+        });
+        let parked = shifted(CHEST * metre - frame.transform_point3(self.posed.chest));
+        let trunk = self.seated.unwrap_or(parked);
+        Some(ArmsPose {
+            views,
+            trunk: BonePose::from_affine(&blend_about(frame, trunk, self.posed.chest, self.apart)),
+        })
+    }
+
+    /// How far the other hand is on the main item, from 0 to 1.
+    fn grip(&self, side: Side, wrist: Vec3) -> f32 {
+        let outcome = &self.posed.outcome;
+        let in_use = outcome.use_of_hands[side as usize];
+        let distance =
+            (self.main.placement).distance_to(self.main.item.inverse().transform_point3(wrist));
+        let near = smoothstep((ON_ITEM[1] - distance) / (ON_ITEM[1] - ON_ITEM[0]));
+        match (outcome.hold, self.seated) {
+            (None, _) => in_use.max(outcome.off_grip),
+            (_, Some(_)) => in_use.max(outcome.off_grip.min(near.powi(8))).min(near),
+            (_, None) => outcome.off_grip.max(self.acting).min(near),
+        }
+    }
+}
