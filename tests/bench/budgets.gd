@@ -29,10 +29,10 @@ const STEPS: Array[String] = ["first get-in", "shuffle", "get-out", "second get-
 func run(meter: Meter) -> void:
 	if meter.wants("memory per rider"):
 		await _memory(meter)
-	for has_clips: bool in [false, true]:
-		var title := "start of a transition, %s" % ("clips" if has_clips else "slides")
+	for kind: String in ["slides", "clips", "moves"]:
+		var title := "start of a transition, %s" % kind
 		if meter.wants(title):
-			await _starts(meter, title, has_clips)
+			await _starts(meter, title, kind)
 	if meter.wants("new animation set"):
 		await _new_sets(meter)
 
@@ -84,13 +84,16 @@ func _is_occupied(seat: MountSeat3D) -> bool:
 
 
 ## Each round has a new character with new clips, which have never been played.
-func _starts(meter: Meter, title: String, has_clips: bool) -> void:
+func _starts(meter: Meter, title: String, kind: String) -> void:
 	var convoy := _add_convoy(meter)
 	var times := {}
 	for turn in meter.rounds:
 		var car := _add_car(convoy)
 		var rider := _add_rider(convoy, Animated.scene())
-		if has_clips:
+		if kind == "moves":
+			rider.transition_style = RiderComponent.STYLE_NATURAL
+			rider.move_time_scale = 0.4
+		if kind == "clips":
 			rider.animation_set = _clips(rider.get_parent().get_node("Model"))
 		var requests := [
 			rider.request_mount.bind(car),
@@ -99,6 +102,8 @@ func _starts(meter: Meter, title: String, has_clips: bool) -> void:
 		]
 		requests.append(requests[0])
 		for step in STEPS.size():
+			if kind == "moves" and "get-in" in STEPS[step]:
+				await _put_at_door(meter, rider, car)
 			times.get_or_add(step, [] as Array[float]).append(await _start(meter, requests[step]))
 		rider.get_parent().free()
 		car.free()
@@ -107,6 +112,13 @@ func _starts(meter: Meter, title: String, has_clips: bool) -> void:
 		var detail := "first in the process %.2f ms" % times[step][0]
 		var figure := Meter.median(times[step])
 		meter.report("%s, %s" % [title, STEPS[step]], figure, MOST_MILLISECONDS, "%.2f ms", detail)
+
+
+## From further away, the request would start a walk and not the move.
+func _put_at_door(meter: Meter, rider: RiderComponent, car: Node3D) -> void:
+	await meter.frames(GET_IN_FRAMES)
+	var door := rider.check_mount(car).entry_transform
+	rider.get_parent().global_transform = door.translated(Vector3.DOWN * door.origin.y)
 
 
 ## The frames that prepare a set's clips, and a get-in that does not wait for them.

@@ -7,6 +7,8 @@ const GROUPS: Array[GDScript] = [
 	preload("res://bench/budgets.gd"),
 	preload("res://bench/riders.gd"),
 	preload("res://bench/poses.gd"),
+	preload("res://bench/moves.gd"),
+	preload("res://bench/holds.gd"),
 	preload("res://bench/queries.gd"),
 	preload("res://bench/growth.gd"),
 	preload("res://bench/loading.gd"),

@@ -3,15 +3,18 @@ extends RefCounted
 
 const Population := preload("res://soak/population.gd")
 const MILLIMETRE := 0.001
-## The longest clip and the watchdog's allowance, and one step at the highest time scale.
-const LONGEST_TRANSITION := 0.8 + 0.25 + 10.0 / 60.0
+## The longest move with its walk, and one step at the highest time scale.
+const LONGEST_TRANSITION := 15.0 * Population.MOVE_TIME_SCALE + 10.0 / 60.0
+## A walk that is led on by a circling mount, or a wait behind everyone else at a door.
+const LONGEST_WAIT := 40.0
+const ON_FOOT := [RiderComponent.PHASE_NONE, RiderComponent.PHASE_APPROACHING]
 const MOST_PROBLEMS := 10
 ## A humanoid in first person, with an item and a seat layer, has far fewer.
 const MOST_NODES_PER_RIDER := 60
 const MOST_FRAMES_MOVED_OUTSIDE_TICKS := 4
 
 var problems: Array[String] = []
-var phases_seen := [0, 0, 0, 0, 0]
+var phases_seen := [0, 0, 0, 0, 0, 0]
 
 var _people: Population
 
@@ -27,21 +30,26 @@ func check_frame(delta: float) -> void:
 		# A rider who has just left the tree keeps its seat until the end of the frame.
 		if rider.is_inside_tree():
 			_check_rider(rider, delta)
-		if rider.get_phase() in [RiderComponent.PHASE_ENTERING, RiderComponent.PHASE_SHUFFLING]:
+		if _is_under_way(rider) and rider.get_phase() != RiderComponent.PHASE_EXITING:
 			awaited[rider.get_mountable()] = awaited.get(rider.get_mountable(), 0) + 1
 	for mountable: MountableComponent in _present(_people.mounts):
 		_check_mount(mountable, awaited.get(mountable, 0))
 
 
+## Whether every rider has sat down or got out.
+func has_settled() -> bool:
+	return not _present(_people.riders).any(_is_under_way)
+
+
 func check_at_rest() -> void:
 	for rider: RiderComponent in _present(_people.riders):
-		require(rider.is_seated() or not rider.is_mounted(), rider, "is stuck in a transition")
+		require(not _is_under_way(rider), rider, "is stuck in a transition")
 		var nodes := rider.get_parent().find_children("*", "", true, false).size()
 		require(nodes <= MOST_NODES_PER_RIDER, rider, "has gathered %d nodes" % nodes)
 		var held: HeldItemComponent = rider.get_node_or_null("../Held")
 		if held and not rider.is_mounted():
 			require(not held.is_stowed(), rider, "is on foot with its item stowed")
-		if not rider.is_mounted():
+		if not rider.is_mounted() and not rider.is_down():
 			var is_changed := rider.get_parent().has_meta(&"_ride_and_wield_originals")
 			require(not is_changed, rider, "is on foot and has not been given everything back")
 			require(rider.get_seat_layer() == null, rider, "is on foot with a seat's layer")
@@ -67,6 +75,11 @@ func require(holds: bool, node: Node, problem: String) -> void:
 func _on_signalled(source: Node, signal_name: StringName) -> void:
 	if signal_name == &"phase_changed":
 		source.set_meta(&"seconds_in_phase", 0.0)
+		source.set_meta(&"seconds_moving", 0.0)
+
+
+func _is_under_way(rider: RiderComponent) -> bool:
+	return rider.get_phase() not in [RiderComponent.PHASE_NONE, RiderComponent.PHASE_SEATED]
 
 
 func _present(components: Array) -> Array:
@@ -87,7 +100,7 @@ func _check_rider(rider: RiderComponent, delta: float) -> void:
 		var is_smooth := eyes.frames_moved_outside_ticks <= MOST_FRAMES_MOVED_OUTSIDE_TICKS
 		require(is_smooth, rider, "keeps moving its interpolated camera outside ticks")
 	if actor is CharacterBody3D and phase != RiderComponent.PHASE_EXITING:
-		var layer := Population.WALKING_LAYER if phase == RiderComponent.PHASE_NONE else 0
+		var layer := Population.WALKING_LAYER if phase in ON_FOOT else 0
 		require(actor.collision_layer == layer, rider, "has the wrong collision layer")
 	if phase == RiderComponent.PHASE_NONE:
 		require(seat == null, rider, "is on foot and in a seat")
@@ -100,7 +113,14 @@ func _check_rider(rider: RiderComponent, delta: float) -> void:
 	elif rider.can_process():
 		var seconds: float = rider.get_meta(&"seconds_in_phase", 0.0) + delta
 		rider.set_meta(&"seconds_in_phase", seconds)
-		require(seconds < LONGEST_TRANSITION, rider, "is stuck in phase %d" % phase)
+		var is_waiting := rider.get_transition_progress() == 0.0
+		var moving: float = 0.0 if is_waiting else rider.get_meta(&"seconds_moving", 0.0) + delta
+		rider.set_meta(&"seconds_moving", moving)
+		require(
+			seconds < LONGEST_WAIT and moving < LONGEST_TRANSITION,
+			rider,
+			"is stuck in phase %d" % phase
+		)
 
 
 ## On foot, a bone is on its layer just when the engine alone would have put it there.

@@ -10,6 +10,11 @@ const WEIGHTS := {
 	&"get_in_at_once": 30,
 	&"get_out": 120,
 	&"force_out": 20,
+	&"displace": 40,
+	&"bail": 20,
+	&"throw": 20,
+	&"knock_out": 15,
+	&"look_for_offers": 10,
 	&"shuffle": 60,
 	&"cancel": 60,
 	&"finish_early": 30,
@@ -107,6 +112,7 @@ func _get_in(rider: RiderComponent, mountable: MountableComponent) -> void:
 		mount = rider.find_nearest_mountable() if _people.chance(0.3) else mountable,
 		allow_linked_mounts = _people.chance(0.3),
 		allow_shuffle = _people.chance(0.3),
+		approach = _people.chance(0.2),
 	}
 	if _people.chance(0.3):
 		options.seat = _people.pick(mountable.get_seats())
@@ -124,6 +130,41 @@ func _get_out(rider: RiderComponent, _mountable: MountableComponent) -> void:
 
 func _force_out(rider: RiderComponent, _mountable: MountableComponent) -> void:
 	rider.request_dismount(true)
+
+
+func _displace(rider: RiderComponent, mountable: MountableComponent) -> void:
+	var occupant: Node3D = _people.pick(mountable.get_riders())
+	var seat := MountUtils.get_occupied_seat(occupant)
+	if seat and seat.is_inside_tree() and not rider.is_mounted():
+		for entry in seat.get_entry_transforms():
+			rider.get_parent().global_position = entry.origin
+		var options := {seat = seat, displace = true, instant = _people.chance(0.1)}
+		rider.request_mount_with_options(Clips.with(MountRequest.new(), options))
+
+
+func _bail(rider: RiderComponent, _mountable: MountableComponent) -> void:
+	rider.request_dismount_with_options(Clips.with(DismountRequest.new(), {bail = true}))
+
+
+func _throw(rider: RiderComponent, _mountable: MountableComponent) -> void:
+	var id := rider.get_instance_id()
+	if rider.throw_off(Vector3.UP * 3, _people.chance(0.7)).ok:
+		_later(_recover.bind(id))
+
+
+func _recover(id: int) -> void:
+	if is_instance_id_valid(id):
+		instance_from_id(id).recover()
+
+
+func _knock_out(rider: RiderComponent, _mountable: MountableComponent) -> void:
+	rider.incapacitated = _people.chance(0.2)
+	if rider.has_node("../Held"):
+		rider.play_seated("hold_low", _people.chance(0.5))
+
+
+func _look_for_offers(rider: RiderComponent, _mountable: MountableComponent) -> void:
+	rider.find_offers(Vector3.FORWARD)
 
 
 func _shuffle(rider: RiderComponent, mountable: MountableComponent) -> void:
@@ -165,8 +206,15 @@ func _handle_item(rider: RiderComponent, _mountable: MountableComponent) -> void
 	var held: HeldItemComponent = rider.get_node_or_null("../Held")
 	if held:
 		held.aim_pitch = _people.rng.randf_range(-1.4, 1.4)
-		var equip := held.equip.bind(_people.pick(_people.items))
-		_people.pick([equip, equip, held.unequip, held.play_action.bind("hold_low")]).call()
+		held.aiming = _people.chance(0.3)
+		var item: NativeFirstPersonItemConfig = _people.pick(_people.items)
+		var actions := [held.equip.bind(item), held.equip.bind(item), held.unequip, held.kick]
+		actions.append(held.play_action.bind("hold_low", 1.0, _people.chance(0.5)))
+		actions.append(held.set.bind(&"off_hand_item", item if _people.chance(0.3) else null))
+		actions.append(
+			held.set.bind(&"carried_items", _people.items.slice(_people.rng.randi() % 5))
+		)
+		_people.pick(actions).call()
 
 
 func _change_view(rider: RiderComponent, _mountable: MountableComponent) -> void:

@@ -8,6 +8,8 @@ const Ragdoll := preload("res://support/ragdoll.gd")
 const Rigs := preload("res://support/rigs.gd")
 const Wielder := preload("res://support/wielder.gd")
 const WALKING_LAYER := 2
+## Moves are hurried, so that a short run has many whole rides.
+const MOVE_TIME_SCALE := 0.3
 const SPACING := 14.0
 const SEAT_PLACES: Array[Vector3] = [
 	Vector3(-0.5, 0.3, -1), Vector3(0.5, 0.3, -1), Vector3(-0.5, 0.3, 1), Vector3(0.5, 0.3, 1)
@@ -77,6 +79,16 @@ func _init(random: RandomNumberGenerator) -> void:
 	items.append(Wielder.item())
 	items.append(Wielder.item({held_poses = [Wielder.entry("Mount.Phase.Seated", "hold_low")]}))
 	items.append(Wielder.item({fallback_animation_name = "run", linked_layer = _seat_layer}))
+	var rifle := {
+		hold_style = NativeFirstPersonItemConfig.HOLD_RIFLE,
+		main_grip = ItemGrip.new(),
+		off_grip = Clips.with(ItemGrip.new(), {position = Vector3.FORWARD * 0.2}),
+		feel = ItemFeel.new(),
+		holster = NativeFirstPersonItemConfig.HOLSTER_BACK,
+		draw_time = 0.3,
+		put_away_time = 0.3,
+	}
+	items.append(Wielder.item(rifle))
 
 
 func new_level() -> Node3D:
@@ -157,6 +169,9 @@ func _seat(place: Vector3, actor: Node3D) -> MountSeat3D:
 	seat.position = place
 	seat.item_policy = pick([MountSeat3D.ITEMS_STOW, MountSeat3D.ITEMS_ALLOW])
 	seat.anim_layer = _seat_layer if chance(0.2) else null
+	seat.allow_displace = chance(0.7)
+	seat.body_sway = pick([0.0, 1.0])
+	seat.keep_upright = pick([0.0, 0.5])
 	var door := Node3D.new()
 	var entry := MountEntryPoint3D.new()
 	entry.position = Vector3(signf(place.x) * 1.2, -0.3, 0)
@@ -164,6 +179,9 @@ func _seat(place: Vector3, actor: Node3D) -> MountSeat3D:
 	entry.door_open_rotation = Vector3.UP
 	var handle: Node3D = Clips.with(Node3D.new(), {position = Vector3(-0.2, 0.9, -0.4)})
 	seat.left_hand_target = handle if chance(0.5) else null
+	seat.steering_wheel = handle if chance(0.2) else null
+	# The seats of one side may share a door, at which their riders take turns.
+	entry.position.z = -place.z if chance(0.5) else 0.0
 	for part: Node in [door, handle, _listened_to(entry)]:
 		seat.add_child(part)
 	actor.add_child(seat, true)
@@ -189,6 +207,11 @@ func _add_rider() -> void:
 			actor.add_child(Clips.with(Eyes.new(), {name = "Eyes", position = Vector3.UP}))
 			actor.add_child(FirstPersonCameraComponent.new())
 	riders.append(RiderComponent.new())
+	riders.back().transition_style = pick(
+		[RiderComponent.STYLE_SLIDE, RiderComponent.STYLE_NATURAL]
+	)
+	riders.back().move_time_scale = MOVE_TIME_SCALE
+	riders.back().approach_mode = RiderComponent.APPROACH_MANUAL if chance(0.1) else 0
 	riders.back().tags = ["Humanoid"] if actor.has_node("Held") else []
 	actor.add_child(_listened_to(riders.back()))
 	actor.name = _new_name("Rider")

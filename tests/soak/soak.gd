@@ -8,7 +8,7 @@ const Invariants := preload("res://soak/invariants.gd")
 const Mischief := preload("res://soak/mischief.gd")
 const Population := preload("res://soak/population.gd")
 const Probe := preload("res://support/probe.gd")
-const FRAMES_TO_REST := 200
+const FRAMES_TO_REST := 100
 const SCENES_PER_SPELL := 3
 ## Tables keep the size of their busiest moment, which a later spell may beat by a little.
 const SPARE_BYTES := 256 * 1024
@@ -86,8 +86,10 @@ func _change_scene() -> void:
 
 
 func _rest() -> void:
-	for frame in FRAMES_TO_REST:
+	var quiet_frames := 0
+	while quiet_frames < FRAMES_TO_REST and not invariants.problems:
 		await get_tree().process_frame
+		quiet_frames = quiet_frames + 1 if invariants.has_settled() else 0
 		invariants.check_frame(get_physics_process_delta_time())
 	invariants.check_at_rest()
 	var saved := MountUtils.save_state(get_tree().root)

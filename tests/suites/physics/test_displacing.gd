@@ -73,7 +73,7 @@ func test_an_occupant_who_leaves_meanwhile_is_not_pulled():
 	thief.get_parent().position = Vector3(-2.4, 0, 0.3)
 	var heard = record(occupant, ["dismounted"])
 	carjack({approach = true})
-	occupant.slide_duration = 2
+	occupant.slide_duration = 4
 	occupant.request_dismount()
 	await check_swapped()
 	check_eq(heard, ["dismounted Seat 0"])

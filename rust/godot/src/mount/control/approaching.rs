@@ -4,7 +4,7 @@ use glam::Vec3;
 use godot::prelude::*;
 use ride_and_wield_core::mount::approach::{AT_ENTRY, ON_THE_SPOT, PATIENCE, Stride};
 use ride_and_wield_core::mount::exits::GAP;
-use ride_and_wield_core::mount::{Approach, Refusal, RiderId, Turn, World};
+use ride_and_wield_core::mount::{Approach, Refusal, RiderId, SeatId, Turn};
 
 use super::listener::{self, Requested};
 use super::{answer, authority, boarding, incapacity, timeline, turns};
@@ -126,7 +126,7 @@ pub(super) fn step(rider: RiderId, seconds: f32) -> Result<(), Refused> {
     approach.progress.walk(outlook.way.length, seconds, slowest);
     if outlook.is_queuing {
         approach.progress.queue();
-    } else if !turns::users_before(rider).is_empty() {
+    } else if !turns::users_before(rider).is_empty() || is_being_left(approach.seat()) {
         approach.progress.pause();
     }
     let progress = approach.progress;
@@ -163,6 +163,15 @@ pub(super) fn step(rider: RiderId, seconds: f32) -> Result<(), Refused> {
         walking::take(&walker.shape, &step);
     }
     Ok(())
+}
+
+/// Whether the occupant whom a rider came to pull out is leaving by itself.
+fn is_being_left(seat: SeatId) -> bool {
+    read_world(|world| {
+        world
+            .occupant(seat)
+            .is_some_and(|it| world.state(it).is_under_way())
+    })
 }
 
 fn approach_of(rider: RiderId) -> Option<Approach> {
@@ -310,10 +319,7 @@ impl Walker {
     /// False while the aisle is not free yet, or the occupant is leaving by itself.
     fn try_to_board(&self, seconds: f32) -> Result<bool, Refused> {
         let rider = self.rider;
-        let occupant = |world: &World| world.occupant(self.entry_point.0.seat);
-        let is_being_left =
-            read_world(|world| occupant(world).is_some_and(|it| world.state(it).is_under_way()));
-        if is_being_left
+        if is_being_left(self.entry_point.0.seat)
             || !(turns::users_before(rider).is_empty() || turns::glances(rider, seconds))
         {
             return Ok(false);
