@@ -20,13 +20,15 @@ func _ready() -> void:
 	_add_car()
 	add_child(MountDebugOverlay.new())
 	wielder = Wielder.new(self)
-	wielder.position.x = -2
+	wielder.position.x = -1.5
+	rider.transition_style = RiderComponent.STYLE_NATURAL
 	wielder.add_child(rider)
 	var anchor: Resource = Clips.with(FramingAnchor.new(), {bone = &"RightHand"})
 	wielder.add_view({profile = Clips.with(FirstPersonCameraProfile.new(), {anchors = [anchor]})})
 	_add_clips()
 	var solve := Wielder.solve({hand_ik_bones = [Wielder.pair("LeftHand", "RightHand")]})
 	item = Wielder.item({held_poses = [Wielder.entry("Low", "hold_low")], upper_body_solve = solve})
+	_add_holding()
 	wielder.held.tags = ["Low"]
 	wielder.held.default_debug_item = item
 	wielder.held.equip(item)
@@ -84,7 +86,8 @@ func _start_again() -> void:
 	wielder.held.unequip()
 	wielder.held.equip(item)
 	wielder.held.play_action("hold")
-	wielder.position = Vector3(-2, 0, 0)
+	wielder.held.kick()
+	wielder.position = Vector3(-1.5, 0, 0)
 	rider.find_nearest_mountable()
 	rider.request_mount_with_options(request)
 
@@ -97,12 +100,24 @@ func _sit_and_shuffle() -> void:
 
 func _get_out() -> void:
 	hurry()
+	rider.play_seated("hold_low")
 	rider.request_dismount()
 
 
 func _finish_and_get_in() -> void:
 	hurry()
 	rider.request_mount(car)
+
+
+## The main item has grips over its clips, and the one in the off hand has a hold of its own.
+func _add_holding() -> void:
+	var config := NativeFirstPersonItemConfig
+	var torch := {hold_style = config.HOLD_ONE_HAND, custom_hold = HoldPosture.new()}
+	wielder.held.off_hand_item = Wielder.item(torch.merged({main_grip = ItemGrip.new()}))
+	Clips.with(
+		item, {main_grip = ItemGrip.new(), feel = ItemFeel.new(), holster = config.HOLSTER_HIP}
+	)
+	wielder.held.aiming = true
 
 
 func _add_car() -> void:
@@ -121,6 +136,8 @@ func _add_car() -> void:
 	other_seat.position.x = 1
 	other_seat.alignment = MountSeat3D.ALIGN_HIPS
 	other_seat.custom_posture = MountPosture.new()
+	other_seat.item_policy = MountSeat3D.ITEMS_ALLOW
+	Clips.with(other_seat, {steering_wheel = wheel, body_sway = 1, keep_upright = 1, hand_grip = 1})
 	car.sync_to_physics = false
 	mountable.max_exit_speed = 50
 	for part: Node in [hull, door, wheel, seat, other_seat, mountable]:
