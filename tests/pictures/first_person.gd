@@ -1,10 +1,10 @@
 extends SceneTree
-## Renders the first-person view. With no arguments, it makes the pictures of docs/sights-and-feel.md.
+## Renders the first-person view. With no arguments, it makes the manual's pictures of it.
 ##
 ## Otherwise each argument is a sheet: FILE=RIGS:ITEMS:STATES[:WIDTHxCOLUMNS], with lists joined by
 ## "+". A state joins any of these with ",": run, sprint, strafe, turn, aim, wall, left, torch,
-## classic, side (seen by others), a pitch in degrees and yaw=DEGREES. It makes a filmstrip with one
-## of the moments in `STRIPS`.
+## classic, side (seen by others), a pitch in degrees and yaw=DEGREES. A name from `STRIPS` makes a
+## filmstrip. With drive in the first state, the whole sheet is seen from a car's seat.
 
 const Sheet := preload("sheet.gd")
 const Models := preload("models.gd")
@@ -67,6 +67,8 @@ func _make_sheet(path: String, lists: PackedStringArray) -> void:
 	_add_crosshair()
 	for rig in lists[0].split("+"):
 		var shooter := Shooter.new(_stage, _model(rig), Vector3(0, RIGS[rig][2], -0.1))
+		if "drive" in lists[2]:
+			await _get_in(shooter)
 		for kind in lists[1].split("+"):
 			for state in lists[2].split("+"):
 				await _film(shooter, rig, kind, state.split(","))
@@ -105,7 +107,9 @@ func _prepare(shooter: Shooter, rig: String, kind: String, state: PackedStringAr
 	held.tags = ["State.Sprinting"] if "sprint" in state else []
 	shooter.wish = Vector3(5.0 * int("strafe" in state), 0, -5.0 * int(is_running))
 	shooter.turn_speed = 3.0 * int("turn" in state)
-	shooter.transform = Transform3D(Basis(Vector3.UP, -shooter.turn_speed / 2), -shooter.wish / 2)
+	if not shooter.is_carried:
+		shooter.basis = Basis(Vector3.UP, -shooter.turn_speed / 2)
+		shooter.position = -shooter.wish / 2
 	shooter.camera.rotation = Vector3.ZERO
 	for word in state:
 		if word.is_valid_float():
@@ -118,6 +122,22 @@ func _prepare(shooter: Shooter, rig: String, kind: String, state: PackedStringAr
 	_stage.get_node(^"Crosshair").set(&"visible", "side" not in state)
 	for frame in 30:
 		await process_frame
+
+
+func _get_in(shooter: Shooter) -> void:
+	var parts := Models.mount("car")
+	var rider := RiderComponent.new()
+	(parts[1] as MountSeat3D).item_policy = MountSeat3D.ITEMS_ALLOW
+	root.add_child(parts[0])
+	shooter.tree_exited.connect(parts[0].queue_free)
+	shooter.add_child(rider)
+	shooter.is_carried = true
+	shooter.global_position = parts[2].global_position
+	rider.request_mount(parts[0])
+	for frame in 240:
+		await process_frame
+	var head := shooter.skeleton.find_bone(shooter.held.get_found_bones()[&"Head"])
+	shooter.camera.global_position = shooter.pose.in_world(head).origin + Vector3(0, 0.08, -0.08)
 
 
 func _act(shooter: Shooter, state: PackedStringArray) -> void:

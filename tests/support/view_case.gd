@@ -112,7 +112,7 @@ func check_on_sights(duration: float, message: String) -> void:
 	check_less(worst.y, 0.1, "%s: degrees" % message)
 
 
-## Holds if the two agree, within `metres`, about their origin and about points half a metre from it.
+## Holds if the two agree within `metres`, at their origin and half a metre from it.
 func check_same(actual: Transform3D, expected: Transform3D, metres: float, message := "") -> void:
 	for point in [Vector3.ZERO, Vector3(0, 0, -0.5), Vector3(0.5, 0, 0)]:
 		if not check_near(actual * point, expected * point, metres, message):

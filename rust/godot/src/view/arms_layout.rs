@@ -45,8 +45,8 @@ impl Layout<'_> {
             (frame * item).matrix3.y_axis.length(),
         );
         let shifted = |by: Vec3| Affine3A::from_translation(by) * frame;
-        let (other, lead) = match (self.off_hand, self.seated) {
-            (Some(off_hand), _) => (off_hand.frame, self.apart),
+        let (other, grip) = match (self.off_hand, self.seated) {
+            (Some(off_hand), _) => (off_hand.frame, 1.0),
             (None, seated) => {
                 let free = seated.map_or(shifted(AWAY * metre), |body| {
                     let seen = body.transform_point3(wrist).with_z(0.0);
@@ -55,7 +55,7 @@ impl Layout<'_> {
                 let grip = self.grip(side.other(), wrist);
                 (
                     blend_about(frame, free, wrist, self.apart * (1.0 - grip)),
-                    self.apart * grip,
+                    grip,
                 )
             }
         };
@@ -66,7 +66,7 @@ impl Layout<'_> {
             (Some(off_hand), _) => {
                 (off_hand.frame * off_hand.item).transform_point3(off_hand.placement.grips().0)
             }
-            (None, Some(grip)) => other.transform_point3(wrist).lerp(on_item(grip), lead),
+            (None, Some(point)) => other.transform_point3(wrist).lerp(on_item(point), grip),
             (None, None) => other.transform_point3(wrist),
         };
         let views = Side::BOTH.map(|arm| ArmView {
@@ -77,7 +77,11 @@ impl Layout<'_> {
             },
             metre,
             camera_from_skeleton: BonePose::from_affine(if arm == side { &frame } else { &other }),
-            lead: if arm == side { self.apart } else { lead },
+            lead: if arm == side {
+                self.apart
+            } else {
+                self.apart * grip
+            },
             outward: if arm == Side::Left { -outward } else { outward },
             is_support: arm != side && self.off_hand.is_none(),
         });

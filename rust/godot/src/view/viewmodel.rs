@@ -161,7 +161,12 @@ impl Viewmodel {
         let sway = self.sway.offset(&self.feel, scale * (1.0 - damped));
         let mut feel = sway;
         if is_main {
-            feel = feel * motion.recoil.scaled_offset(&self.feel, scale);
+            let mut kick = motion.recoil.scaled_offset(&self.feel, scale);
+            if held.snapshot().handling.style == HoldStyle::Pistol {
+                // With no stock to stop it, a pistol flips twice as far.
+                kick.rotation *= kick.rotation;
+            }
+            feel = feel * kick;
             if !self.is_on_camera {
                 controls.lowered *= self.carrier.hold_share();
             }

@@ -51,7 +51,7 @@ pub struct ItemFeel {
     #[export(range = (0.0, 0.5, 0.001, suffix = "m"))]
     #[init(val = Feel::DEFAULT.recoil_distance)]
     recoil_distance: f32,
-    /// How far that kick lifts the muzzle, in degrees. Default 4.
+    /// How far that kick lifts the muzzle, in degrees. A pistol's flips twice as far. Default 4.
     #[export(range = (-90.0, 90.0, 0.1, degrees))]
     #[init(val = Feel::DEFAULT.recoil_angle)]
     recoil_angle: f32,
