@@ -25,6 +25,8 @@ const PATIENCE: f32 = 0.45;
 const COMFORT: f32 = 0.55;
 /// A wheel that turns slower than this, in radians per second, is still.
 const STILL: f32 = 0.3;
+/// On one that turns slower than this, a hand has no need to reach further than home.
+const LEISURELY: f32 = 2.0;
 /// Decisions are made at least this often, in seconds, so that the frame rate does not change them.
 const STEP: f32 = 1.0 / 240.0;
 
@@ -113,7 +115,12 @@ impl Steering {
             };
         }
         match &mut self.regrip {
-            Some(regrip) => regrip.progress += seconds / regrip.seconds,
+            Some(regrip) => {
+                regrip.progress += seconds / regrip.seconds;
+                if self.speed.abs() < LEISURELY {
+                    regrip.to += (HOME - regrip.to) * (seconds / (seconds + 0.08));
+                }
+            }
             None => self.regrip = self.next_regrip(holding),
         }
         if let Some(done) = self.regrip.take_if(|regrip| regrip.progress >= 1.0) {
