@@ -1,7 +1,7 @@
 //! A rider's state, and everything that follows from it.
 
 use super::timeline::{Cue, Window};
-use super::{Approach, Kind, Manner, SeatId, TransitionPlan, Turn, WaitingExit};
+use super::{Approach, Manner, Route, SeatId, TransitionPlan, Turn, WaitingExit};
 use crate::rigid::Rigid;
 use crate::tag::{Tag, builtin};
 
@@ -26,30 +26,6 @@ impl Phase {
             Self::Shuffling => Some(&builtin::PHASE_SHUFFLE),
             Self::Exiting => Some(&builtin::PHASE_EXIT),
             Self::Approaching => Some(&builtin::PHASE_APPROACH),
-        }
-    }
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Route {
-    Enter { seat: SeatId },
-    Shuffle { from: SeatId, to: SeatId },
-    Exit { seat: SeatId },
-}
-
-impl Route {
-    pub fn kind(self) -> Kind {
-        match self {
-            Self::Enter { .. } => Kind::Enter,
-            Self::Shuffle { .. } => Kind::Shuffle,
-            Self::Exit { .. } => Kind::Exit,
-        }
-    }
-
-    /// The seat in whose frame the rider moves.
-    pub fn seat(self) -> SeatId {
-        match self {
-            Self::Enter { seat } | Self::Exit { seat } | Self::Shuffle { to: seat, .. } => seat,
         }
     }
 }

@@ -3,12 +3,10 @@
 use glam::{Quat, Vec3};
 
 use super::exits::{Bounds, GAP};
-use super::{EntryPointKey, Kind, MountId, Refusal, RiderId, SeatId, State, TransitionPlan, World};
+use super::{Doorway, EntryPointKey, Kind, Refusal, RiderId, SeatId, State, TransitionPlan, World};
 use crate::rigid::Rigid;
 use crate::tag::TagSet;
 
-/// Entry points that are nearer to each other than this are one door, in metres.
-const SAME_DOOR: f32 = 0.5;
 /// A rider who has further than this to walk keeps nobody waiting, in metres.
 const FAR: f32 = 15.0;
 /// Riders in an aisle stay this far apart, in metres.
@@ -17,14 +15,6 @@ const HEADWAY: f32 = 0.9;
 const IN_SEAT: f32 = 0.2;
 /// How often the next rider looks whether an aisle is free, in seconds.
 const GLANCE: f32 = 0.2;
-
-/// A door, known by its place since each seat may have an entry point of its own there.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Doorway {
-    pub mount: MountId,
-    /// In the frame of the mount's actor, without its scale.
-    pub place: Vec3,
-}
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Turn {
@@ -56,12 +46,6 @@ pub struct Queue {
     pub leaving: Vec<RiderId>,
     pub boarding: Vec<RiderId>,
     pub next_ticket: u16,
-}
-
-impl Doorway {
-    pub fn is(&self, other: &Self) -> bool {
-        self.mount == other.mount && self.place.distance(other.place) < SAME_DOOR
-    }
 }
 
 impl Turn {

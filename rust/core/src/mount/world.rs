@@ -3,18 +3,11 @@
 use std::collections::VecDeque;
 use std::sync::Arc;
 
-use slotmap::{SlotMap, new_key_type};
+use slotmap::SlotMap;
 
 use super::doors::Door;
-use super::{Cause, Event, Phase, Ride, State};
+use super::{Cause, DoorId, Event, MountId, Phase, Ride, RiderId, SeatId, State};
 use crate::tag::{Tag, builtin};
-
-new_key_type! {
-    pub struct MountId;
-    pub struct SeatId;
-    pub struct RiderId;
-    pub struct DoorId;
-}
 
 #[derive(Default)]
 pub(super) struct Mount {

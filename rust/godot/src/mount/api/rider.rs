@@ -13,7 +13,7 @@ use crate::engine::{report, tags};
 use crate::mount::control::answer::Intent;
 use crate::mount::control::command::defer_signals;
 use crate::mount::control::{
-    approaching, changes, driver_input, incapacity, lifecycle, offers, removal, requests, timeline,
+    changes, driver_input, incapacity, lifecycle, offers, removal, requests, timeline,
 };
 use crate::mount::data;
 use crate::mount::data::animation_entry::MountAnimationEntry;
@@ -24,7 +24,7 @@ use crate::mount::data::rider::RiderComponent;
 use crate::mount::data::seat::MountSeat3D;
 use crate::mount::query::exit_search::ExitRequest;
 use crate::mount::query::{nearest, seat_search};
-use crate::mount::ride::rides;
+use crate::mount::ride::{rides, walking};
 use crate::mount::state::{absent, lookup, registry};
 
 #[godot_api(no_typed_signals)]
@@ -266,7 +266,7 @@ impl data::rider::RiderComponent {
     #[func(gd_self)]
     fn is_mounted(this: Gd<Self>) -> bool {
         match lookup::phase(Some(&this)) {
-            Phase::Approaching => !approaching::is_manual(&this),
+            Phase::Approaching => !walking::is_manual(&this),
             phase => phase != Phase::None,
         }
     }

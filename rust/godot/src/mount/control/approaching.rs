@@ -1,7 +1,6 @@
 //! Walking to the entry point: setting off, each step, arriving and giving up.
 
 use glam::Vec3;
-use godot::prelude::*;
 use ride_and_wield_core::mount::approach::{AT_ENTRY, ON_THE_SPOT, PATIENCE, Stride};
 use ride_and_wield_core::mount::exits::GAP;
 use ride_and_wield_core::mount::{Approach, Refusal, RiderId, SeatId, Turn};
@@ -80,27 +79,6 @@ pub fn check_arrival(rider: RiderId, reach: f32) -> Result<SeatChoice, Refused> 
         next_seat: approach.next_seat,
         ..seat_search::choose_as_on_foot(rider, &request)?
     })
-}
-
-/// Whether the game, and not the addon, moves the rider to the entry point.
-pub fn is_manual(component: &Gd<RiderComponent>) -> bool {
-    let mode = component.bind().approach_mode;
-    if ![
-        RiderComponent::APPROACH_AUTOMATIC,
-        RiderComponent::APPROACH_MANUAL,
-    ]
-    .contains(&mode)
-    {
-        report::warn_once(component, setup::BAD_APPROACH_MODE);
-    }
-    mode == RiderComponent::APPROACH_MANUAL
-}
-
-/// The approach has ended with no get-in.
-pub(super) fn halt(rider: RiderId) -> Option<()> {
-    let actor = registry::rider_actor(rider).filter(|actor| actor.is_inside_tree())?;
-    let is_walked = !is_manual(&registry::rider_component(rider)?) && !peer::is_replica(&actor);
-    is_walked.then(|| walking::halt(actor))
 }
 
 /// One step of one rider. Nothing but its state and the scene decides what happens.
@@ -228,7 +206,7 @@ impl Walker {
             distance: distance_to(rider, &shape, &entry_point.1),
             entry_point,
             speed: speed as f32,
-            is_manual: is_manual(&component),
+            is_manual: walking::is_manual(&component),
             is_server: Role::at(shape.actor()) == Role::Server,
             is_controlled,
             decides: is_controlled && !peer::is_replica(shape.actor()),

@@ -3,9 +3,9 @@
 use ride_and_wield_core::mount::{Cause, DoorId, Event, MountId, Phase, RiderId, World};
 use ride_and_wield_core::net::Handle;
 
-use super::{approaching, event_signals, link_property, listener, ride_sync};
+use super::{event_signals, link_property, listener, ride_sync};
 use crate::mount::animation::riders;
-use crate::mount::ride::doors;
+use crate::mount::ride::{doors, walking};
 use crate::mount::state::world::change_world;
 use crate::mount::state::{registry, signals};
 
@@ -87,7 +87,7 @@ impl Touched {
             doors::start(door, open);
         }
         for &rider in &self.halted {
-            approaching::halt(rider);
+            walking::end_walk(rider);
         }
         for &rider in &self.riders {
             ride_sync::sync(rider);

@@ -8,7 +8,7 @@ use ride_and_wield_core::rigid::Rigid;
 
 use super::answer::{self, Intent};
 use super::flush::flush;
-use super::{authority, leaving, listener, timeline};
+use super::{authority, leaving, listener};
 use crate::engine::{frame_hooks, interpolation};
 use crate::mount::animation::get_up::LyingPose;
 use crate::mount::data::result::{MountResult, Outcome, Refused};
@@ -48,9 +48,7 @@ pub fn throw_off(
             thrown::mark_down(rider);
             announce(rider);
         }
-        let outcome = throw(rider, extra_velocity, None)?;
-        timeline::fire_due(rider);
-        Ok(outcome)
+        throw(rider, extra_velocity, None)
     })
 }
 

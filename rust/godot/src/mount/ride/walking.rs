@@ -7,10 +7,14 @@ use godot::prelude::*;
 use ride_and_wield_core::rigid::Rigid;
 
 use crate::engine::convert::{ToCore, ToEngine};
+use crate::engine::{peer, report};
+use crate::mount::data::rider::RiderComponent;
 use crate::mount::query::floor::{self, Floor};
 use crate::mount::query::rider_shape::RiderShape;
+use crate::mount::query::setup;
 use crate::mount::query::space::STEP;
 use crate::mount::state::registry;
+use ride_and_wield_core::mount::RiderId;
 
 /// A crack in the floor that is narrower than this is stepped over, in metres.
 const CRACK: f32 = 0.25;
@@ -72,7 +76,7 @@ pub fn take(shape: &RiderShape, step: &Step) {
 }
 
 /// Takes the walk out of a body's velocity, and leaves it to fall if it was falling.
-pub fn halt(actor: Gd<Node3D>) {
+fn halt(actor: Gd<Node3D>) {
     match_class! { actor,
         mut body @ CharacterBody3D => {
             let falling = body.get_velocity().project(body.get_up_direction());
@@ -126,4 +130,25 @@ fn carried_velocity(shape: &RiderShape) -> Vec3 {
     };
     let floor = floor_near(shape, feet).filter(is_apart);
     floor.map_or(Vec3::ZERO, |floor| floor.carrying_velocity(feet))
+}
+
+/// Whether the game, and not the addon, moves the rider to the entry point.
+pub fn is_manual(component: &Gd<RiderComponent>) -> bool {
+    let mode = component.bind().approach_mode;
+    if ![
+        RiderComponent::APPROACH_AUTOMATIC,
+        RiderComponent::APPROACH_MANUAL,
+    ]
+    .contains(&mode)
+    {
+        report::warn_once(component, setup::BAD_APPROACH_MODE);
+    }
+    mode == RiderComponent::APPROACH_MANUAL
+}
+
+/// The approach has ended with no get-in.
+pub fn end_walk(rider: RiderId) -> Option<()> {
+    let actor = registry::rider_actor(rider).filter(|actor| actor.is_inside_tree())?;
+    let is_walked = !is_manual(&registry::rider_component(rider)?) && !peer::is_replica(&actor);
+    is_walked.then(|| halt(actor))
 }
