@@ -55,5 +55,9 @@ func load_game() -> String:
 func _place_all(poses: Dictionary) -> void:
 	for body: Node3D in get_tree().get_nodes_in_group(&"saved"):
 		var pose: Variant = poses.get(world.get_path_to(body))
-		if pose is Transform3D and MountUtils.get_phase(body) == RiderComponent.PHASE_NONE:
+		var is_on_foot := (
+			MountUtils.get_phase(body)
+			in [RiderComponent.PHASE_NONE, RiderComponent.PHASE_APPROACHING]
+		)
+		if pose is Transform3D and is_on_foot:
 			place(body, pose)

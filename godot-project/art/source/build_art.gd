@@ -11,12 +11,24 @@ const Islands := preload("islands.gd")
 const ItemMeshes := preload("item_meshes.gd")
 const LowPoly := preload("low_poly.gd")
 const RidingClips := preload("riding_clips.gd")
+const RoadMeshes := preload("road_meshes.gd")
 const SceneryMeshes := preload("scenery_meshes.gd")
 const VehicleMeshes := preload("vehicle_meshes.gd")
 const WalkingClips := preload("walking_clips.gd")
 
 const STARTER := "res://addons/ride_and_wield/starter/art/"
-const STARTER_PROPS: Array[String] = ["bench", "steering_wheel"]
+const STARTER_PROPS: Array[String] = [
+	"balloon",
+	"bench",
+	"car",
+	"car_door",
+	"car_wheel",
+	"hay_bale",
+	"motorcycle",
+	"motorcycle_fork",
+	"motorcycle_wheel",
+	"steering_wheel"
+]
 const PLANTS: Dictionary[String, int] = {
 	"pine": 70, "oak": 36, "rock": 26, "bush": 50, "grass": 900, "flowers": 260
 }
@@ -43,17 +55,18 @@ func _initialize() -> void:
 
 func _build_humanoid() -> void:
 	var rig := HumanoidRig.new()
-	var walking: Dictionary[String, Animation] = {}
+	var shipped: Dictionary[String, Animation] = {}
 	var others: Dictionary[String, Animation] = {}
-	WalkingClips.new().add_to(walking)
+	WalkingClips.new().add_to(shipped)
+	HoldingClips.new().add_actions_to(shipped)
 	RidingClips.new().add_to(others)
-	HoldingClips.new().add_to(others)
-	var clips := walking.merged(others)
+	HoldingClips.new().add_poses_to(others)
+	var clips := shipped.merged(others)
 	for clip: String in clips:
 		clips[clip].resource_name = clip
-		_save(clips[clip], (STARTER if clip in walking else "") + "humanoid/clips/%s.res" % clip)
+		_save(clips[clip], (STARTER if clip in shipped else "") + "humanoid/clips/%s.res" % clip)
 	var mesh := _save(HumanoidMesh.new(rig.names).build(), STARTER + "humanoid/body.res")
-	var library := _save(_library(walking), STARTER + "humanoid/walking.tres")
+	var library := _save(_library(shipped), STARTER + "humanoid/clips.tres")
 	var model := rig.make_model("Humanoid", mesh, library)
 	model.get_node(^"AnimationPlayer").root_motion_track = NodePath(rig.skeleton_path + ":Root")
 	model.set_script(load(STARTER + "humanoid/humanoid.gd"))
@@ -63,6 +76,8 @@ func _build_humanoid() -> void:
 func _build_items() -> void:
 	_save(ItemMeshes.pistol(), STARTER + "meshes/pistol.res")
 	_save(ItemMeshes.rifle(), STARTER + "meshes/rifle.res")
+	_save(ItemMeshes.sword(), STARTER + "meshes/sword.res")
+	_save(ItemMeshes.torch(), STARTER + "meshes/torch.res")
 	var mesh := _save(ItemMeshes.rod(), "items/fishing_rod.res")
 	var library := _library({"idle": _save(ItemMeshes.rod_sway(), "items/fishing_rod_sway.res")})
 	_save_model(
@@ -82,7 +97,7 @@ func _build_horse() -> void:
 
 ## Each public function of these scripts draws one mesh, which takes its name.
 func _build_props() -> void:
-	for source: Script in [VehicleMeshes, SceneryMeshes]:
+	for source: Script in [VehicleMeshes, RoadMeshes, SceneryMeshes]:
 		for method in source.get_script_method_list():
 			if method.name[0] not in "_@":
 				var art := LowPoly.new()

@@ -1,5 +1,5 @@
 extends RefCounted
-## The humanoid's held poses and reloads, posed for a camera at the eyes, (0, 1.68, -0.08).
+## The humanoid's held poses and actions, posed for a camera at the eyes, (0, 1.68, -0.08).
 ##
 ## A pose places the item; the hands follow from it. The off hand's controls are in its frame.
 
@@ -56,16 +56,20 @@ const PISTOL_STANCES := {
 }
 
 var _pose := Pose.new()
+var _rifle := Pose.standing(RIFLE).merged({hips = Vector3(0, 0.96, 0)}, true)
+var _pistol := _rifle.merged(PISTOL, true)
 
 
-func add_to(clips: Dictionary[String, Animation]) -> void:
-	var rifle := Pose.standing(RIFLE).merged({hips = Vector3(0, 0.96, 0)}, true)
-	var pistol := rifle.merged(PISTOL, true)
+func add_poses_to(clips: Dictionary[String, Animation]) -> void:
 	for stance: String in RIFLE_STANCES:
-		clips["rifle_" + stance] = _hold(rifle.merged(RIFLE_STANCES[stance], true), stance)
-		clips["pistol_" + stance] = _hold(pistol.merged(PISTOL_STANCES[stance], true), stance)
-	clips["rifle_reload"] = _reload(rifle, Vector3(-0.05, -0.07, -0.03))
-	clips["pistol_reload"] = _reload(pistol, Vector3(-0.045, -0.09, 0.06))
+		clips["rifle_" + stance] = _hold(_rifle.merged(RIFLE_STANCES[stance], true), stance)
+		clips["pistol_" + stance] = _hold(_pistol.merged(PISTOL_STANCES[stance], true), stance)
+
+
+func add_actions_to(clips: Dictionary[String, Animation]) -> void:
+	clips["swing"] = _swing()
+	clips["rifle_reload"] = _reload(_rifle, Vector3(-0.05, -0.07, -0.03))
+	clips["pistol_reload"] = _reload(_pistol, Vector3(-0.045, -0.09, 0.06))
 
 
 ## A sprint swings the item in step with the run; the other stances hold still.
@@ -94,6 +98,30 @@ func _reload(held: Dictionary, well: Vector3) -> Animation:
 	}
 	var pose_at := func(time: float) -> Dictionary: return _solve(Pose.sample(keys, time))
 	return _pose.rig.bake(1.4, false, [], pose_at)
+
+
+## Winds up over the right shoulder, and cuts down across the view.
+func _swing() -> Animation:
+	var guard := {item = Vector3(0.22, 1.25, -0.38), item_turn = Vector3(-20, 0, 0)}
+	var keys := {
+		0.0: _pistol.merged(guard, true),
+		0.16:
+		{
+			item = Vector3(0.36, 1.58, -0.2),
+			item_turn = Vector3(25, -20, -35),
+			chest_turn = Vector3(2, -24, 0)
+		},
+		0.26: {item = Vector3(0.08, 1.48, -0.58), item_turn = Vector3(-52, 10, -50)},
+		0.36:
+		{
+			item = Vector3(-0.2, 1.18, -0.44),
+			item_turn = Vector3(-85, 75, -50),
+			chest_turn = Vector3(-14, 34, 0)
+		},
+		0.65: _pistol.merged(guard, true),
+	}
+	var pose_at := func(time: float) -> Dictionary: return _solve(Pose.sample(keys, time))
+	return _pose.rig.bake(0.65, false, [], pose_at)
 
 
 func _solve(held: Dictionary) -> Dictionary:

@@ -66,6 +66,15 @@ func build_road() -> ArrayMesh:
 		lane.append(Vector2(0, 41 - step * 2.96))
 	_add_ribbon(art, loop, 0.02)
 	_add_ribbon(art, lane, 0.03)
+	# The lay-by leaves the random numbers as they were, and so the plants where they are.
+	var state := _random.state
+	var lay_by: Array[Vector2] = []
+	for degrees in range(-95, -4, 5):
+		var inset := 4.2 * (smoothstep(-95, -65, degrees) - smoothstep(-35, -5, degrees))
+		var radii := LOOP_RADII - Vector2.ONE * inset
+		lay_by.append(LOOP_CENTER + Vector2.from_angle(deg_to_rad(degrees)) * radii)
+	_add_ribbon(art, lay_by, 0.012)
+	_random.state = state
 	return art.commit()
 
 

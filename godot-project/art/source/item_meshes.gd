@@ -56,6 +56,41 @@ static func rifle() -> ArrayMesh:
 	return art.commit()
 
 
+## The handle runs along Y, and the edge faces -Z.
+static func sword() -> ArrayMesh:
+	var art := LowPoly.new()
+	art.paint(WOOD.darkened(0.25))
+	art.tube(Vector3(0, -0.07, 0), Vector3(0, 0.06, 0), 0.016)
+	art.paint(BRASS)
+	art.ball(Vector3(0, -0.085, 0), Vector3.ONE * 0.025)
+	art.box(Vector3(0, 0.07, 0), Vector3(0.03, 0.024, 0.19), 0.008)
+	art.paint(TEAL)
+	art.box(Vector3(0, 0.072, 0), Vector3(0.038, 0.03, 0.03), 0.0, Vector3(45, 0, 0))
+	art.paint(Color("d5dae2"))
+	var blade: Array[LowPoly.Ring] = []
+	for section: Vector2 in [Vector2(0.08, 1.0), Vector2(0.62, 0.85), Vector2(0.72, 0.02)]:
+		blade.append(LowPoly.ring(Vector3.UP * section.x, 1.0, 1.0))
+		blade[-1].radii *= section.y
+	var diamond := Basis.from_scale(Vector3(0.007, 1, 0.03)) * Basis(Vector3.UP, PI / 4.0)
+	art.loft(blade, 4, diamond)
+	return art.commit()
+
+
+## The handle runs along Y. The flame is part of the scene.
+static func torch() -> ArrayMesh:
+	var art := LowPoly.new()
+	art.paint(WOOD)
+	art.tube(Vector3(0, -0.12, 0), Vector3(0, 0.26, 0), 0.014, 7, 0.022)
+	art.paint(BRASS)
+	art.tube(Vector3(0, 0.2, 0), Vector3(0, 0.24, 0), 0.023, 7, 0.036)
+	art.paint(DARK)
+	for wrap in 3:
+		art.tube(
+			Vector3(0, 0.24 + wrap * 0.03, 0), Vector3(0, 0.27 + wrap * 0.03, 0), 0.033, 7, 0.039
+		)
+	return art.commit()
+
+
 static func rod_rig() -> Rig:
 	var rig := Rig.new()
 	for index in ROD_BONES:

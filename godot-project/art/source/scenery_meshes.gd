@@ -81,6 +81,27 @@ static func bench(art: LowPoly) -> void:
 		art.pipe([Vector3(x, 0, 0.25), Vector3(x, 0.4, 0.17), Vector3(x, 0.95, 0.26)], 0.028)
 
 
+## The shelter is open towards -X, where the bus stops.
+static func bus_shelter(art: LowPoly) -> void:
+	art.paint(RED)
+	art.box(Vector3(-0.1, 2.4, 0), Vector3(1.9, 0.1, 3.8), 0.03, Vector3(0, 0, -7))
+	art.paint(NAVY)
+	for z: float in [-1.7, 0.0, 1.7]:
+		art.box(Vector3(0.6, 1.15, z), Vector3(0.1, 2.3, 0.1))
+		art.tube(Vector3(0.6, 1.8, z), Vector3(-0.4, 2.4, z), 0.035, 4)
+	for plank in 7:
+		art.paint(WOOD.darkened(0.08 * (plank % 2)))
+		art.box(Vector3(0.66, 0.4 + plank * 0.24, 0), Vector3(0.04, 0.22, 3.5))
+
+
+static func hay_bale(art: LowPoly) -> void:
+	art.paint(Color("e3c565"))
+	art.box(Vector3(0, 0.3, 0), Vector3(1.18, 0.6, 0.7), 0.07)
+	art.paint(BARK)
+	for x: float in [-0.3, 0.3]:
+		art.box(Vector3(x, 0.3, 0), Vector3(0.03, 0.61, 0.71), 0.012)
+
+
 static func lighthouse(art: LowPoly) -> void:
 	art.paint(STONE)
 	art.tube(Vector3.DOWN, Vector3.UP, 3.2, 10, 2.9)

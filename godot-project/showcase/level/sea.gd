@@ -16,7 +16,7 @@ func _rescue(body: Node3D) -> void:
 	if not body.is_multiplayer_authority():
 		return
 	var mountable := MountUtils.get_mountable(body)
-	if body is Character or mountable == null:
+	if mountable == null:
 		QuickSave.place(body, _homes.get(body, shore.global_transform))
 		return
 	for part: MountableComponent in mountable.get_linked_mountables():

@@ -3,6 +3,8 @@ extends Marker3D
 ## A trailer's coupling. The link is the only state: the joint follows it, so a link that arrives
 ## from a saved game couples the trailer too.
 
+const Character := preload("res://addons/ride_and_wield/starter/scripts/character.gd")
+const Session := preload("res://addons/ride_and_wield/starter/scripts/session.gd")
 const COUPLING_DISTANCE := 2.5
 const WORKING_DISTANCE := 3.0
 
@@ -29,7 +31,7 @@ func can_be_worked_by(character: Character) -> bool:
 	if ball == null:
 		return false
 	if character.rider.is_mounted():
-		return character.get_mount() == ball.get_parent()
+		return character.rider.get_mountable().get_parent() == ball.get_parent()
 	return character.global_position.distance_to(global_position) < WORKING_DISTANCE
 
 

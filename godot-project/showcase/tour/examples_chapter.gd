@@ -38,6 +38,16 @@ func play() -> void:
 	var sitter: Node3D = _scene.get_node(^"Sitter")
 	check((await bone_position(sitter, "LeftLowerLeg")).z < -0.3, "postures: sits with no clip")
 
+	await _open("first_person")
+	var held: HeldItemComponent = _scene.get_node(^"Player/HeldItemComponent")
+	await hold(&"crouch", 0.3)
+	check(
+		held.get_held_pose_animation().resource_name == "rifle_crouch",
+		"first_person: clips hold the rifle"
+	)
+	await tap(&"toggle_tuning")
+	check(_scene.get_node(^"Hud/TuningPanel").visible, "first_person: opens the tuning panel")
+
 	await _try_saving()
 	await _try_multiplayer()
 

@@ -2,6 +2,10 @@ extends "chapter.gd"
 ## Mounts on a mount that moves.
 
 
+func cast() -> PackedStringArray:
+	return ["Angler"]
+
+
 func play() -> void:
 	var horse := mount("Horse")
 	await get_in_at("Horse/RightEntry")

@@ -14,7 +14,7 @@ func play() -> void:
 		func() -> bool: return host.rider.is_seated() and host.is_wielding(),
 		"finds the host seated, rifle in hand"
 	)
-	await expect(villager("Jockey").rider.is_driving, "finds the AI in its saddle")
+	await expect(villager("Jockey").rider.is_driving, "finds the NPC in its saddle")
 	await tap(&"next_item")
 	await get_in_at("Truck/DriverSeat/Entry")
 	await tap(&"couple")
@@ -27,6 +27,11 @@ func play() -> void:
 		func() -> bool: return player.global_position.z < -8.0, "drives the server's truck"
 	)
 	await brake()
+
+
+## The server checks reach from where it last saw the player, so the guest walks.
+func start_at(spot: Vector3) -> void:
+	await walk_to(spot)
 
 
 ## The host keeps its own time, which is slow on a busy machine.

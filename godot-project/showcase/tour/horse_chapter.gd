@@ -2,11 +2,15 @@ extends "chapter.gd"
 ## A seat on a bone.
 
 
+func cast() -> PackedStringArray:
+	return ["Jockey"]
+
+
 func play() -> void:
 	var horse: GroundMount = mount("Horse")
 	check(
 		villager("Jockey").rider.is_driving() and mount("PaddockHorse").speed > 1.0,
-		"an AI rider starts in the saddle"
+		"an NPC rider starts in the saddle"
 	)
 	await get_in_at("Horse/RightEntry")
 	check(rider.is_driving(), "mounts the horse")

@@ -6,19 +6,18 @@ const LOOPBACK := "127.0.0.1"
 
 func _process(_delta: float) -> void:
 	# With --fixed-fps the game runs flat out, and would leave the guest behind.
-	OS.delay_msec(15)
+	OS.delay_msec(8)
 
 
 func play() -> void:
 	Session.bind_address = LOOPBACK
 	Session.port = randi_range(20000, 30000)
 	await tap(&"menu")
-	check(showcase.get_node(^"Lobby").visible, "opens the lobby")
+	check(showcase.get_node(^"Lobby").is_open(), "opens the lobby")
 	showcase.get_node(^"Lobby/%Host").pressed.emit()
 	await wait(0.5)
 	check(multiplayer.multiplayer_peer is ENetMultiplayerPeer, "hosts a game")
 	await tap(&"next_item")
-	await walk_to(mount("Truck/RearLeftSeat/Entry").global_position)
 	villager("Trucker").get_node(^"Chauffeur").queue_free()
 	await get_in_at("Truck/RearLeftSeat/Entry")
 

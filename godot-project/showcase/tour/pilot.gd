@@ -3,6 +3,10 @@ extends Node
 
 signal checked(passed: bool, description: String)
 
+const Hud := preload("res://addons/ride_and_wield/starter/scripts/hud.gd")
+const Player := preload("res://addons/ride_and_wield/starter/scripts/player.gd")
+const Session := preload("res://addons/ride_and_wield/starter/scripts/session.gd")
+
 var showcase: Showcase:
 	get:
 		return get_tree().current_scene as Showcase
@@ -14,7 +18,7 @@ var rider: RiderComponent:
 		return player.rider
 var hud: Hud:
 	get:
-		return showcase.get_node(^"Hud")
+		return player.hud
 
 
 func _exit_tree() -> void:
@@ -73,7 +77,7 @@ func walk_to(spot: Vector3) -> void:
 ## Steers to [param spot], slowing as it nears, and brakes there.
 func drive_to(spot: Vector3) -> void:
 	var step := func() -> bool:
-		var way := player.get_mount().to_local(spot) * Vector3(1, 0, 1)
+		var way := player.get_vehicle().to_local(spot) * Vector3(1, 0, 1)
 		push(
 			Vector2(
 				clampf(atan2(way.x, -way.z) * 2.0, -0.7, 0.7),

@@ -9,6 +9,10 @@ func set_up() -> void:
 	showcase.get_node(^"QuickSave").path = _path
 
 
+func cast() -> PackedStringArray:
+	return ["Jockey", "Motorist", "Stroller"]
+
+
 func play() -> void:
 	await get_in_at("Truck/DriverSeat/Entry")
 	await tap(&"couple")

@@ -2,10 +2,12 @@ extends "chapter.gd"
 ## A hull and a turret: two mounts, one vehicle.
 
 
+func cast() -> PackedStringArray:
+	return ["Tanker"]
+
+
 func play() -> void:
 	var tank := mount("Tank")
-	await walk_to(Vector3(0, 0, 6))
-	await walk_to(Vector3(8, 0, 3))
 	await get_in_at("Tank/DriverSeat/Entry")
 	check(
 		MountUtils.get_mountable(mount("Tank/Turret")).get_linked_driver() == player,
@@ -19,7 +21,7 @@ func play() -> void:
 	await get_in_at("Tank/Turret/LeftEntry")
 	check(sits_in("Tank/Turret/GunnerSeat"), "climbs into the turret")
 	await shoot_balloon(2, "turns the turret and pops a balloon")
-	await expect(villager("Tanker").rider.is_driving, "the AI driver takes the hull", 15.0)
+	await expect(villager("Tanker").rider.is_driving, "the NPC driver takes the hull", 15.0)
 	await wait(3.0)
 	MountUtils.get_mountable(tank).eject_all_riders_in_linked_set()
 	check(

@@ -4,8 +4,21 @@ extends Node
 ## With [code]--chapter NAME[/code] it plays that chapter alone.
 
 const Chapter := preload("chapter.gd")
+const Session := preload("res://addons/ride_and_wield/starter/scripts/session.gd")
 const CHAPTERS: Array[String] = [
-	"truck", "trailer", "tank", "horse", "bench", "ferry", "items", "saving", "network", "examples"
+	"truck",
+	"carjack",
+	"motorcycle",
+	"bus",
+	"trailer",
+	"tank",
+	"horse",
+	"bench",
+	"ferry",
+	"items",
+	"saving",
+	"network",
+	"examples"
 ]
 ## A chapter that a script error has stopped never returns, so each has a limit in game time.
 const CHAPTER_SECONDS := 300.0

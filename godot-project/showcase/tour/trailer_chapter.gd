@@ -1,5 +1,9 @@
 extends "chapter.gd"
-## Coupling, and the gunner's place behind an AI driver.
+## Coupling, and the gunner's place behind an NPC driver.
+
+
+func cast() -> PackedStringArray:
+	return ["Trucker"]
 
 
 func play() -> void:
@@ -32,10 +36,9 @@ func play() -> void:
 	)
 	await get_out()
 
-	await walk_to(trailer.to_global(Vector3(-2, 0, -2)))
 	await get_in_at("Trailer/LeftEntry")
 	check(rider.get_seat_role() == &"Mount.Role.Gunner", "mans the gun")
-	await expect(villager("Trucker").rider.is_driving, "the AI driver walks up and gets in", 15.0)
+	await expect(villager("Trucker").rider.is_driving, "the NPC driver walks up and gets in", 15.0)
 	await wait(8.0)
 	check(
 		trailer.linear_velocity.length() > 5.0 and linked.get_linked_riders().size() == 2,
@@ -51,5 +54,5 @@ func play() -> void:
 	await get_out()
 	await expect(
 		func() -> bool: return not villager("Trucker").rider.is_mounted(),
-		"the AI stopped for that, and gets out too"
+		"the NPC stopped for that, and gets out too"
 	)

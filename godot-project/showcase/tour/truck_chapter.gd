@@ -1,5 +1,5 @@
 extends "chapter.gd"
-## Doors, driving, changing seats, and the same again with no clips.
+## Doors, driving, changing seats, and the same again with clips.
 
 
 func play() -> void:
@@ -10,15 +10,17 @@ func play() -> void:
 		func(clip: MountAnimationEntry) -> void: clips.append(clip.animation.resource_name)
 	)
 	check(is_on_foot() and prompt_for(&"interact") == "", "starts on foot with no prompt")
-	await walk_to(entry.global_position)
-	check(prompt_for(&"interact") == "Drive", "the driver's door offers to drive")
+	await start_at(Vector3(-4, 0, 0))
+	await walk_to(Vector3(-3.4, 0, -3.6))
+	check(prompt_for(&"interact") == "Drive", "is offered the driver's door from two steps away")
 	await tap(&"interact")
-	await wait(0.7)
-	check(entry.is_door_open() and absf(entry.door.rotation.y) > 1.0, "the door swings open")
+	check(rider.get_phase() == RiderComponent.PHASE_APPROACHING, "walks to the door")
+	await expect(func() -> bool: return absf(entry.door.rotation.y) > 1.0, "the door swings open")
 	await expect(rider.is_driving, "takes the wheel")
 	await wait(0.5)
 	check(absf(entry.door.rotation.y) < 0.01, "the door shuts")
-	check(clips == ["get_in_left", "seated_driver"], "the get-in and seated clips play")
+	var knee := await bone_position(player, "LeftLowerLeg")
+	check(clips.is_empty() and knee.z < -0.3, "has got in and sits with no clips")
 	await _drive(truck)
 	await tap(&"change_seat")
 	await expect(sits_in.bind("Truck/PassengerSeat"), "shuffles to the passenger's seat")
@@ -28,13 +30,12 @@ func play() -> void:
 	check(truck.to_local(player.global_position).x > 1.0, "is outside the right-hand door")
 
 	await tap(&"toggle_clips")
-	clips.clear()
+	await wait(0.2)
 	check(prompt_for(&"change_seat") == "Take the wheel", "the passenger's door offers the wheel")
 	await tap(&"change_seat")
-	await expect(rider.is_driving, "gets in by that door and shuffles across", 6.0)
-	await wait(0.3)
-	var knee := await bone_position(player, "LeftLowerLeg")
-	check(clips.is_empty() and knee.z < -0.3, "sits in a posture, with clips switched off")
+	await expect(rider.is_driving, "walks round the truck and gets in", 10.0)
+	await wait(0.1)
+	check(clips == ["get_in_left", "seated_driver"], "plays clips, with those on")
 	await get_out()
 
 
@@ -48,7 +49,7 @@ func _drive(truck: Truck) -> void:
 	push(Vector2(0.7, -0.4))
 	await wait(1.0)
 	check(truck.global_rotation.y < -0.4, "steers right")
-	var miss := await bone_miss("LeftHand", rider.get_occupied_seat().left_hand_target)
-	check(miss < 0.005, "the hands follow the wheel")
+	var from_hub := await bone_miss("LeftHand", truck.steering_wheel)
+	check(from_hub > 0.12 and from_hub < 0.3, "the hands are on the wheel's rim")
 	await brake()
 	check(truck.linear_velocity.length() < 0.2, "brakes")

@@ -2,7 +2,7 @@ extends TestCase
 ## The example character is laid out as a model imported with a BoneMap, so clips pass between them.
 
 const HUMANOID = preload("res://addons/ride_and_wield/starter/art/humanoid/humanoid.tscn")
-const CLIPS = preload("res://addons/ride_and_wield/starter/art/humanoid/walking.tres")
+const CLIPS = preload("res://addons/ride_and_wield/starter/art/humanoid/clips.tres")
 const FinalPose = preload("res://support/final_pose.gd")
 const LIMBS = [
 	["Hips", "Head"],

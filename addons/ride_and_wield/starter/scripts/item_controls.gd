@@ -1,0 +1,92 @@
+extends "controls.gd"
+## Changing items, aiming, firing and swinging.
+##
+## What an item does is the game's business, so it is in the config's metadata: a gun has a
+## "fire_interval", a "kick" and a "reload" clip, and a sword has a "swing" clip.
+
+const PlayerCamera := preload("player_camera.gd")
+const Shot := preload("shot.gd")
+const SHOT := preload("../parts/shot.tscn")
+const RANGE := 120.0
+## The world, the mounts and the targets.
+const HIT_MASK := 1 | 4 | Shot.TARGET_LAYER
+const SWING_DELAY := 0.25
+
+@export var camera: PlayerCamera
+## What the other hand can take.
+@export var off_hand_item: NativeFirstPersonItemConfig
+
+var _cooldown := 0.0
+
+@onready var _held: HeldItemComponent = $"../HeldItemComponent"
+
+
+func _ready() -> void:
+	_held.item_changed.connect(_wait_for_draw)
+
+
+func _unhandled_input(event: InputEvent) -> void:
+	if not is_enabled():
+		return
+	if event.is_action_pressed(&"next_item"):
+		var items := _held.equippable_items.filter(
+			func(item: NativeFirstPersonItemConfig) -> bool: return item != _held.off_hand_item
+		)
+		var next := items.find(_held.item) + 1
+		_held.item = items[next] if next < items.size() else null
+	elif event.is_action_pressed(&"off_hand") and _held.item != off_hand_item:
+		_held.off_hand_item = null if _held.off_hand_item else off_hand_item
+	elif event.is_action_pressed(&"reload") and can(&"reload") and _cooldown <= 0.0:
+		_act.rpc(&"reload")
+
+
+func _physics_process(delta: float) -> void:
+	_cooldown -= delta
+	_held.aiming = holds(&"aim") and can(&"fire_interval")
+	var is_busy := _held.get_action_animation() or _held.has_tag(&"State.Sprinting")
+	if not holds(&"fire") or _cooldown > 0.0 or is_busy:
+		return
+	if can(&"fire_interval"):
+		_cooldown = _held.item.get_meta(&"fire_interval")
+		shoot(camera.get_item_muzzle(), 1.0)
+	elif can(&"swing"):
+		_act.rpc(&"swing")
+
+
+## Whether the item in the hand has this metadata.
+func can(feature: StringName) -> bool:
+	return _held.item != null and not _held.is_stowed() and _held.item.has_meta(feature)
+
+
+## Fires from [param muzzle] at whatever is under the crosshair.
+func shoot(muzzle: Vector3, size: float) -> void:
+	var forward := -camera.global_basis.z
+	var start := camera.global_position + forward * forward.dot(muzzle - camera.global_position)
+	var ray := PhysicsRayQueryParameters3D.create(start, start + forward * RANGE, HIT_MASK)
+	ray.collide_with_areas = true
+	var hit := player.get_world_3d().direct_space_state.intersect_ray(ray)
+	_show_shot.rpc(muzzle, hit.get("position", ray.to), size)
+
+
+func _wait_for_draw(item: NativeFirstPersonItemConfig, old: NativeFirstPersonItemConfig) -> void:
+	_cooldown = (item.draw_time if item else 0.0) + (old.put_away_time if old else 0.0)
+
+
+@rpc("call_local")
+func _show_shot(from: Vector3, to: Vector3, size: float) -> void:
+	if can(&"fire_interval"):
+		_held.kick(_held.item.get_meta(&"kick", 1.0))
+	var shot: Shot = SHOT.instantiate()
+	player.add_child(shot)
+	shot.fly(from, to, size)
+
+
+@rpc("call_local", "reliable")
+func _act(action: StringName) -> void:
+	if can(action) and _held.play_action(_held.item.get_meta(action)) and action == &"swing":
+		player.create_tween().tween_callback(_strike).set_delay(SWING_DELAY)
+
+
+func _strike() -> void:
+	var ahead := Vector3.FORWARD.rotated(Vector3.UP, player.look.x)
+	Shot.hit_targets(player, player.to_global(Vector3.UP * 1.3) + ahead * 0.8, 0.6)
