@@ -3,7 +3,7 @@ extends SceneTree
 ## docs/item-slots.md.
 ##
 ## Otherwise each argument is a sheet: FILE=RIGS:SCENES:VIEWS[:SIZE], with lists joined by "+". A
-## scene is any of these, joined by ",": run, left, aim, an item to carry, main.ITEM, off.ITEM, and
+## scene is any of these, joined by ",": run, left, aim, drive, ride, an item to carry, main.ITEM, off.ITEM, and
 ## to.ITEM or offto.ITEM for a filmstrip of that equip. The item "none" empties the hand.
 
 const Sheet := preload("sheet.gd")
@@ -15,6 +15,7 @@ const STARTER := "res://addons/ride_and_wield/starter/%s.tres"
 const HOLSTERS := {"pistol": 2, "blaster": 2, "sword": 3, "torch": 0}
 const FRAMES_IN_STRIP := 10
 const MANUAL: Array[String] = [
+	"slots-seats.jpg=show:drive,main.pistol+ride,aim,main.rifle:ahead:400x280x2",
 	"slots-holsters.jpg=%s:rifle,pistol,sword:behind+other:200x250x4" % Holds.RIGS,
 	"slots-draw.jpg=show:rifle,pistol,main.pistol,to.rifle:quarter:130x230x10",
 	(
@@ -27,6 +28,7 @@ const VIEWS := {
 	"quarter": Vector3(1, 0.2, -0.8),
 	"other": Vector3(-1, 0.2, -0.7),
 	"behind": Vector3(0.7, 0.2, 1),
+	"ahead": Vector3(0.15, 0.3, -1),
 	"back": Vector3(0, 0.1, 1),
 	"front": Vector3(0, 0.1, -1),
 	"side": Vector3(1, 0.05, 0),
@@ -75,6 +77,8 @@ func _shoot(sheet: Sheet, held: HeldItemComponent, scene: PackedStringArray) -> 
 	var carried := []
 	var next := {}
 	held.left_handed = "left" in scene
+	if "drive" in scene or "ride" in scene:
+		_board(held, "DriverSeat" if "drive" in scene else "PassengerSeat")
 	held.aiming = "aim" in scene
 	for word in scene:
 		var property := "off_hand_item" if word.begins_with("off") else "item"
@@ -82,7 +86,7 @@ func _shoot(sheet: Sheet, held: HeldItemComponent, scene: PackedStringArray) -> 
 			next[property] = _item(word.get_slice(".", 1))
 		elif "." in word:
 			held.set(property, _item(word.get_slice(".", 1)))
-		elif word not in ["run", "left", "aim"]:
+		elif word not in ["run", "left", "aim", "drive", "ride"]:
 			carried.append(_item(word))
 	held.carried_items = carried
 	await _wait(50)
@@ -98,6 +102,22 @@ func _shoot(sheet: Sheet, held: HeldItemComponent, scene: PackedStringArray) -> 
 	for moment in FRAMES_IN_STRIP:
 		await sheet.shoot()
 		await _wait(ceili(seconds * 60.0 / (FRAMES_IN_STRIP - 1)))
+
+
+func _board(held: HeldItemComponent, seat_name: String) -> void:
+	var truck := Models.mount("truck")[0]
+	var request := MountRequest.new()
+	request.seat = truck.get_node(seat_name)
+	request.seat.item_policy = MountSeat3D.ITEMS_ALLOW
+	request.instant = true
+	# The seat goes where a standing character would be.
+	truck.position = Vector3(0, 0.85, 0.1) - request.seat.position
+	root.add_child(truck)
+	held.tree_exited.connect(truck.queue_free)
+	var rider := RiderComponent.new()
+	held.add_sibling(rider)
+	rider.request_mount_with_options(request)
+	held.aim_yaw = 0.6 if seat_name == "DriverSeat" else -0.9
 
 
 func _wait(frames: int) -> void:

@@ -11,13 +11,15 @@ use crate::pose::{Axes, Rig, Side};
 use crate::rigid::Rigid;
 
 /// From a hip joint to the outside of the thigh, as a share of the leg.
-const THIGH_FLESH: f32 = 0.09;
+const THIGH_FLESH: f32 = 0.075;
 /// The lowest end of an item stays this far above the soles, as a share of the leg.
-const GROUND_GAP: f32 = 0.15;
+const GROUND_GAP: f32 = 0.22;
 /// A back is round, so a slanted item lies inside the trunk's box by this share of its half depth.
 const ROUNDING: f32 = 0.08;
 /// In metres.
 const SOLID_THICKNESS: f32 = 0.03;
+/// How far an item on the off hip is turned about the body, in radians.
+const SPLAY: f32 = 0.22;
 /// The slants from upright that are tried in turn, in degrees.
 const BACK_SLANTS: [f32; 6] = [28.0, 40.0, 52.0, 64.0, 76.0, 88.0];
 const HIP_SLANTS: [f32; 6] = [10.0, 25.0, 40.0, 55.0, 70.0, 85.0];
@@ -273,19 +275,23 @@ impl Wearer {
             -laid.bounds.min.x
         };
         let ahead = if is_across { 0.13 } else { -0.01 } * self.leg;
+        // A grip that is ahead of the hip comes in towards the buckle, and the far end swings out.
+        let splay = if is_across { SPLAY } else { 0.0 };
+        let inset = splay * ahead;
         // A belt sits higher on a body whose legs are short.
         let stockiness = (self.shoulder.y - self.hip.y - 0.7 * self.leg).max(0.0);
         let grip = Vec3::new(
-            flank * (width + inner + beneath),
+            flank * (width + solid(inner, self.unit) + beneath - inset),
             self.hip.y + if is_across { 0.13 } else { 0.06 } * self.leg + 0.45 * stockiness,
             self.hip.z - ahead + 1.5 * beneath,
         );
         let at = |degrees: f32| {
             let (sine, cosine) = degrees.to_radians().sin_cos();
+            let turn = Quat::from_rotation_y(flank * splay);
             Hanging {
                 grip,
-                down: Vec3::new(0.0, -cosine, sine),
-                outward: Vec3::X * if is_turned { -flank } else { flank },
+                down: turn * Vec3::new(0.0, -cosine, sine),
+                outward: turn * Vec3::X * if is_turned { -flank } else { flank },
             }
         };
         // What reaches past the knee must slant back, or the leg would swing through it.
