@@ -3,8 +3,8 @@ extends SceneTree
 ## docs/item-slots.md.
 ##
 ## Otherwise each argument is a sheet: FILE=RIGS:SCENES:VIEWS[:SIZE], with lists joined by "+". A
-## scene is any of these, joined by ",": run, left, aim, drive, ride, an item to carry, main.ITEM, off.ITEM, and
-## to.ITEM or offto.ITEM for a filmstrip of that equip. The item "none" empties the hand.
+## scene is any of these, joined by ",": run, left, aim, drive, ride, an item to carry, main.ITEM,
+## off.ITEM, and to.ITEM or offto.ITEM for a filmstrip of that equip. The item "none" is no item.
 
 const Sheet := preload("sheet.gd")
 const Models := preload("models.gd")
@@ -15,7 +15,7 @@ const STARTER := "res://addons/ride_and_wield/starter/%s.tres"
 const HOLSTERS := {"pistol": 2, "blaster": 2, "sword": 3, "torch": 0}
 const FRAMES_IN_STRIP := 10
 const MANUAL: Array[String] = [
-	"slots-seats.jpg=show:drive,main.pistol+ride,aim,main.rifle:ahead:400x280x2",
+	"slots-seats.jpg=show:drive,aim,main.pistol+ride,aim,main.rifle:above:400x280x2",
 	"slots-holsters.jpg=%s:rifle,pistol,sword:behind+other:200x250x4" % Holds.RIGS,
 	"slots-draw.jpg=show:rifle,pistol,main.pistol,to.rifle:quarter:130x230x10",
 	(
@@ -28,7 +28,7 @@ const VIEWS := {
 	"quarter": Vector3(1, 0.2, -0.8),
 	"other": Vector3(-1, 0.2, -0.7),
 	"behind": Vector3(0.7, 0.2, 1),
-	"ahead": Vector3(0.15, 0.3, -1),
+	"above": Vector3(1, 0.55, -0.15),
 	"back": Vector3(0, 0.1, 1),
 	"front": Vector3(0, 0.1, -1),
 	"side": Vector3(1, 0.05, 0),
@@ -117,7 +117,7 @@ func _board(held: HeldItemComponent, seat_name: String) -> void:
 	var rider := RiderComponent.new()
 	held.add_sibling(rider)
 	rider.request_mount_with_options(request)
-	held.aim_yaw = 0.6 if seat_name == "DriverSeat" else -0.9
+	held.aim_yaw = -0.7
 
 
 func _wait(frames: int) -> void:
