@@ -35,6 +35,8 @@ const DEFAULTS := {
 	zoom = "1",
 	# The rider's.
 	scale = "1",
+	# Metres more to see above the seat.
+	headroom = "0",
 }
 
 var options: Dictionary
@@ -120,6 +122,7 @@ func _film(who: String, kind: String, path: String) -> void:
 	mount = parts[0]
 	seat = parts[1]
 	entry = parts[2]
+	seat.hand_grip = 1.0
 	root.add_child(mount)
 	model.scale = Vector3.ONE * float(options.scale)
 	await _add_rider(model)
@@ -154,6 +157,7 @@ func _add_sheet(side: float, headroom: float) -> Sheet:
 	sheet.columns = mini(int(options.columns), int(options.frames))
 	root.add_child(sheet)
 	var above := 1.2 if seat.alignment == MountSeat3D.ALIGN_HIPS else 2.0
+	headroom += float(options.headroom)
 	var top := maxf(2.1, seat.global_position.y + above) + headroom
 	for waypoint: Node3D in entry.waypoints:
 		top = maxf(top, waypoint.global_position.y + 2.0 + headroom)

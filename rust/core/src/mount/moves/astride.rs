@@ -1,260 +1,308 @@
 //! `LEG_OVER` and `STIRRUP`: onto and off a seat that is straddled.
 
+mod crossing;
+mod keys;
+
 use glam::{Vec3, vec3};
 
+use self::crossing::Crossing;
+use self::keys::{DESCENDS, LEG_OVER_OFF, LEG_OVER_ON, RISEN, STIRRUP_OFF, STIRRUP_ON};
 use super::MoveKind;
-use super::curve::{Span, Spot, mix};
+use super::body_solver::Solid;
+use super::climbing::Clasp;
+use super::curve::{Span, Spot, outward};
 use super::tracks::{LEFT, RIGHT, Writer};
 
-/// The far ankle's way over the back of the mount, and the hips' way meanwhile.
-struct Crossing {
-    behind: Vec3,
-    above: Vec3,
-    beyond: Vec3,
-    upright: Vec3,
-    leaning: Vec3,
+/// How far above a saddle its seat's marker is, in metres.
+const SADDLE: f32 = 0.1;
+/// The highest stirrup that a foot is lifted to from the ground, in leg lengths.
+const HIGHEST_STEP: f32 = 1.2;
+
+/// The share of the stage that is taken from the keys, since several hops need longer than a step.
+fn time_for(hops: Option<&[Spot]>) -> f32 {
+    if hops.is_some_and(|hops| hops.len() > 1) {
+        0.18
+    } else {
+        0.0
+    }
 }
 
 impl Writer<'_> {
     /// Where the near foot stands while the far one goes over, unless that is on the ground.
-    pub fn stirrup(&self) -> Option<Spot> {
+    fn stirrup(&self) -> Option<Spot> {
         let (hips, leg, peg) = (self.seat.hips.at, self.build.leg, self.seat.feet[LEFT].at);
         let ground = self.plan.stand.at.y + self.build.ankle;
         let step = self
-            .authored_step(-0.8)
+            .authored_step(-0.6)
             .filter(|_| self.plan.site.waypoints.is_empty());
         let is_low = hips.y - ground < 1.08 * leg
             && (self.plan.kind == MoveKind::LegOver || peg.y < ground + 0.1);
-        let own = vec3(
-            peg.x.min(-self.plan.side),
-            peg.y.min(hips.y - 0.55 * leg).max(ground),
-            peg.z.max(-0.3 * leg),
-        );
-        step.filter(|step| hips.y - step.at.y < leg)
-            .or((!is_low).then_some(Spot::new(own, -0.8)))
-    }
-
-    /// The bars or, on an animal, the front and the back of the saddle.
-    fn saddle_holds(&self) -> [Vec3; 2] {
-        let hips = self.seat.hips.at;
-        let [left, right] = match self.plan.kind {
-            MoveKind::LegOver => self.seat.hands,
-            _ => [hips + vec3(-0.1, 0.08, -0.3), hips + vec3(-0.08, 0.04, 0.2)],
-        };
-        [self.fixed_handle().unwrap_or(left), right]
-    }
-
-    /// Where the right hand leans while the leg passes over the back of the saddle.
-    fn pommel(&self) -> Vec3 {
-        match self.plan.kind {
-            MoveKind::LegOver => self.seat.hands[RIGHT],
-            _ => self.seat.hips.at + vec3(0.1, 0.08, -0.28),
-        }
-    }
-
-    /// The lean that balances the swinging leg. A short leg needs less, and bars are leant to already.
-    fn bow(&self) -> f32 {
-        let usual = if self.plan.kind == MoveKind::LegOver {
-            0.64
+        // With no stirrup to be seen, the foot may as well have a long one.
+        let drop = if self.footrest.is_some() || self.build.is_short() {
+            0.7
         } else {
             0.88
         };
-        usual * (self.build.leg / self.build.trunk).clamp(0.55, 1.0)
+        let own = peg.with_y(peg.y.min(hips.y - drop * leg).max(ground));
+        let own = self
+            .barrel()
+            .outside(own.with_z(own.z.max(-0.3 * leg)), 0.06);
+        step.filter(|step| hips.y - step.at.y < leg)
+            .or((!is_low).then_some(Spot::new(own, -0.6)))
     }
 
-    fn crossing(&self, support: Vec3) -> Crossing {
-        let (hips, leg, side) = (self.seat.hips.at, self.build.leg, self.plan.side);
-        let top = self.over(support).min(hips.y + 0.25 * leg);
-        let leaning = vec3(
-            mix(support.x, hips.x, 0.42),
-            top - 0.02 * leg,
-            hips.z + 0.04,
-        );
-        Crossing {
-            behind: vec3(-side - 0.3 * leg, hips.y - 0.25 * leg, hips.z + 0.72 * leg),
-            above: vec3(
-                0.0,
-                hips.y
-                    + 0.06
-                    + if self.plan.kind == MoveKind::LegOver {
-                        0.07
-                    } else {
-                        0.14
-                    } * leg,
-                hips.z + 0.9 * leg,
-            ),
-            beyond: vec3(side + 0.32 * leg, hips.y - 0.2 * leg, hips.z + 0.52 * leg),
-            upright: vec3(
-                support.x - 0.04 * leg,
-                top,
-                mix(support.z, hips.z, 0.8) + 0.03,
-            ),
-            leaning,
-        }
+    /// The footholds that are hopped up to a stirrup which is too high for a step.
+    fn hops_to(&self, stirrup: Spot) -> Option<Vec<Spot>> {
+        let ground = self.plan.stand.at.y + self.build.ankle;
+        (stirrup.at.y - ground > HIGHEST_STEP * self.build.leg).then(|| {
+            let mut footholds = self.footholds(ground, stirrup);
+            for foothold in footholds.iter_mut().rev().skip(1) {
+                foothold.at = self.barrel().outside(foothold.at, 0.08);
+            }
+            footholds
+        })
     }
 
-    pub fn get_astride(&mut self, whole: Span) {
-        let (seat, leg, holds, stirrup) = (
-            self.seat,
-            self.build.leg,
-            self.saddle_holds(),
-            self.stirrup(),
-        );
-        let span = match stirrup {
-            Some(top) => {
-                let rungs = self.rungs(self.plan.stand.at.y, top);
-                let split = (0.18 + 0.09 * rungs.len() as f32).min(0.48);
-                self.look(whole.at(0.15), 0.1, 0.4);
-                self.ascend(whole.part(0.0, split), &rungs, holds);
-                let rise = whole.part(split, mix(split, 1.0, 0.42));
-                // The standing knee gives a little before it springs.
-                let dip = self.tracks.hips.last_spot().at - Vec3::Y * 0.06 * leg;
-                self.body(rise.at(0.1), dip, -1.05, 0.3, 0.0);
-                self.look(rise.at(0.6), 0.2, 0.0);
-                Span(rise.at(0.78), whole.1)
-            }
-            None => {
-                self.reach_handle(
-                    LEFT,
-                    [(whole.0 - 0.2).max(0.0), whole.at(0.14)],
-                    holds[LEFT],
-                );
-                self.reach(RIGHT, whole.times(0.0, 0.26), holds[RIGHT]);
-                self.look(whole.at(0.15), -0.3, 0.25);
-                whole
-            }
+    /// The foot that a walk to the mount ends on, and where.
+    pub fn footing_astride(&self) -> (usize, Spot) {
+        let stand = self.plan.stand;
+        let Some(stirrup) = self.stirrup() else {
+            let x = -self.plan.side - 0.2 * self.build.leg;
+            let at = vec3(x, stand.at.y + self.build.ankle, stand.at.z);
+            return (LEFT, Spot::new(at, -0.3));
         };
-        let support = self.foot(LEFT).at;
-        let (way, hips) = (self.crossing(support), seat.hips.at);
-        let mut through = vec![
-            (span.at(0.28), way.behind, 0.3),
-            (span.at(0.43), way.above, 0.9),
-            (span.at(0.58), way.beyond, 0.4),
-        ];
-        let mut leaves = span.at(0.06);
-        if stirrup.is_some() {
-            leaves = span.0 - 0.28 * span.seconds();
-            let trailing = vec3(
-                support.x - 0.22 * leg,
-                support.y - 0.02 * leg,
-                support.z + 0.35 * leg,
-            );
-            through.insert(0, (span.at(0.12), trailing, 0.0));
-        }
-        self.swing(
-            RIGHT,
-            [leaves, span.at(0.8)],
-            0.7,
-            &through,
-            seat.feet[RIGHT],
-        );
-        self.body(
-            span.at(0.14),
-            way.upright,
-            if stirrup.is_some() { -1.0 } else { -0.62 },
-            0.62 * self.bow(),
-            0.0,
-        );
-        self.body(span.at(0.42), way.leaning, -0.55, self.bow(), -0.16);
-        self.body(
-            span.at(0.64),
-            vec3(
-                hips.x - 0.05,
-                mix(way.leaning.y, hips.y, 0.35).max(hips.y + 0.02),
-                hips.z,
+        match self.hops_to(stirrup) {
+            Some(hops) => (
+                hops.len() % 2,
+                self.foot_at(self.facing_flank(), hops.len() % 2),
             ),
-            -0.15,
-            0.5 * self.bow(),
-            -0.06,
-        );
-        self.body(span.at(0.82), hips, seat.hips.yaw + 0.03, 0.14, 0.03);
-        self.step(LEFT, span.times(0.7, 0.95), seat.feet[LEFT]);
-        if self.plan.kind == MoveKind::Stirrup {
-            self.reach(RIGHT, span.times(0.08, 0.3), self.pommel());
+            None => (RIGHT, self.below(stirrup)),
         }
-        self.rest_hand(RIGHT, span.times(0.66, 0.92));
-        self.rest_hand(LEFT, span.times(0.72, 0.98));
-        self.look(span.at(0.5), 0.1, 0.05);
     }
 
-    pub fn get_off(&mut self, whole: Span) {
-        let (hips, leg, stand, stirrup) = (
-            self.seat.hips.at,
-            self.build.leg,
-            self.plan.stand,
-            self.stirrup(),
-        );
-        let support = stirrup.unwrap_or(self.foot_at(stand, LEFT));
-        let rungs = stirrup.map(|top| self.rungs(stand.at.y, top));
-        let split = rungs
-            .as_ref()
-            .map_or(0.82, |rungs| (0.63 - 0.06 * rungs.len() as f32).max(0.39));
-        let (span, way, holds) = (
-            whole.part(0.0, split),
-            self.crossing(support.at),
-            self.saddle_holds(),
-        );
-        self.step(LEFT, span.times(0.02, 0.24), support);
-        self.reach_handle(LEFT, span.times(0.0, 0.25), holds[LEFT]);
-        self.reach(RIGHT, span.times(0.04, 0.28), self.pommel());
-        self.body(
-            span.at(0.22),
-            hips + vec3(-0.04, 0.01, -0.01),
-            0.06,
-            0.35 * self.bow(),
-            -0.12,
-        );
-        self.body(
-            span.at(0.42),
-            vec3(hips.x - 0.09, mix(hips.y, way.leaning.y, 0.7), hips.z),
-            -0.15,
-            0.65 * self.bow(),
-            -0.14,
-        );
-        self.body(span.at(0.64), way.leaning, -0.6, self.bow(), -0.16);
-        self.look(span.at(0.2), 0.55, 0.4);
-        self.look(span.at(0.8), -0.2, 0.3);
+    /// Where a rider stands before the mount, which is further off for a stout one.
+    pub fn facing_flank(&self) -> Spot {
+        let stand = self.plan.stand.at;
+        Spot::new(
+            stand.with_x(stand.x.min(-self.plan.side - self.build.girth - 0.03)),
+            -1.25,
+        )
+    }
+
+    /// Where the far foot stands while the near one is in the stirrup.
+    fn below(&self, stirrup: Spot) -> Spot {
+        let (leg, y) = (self.build.leg, self.plan.stand.at.y + self.build.ankle);
+        let x = (stirrup.at.x - 0.36 * leg).min(-self.plan.side - self.build.girth.max(0.2));
+        Spot::new(vec3(x, y, self.seat.hips.at.z + 0.2 * leg), -1.35)
+    }
+
+    /// The mount's shapes are looser than its skin, so the seated feet say how wide that is.
+    fn barrel(&self) -> Solid {
+        let least = if self.plan.kind == MoveKind::LegOver {
+            0.14
+        } else {
+            0.29
+        };
+        Solid::Barrel {
+            top: self.seat.hips.at.y - SADDLE,
+            half_width: (-self.seat.feet[LEFT].at.x - 0.08)
+                .max(least)
+                .min(self.plan.side),
+        }
+    }
+
+    /// How much of an adult's lean suits this rig. A long trunk on short legs needs little, and
+    /// would put its head through the mount.
+    pub fn bow(&self) -> f32 {
+        (1.6 * self.build.leg / self.build.trunk - 0.55).clamp(0.25, 1.0)
+    }
+
+    /// Takes the bars or, on an animal, the front of the saddle.
+    fn take_front(&mut self, side: usize, times: [f32; 2]) {
+        if side == LEFT && self.fixed_handle().is_some() {
+            return self.reach_handle(LEFT, times, self.seat.hands[LEFT]);
+        }
+        if self.plan.kind == MoveKind::LegOver {
+            return self.clasp(side, times, self.seat.hands[side], Clasp::Bar);
+        }
+        let at = [vec3(-0.2, -0.04, -0.22), vec3(0.06, 0.02, -0.2)][side];
+        let toward = vec3([1.0, 0.1][side], -0.2, -0.6);
+        self.clasp(side, times, self.seat.hips.at + at, Clasp::Edge(toward));
+    }
+
+    /// The right hand has the back of the saddle while the body is beside it.
+    fn take_back(&mut self, times: [f32; 2]) {
+        let at = match self.plan.kind {
+            MoveKind::LegOver => vec3(-0.14, -0.05, 0.16),
+            _ => vec3(-0.23, -0.06, 0.18),
+        };
+        let toward = vec3(1.0, 0.0, -0.15);
+        self.clasp(RIGHT, times, self.seat.hips.at + at, Clasp::Edge(toward));
+    }
+
+    pub fn get_astride(&mut self, span: Span) {
+        let (seat, barrel) = (self.seat, self.barrel());
+        self.tracks.accents.solids.push((span, barrel));
+        let Some(stirrup) = self.stirrup() else {
+            return self.swing_on(span, barrel);
+        };
+
+        let (whole, hops) = (span, self.hops_to(stirrup));
+        let span = whole.part(time_for(hops.as_deref()), 1.0);
+        let crossing = Crossing::new(&STIRRUP_ON, span, stirrup.at, barrel);
+        let from = if let Some(footholds) = hops {
+            let risen = crossing.hips_at(self, RISEN);
+            let caught = self.hop_up(
+                Span(whole.0, span.at(RISEN)),
+                self.facing_flank(),
+                &footholds,
+                risen,
+            );
+            // Bars are in reach from the ground.
+            let early = if self.plan.kind == MoveKind::LegOver {
+                (caught - whole.0 - 0.05).max(0.0)
+            } else {
+                0.0
+            };
+            self.take_front(LEFT, [caught - early - 0.18, caught - early + 0.17]);
+            self.take_back([caught - early - 0.15, caught - early + 0.2]);
+            RISEN
+        } else {
+            self.take_front(LEFT, [(span.0 - 0.2).max(0.0), span.at(0.13)]);
+            self.take_back([(span.0 - 0.1).max(0.0), span.at(0.18)]);
+            self.lift_to(span.part(0.03, 0.27), stirrup);
+            0.0
+        };
+        crossing.move_body(self, [from, 1.0]);
+        crossing.swing_leg(self, [from - 0.04, 1.0], seat.feet[RIGHT]);
+        if from > 0.0 {
+            self.join_swings(RIGHT, span.at(from - 0.041));
+        }
+        self.take_front(RIGHT, span.times(0.53, 0.65));
+        self.step(LEFT, span.times(0.83, 0.96), seat.feet[LEFT]);
+        self.rest_hand(RIGHT, span.times(0.8, 0.95));
+        self.rest_hand(LEFT, span.times(0.84, 0.99));
+    }
+
+    /// The knee comes up first, and then the foot goes forward into the stirrup.
+    fn lift_to(&mut self, span: Span, stirrup: Spot) {
+        let (from, leg) = (self.foot(LEFT).at, self.build.leg);
+        let before = |share: f32, back: f32| {
+            let y = from.lerp(stirrup.at, share).y;
+            stirrup.at.with_y(y) + vec3(-back, 0.0, 0.2 * back) * leg
+        };
         let through = [
-            (span.at(0.46), way.beyond, 0.4),
-            (span.at(0.63), way.above, 0.9),
-            (span.at(0.8), way.behind, 0.3),
+            (span.at(0.42), before(0.48, 0.27), 0.1),
+            (span.at(0.78), before(1.0, 0.1), 0.1),
         ];
-        let Some(mut rungs) = rungs else {
-            self.swing(
-                RIGHT,
-                [span.at(0.24), span.at(1.04)],
-                0.1,
-                &through,
-                self.foot_at(stand, RIGHT),
-            );
-            self.body(
-                span.at(0.95),
-                way.upright.lerp(self.hips_at(stand), 0.5),
-                stand.yaw,
-                0.35,
-                0.0,
-            );
-            self.body(whole.1, self.hips_at(stand), stand.yaw, 0.06, 0.0);
-            self.let_go(RIGHT, span.times(0.72, 1.05));
-            self.let_go(LEFT, whole.times(0.78, 1.02));
-            return;
+        self.swing(LEFT, span.times(0.0, 1.0), 0.45, &through, stirrup);
+    }
+
+    /// From the ground, with no stirrup.
+    fn swing_on(&mut self, span: Span, barrel: Solid) {
+        let seat = self.seat;
+        let crossing = Crossing::new(&LEG_OVER_ON, span, self.foot(LEFT).at, barrel);
+        self.take_front(LEFT, [(span.0 - 0.35).max(0.0), span.at(0.08)]);
+        self.take_front(RIGHT, [(span.0 - 0.1).max(0.0), span.at(0.24)]);
+        crossing.move_body(self, [0.0, 1.0]);
+        crossing.swing_leg(self, [0.0, 1.0], seat.feet[RIGHT]);
+        let tiptoe = self.tiptoe(self.foot(LEFT).at);
+        self.tracks.feet[LEFT]
+            .heel
+            .ease(span.times(0.42, 0.64), [tiptoe]);
+        let lifts = 0.76 - 0.12 * tiptoe;
+        self.swing(
+            LEFT,
+            span.times(lifts, 0.96),
+            tiptoe.max(0.3),
+            &[],
+            seat.feet[LEFT],
+        );
+        if self.fixed_handle().is_some() || self.plan.kind != MoveKind::LegOver {
+            self.rest_hand(RIGHT, span.times(0.66, 0.92));
+            self.rest_hand(LEFT, span.times(0.72, 0.98));
+        }
+    }
+
+    /// How far the heel of a foot on the ground has to rise, for its rider to sit.
+    fn tiptoe(&self, ankle: Vec3) -> f32 {
+        let joint = self
+            .seat
+            .hips
+            .offset(outward(LEFT) * self.build.hip, 0.0, 0.0);
+        let lacking = joint.distance(ankle) - 0.96 * self.build.leg;
+        (1.3 * lacking / self.build.toe.length().max(0.02)).clamp(0.0, 0.8)
+    }
+
+    pub fn get_off(&mut self, span: Span) {
+        let (stand, barrel) = (self.plan.stand, self.barrel());
+        self.tracks.accents.solids.push((span, barrel));
+        let Some(stirrup) = self.stirrup() else {
+            return self.swing_off(span, barrel);
         };
-        // The far leg does not stop at the stirrup, but carries on down.
-        let beside = Spot::new(
-            support.at + vec3(-0.25 * leg, 0.05 * leg, 0.35 * leg),
-            stand.yaw,
-        );
-        self.swing(RIGHT, span.times(0.24, 1.0), 0.1, &through, beside);
-        self.body(
-            span.at(0.95),
-            way.upright - Vec3::Y * 0.06 * leg,
-            -1.05,
-            0.55,
-            0.0,
-        );
-        self.reach(RIGHT, span.times(0.76, 1.0), holds[RIGHT]);
-        rungs.iter_mut().for_each(|rung| rung.yaw = stand.yaw);
-        self.descend(whole.part(split, 1.0), &rungs, holds, stand);
-        self.join_swings(RIGHT, span.1);
+        let (whole, hops) = (span, self.hops_to(stirrup));
+        let span = whole.part(0.0, 1.0 - time_for(hops.as_deref()));
+        let crossing = Crossing::new(&STIRRUP_OFF, span, stirrup.at, barrel);
+        self.step(LEFT, span.times(0.02, 0.14), stirrup);
+        self.take_front(LEFT, span.times(0.0, 0.15));
+        self.take_front(RIGHT, span.times(0.03, 0.18));
+        self.take_back(span.times(0.38, 0.52));
+        if let Some(footholds) = hops {
+            let risen = crossing.hips_at(self, DESCENDS);
+            let beside = risen.offset(self.build.hip, -0.85 * self.build.leg, 0.2 * self.build.leg);
+            crossing.move_body(self, [0.0, DESCENDS]);
+            crossing.swing_leg(self, [0.0, DESCENDS], Spot::new(beside, stand.yaw));
+            let dropped = self.hop_down(
+                Span(span.at(DESCENDS), whole.1),
+                &footholds,
+                self.facing_flank(),
+            );
+            self.join_swings(RIGHT, span.at(DESCENDS));
+            self.let_go(RIGHT, [dropped - 0.25, dropped + 0.15]);
+            self.let_go(LEFT, [dropped - 0.2, dropped + 0.2]);
+            return;
+        }
+        crossing.move_body(self, [0.0, 1.0]);
+        crossing.swing_leg(self, [0.0, 1.0], self.below(stirrup));
+        let stand = Spot::new(self.facing_flank().at, stand.yaw);
+        let (to, leg) = (self.foot_at(stand, LEFT), self.build.leg);
+        let out = stirrup.at + vec3(-0.16, -0.04, 0.03) * leg;
+        let through = [
+            (span.at(0.81), out, 0.1),
+            (span.at(0.89), out.lerp(to.at, 0.62), 0.05),
+        ];
+        self.swing(LEFT, span.times(0.75, 1.0), 0.0, &through, to);
+        self.body(span.1, self.hips_at(stand), stand.yaw, 0.04, 0.0);
+        self.let_go(RIGHT, span.times(0.76, 0.97));
+        self.let_go(LEFT, span.times(0.85, 1.06));
+    }
+
+    fn swing_off(&mut self, span: Span, barrel: Solid) {
+        let (_, support) = self.footing_astride();
+        let crossing = Crossing::new(&LEG_OVER_OFF, span, support.at, barrel);
+        // The far foot comes down on the way to where the rider goes next.
+        let (stand, onward) = (self.plan.stand, self.plan.path.spot(span.1 + 0.4));
+        let toward = (onward.at - stand.at)
+            .with_y(0.0)
+            .clamp_length_max(0.1 * self.build.leg);
+        let to = self.foot_at(Spot::new(stand.at + toward, stand.yaw - 0.2), RIGHT);
+        let to = Spot::new(to.at + Vec3::Z * 0.26 * self.build.leg, to.yaw);
+        self.swing(LEFT, span.times(0.02, 0.22), 0.0, &[], support);
+        let tiptoe = self.tiptoe(support.at);
+        let heel = &mut self.tracks.feet[LEFT].heel;
+        heel.key(span.at(0.05), [0.0]);
+        heel.key(span.at(0.2), [tiptoe]);
+        heel.ease(span.times(0.28, 0.5), [0.0]);
+        self.take_front(LEFT, span.times(0.0, 0.2));
+        self.take_front(RIGHT, span.times(0.0, 0.2));
+        crossing.move_body(self, [0.0, 1.0]);
+        crossing.swing_leg(self, [0.0, 1.0], to);
+        let between = support
+            .at
+            .lerp(to.at, 0.6)
+            .with_y(self.hips_at(stand).y - self.sized(0.01));
+        self.body(span.1, between, stand.yaw - 0.15, 0.05, 0.0);
+        self.let_go(RIGHT, span.times(0.62, 0.9));
+        self.let_go(LEFT, span.times(0.8, 1.08));
     }
 }

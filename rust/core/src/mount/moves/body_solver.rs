@@ -1,19 +1,15 @@
 //! Turns places for the hips, hands and feet into the bones of one rig.
 
-#[allow(dead_code)]
 mod accents;
-#[allow(dead_code)]
-mod barrel;
 mod chain;
-#[allow(dead_code)]
+mod solid;
 mod stance;
 
 use glam::{Quat, Vec3};
 
-#[allow(unused_imports)]
 pub use self::accents::Accents;
-pub use self::barrel::Barrel;
 use self::chain::{Chain, Palm};
+pub use self::solid::Solid;
 pub use self::stance::{FootStance, HandStance, Stance};
 use super::curve::{Spot, heading};
 use super::tracks::{Build, Marks};
@@ -49,10 +45,8 @@ pub struct BodySolver {
     pub standing: Vec<BonePose>,
     pub build: Build,
     /// From the wrist to the middle of the palm.
-    #[allow(dead_code)]
     pub hand: f32,
     /// Half the distance between the shoulder joints.
-    #[allow(dead_code)]
     pub shoulders: f32,
     /// For each bone of the rig, whether it is part of an arm.
     pub is_arm: Vec<bool>,
@@ -258,7 +252,7 @@ impl BodySolver {
                 Role::Foot(at) => self.foot_turn(at, &stance.feet[at], global.rotation),
                 Role::Hand(side) => aimed[side].map_or(global.rotation, |aimed| {
                     let hand = &stance.hands[side];
-                    global.rotation.lerp(aimed, hand.aim.max(hand.palm_down))
+                    global.rotation.lerp(aimed, hand.aim)
                 }),
                 Role::Toes(at) => {
                     let foot = &stance.feet[at];
@@ -278,7 +272,6 @@ impl BodySolver {
     }
 
     /// Closes each hand's fingers by its amount, from how a skeleton's pose has them.
-    #[allow(dead_code)]
     pub fn close_fingers<P: Pose + ?Sized>(&self, pose: &mut P, amounts: [f32; 2]) {
         for (fist, amount) in self.fists.iter().zip(amounts) {
             fist.iter().for_each(|fist| fist.close(pose, amount));
@@ -302,7 +295,7 @@ impl BodySolver {
             return (chain.leg(stance, root), None);
         }
         let ([upper, lower], hand) = (chain.arm(stance, root, &self.build), &stance.hands[at - 2]);
-        match self.palms[at - 2].filter(|_| hand.aim.max(hand.palm_down) > 0.0) {
+        match self.palms[at - 2].filter(|_| hand.aim > 0.0) {
             Some(palm) => {
                 let [lower, hand] = chain.aimed(stance, lower, palm);
                 ([upper, lower], Some(hand))
@@ -337,6 +330,12 @@ fn role_of(bone: usize, rig: &Rig, chains: &[Option<Chain>; 4]) -> Role {
         bone if bone == rig.neck || bone == rig.head => Role::Neck,
         _ => (chains.iter().enumerate().find_map(of_limb)).unwrap_or(Role::Carried),
     }
+}
+
+/// The `knee_out` that points the right knee towards `wanted`, for a leg along `along`.
+pub fn right_knee_towards(wanted: Vec3, along: Vec3, hips_yaw: f32, foot_yaw: f32) -> f32 {
+    let usual = Chain::usual_knee(Quat::from_rotation_y(hips_yaw), foot_yaw, along);
+    usual.cross(wanted).dot(along).atan2(usual.dot(wanted))
 }
 
 /// A skeleton's pose in the hierarchy of its rig.

@@ -1,17 +1,79 @@
 //! Going up and down the side of a mount, on as many footholds as the legs need.
 
-use std::f32::consts::FRAC_PI_2;
+mod hops;
+mod ladder;
+mod stairs;
 
 use glam::Vec3;
 
 use super::MoveKind;
 use super::curve::{Span, Spot, outward};
+use super::hands::Hold;
 use super::tracks::{LEFT, RIGHT, Writer};
 
 /// The highest that one foot goes above the other, in leg lengths.
 const RISE: f32 = 0.88;
 
+/// The way in which a hand takes something. Each direction is the one that the hand points in.
+#[derive(Clone, Copy)]
+pub enum Clasp {
+    /// Closed round a level bar, from above.
+    Bar,
+    /// Closed round an upright rail.
+    Rail(Vec3),
+    /// Hooked over an edge.
+    Edge(Vec3),
+    /// Pressing down on a top.
+    Flat(Vec3),
+}
+
 impl Writer<'_> {
+    /// Takes hold with the wrist at `at`.
+    pub fn clasp(&mut self, side: usize, times: [f32; 2], at: Vec3, clasp: Clasp) {
+        let (palm, fingers, curl) = match clasp {
+            Clasp::Bar => (Vec3::NEG_Y, Vec3::NEG_Z, 1.0),
+            Clasp::Rail(toward) => (toward.cross(Vec3::NEG_Y) * outward(side), toward, 1.0),
+            Clasp::Edge(toward) => (Vec3::NEG_Y, toward, 0.55),
+            Clasp::Flat(toward) => (Vec3::NEG_Y, toward, 0.0),
+        };
+        let (palm, fingers) = (palm.normalize_or_zero(), 0.8 * fingers.normalize_or_zero());
+        self.hold(
+            side,
+            times,
+            Hold {
+                at,
+                palm,
+                fingers,
+                curl,
+            },
+        );
+    }
+
+    /// Keys the pelvis's swivel, and the back's twist and curl.
+    pub fn accent(&mut self, time: f32, swivel: [f32; 2], back: [f32; 2]) {
+        let accents = &mut self.tracks.accents;
+        for (curve, value) in [(&mut accents.swivel, swivel), (&mut accents.back, back)] {
+            if curve.last() == [0.0; 2] {
+                curve.hold(time - 0.4);
+            }
+            curve.key(time, value);
+        }
+    }
+
+    /// Makes a foot that lands at `time` reach down with its toes, and then lower its heel.
+    pub fn land_on_toes(&mut self, side: usize, time: f32) {
+        let foot = &mut self.tracks.feet[side];
+        let swing = Span(
+            foot.airborne
+                .last()
+                .map_or(time, |span| span.0.max(time - 0.4)),
+            time,
+        );
+        foot.heel.key(swing.at(0.5), [0.25]);
+        foot.heel.key(swing.at(0.95), [0.55]);
+        foot.heel.key(time + 0.16, [0.0]);
+    }
+
     /// The entry point's `step`, as a place for an ankle of a rider who faces `yaw`.
     pub fn authored_step(&self, yaw: f32) -> Option<Spot> {
         let step = Spot::new(self.plan.site.step?, yaw);
@@ -30,13 +92,7 @@ impl Writer<'_> {
                 && (step.at - top.at).with_y(0.0).length() < 0.7
         };
         let step = self.authored_step(top.yaw).filter(is_on_the_way);
-        // A stirrup is reached in one go, with the knee up to the chest.
-        let most = self.build.leg
-            * if self.plan.kind == MoveKind::Stirrup {
-                1.15
-            } else {
-                RISE
-            };
+        let most = RISE * self.build.leg;
         let mut rungs = Vec::new();
         for goal in step.into_iter().chain([top]) {
             let count = ((goal.at.y - level) / most).ceil().clamp(1.0, 200.0) as usize;
@@ -49,35 +105,44 @@ impl Writer<'_> {
 
     /// Rungs are in line with the left foot, so the right one stands beside them.
     fn rung_for(&self, side: usize, rung: Spot) -> Spot {
-        let is_flank = matches!(self.plan.kind, MoveKind::LegOver | MoveKind::Stirrup);
-        let along = Spot::new(rung.at, if is_flank { -FRAC_PI_2 } else { rung.yaw });
         Spot::new(
-            along.offset(side as f32 * (1.8 * self.build.hip).min(0.22), 0.0, 0.0),
+            rung.offset(side as f32 * (1.8 * self.build.hip).min(0.22), 0.0, 0.0),
             rung.yaw,
         )
     }
 
     /// The hips of a climber who hangs back from `rung` with its weight on `support`.
     fn hanging(&self, rung: Spot, support: Vec3) -> Vec3 {
-        rung.offset(0.9 * self.build.hip, 0.0, 0.12 + 0.27 * self.build.leg)
-            .with_y(self.over(support))
+        let leg = self.build.leg;
+        let hips = rung.offset(0.9 * self.build.hip, 0.0, 0.1 + 0.27 * leg);
+        let aside = (hips - support).with_y(0.0).length().min(0.6 * leg);
+        hips.with_y(support.y + (leg * leg - aside * aside).sqrt())
     }
 
-    /// Takes a hold, or the side of the mount below it while it is too high.
+    /// Takes a hold, or a rail below it while it is too high.
     fn grab(&mut self, side: usize, times: [f32; 2], hold: Vec3, hips: Vec3, rung: Spot) {
-        let highest = hips.y + self.build.shoulder + 0.6 * self.build.arm;
+        let highest = hips.y + self.build.shoulder + 0.55 * self.build.arm;
         let site = &self.plan.site;
-        let is_cabin = matches!(self.plan.kind, MoveKind::StepIn | MoveKind::Climb)
-            && site.waypoints.is_empty();
+        let is_cabin =
+            matches!(self.plan.kind, MoveKind::StepIn | MoveKind::Climb) && !self.plan.is_remote();
+        let ahead = rung.offset(0.0, 0.0, -1.0) - rung.at;
+        let is_handle_near = |handle: Vec3| (handle - hold).with_y(0.0).length() < 1.2;
         if side == LEFT && is_cabin && site.has_door && self.fixed_handle().is_none() {
             self.reach_door(times, true, self.door_grips()[1]);
         } else if hold.y > highest {
-            let wall = rung.offset(self.build.hip + outward(side) * 0.22, 0.0, -0.08);
-            self.reach(side, times, wall.with_y(highest));
-        } else if side == LEFT {
+            let rail = rung.offset(self.build.hip + outward(side) * 0.28, 0.0, 0.02);
+            self.clasp(
+                side,
+                times,
+                rail.with_y(highest),
+                Clasp::Rail(ahead + 0.5 * Vec3::Y),
+            );
+        } else if side == LEFT && self.fixed_handle().is_some_and(is_handle_near) {
             self.reach_handle(side, times, hold);
+        } else if is_cabin {
+            self.clasp(side, times, hold, Clasp::Rail(ahead + 0.3 * Vec3::Y));
         } else {
-            self.reach(side, times, hold);
+            self.clasp(side, times, hold, Clasp::Flat(ahead));
         }
     }
 
@@ -96,6 +161,11 @@ impl Writer<'_> {
                 0.35,
             )];
             self.swing(side, slot.times(0.06, 1.0), 0.5, &through, to);
+            // The raised knee stays turned out, clear of the wall, until it has straightened.
+            let knee = &mut self.tracks.feet[side].swing;
+            knee.key(slot.1, [0.0, 0.0, 0.45]);
+            knee.key(slot.at(1.9), [0.0; 3]);
+            self.accent(slot.1, [0.0, 0.13 * outward(side)], [0.0, 0.1]);
             let support = self.foot(1 - side).at;
             let hips = self.hanging(rungs[n.saturating_sub(1)], support);
             if n == 0 {
@@ -121,6 +191,7 @@ impl Writer<'_> {
                 }
             }
         }
+        self.accent(span.1 + 0.4, [0.0; 2], [0.0; 2]);
     }
 
     /// Climbs down from the left foot on the last rung, and ends with both feet at `ground`.
@@ -134,14 +205,41 @@ impl Writer<'_> {
             let rung = (n + 1 < count).then(|| rungs[count - 2 - n]);
             let to = rung.map_or(self.foot_at(ground, side), |rung| self.rung_for(side, rung));
             let from = self.foot(side).at;
+            // The foot goes back until its toes are clear, and only then down.
             let clear =
-                Spot::new(from.lerp(to.at, 0.55), ground.yaw).offset(0.0, 0.0, self.sized(0.1));
-            let through = [(
-                slot.at(0.48),
-                clear.with_y(from.y + 0.42 * (to.at.y - from.y)),
-                0.25,
-            )];
-            self.swing(side, slot.times(0.04, 0.96), 0.15, &through, to);
+                Spot::new(from.lerp(to.at, 0.55), ground.yaw).offset(0.0, 0.0, self.sized(0.13));
+            let through = [
+                (
+                    slot.at(0.34),
+                    from.lerp(clear, 0.85).with_y(from.y + self.sized(0.02)),
+                    0.2,
+                ),
+                (
+                    slot.at(0.64),
+                    clear.with_y(from.y + 0.55 * (to.at.y - from.y)),
+                    0.25,
+                ),
+            ];
+            self.swing(
+                side,
+                slot.times(0.04, 0.96),
+                0.15,
+                &through[usize::from(n > 1 || n == count || slot.seconds() < 0.36)..],
+                to,
+            );
+            if n < count {
+                self.land_on_toes(side, slot.at(0.96));
+            }
+            let bent = f32::from(n < count);
+            self.accent(
+                slot.1,
+                [0.0, -0.12 * outward(side) * bent],
+                [0.0, 0.08 * bent],
+            );
+            if n < count && n > 0 {
+                let knee = &mut self.tracks.feet[1 - side].swing;
+                knee.key(slot.1, [0.0, 0.0, 0.4]);
+            }
             match rung {
                 Some(rung) => {
                     let hips = self.hanging(rung, to.at);
@@ -166,119 +264,5 @@ impl Writer<'_> {
                 }
             }
         }
-    }
-
-    /// From standing on one level to standing on another.
-    pub fn scale(&mut self, span: Span) {
-        let (from, to) = (self.plan.path.spot(span.0), self.plan.path.spot(span.1));
-        let rise = to.at.y - from.at.y;
-        let has_step = self
-            .plan
-            .site
-            .step
-            .is_some_and(|step| step.distance(from.at.midpoint(to.at)) < 0.6);
-        if rise.abs() < 0.55 * self.build.leg && !(has_step && rise > 0.0) {
-            return self.stair(span, from, to);
-        }
-        let (low, high) = if rise > 0.0 { (from, to) } else { (to, from) };
-        let edge = Spot::new(low.at.lerp(high.at, 0.42).with_y(high.at.y), to.yaw);
-        let holds = [LEFT, RIGHT].map(|side| edge.offset(outward(side) * 0.27, 0.06, -0.2));
-        let mut rungs = self.rungs(low.at.y, self.foot_at(edge, LEFT));
-        let crouch = Spot::new(edge.offset(0.0, 0.0, 0.1), to.yaw);
-        let crouch = self.hips_at(crouch) - Vec3::Y * 0.42 * self.build.leg;
-        let uses_hands = rise.abs() > 0.8 * self.build.leg;
-        let lean = if uses_hands { 1.0 } else { 0.5 };
-        if rise > 0.0 {
-            let top = Spot::new(edge.at.lerp(to.at, 0.6), to.yaw);
-            if let Some(last) = rungs.last_mut() {
-                *last = self.foot_at(top, LEFT);
-            }
-            let split = 1.0 - 1.0 / (rungs.len() as f32 + 1.2);
-            self.look(span.at(0.2), 0.0, 0.2);
-            self.ascend(span.part(0.0, split), &rungs, holds);
-            let rest = span.part(split, 1.0);
-            let hips = self.tracks.hips.last_spot().at;
-            self.body(rest.0, hips, to.yaw, 0.75 * lean, 0.0);
-            let through = [(
-                rest.at(0.6),
-                self.foot_at(edge, RIGHT).offset(0.0, self.sized(0.1), 0.1),
-                0.1,
-            )];
-            self.swing(
-                RIGHT,
-                rest.times(0.1, 1.0),
-                0.7,
-                &through,
-                self.foot_at(to, RIGHT),
-            );
-            self.body(
-                rest.at(0.45),
-                crouch.with_y(crouch.y.max(hips.y + 0.05)),
-                to.yaw,
-                0.8 * lean,
-                0.0,
-            );
-            self.body(
-                rest.1,
-                self.hips_at(top) - Vec3::Y * self.sized(0.08),
-                to.yaw,
-                0.3,
-                0.0,
-            );
-            for side in [LEFT, RIGHT] {
-                self.let_go(side, [rest.at(0.3), rest.at(0.3) + 0.4]);
-            }
-        } else if rise < -0.65 {
-            let first = span.part(0.0, 0.25);
-            self.step(LEFT, first.times(0.0, 0.8), self.foot_at(edge, LEFT));
-            self.body(first.1, crouch, to.yaw, 0.95 * lean, 0.0);
-            self.look(first.1, -0.4, 0.4);
-            for side in [LEFT, RIGHT] {
-                self.reach(side, [first.0, first.1 + 0.1], holds[side]);
-            }
-            self.descend(span.part(0.22, 1.0), &rungs, holds, to);
-        } else {
-            self.stair(span, from, to);
-        }
-        self.look(span.1, 0.0, 0.0);
-    }
-
-    /// One stair, up or down, facing the way of travel.
-    fn stair(&mut self, span: Span, from: Spot, to: Spot) {
-        let landed = [LEFT, RIGHT].map(|side| {
-            self.tracks.feet[side]
-                .airborne
-                .last()
-                .map_or(0.0, |span| span.1)
-        });
-        let lead = usize::from(landed[LEFT] >= landed[RIGHT]);
-        let strides = (to.at - from.at).with_y(0.0).length() / (0.85 * self.build.leg);
-        let count = strides.ceil().clamp(1.0, 100.0) as usize;
-        let is_up = to.at.y > from.at.y;
-        for n in 0..=count {
-            let (side, share) = ((lead + n) % 2, ((n + 1) as f32 / count as f32).min(1.0));
-            let slot = span.part(
-                n as f32 / (count + 1) as f32,
-                (n + 1) as f32 / (count + 1) as f32,
-            );
-            let is_across = share > if is_up { 0.55 } else { 0.45 };
-            let ground = from
-                .at
-                .lerp(to.at, share)
-                .with_y(if is_across { to } else { from }.at.y);
-            self.step(
-                side,
-                slot.times(0.08, 0.96),
-                self.foot_at(Spot::new(ground, to.yaw), side),
-            );
-            let [near, far] = [side, 1 - side].map(|side| self.foot(side).at);
-            let hips = near
-                .midpoint(far)
-                .with_y(self.over(near.min(far)) - self.sized(0.02));
-            let lean = if is_up && n < count { 0.32 } else { 0.1 };
-            self.body(slot.1, hips, to.yaw, lean, 0.0);
-        }
-        self.look(span.at(0.3), 0.0, 0.35);
-        self.look(span.1, 0.0, 0.0);
     }
 }

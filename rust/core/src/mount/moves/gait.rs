@@ -212,9 +212,9 @@ impl Gait {
         let (build, run, effort) = (&self.solver.build, pace.run, pace.effort());
         // A walker is highest over the standing foot, and a runner in the air.
         let rise = (TAU * (self.beat - mix(0.42, 0.1, run))).cos();
-        let bob = mix(0.028 * effort * effort, 0.036, run);
-        let height = 0.99
-            - self.activity * (0.008 + 0.03 * run + 0.22 * pace.steepness() + bob * (1.0 - rise));
+        let bob = mix(0.025 * effort * effort, 0.036, run);
+        let height = 0.993
+            - self.activity * (0.002 + 0.03 * run + 0.22 * pace.steepness() + bob * (1.0 - rise));
         // The weight goes over the right foot while the left one is up.
         let sway = (PI * (self.beat + 0.05)).sin() * self.activity;
         let drop = (PI * (self.beat + 0.25)).sin() * self.activity * mix(0.03, 0.07, effort);
@@ -231,9 +231,9 @@ impl Gait {
             look: [0.5 * turning + mix(0.1, 0.18, run) * self.arm_swing, 0.03],
             feet,
             hands: [0, 1].map(|side| HandStance {
-                swing: -mix(0.42, 0.6, run) * self.arm_swing * outward(side),
+                swing: -mix(0.45, 0.6, run) * self.arm_swing * outward(side),
                 fold: (0.15 * effort + 1.05 * run) * self.activity,
-                elbow_out: -0.25 * effort,
+                elbow_out: -0.25 * effort - 0.15 * run,
                 ..HandStance::default()
             }),
             ..Stance::default()

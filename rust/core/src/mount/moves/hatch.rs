@@ -2,12 +2,20 @@
 
 use glam::{Vec3, vec3};
 
-use super::curve::{Span, Spot};
+use super::climbing::Clasp;
+use super::curve::{Span, Spot, outward};
 use super::tracks::{LEFT, RIGHT, Writer};
 
 impl Writer<'_> {
-    fn hatch_rim(&self) -> [Vec3; 2] {
-        [-0.33, 0.33].map(|x| vec3(x, self.plan.stand.at.y + 0.05, -0.12))
+    /// Presses down beside the hatch, as on parallel bars.
+    fn press_on_rim(&mut self, side: usize, times: [f32; 2]) {
+        let rim = vec3(0.36 * outward(side), self.plan.stand.at.y + 0.04, -0.06);
+        self.clasp(
+            side,
+            times,
+            rim,
+            Clasp::Flat(vec3(0.35 * outward(side), 0.0, -1.0)),
+        );
     }
 
     /// Steps down onto the cushion, takes the weight on the rim and slides the legs in.
@@ -37,11 +45,15 @@ impl Writer<'_> {
             0.0,
         );
         self.body(span.at(0.86), seat.hips.at, seat.hips.yaw, 0.12, 0.0);
-        for (side, hold) in self.hatch_rim().into_iter().enumerate() {
-            self.reach(side, span.times(0.15, 0.5), hold);
-            self.rest_hand(side, span.times(0.72, 0.98));
-        }
-        self.look(span.at(0.25), 0.0, 0.5);
+        self.press_on_rim(RIGHT, span.times(0.12, 0.44));
+        self.press_on_rim(LEFT, span.times(0.3, 0.6));
+        self.rest_hand(RIGHT, span.times(0.76, 0.95));
+        self.rest_hand(LEFT, span.times(0.8, 0.99));
+        self.look(span.at(0.15), -0.2, 0.55);
+        self.look(span.at(0.6), 0.0, 0.45);
+        self.accent(span.at(0.35), [0.0, -0.14], [0.1, 0.2]);
+        self.accent(span.at(0.7), [0.0; 2], [0.0, 0.16]);
+        self.accent(span.at(0.95), [0.0; 2], [0.0; 2]);
     }
 
     /// Pushes up on the rim, gets a foot under the body and steps out.
@@ -84,9 +96,13 @@ impl Writer<'_> {
             0.25,
             0.0,
         );
-        for (side, hold) in self.hatch_rim().into_iter().enumerate() {
-            self.reach(side, span.times(0.0, 0.25), hold);
-            self.let_go(side, span.times(0.48, 0.85));
-        }
+        self.press_on_rim(LEFT, span.times(0.0, 0.2));
+        self.press_on_rim(RIGHT, span.times(0.03, 0.24));
+        self.let_go(LEFT, span.times(0.42, 0.75));
+        self.let_go(RIGHT, span.times(0.55, 0.9));
+        self.look(span.at(0.2), 0.0, -0.2);
+        self.look(span.at(0.55), 0.5, 0.35);
+        self.accent(span.at(0.6), [0.0, -0.14], [0.1, 0.18]);
+        self.accent(span.1, [0.0; 2], [0.0; 2]);
     }
 }

@@ -1,7 +1,11 @@
 //! What a move adds to its hips, lean and limbs: the play of the pelvis, the back and the elbows.
 
-use super::super::curve::Curve;
-use super::{Barrel, Stance};
+use super::super::curve::{Curve, Span};
+use super::{Solid, Stance};
+use crate::rigid::smoothstep;
+
+/// The seconds before and after its time in which a solid comes and goes.
+const FADE: f32 = 0.25;
 
 /// Written, as all tracks are, for a rider on the seat's left. [`Stance`] says what each is.
 pub struct Accents {
@@ -9,7 +13,8 @@ pub struct Accents {
     /// The twist and the curl.
     pub back: Curve<2>,
     pub elbows_out: Curve<2>,
-    pub barrel: Option<Barrel>,
+    /// Each with the time in which the limbs keep out of it.
+    pub solids: Vec<(Span, Solid)>,
 }
 
 impl Default for Accents {
@@ -18,7 +23,7 @@ impl Default for Accents {
             swivel: Curve::starting([0.0; 2]),
             back: Curve::starting([0.0; 2]),
             elbows_out: Curve::starting([0.0; 2]),
-            barrel: None,
+            solids: Vec::new(),
         }
     }
 }
@@ -42,6 +47,14 @@ impl Accents {
         for (hand, out) in stance.hands.iter_mut().zip(elbows) {
             hand.elbow_out += out;
         }
-        stance.barrel = self.barrel.map(|barrel| (barrel, 1.0 - seated.powi(4)));
+        stance.solid = self.solids.iter().find_map(|(span, solid)| {
+            let apart = (span.0 - time).max(time - span.1) / FADE;
+            (apart < 1.0).then(|| {
+                (
+                    solid.mirrored(sign),
+                    (1.0 - smoothstep(apart)) * (1.0 - seated.powi(4)),
+                )
+            })
+        });
     }
 }

@@ -6,13 +6,13 @@ use glam::{Quat, Vec3};
 
 use super::super::curve::{heading, mix, near, outward};
 use super::super::tracks::Build;
-use super::{Barrel, HandStance, Stance};
+use super::{HandStance, Solid, Stance};
 use crate::mount::clip::frame;
 use crate::pose::{Limb, shortest_turn, turn_by};
 use crate::rigid::smoothstep;
 
-/// From a knee's joint to its skin, in leg lengths.
-const KNEE: f32 = 0.075;
+/// From a joint to its skin, in lengths of its limb.
+const FLESH: f32 = 0.075;
 /// How far a wrist bends and twists, and a collar bone turns, in radians.
 const WRIST_BEND: f32 = 1.15;
 const WRIST_TWIST: f32 = 2.0;
@@ -86,38 +86,55 @@ impl Chain {
     /// The rotations of the thigh and the shin, for a hip joint at `root`.
     pub fn leg(&self, stance: &Stance, root: Vec3) -> [Quat; 2] {
         let foot = &stance.feet[self.side];
-        let (along, distance) = direction(foot.ankle.at - root);
+        let (mut ankle, free) = (foot.ankle.at, (4.0 * foot.looseness).min(1.0));
+        // A free foot passes under the hip and not through it, which would whip the knee round.
+        let aside = (ankle - root).with_y(0.0).length_squared() / self.length();
+        ankle.y -= (ankle.y - root.y + 0.3 * self.length() - 2.2 * aside).max(0.0) * free;
+        if let Some((solid, firmness)) = stance.solid {
+            let reached = root + (ankle - root).clamp_length_max(self.length());
+            let shift = solid.outside(reached, FLESH * self.length()) - reached;
+            ankle += shift * firmness * free;
+        }
+        let (along, distance) = direction(ankle - root);
         // A leg that bears nothing never locks its knee.
         let reach = [0.94, 0.992].map(|loose| mix(0.9995, loose, foot.looseness));
         let distance = self.within_reach(distance, reach);
-        let mut bend = Quat::from_axis_angle(along, outward(self.side) * foot.knee_out)
+        let bend = Quat::from_axis_angle(along, outward(self.side) * foot.knee_out)
             * Self::usual_knee(stance.turn, foot.ankle.yaw, along);
-        if let Some((barrel, firmness)) = stance.barrel {
-            bend = self.knee_aside(root, along, distance, bend, barrel, firmness);
-        }
-        self.halves(along, distance, bend)
+        self.halves(
+            along,
+            distance,
+            self.aside(stance, root, along, distance, bend),
+        )
     }
 
-    /// Swivels the leg about its own line until the knee is out of the barrel.
-    fn knee_aside(
+    /// Swivels the limb about its own line until its middle joint is out of the stance's solid.
+    fn aside(
         &self,
+        stance: &Stance,
         root: Vec3,
         along: Vec3,
         distance: f32,
         mut bend: Vec3,
-        barrel: Barrel,
-        firmness: f32,
     ) -> Vec3 {
+        let Some((solid, firmness)) = stance.solid else {
+            return bend;
+        };
         let (ahead, aside) = self.middle(distance);
         for _ in 0..4 {
-            let (clearance, out) = barrel.clearance(root + along * ahead + bend * aside);
-            let depth = KNEE * self.length() - clearance;
-            if depth <= 0.0 {
+            // The joint, and a point of the upper half near it.
+            let of_point = |share: f32| {
+                let (clearance, out) =
+                    solid.clearance(root + (along * ahead + bend * aside) * share);
+                let depth = (FLESH * self.length() * share - clearance).max(0.0);
+                // Damped, so that a swivel which would hardly help is hardly made.
+                let gain = along.cross(bend).dot(out) * aside * share;
+                depth * gain / (gain * gain + (0.14 * self.length()).powi(2))
+            };
+            let angle = of_point(1.0) + of_point(0.6);
+            if angle == 0.0 {
                 break;
             }
-            // Damped, so that a swivel which would hardly help is hardly made.
-            let gain = along.cross(bend).dot(out) * aside;
-            let angle = depth * gain / (gain * gain + (0.14 * self.length()).powi(2));
             bend = Quat::from_axis_angle(along, firmness * angle.clamp(-0.4, 0.4)) * bend;
         }
         bend
@@ -141,7 +158,7 @@ impl Chain {
     fn hanging(&self, hand: &HandStance, build: &Build) -> Vec3 {
         // Arms hang wider beside a stout body.
         let spread = (build.hip / build.leg).clamp(0.13, 0.45) * outward(self.side);
-        let upper = 0.85 * hand.swing - 0.08 - 0.22 * hand.fold;
+        let upper = 0.8 * hand.swing + 0.3 * hand.swing.min(0.0) - 0.08 - 0.22 * hand.fold;
         let lower = upper + 0.36 + 0.8 * hand.swing.max(-0.1) + hand.fold;
         let half =
             |angle: f32, spread: f32| Vec3::new(spread, -angle.cos(), -angle.sin()).normalize();
@@ -153,16 +170,32 @@ impl Chain {
     pub fn arm(&self, stance: &Stance, root: Vec3, build: &Build) -> [Quat; 2] {
         let (hand, out, length) = (&stance.hands[self.side], outward(self.side), self.length());
         let held = (hand.place - root).clamp_length_max(1.1 * length);
-        // The hand bows outwards on its way, so that it passes the body and not the shoulder.
-        let bow = Vec3::new(0.25 * out, 0.0, -0.5) * length * hand.grip * (1.0 - hand.grip);
+        // The hand bows outwards on its way, so that it passes the body and not the shoulder, and
+        // comes down on what it is laid on.
+        let bow = Vec3::new(0.25 * out, 0.6 * (-hand.palm.y).max(0.0), -0.4)
+            * length
+            * hand.grip
+            * (1.0 - hand.grip);
         let wanted =
             (stance.turn * self.hanging(hand, build)).lerp(held, hand.grip) + stance.turn * bow;
         let cramped = (0.42 * length - wanted.length()).max(0.0);
-        let (along, distance) =
-            direction(wanted + stance.turn * Vec3::new(0.5 * out, -0.6, -0.6) * cramped);
+        let mut wanted = wanted + stance.turn * Vec3::new(0.5 * out, -0.6, -0.6) * cramped;
+        if let Some((solid, firmness)) = stance.solid {
+            // A hand that falls short of its hold must not end inside either, so this goes by its reach.
+            for _ in 0..2 {
+                let wrist = root + wanted.clamp_length_max(length);
+                wanted += (solid.outside(wrist, FLESH * length) - wrist) * firmness;
+            }
+        }
+        let (along, distance) = direction(wanted);
+        let distance = self.within_reach(distance, [0.955, 0.995]);
         let bend = Quat::from_axis_angle(along, out * hand.elbow_out)
             * self.usual_elbow(stance.turn, along);
-        self.halves(along, self.within_reach(distance, [0.955, 0.995]), bend)
+        self.halves(
+            along,
+            distance,
+            self.aside(stance, root, along, distance, bend),
+        )
     }
 
     /// The forearm with its share of the hand's roll, and the hand aimed as far as a wrist goes.
@@ -183,7 +216,7 @@ impl Chain {
         let twist = forearm * twist.abs().min(most).copysign(twist);
         let bent = turn_by(swing.to_scaled_axis().clamp_length_max(WRIST_BEND));
         [
-            turn_by(twist * 0.5 * hand.aim.max(hand.palm_down)) * lower,
+            turn_by(twist * 0.5 * hand.aim) * lower,
             bent * turn_by(twist) * neutral,
         ]
     }

@@ -4,7 +4,7 @@ use glam::{Quat, Vec3};
 
 use super::super::curve::Spot;
 use super::super::tracks::Build;
-use super::Barrel;
+use super::Solid;
 use crate::pose::turn_by;
 
 /// Places are in the level frame, and angles in radians. Pairs are left, then right.
@@ -25,8 +25,8 @@ pub struct Stance {
     pub look: [f32; 2],
     pub feet: [FootStance; 2],
     pub hands: [HandStance; 2],
-    /// A body that knees turn aside from, and how firmly, from 0 to 1.
-    pub barrel: Option<(Barrel, f32)>,
+    /// What the limbs keep out of, and how firmly, from 0 to 1.
+    pub solid: Option<(Solid, f32)>,
 }
 
 #[derive(Clone, Copy, Debug, Default)]
@@ -57,8 +57,7 @@ pub struct HandStance {
     pub aim: f32,
     /// How far the fingers close, from 0 to 1.
     pub curl: f32,
-    /// How far the hand is laid flat on its hold, from 0 to 1.
-    pub palm_down: f32,
+
     pub elbow_out: f32,
 }
 
