@@ -5,12 +5,17 @@ const Cast := preload("../support/cast.gd")
 const Garage := preload("../support/garage.gd")
 const Paddock := preload("../support/paddock.gd")
 
+const MOUNTS := "res://showcase/mounts/"
+const STARTER := "res://addons/ride_and_wield/starter/"
 ## For each mount of the showcase: its scene, a seat, and that seat's entry point.
 const SHOWCASE := {
-	"truck": ["truck", "DriverSeat", "DriverSeat/Entry"],
-	"tank": ["tank", "DriverSeat", "DriverSeat/Entry"],
-	"turret": ["tank", "Turret/GunnerSeat", "Turret/LeftEntry"],
-	"pony": ["horse", "Back/Saddle", "LeftEntry"],
+	"truck": [MOUNTS + "truck.tscn", "DriverSeat", "DriverSeat/Entry"],
+	"tank": [MOUNTS + "tank.tscn", "DriverSeat", "DriverSeat/Entry"],
+	"turret": [MOUNTS + "tank.tscn", "Turret/GunnerSeat", "Turret/LeftEntry"],
+	"coach": [MOUNTS + "bus.tscn", "LeftSeat2", "LeftSeat2Entry"],
+	"pony": [STARTER + "horse.tscn", "Back/Saddle", "LeftEntry"],
+	"roadster": [STARTER + "motorcycle.tscn", "Frame/Seat", "LeftEntry"],
+	"saloon": [STARTER + "car.tscn", "DriverSeat", "DriverSeat/Entry"],
 }
 
 
@@ -70,7 +75,7 @@ static func _lower_arms(model: Node3D, who: String) -> void:
 static func mount(kind: String, side := -1.0) -> Array[Node3D]:
 	if kind in SHOWCASE:
 		var paths: Array = SHOWCASE[kind]
-		var scene: Node3D = load("res://showcase/mounts/%s.tscn" % paths[0]).instantiate()
+		var scene: Node3D = load(paths[0]).instantiate()
 		if scene is RigidBody3D:
 			scene.freeze = true
 		var entry: String = paths[2] if side < 0.0 else paths[2].replace("Left", "Right")
