@@ -7,7 +7,6 @@ use godot::prelude::*;
 use ride_and_wield_core::item::aim::Aim;
 use ride_and_wield_core::item::state::{Controls, ItemState};
 use ride_and_wield_core::pose::Side;
-use ride_and_wield_core::rigid::Rigid;
 use ride_and_wield_core::tag::Tag;
 
 use super::motion::Motion;
@@ -43,7 +42,6 @@ pub struct HeldItem {
     pub(super) presentation: RefCell<Presentation>,
     pub(super) snapshot: RefCell<Snapshot>,
     pub(super) outcome: Cell<Outcome>,
-    pub(super) draw_shift: Cell<Rigid>,
     /// The actor that this is listed under, while the component is in the tree.
     pub(super) actor: Cell<Option<InstanceId>>,
     /// True from the time that the component can add nodes until it leaves the tree.
@@ -131,11 +129,6 @@ impl HeldItem {
 
     pub fn outcome(&self) -> Outcome {
         self.outcome.get()
-    }
-
-    /// How a draw has moved the main hand from the held pose in this frame, in skeleton space.
-    pub fn draw_shift(&self) -> Rigid {
-        self.draw_shift.get()
     }
 
     pub fn is_ready(&self) -> bool {

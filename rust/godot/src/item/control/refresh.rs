@@ -278,7 +278,6 @@ impl HeldItem {
             moves: was_moving.then(|| self.state.borrow().progress()),
         };
         let finished = presentation.pose(host, &frame);
-        self.draw_shift.set(presentation.draw_shift());
         if was_moving && self.state.borrow().has_news() {
             self.mark_stale(Stale::Item);
         }

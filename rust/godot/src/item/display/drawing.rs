@@ -5,7 +5,7 @@ use godot::prelude::*;
 use ride_and_wield_core::item::carry::{ArmMove, Moves, Poses, upper_body_mask};
 use ride_and_wield_core::item::state::Progress;
 use ride_and_wield_core::pose::{BonePose, Side};
-use ride_and_wield_core::rigid::{Rigid, smoothstep};
+use ride_and_wield_core::rigid::smoothstep;
 
 use super::fitting::Fitting;
 use super::holsters::Home;
@@ -54,8 +54,6 @@ pub struct Drawing {
     use_of_hands: [f32; 2],
     first_use_of_hands: [f32; 2],
     lift: f32,
-    /// How the main hand has been moved from the held pose, in skeleton space.
-    pub shift: Rigid,
 }
 
 impl Drawing {
@@ -155,14 +153,6 @@ impl Drawing {
         let shown = (self.moves.get_or_insert_with(|| Moves::new(rig))).run(&poses);
         pose_buffer::write(fitting, &self.held, shown);
 
-        let hand = rig
-            .arm(fitting.main_side)
-            .map_or(fitting.carrier, |arm| arm.last());
-        let [now, held] = [shown, &self.held].map(|pose| {
-            let place = rig.bones.global(pose, hand);
-            Rigid::new(place.position, place.rotation)
-        });
-        self.shift = now * held.inverse();
         self.lift = smoothstep(hands[0].progress.lift);
         self.use_of_hands = Side::BOTH.map(|side| {
             let own = arms[side as usize];

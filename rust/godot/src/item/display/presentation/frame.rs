@@ -4,7 +4,7 @@ use godot::classes::Animation;
 use godot::prelude::*;
 use ride_and_wield_core::item::action::ActionClock;
 use ride_and_wield_core::item::state::{Controls, Progress};
-use ride_and_wield_core::rigid::{Rigid, smoothstep};
+use ride_and_wield_core::rigid::smoothstep;
 
 use super::actions::Player;
 use super::{Mode, Presentation};
@@ -149,10 +149,5 @@ impl Presentation {
             outcome
         });
         (self.drawing.as_ref()).map_or(outcome, |drawing| drawing.adjust(outcome))
-    }
-
-    /// How a draw has moved the main hand from the held pose, in skeleton space.
-    pub fn draw_shift(&self) -> Rigid {
-        self.drawing.as_ref().map_or(Rigid::IDENTITY, |it| it.shift)
     }
 }
