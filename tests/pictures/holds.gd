@@ -45,6 +45,8 @@ var _actors: Dictionary[String, Node3D] = {}
 
 func _initialize() -> void:
 	Sheet.add_stage(root)
+	var sun: Node3D = root.find_children("*", "DirectionalLight3D", false, false)[0]
+	sun.rotation = Vector3(-0.8, 2.6, 0)
 	var jobs := OS.get_cmdline_user_args()
 	if jobs.is_empty():
 		var folder := ProjectSettings.globalize_path("res://../docs/images/").simplify_path()

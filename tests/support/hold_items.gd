@@ -56,10 +56,10 @@ static func simple(kind: String) -> NativeFirstPersonItemConfig:
 
 ## `model` is the loaded `BLASTER`, which is freed.
 static func blaster(model: Node3D) -> NativeFirstPersonItemConfig:
-	var item := _of_model(model, 0.15, NativeFirstPersonItemConfig.HOLD_PISTOL)
-	item.main_grip = grip(Vector3(0, 0.03, 0.07), Vector3(-5, 0, 0), 0.036)
+	var item := _of_model(model, 0.16, NativeFirstPersonItemConfig.HOLD_PISTOL)
+	item.main_grip = grip(Vector3(0, 0.033, 0.075), Vector3(-5, 0, 0), 0.038)
 	item.main_grip.trigger = true
-	item.off_grip = grip(Vector3(0, 0.03, -0.04), UNDER_BARREL, 0.04)
+	item.off_grip = grip(Vector3(0, 0.035, -0.03), UNDER_BARREL, 0.04)
 	return item
 
 
@@ -69,6 +69,7 @@ static func crossbow(model: Node3D) -> NativeFirstPersonItemConfig:
 	item.main_grip = grip(Vector3(0, -0.012, -0.095), Vector3(-35, 0, 0), 0.03)
 	item.main_grip.trigger = true
 	item.off_grip = grip(Vector3(0, 0.03, -0.3), UNDER_BARREL, 0.04)
+	item.sight_position = Vector3(0, 0.16, -0.17)
 	item.stock_position = Vector3(0, -0.045, 0.17)
 	return item
 
@@ -102,7 +103,7 @@ static func _rods(rods: Array, knob := 0.0) -> Mesh:
 		ball.radius = knob
 		ball.height = 3.0 * knob
 		tool.append_from(ball, 0, Transform3D(Basis.IDENTITY, rods[0][1]))
-	tool.set_material(_paint(Color("4d6275")))
+	tool.set_material(_paint(Color("3f8f6b")))
 	return tool.commit()
 
 

@@ -121,6 +121,15 @@ impl Arm {
         })
     }
 
+    /// Moves the whole arm on the chest by `shift`, in the body's frame.
+    pub fn shift_shoulder(&mut self, shift: Vec3) {
+        if let Some(first) = self.joints.first_mut() {
+            first.position += self.chest.rotation.conjugate() * shift / self.chest.scale;
+            self.shoulder += shift;
+            self.collar += shift;
+        }
+    }
+
     /// From the shoulder to the wrist.
     pub fn length(&self) -> f32 {
         self.lengths[0] + self.lengths[1]

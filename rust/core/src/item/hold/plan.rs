@@ -22,6 +22,8 @@ const HEAD_SIZES: [f32; 2] = [0.22, 0.6];
 const CUPPING: f32 = 0.05;
 /// An off hand does not take a grip that is further out of its reach than this, in arm lengths.
 const LETS_GO: f32 = 0.15;
+/// How far a stout character's right shoulder moves when both hands hold an item, in arm lengths.
+const STOUT_SHOULDER: Vec3 = Vec3::new(0.1, 0.0, -0.2);
 /// An off hand that slides back stays this far ahead of the main one, in arm lengths.
 const HAND_ROOM: f32 = 0.17;
 
@@ -117,7 +119,11 @@ impl HoldPlan {
             grips.main.item_from_grip.position,
         );
         let from_grip = |point: Vec3| (point - origin) * unit;
-        let off = (grips.off.filter(|_| role == Role::Alone)).and_then(|grip| {
+        let head_size = bulk.head.half().x / main.length();
+        let stoutness = smoothstep((head_size - HEAD_SIZES[0]) / (HEAD_SIZES[1] - HEAD_SIZES[0]));
+        // No arm reaches round a big head to the other shoulder.
+        let is_cut_off = handling.style == HoldStyle::Shoulder && stoutness > 0.5;
+        let off = (grips.off.filter(|_| role == Role::Alone && !is_cut_off)).and_then(|grip| {
             // A thick hand supports the item from further beneath.
             let place =
                 from_grip(grip.item_from_grip.position) - Vec3::Y * bulk.hand_oversize(unit);
@@ -134,7 +140,6 @@ impl HoldPlan {
         let shoulders = other.map_or(main.shoulder.with_x(bulk.trunk.centre().x), |it| {
             it.midpoint(main.shoulder)
         });
-        let head_size = bulk.head.half().x / main.length();
         let style = match handling.style {
             // A long gun with no second hand on it is held from the hip.
             HoldStyle::Rifle | HoldStyle::Carry if role != Role::Alone => HoldStyle::OneHand,
@@ -165,10 +170,11 @@ impl HoldPlan {
             head_shape: Rounded::inside(bulk.head, 0.9),
             chest_shape: Rounded::inside(bulk.trunk.between_heights(0.3, 1.0), 0.8),
             belly_shape: Rounded::inside(bulk.trunk.between_heights(-0.2, 0.65), 0.9),
-            stoutness: smoothstep((head_size - HEAD_SIZES[0]) / (HEAD_SIZES[1] - HEAD_SIZES[0])),
+            stoutness,
             main,
             off,
         };
+        plan.reach_round_belly();
         plan.fit_stances(handling, shape, bulk);
         // A hand that came and went with the aim would flap about, so this is settled once.
         let can_let_go = plan.off.is_some() && !matches!(style, HoldStyle::Clip | HoldStyle::Carry);
@@ -184,6 +190,20 @@ impl HoldPlan {
             plan.fit_stances(handling, shape, bulk);
         }
         Some(plan)
+    }
+
+    /// The shoulders of a stout character come forwards, or its arms would vanish into its chest.
+    fn reach_round_belly(&mut self) {
+        let Some(off) = self.off.as_mut().filter(|_| self.style != HoldStyle::Clip) else {
+            return;
+        };
+        for (arm, side) in [
+            (&mut self.main, self.side),
+            (&mut off.arm, self.side.other()),
+        ] {
+            let shift = STOUT_SHOULDER * Vec3::new(outward(side), 1.0, 1.0);
+            arm.shift_shoulder(shift * self.stoutness * arm.length());
+        }
     }
 
     pub fn side(&self) -> Side {

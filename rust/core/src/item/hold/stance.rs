@@ -124,7 +124,9 @@ impl Stance {
                     .trunk(-6.0, 7.0, 0.15)
                     .head(-3.0, 10.0)
                     .sighted(),
-                lowered(0.06, -0.6, -0.68).turned(-45.0, 8.0, 0.0),
+                lowered(0.06, -0.66, -0.74)
+                    .turned(-42.0, 8.0, 0.0)
+                    .elbows([0.35, -0.8, 0.8], [-0.35, -0.8, 0.8]),
             ],
             (HoldStyle::Pistol, false) => [
                 at(0.3, 0.05, -1.02).trunk(14.0, 0.0, 0.35),
@@ -138,7 +140,7 @@ impl Stance {
                     .elbows([0.3, -0.3, 0.9], [0.0; 3]),
             ],
             (HoldStyle::Rifle, _) => [
-                at(-0.08, -0.11, -0.16)
+                at(-0.08, -0.05, -0.16)
                     .shouldered(0.4)
                     .trunk(-32.0, 4.0, 0.3)
                     .head(0.0, 4.0)
@@ -182,9 +184,10 @@ impl Stance {
                     .trunk(-15.0, 0.0, 0.75),
             ],
             (HoldStyle::Melee, false) => [
-                at(0.52, -0.42, -0.85)
-                    .turned(-22.0, 4.0, 4.0)
-                    .trunk(6.0, 3.0, 0.6),
+                at(0.42, -0.27, -0.85)
+                    .turned(-24.0, 8.0, 8.0)
+                    .trunk(16.0, 7.0, 0.5)
+                    .elbows([0.65, -0.75, 0.1], [0.0; 3]),
                 at(0.3, -0.05, -0.75)
                     .turned(-10.0, 10.0, 60.0)
                     .trunk(12.0, 4.0, 0.4),
@@ -194,9 +197,9 @@ impl Stance {
                     .elbows([0.3, -0.2, 0.9], [0.0; 3]),
             ],
             (HoldStyle::Carry, _) => [
-                at(0.0, -0.45, -0.42).following(0.3).trunk(0.0, -4.0, 0.4),
+                at(0.0, -0.45, -0.28).following(0.3).trunk(0.0, -4.0, 0.4),
                 at(0.0, -0.25, -0.4).following(0.6).trunk(0.0, -4.0, 0.3),
-                at(0.0, -0.72, -0.3).following(0.1).trunk(0.0, -3.0, 0.55),
+                at(0.0, -0.72, -0.26).following(0.1).trunk(0.0, -3.0, 0.55),
             ]
             .map(|stance| stance.elbows([0.5, -0.7, 0.5], [-0.5, -0.7, 0.5])),
             (HoldStyle::OneHand | HoldStyle::Clip, _) => [

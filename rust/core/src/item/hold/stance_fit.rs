@@ -14,7 +14,7 @@ const USUAL_DEPTH: f32 = 0.26;
 /// The main grip of a rifle is at least this far ahead of the shoulder, in arm lengths.
 const NEAREST_GRIP: f32 = 0.62;
 /// A rifle at the ready reaches no higher over the shoulder than this, in arm lengths.
-const CHIN: f32 = 0.16;
+const CHIN: f32 = 0.24;
 
 #[derive(Clone, Copy, PartialEq)]
 enum Position {
@@ -82,6 +82,11 @@ impl HoldPlan {
         }
         if (self.style, position) == (HoldStyle::Melee, Position::Ready) {
             stance.rotation = turn_by(Vec3::new(-0.35, 0.0, -0.25) * stout) * stance.rotation;
+        }
+        if self.style == HoldStyle::Rifle && self.off.is_some() {
+            // The off arm cannot cross a round belly, so the item comes to the middle.
+            stance.from_shoulder *= 1.0 - 0.6 * stout;
+            stance.twist *= 1.0 - 0.4 * stout;
         }
         stance.sighting *= 1.0 - stout;
         stance.tilt *= 1.0 - 0.4 * stout;
