@@ -1,5 +1,5 @@
 extends SceneTree
-## Renders holds. With no arguments, it makes the pictures of docs/holds.md.
+## Renders holds. With no arguments, it makes the pictures of holds.md and first-item.md.
 ##
 ## Otherwise each argument is a sheet: FILE=RIGS:ITEMS:STATES:VIEWS[:SIZE], with lists joined by
 ## "+". There is a column for each rig, item and state, and a row for each view. A state is any of
@@ -12,6 +12,7 @@ const Items := preload("../support/hold_items.gd")
 
 const RIGS := "show+quaternius+m2m+kaykit"
 const MANUAL: Array[String] = [
+	"first-item.jpg=show:pistol:stand+aim+sprint:quarter:220x300",
 	"holds-styles.jpg=show:pistol+rifle+torch+sword+launcher+crate:stand:quarter:180x260",
 	"holds-positions.jpg=show:rifle:stand+aim+sprint+aim,50+aim,-50+left:quarter:180x260",
 	"holds-blaster.jpg=%s:blaster:stand+run+aim:quarter:170x220" % RIGS,

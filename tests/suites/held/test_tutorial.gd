@@ -1,43 +1,76 @@
-extends TestCase
-## Follows docs/first-item.md, with the code that is printed there.
+extends "res://support/hold_case.gd"
+## Follows docs/first-item.md, with the code and the files that are named there.
 
-const Wielder := preload("res://support/wielder.gd")
+var _page: String
+var _player: CharacterBody3D
+var _held: HeldItemComponent
 
 
-func test_the_first_item_tutorial_works_as_written() -> void:
-	var page := ProjectSettings.globalize_path("res://").path_join("../docs/first-item.md")
+func before_each() -> void:
+	var path := ProjectSettings.globalize_path("res://").path_join("../docs/first-item.md")
+	_page = FileAccess.get_file_as_string(path)
 	var source := ""
-	for block in FileAccess.get_file_as_string(page).split("```gdscript\n").slice(1):
+	for block in _page.split("```gdscript\n").slice(1):
 		source += block.get_slice("```", 0)
 	var script: GDScript = Wielder.with(GDScript.new(), {source_code = source})
 	check_eq(script.reload(), OK)
-	var player: CharacterBody3D = script.new()
-	var model := Wielder.Rigs.humanoid({scheme = "mixamo"})
+	_player = script.new()
+	var model: Node3D = _named_file("tscn").instantiate()
 	model.rotation.y = PI
-	var clips := Wielder.Rigs.player(model)
-	var reload := Wielder.Rigs.clip(model, {"LeftLowerArm": Vector3.ZERO}, 0.2)
-	reload.loop_mode = Animation.LOOP_NONE
-	clips.get_animation_library("").add_animation("reload", reload)
-	player.add_child(model)
+	_player.add_child(model)
 	for type in ["Camera3D", "HeldItemComponent", "FirstPersonCameraComponent"]:
-		player.add_child(ClassDB.instantiate(type), true)
-	player.rifle = Wielder.item({held_poses = [Wielder.entry("State.Sprinting", "hold_low")]})
-	add_child(player)
+		_player.add_child(ClassDB.instantiate(type), true)
+	_player.get_node("Camera3D").position.y = 1.65
+	var pistol := NativeFirstPersonItemConfig.new()
+	pistol.first_person_mesh = _named_file("res")
+	pistol.world_mesh = pistol.first_person_mesh
+	pistol.hold_style = NativeFirstPersonItemConfig.HOLD_PISTOL
+	pistol.main_grip = Wielder.with(ItemGrip.new(), {trigger = true})
+	pistol.feel = ItemFeel.new()
+	_player.pistol = pistol
+	add_child(_player)
+	_held = _player.held
 
-	var held: HeldItemComponent = player.held
-	player._unhandled_input(
-		Wielder.with(InputEventMouseMotion.new(), {relative = Vector2(9, -100)})
-	)
-	await frames(2)
-	check(held.get_first_person_item().is_visible_in_tree())
-	check_near(held.aim_pitch, 0.3, 0.0001)
-	check(player.has_node("HeldItemComponent/NativeFirstPersonItemTuning"))
-	player.set_sprinting(true)
-	check_eq(held.get_held_pose_animation(), clips.get_animation("hold_low"))
-	player.reload()
-	check_eq(await held.action_finished, reload)
-	await frames(1)
-	player._unhandled_input(
-		Wielder.with(InputEventAction.new(), {action = "ui_accept", pressed = true})
-	)
-	check_eq(held.item, null)
+
+func test_the_pistol_is_on_screen_and_follows_the_mouse() -> void:
+	_send(InputEventMouseMotion.new(), {relative = Vector2(9, -100)})
+	await game_seconds(0.5)
+	var seen := _held.get_first_person_item()
+	check(seen.is_visible_in_tree())
+	check(_player.camera.is_position_in_frustum(seen.global_transform * Vector3(0, 0.07, -0.1)))
+	check_near(_held.aim_pitch, 0.3, 0.0001)
+	check_near(_held.get_world_item().global_basis.z, _player.camera.global_basis.z, 0.008)
+
+
+func test_the_buttons_aim_fire_and_put_away() -> void:
+	_send(InputEventMouseButton.new(), {button_index = MOUSE_BUTTON_RIGHT, pressed = true})
+	await game_seconds(0.4)
+	check_eq(_held.get_aim_amount(), 1.0)
+	var before := _held.get_world_item().global_position
+	_send(InputEventMouseButton.new(), {button_index = MOUSE_BUTTON_LEFT, pressed = true})
+	await frames(4)
+	check(_held.get_world_item().global_position.z > before.z + 0.01)
+	_send(InputEventAction.new(), {action = "ui_accept", pressed = true})
+	check_eq(_held.item, null)
+
+
+func test_the_second_hand_joins_and_a_sprint_lowers_both() -> void:
+	var skeleton := Cast.skeleton(_player)
+	var pose := Wielder.FinalPose.new(skeleton)
+	_player.pistol.off_grip = Wielder.with(ItemGrip.new(), {radius = 0.036})
+	await frames(4)
+	var height := _held.get_world_item().global_position.y
+	_player.set_sprinting(true)
+	await game_seconds(0.4)
+	var handle := _held.get_world_item().global_position
+	check_less(handle.y, height - 0.25)
+	check_less(pose.in_world(skeleton.find_bone("LeftHand")).origin.distance_to(handle), 0.13)
+
+
+func _named_file(extension: String) -> Resource:
+	var found := RegEx.create_from_string("addons/\\S+\\." + extension).search(_page)
+	return load("res://" + found.get_string())
+
+
+func _send(event: InputEvent, properties: Dictionary) -> void:
+	_player._unhandled_input(Wielder.with(event, properties))

@@ -124,6 +124,15 @@ func test_a_left_handed_character_mirrors_holds_and_clips() -> void:
 		check_near(actors[0].at("RightHand").origin * flip, actors[1].at("LeftHand").origin, 0.002)
 
 
+func test_a_left_handed_character_warns_of_an_item_with_no_grip() -> void:
+	var actor := Wielder.new(self)
+	actor.held.left_handed = true
+	expect_warning("main_grip is empty")
+	actor.held.item = Wielder.item()
+	await frames(2)
+	check_near(item_frame(actor).origin, actor.at("RightHand").origin, 0.001)
+
+
 ## The clip with the right hand turned thumb up.
 func _rolled(actor: Wielder, clip: Animation) -> Animation:
 	Rigs.clip(actor.model, {"RightHand": Vector3(-90, 0, 0)}).copy_track(0, clip)

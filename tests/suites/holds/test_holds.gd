@@ -18,6 +18,26 @@ func test_each_hold_has_its_item_where_it_belongs() -> void:
 	check_near(found.crate.origin.x, -0.19, 0.05)
 
 
+func test_the_manuals_first_example_works_as_written() -> void:
+	var page := ProjectSettings.globalize_path("res://").path_join("../docs/holds.md")
+	var code := FileAccess.get_file_as_string(page).get_slice("```gdscript\n", 1).get_slice(
+		"```", 0
+	)
+	var script := GDScript.new()
+	script.source_code = "extends Node\nfunc run() -> void:\n" + code.indent("\t")
+	check_eq(script.reload(), OK)
+	var actor := example()
+	var runner: Node = script.new()
+	actor.add_child(runner)
+	actor.held.name = "HeldItemComponent"
+	actor.held.actor = actor
+	actor.held.reparent(runner)
+	runner.run()
+	await frames(3)
+	check_less(aim_error(actor), 0.5)
+	check_near(gap(actor, actor.held.item.off_grip, "LeftMiddleDistal"), 0.012, 0.02)
+
+
 func test_one_hand_leaves_the_other_arm_and_the_legs_alone() -> void:
 	var actors := [example(), example(Items.simple("torch"))]
 	for actor: Wielder in actors:

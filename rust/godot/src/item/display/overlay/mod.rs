@@ -216,6 +216,12 @@ fn fit(
     in_hands: InHands,
     warnings: &mut Vec<String>,
 ) -> Option<Fitted> {
+    if fitting.is_left_handed
+        && !overlay.is_main_hand_empty
+        && fitting.side_for(&overlay.handling, false).is_none()
+    {
+        warnings.push("main_grip is empty, so the item stays on socket_bone although the character is left_handed. Give it a main_grip.".into());
+    }
     let holds = Holds::fit(fitting, in_hands);
     let side = (holds.as_ref()).and_then(|holds| holds.first.as_ref().map(HoldPlan::side));
     Some(Fitted {
