@@ -24,6 +24,23 @@ func test_a_rider_falls_limp_and_comes_back_smoothly() -> void:
 		await _check_slump(kind)
 
 
+func test_a_huge_head_lolls_back_from_the_wheel() -> void:
+	use_starter()
+	add_wheel()
+	var helmet := MeshInstance3D.new()
+	helmet.mesh = SphereMesh.new()
+	helmet.position.y = 0.5
+	var on_head := BoneAttachment3D.new()
+	on_head.bone_name = "Head"
+	on_head.add_child(helmet)
+	pose.skeleton.add_child(on_head)
+	var calm := await settle()
+	rider.incapacitated = true
+	var limp: Array = (await watch(90))[-1]
+	check(limp[HEAD].z > calm[HEAD].z, "not into the wheel")
+	check(limp[HEAD].x > calm[HEAD].x + 0.03, "but to the side")
+
+
 func test_a_limp_body_hangs_by_gravity() -> void:
 	var calm := await settle()
 	rider.incapacitated = true

@@ -4,19 +4,19 @@ use std::cell::RefCell;
 use std::rc::{Rc, Weak};
 
 use glam::{Affine3A, Vec3};
-use godot::classes::{BoneAttachment3D, MeshInstance3D, Skeleton3D};
+use godot::classes::Skeleton3D;
 use godot::prelude::*;
-use ride_and_wield_core::mount::exits::Bounds;
 use ride_and_wield_core::mount::moves::{EndPose, MoveAnimation, Surroundings};
 use ride_and_wield_core::mount::{Path, TransitionPlan};
 use ride_and_wield_core::pose::{BonePose, Rig};
 use ride_and_wield_core::rigid::Rigid;
 
 use super::drawn_clock::DrawnClock;
+use super::head_size;
 use super::rider_model::{Resting, RiderModel};
 use super::{root_motion, seat_settings, wheel};
 use crate::engine::convert::{ToCore, rigid};
-use crate::engine::node_ref::{NodeRef, descendants};
+use crate::engine::node_ref::NodeRef;
 use crate::mount::data::entry_point::MountEntryPoint3D;
 use crate::mount::data::seat::MountSeat3D;
 use crate::mount::query::{entry_points, move_site};
@@ -92,7 +92,9 @@ impl MoveLayer {
             .body
             .skinned()
             .zip(rig.head)
-            .and_then(|(skinned, head)| crown(&skinned, rig.bones.name(head), &feet_from_skeleton));
+            .and_then(|(skinned, head)| {
+                head_size::crown(&skinned, rig.bones.name(head), &feet_from_skeleton)
+            });
         let move_animation =
             MoveAnimation::new(moving.clone(), rig, &feet_from_skeleton, crown, ends)?;
         let door = scene.entry.as_ref().and_then(|entry| {
@@ -204,44 +206,4 @@ fn seated_bones(
         root_motion::bones_at(&clip.reading.clip, time, root.as_ref(), skeleton, rig)
     });
     from_clip.or_else(|| Some(resting.posture?.solve(rig)?.whole(rig)))
-}
-
-/// The height, at rest and in the feet frame, of the skinned meshes and of what is worn on `head`.
-fn crown(skeleton: &Gd<Skeleton3D>, head: &str, feet_from_skeleton: &Affine3A) -> Option<f32> {
-    let rest = |bone: i32| {
-        let is_bone = (0..skeleton.get_bone_count()).contains(&bone);
-        is_bone.then(|| skeleton.get_bone_global_rest(bone))
-    };
-    let top = |mesh: &Gd<MeshInstance3D>, skeleton_from_mesh: Affine3A| {
-        let shape = mesh.get_mesh().filter(|_| mesh.is_visible())?.get_aabb();
-        let bounds = Bounds::around([shape.position.to_core(), shape.end().to_core()])?;
-        Some(
-            bounds
-                .carried(&(*feet_from_skeleton * skeleton_from_mesh))?
-                .max
-                .y,
-        )
-    };
-    let skinned = |mesh: Gd<MeshInstance3D>| {
-        let skin = mesh.get_skin().filter(|skin| skin.get_bind_count() > 0)?;
-        let named = skeleton.find_bone(&GString::from(&skin.get_bind_name(0)));
-        let bone = rest(named).or_else(|| rest(skin.get_bind_bone(0)))?;
-        top(&mesh, (bone * skin.get_bind_pose(0)).to_core())
-    };
-    let worn = |attachment: Gd<BoneAttachment3D>| {
-        (attachment.get_bone_name().to_string() == head).then_some(())?;
-        let from_world = rest(attachment.get_bone_idx())?.to_core()
-            * attachment.get_global_transform().to_core().inverse();
-        descendants::<MeshInstance3D>(&attachment)
-            .filter_map(|mesh| top(&mesh, from_world * mesh.get_global_transform().to_core()))
-            .reduce(f32::max)
-    };
-    let children = skeleton.get_children();
-    let tops = children
-        .iter_shared()
-        .filter_map(|child| match child.try_cast() {
-            Ok(mesh) => skinned(mesh),
-            Err(other) => worn(other.try_cast().ok()?),
-        });
-    tops.reduce(f32::max)
 }

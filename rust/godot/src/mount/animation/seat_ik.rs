@@ -16,7 +16,7 @@ use super::mount_bones::MountBones;
 use super::rider_model::RiderModel;
 use super::seat_forces::SeatForces;
 use super::seat_hold::{Hold, Moment, Pull, Ramp};
-use super::seat_settings;
+use super::{head_size, seat_settings};
 use crate::engine::convert::{ToCore, ToEngine, rigid};
 use crate::engine::interpolation::{drawn_transform, is_interpolating};
 use crate::engine::node_ref::NodeRef;
@@ -44,6 +44,8 @@ struct Running {
     _solver: Poser,
     mount_bones: Option<Poser>,
     spares_far_feet: bool,
+    /// Measured when the rider goes limp.
+    head_height: Option<f32>,
 }
 
 /// A body that sways, keeps upright or is limp.
@@ -105,6 +107,7 @@ impl SeatIk {
                 _solver: Poser::on_skeleton(&skeleton, Stage::SeatIk, self.clone()),
                 mount_bones: None,
                 spares_far_feet: false,
+                head_height: None,
             })
         });
         if matches!(ramp, Ramp::On) {
@@ -123,6 +126,9 @@ impl SeatIk {
             .zip(rider_model.component.get())
             .map(|(bones, component)| Poser::under(&component, Rc::new(bones)));
         running.holds.push(hold);
+        if condition.is_limp {
+            running.head_height = head_size::height(&rider_model.body, &rig);
+        }
         running.spares_far_feet = rider_model.spares_far_feet(&node.bind());
         self.running.replace(Some(running));
         warn_of_missing_limbs(&node, &skeleton, &rig);
@@ -231,6 +237,7 @@ impl Step for SeatIk {
         known.iter().for_each(|bone| bone.set(None));
         if let Some(body) = &mut body {
             body.aiming = now.in_use[0].max(now.in_use[1]);
+            body.head_height = running.head_height;
             body.obstacle = present.as_ref().and_then(|pull| pull.in_front);
             bones.bend_trunk(body, rig, known);
         }

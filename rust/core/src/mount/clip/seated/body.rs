@@ -62,6 +62,8 @@ pub struct BodyPose<'a> {
     pub aiming: f32,
     /// What a falling head would hit.
     pub obstacle: Option<Vec3>,
+    /// From the head's joint to the top of the head or its helmet, if that is known.
+    pub head_height: Option<f32>,
 }
 
 impl SeatedBody {
@@ -86,6 +88,7 @@ impl SeatedBody {
             arms: self.slump.as_ref().map(Slump::arms).unwrap_or_default(),
             aiming: 0.0,
             obstacle: None,
+            head_height: None,
             axes,
         }
     }
@@ -124,7 +127,8 @@ impl BodyPose<'_> {
         if let Some(slump) = self.slump {
             slump.sag(rig, &self.axes, pose);
         }
-        let fallen = |slump: &Slump| slump.bend((rig, &self.axes), pose, self.obstacle);
+        let fallen =
+            |slump: &Slump| slump.bend((rig, &self.axes), pose, self.obstacle, self.head_height);
         let bend = self.sway + self.slump.map(fallen).unwrap_or_default();
         bend.apply(rig, pose, self.aiming * (1.0 - self.arms.weights[0]));
     }

@@ -30,12 +30,17 @@ const BACKWARDS: f32 = 0.15;
 /// The furthest that the head hangs from the chest, in radians.
 const HEAD_FORWARDS: f32 = 0.7;
 const HEAD_SIDEWAYS: f32 = 0.75;
+const HEAD_BACKWARDS: f32 = 0.2;
+/// With less room than this to tip forwards, in radians, the body begins to fall backwards instead.
+const CRAMPED: f32 = 0.15;
 /// The share of the chest's tip that is a lean from the hips. The rest rounds the back.
 const LEAN_SHARE: f32 = 0.35;
 /// The line from the hips to the head tips by about this share of the chest's tip.
 const LINE_SHARE: f32 = 0.8;
 /// From the head's joint to the face that hangs from it, as a share of the trunk's length.
 const FACE: f32 = 0.3;
+/// The same as a share of the head's height, for a head that is large for its trunk.
+const FACE_OF_HEAD: f32 = 0.6;
 /// How far the hips of a standing rider sink, as a share of their height over the ankles.
 const SAG: f32 = 0.17;
 
@@ -107,26 +112,39 @@ impl Slump {
         Some(())
     }
 
-    /// The trunk stops short of `obstacle`, such as the top of a wheel.
+    /// The trunk stops short of `obstacle`, such as the top of a wheel. A head that has no room to fall
+    /// forwards at all lolls back and to the side.
     pub fn bend<P: Pose + ?Sized>(
         &self,
         (rig, axes): (&Rig, &Axes),
         pose: &P,
         obstacle: Option<Vec3>,
+        head_height: Option<f32>,
     ) -> TrunkBend {
         let [trunk, head] = [self.trunk.value, self.head.value]
             .map(|fallen| fallen.normalize_or_zero() * bounced(fallen.length()));
         let turn =
             |right: f32, forwards: f32| axes.up.cross(axes.right * right + axes.forward * forwards);
-        let room = obstacle.and_then(|obstacle| room_before(rig, axes, pose, obstacle));
+        let room =
+            obstacle.and_then(|obstacle| room_before(rig, axes, pose, obstacle, head_height));
+        let cramped = room.map_or(0.0, |room| smoothstep(1.0 - room / CRAMPED));
+        let back_or = |forwards: f32, backwards: f32| forwards - (forwards + backwards) * cramped;
         let most = FORWARDS - 0.25 * sitting(rig, axes, pose);
         let forwards = room.map_or(most, |room| (room / LINE_SHARE).clamp(0.1, most));
-        let pitch = trunk.y * if trunk.y > 0.0 { forwards } else { BACKWARDS };
+        let pitch = trunk.y
+            * if trunk.y > 0.0 {
+                back_or(forwards, BACKWARDS)
+            } else {
+                BACKWARDS
+            };
         let tip = turn(trunk.x * SIDEWAYS, pitch);
         TrunkBend {
             lean: tip * LEAN_SHARE,
             curl: tip * (1.0 - LEAN_SHARE),
-            nod: turn(head.x * HEAD_SIDEWAYS, head.y * HEAD_FORWARDS),
+            nod: turn(
+                head.x * HEAD_SIDEWAYS,
+                head.y * back_or(HEAD_FORWARDS, HEAD_BACKWARDS),
+            ),
         }
     }
 }
@@ -137,12 +155,21 @@ fn bounced(value: f32) -> f32 {
 }
 
 /// The radians by which the line from the hips to the head can tip forwards before it meets the point.
-fn room_before<P: Pose + ?Sized>(rig: &Rig, axes: &Axes, pose: &P, point: Vec3) -> Option<f32> {
+fn room_before<P: Pose + ?Sized>(
+    rig: &Rig,
+    axes: &Axes,
+    pose: &P,
+    point: Vec3,
+    head_height: Option<f32>,
+) -> Option<f32> {
     let hips = rig.bones.global(pose, rig.hips?).position;
     let top = rig.head.or(rig.spine.last().copied())?;
     let from_side = |place: Vec3| Vec2::new(place.dot(axes.up), place.dot(axes.forward));
     let head = from_side(rig.bones.global(pose, top).position - hips);
-    let (point, face) = (from_side(point - hips), FACE * head.length());
+    let (point, face) = (
+        from_side(point - hips),
+        (FACE * head.length()).max(FACE_OF_HEAD * head_height.unwrap_or(0.0)),
+    );
     (point.y > 0.0 && point.length() < head.length() + 1.5 * face)
         .then(|| point.to_angle() - head.to_angle() - (face / point.length()).min(1.0).asin())
 }

@@ -26,6 +26,8 @@ const HARDEST_PUSH: f32 = 1.9;
 const MAX_UPRIGHT: f32 = 1.1;
 /// How far the shoulders follow the hands on a wheel, as a share of the hands' offset.
 const SHOULDERS: f32 = 0.11;
+/// The radians by which the head turns to look into a corner of 1 g.
+const LOOK: f32 = 0.45;
 
 #[derive(Clone, Debug, Default)]
 pub struct Sway {
@@ -52,6 +54,7 @@ impl Sway {
             push.reject_from_normalized(axes.up) + axes.forward * backward * (1.0 - BACKWARD_SHARE);
         let trunk = axes.up.cross(self.trunk.step(level, TRUNK, seconds)) * LEAN;
         let head = axes.up.cross(self.head.step(level, HEAD, seconds)) * LEAN;
+        let look = axes.forward.cross(axes.right) * self.head.value.dot(-axes.right) * LOOK;
         let bounce = self.bounce.step(push.dot(-axes.up), BOUNCE, seconds);
         let slouch = axes.up.cross(axes.forward) * bounce * CURL;
 
@@ -65,7 +68,7 @@ impl Sway {
         TrunkBend {
             lean: trunk * 0.5 + upright * 0.85 - slouch * 0.35,
             curl: trunk * 0.5 + upright * 0.15 + slouch * 1.35 + shoulders,
-            nod: (head - trunk) * 1.3 - trunk * 0.45 - slouch * 0.5 - shoulders * 0.8,
+            nod: (head - trunk) * 1.3 - trunk * 0.45 - slouch * 0.5 - shoulders * 0.8 + look,
         }
     }
 }
