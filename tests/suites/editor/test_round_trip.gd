@@ -36,7 +36,9 @@ func other_value(property: Dictionary, now, top: Node, depth: int):
 			list.append(null)
 			return list
 		TYPE_INT:
-			return (now + 1) % 2 if property.hint == PROPERTY_HINT_ENUM else now - 2 if now else 3
+			return (
+				(now + 1) % 2 if property.hint == PROPERTY_HINT_ENUM else now - 2 if now > 1 else 3
+			)
 		TYPE_FLOAT:
 			return 0.375
 		TYPE_BOOL:

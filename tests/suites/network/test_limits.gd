@@ -28,7 +28,7 @@ func text(string):
 
 ## The bytes of a request that Alice gets into the first seat.
 func get_in(number, version = PROTOCOL):
-	return [version, 1, number, 1] + text("Alice") + [0, 1] + text("Car/Seat0") + [0, 0]
+	return [version, 1, number, 1] + text("Alice") + [0, 1] + text("Car/Seat0") + [0, 0, 0]
 
 
 func zeros(count):

@@ -95,3 +95,26 @@ func test_a_cancelled_bail_leaves_no_velocity_for_the_next_get_out():
 	rider.cancel_transition()
 	rider.request_dismount(true)
 	check_eq(rider.get_parent().velocity, Vector3.ZERO)
+
+
+func test_a_named_door_and_tags_last_through_a_wait_and_a_bail_does_not_wait():
+	var door = driver_seat.get_node("Entry")
+	var second = sit(make_walker(), car.get_node("Other"))
+	add_entry(car.get_node("Other"), Vector3(1, -0.58, 0))
+	var model = add(second.get_parent(), Rigs.humanoid(), "Model")
+	model.rotation.y = PI
+	var hurried = {context_query = Clips.query({all_of = ["Hurried"]})}
+	var entry = Clips.entry(Clips.EXIT, Clips.head_turn(model, [20]), hurried)
+	second.animation_set = Clips.set_of([entry])
+	for each in [rider, second]:
+		each.transition_style = RiderComponent.STYLE_NATURAL
+	rider.request_dismount()
+	await ticks(70)
+	var asked = leaving({entry_point = door, tags = ["Hurried"]})
+	check(second.request_dismount_with_options(asked).ok)
+	await ticks(2)
+	check_eq(second.get_transition_progress(), 0.0, "it waits")
+	check(second.check_dismount_with_options(leaving({bail = true})).ok)
+	await until(func(): return second.get_active_entry() == entry, 4)
+	await until(func(): return not second.is_mounted(), 3)
+	check_less(second.get_parent().global_position.x, -1.0)
