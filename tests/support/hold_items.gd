@@ -47,8 +47,8 @@ static func simple(kind: String) -> NativeFirstPersonItemConfig:
 			box.size = Vector3(0.38, 0.26, 0.28)
 			box.material = _paint(Color("a9793f"))
 			item.world_mesh = box
-			item.main_grip = grip(Vector3(0, -0.04, 0), Vector3(-25, 0, 0), 0.19)
-			item.off_grip = grip(Vector3(0, -0.04, 0), Vector3(-25, 0, 0), 0.19)
+			item.main_grip = grip(Vector3(0, -0.06, 0), Vector3(-35, 0, 0), 0.19)
+			item.off_grip = grip(Vector3(0, -0.06, 0), Vector3(-35, 0, 0), 0.19)
 	item.main_grip.trigger = kind in ["pistol", "rifle", "launcher"]
 	item.first_person_mesh = item.world_mesh
 	return item
@@ -59,14 +59,14 @@ static func blaster(model: Node3D) -> NativeFirstPersonItemConfig:
 	var item := _of_model(model, 0.16, NativeFirstPersonItemConfig.HOLD_PISTOL)
 	item.main_grip = grip(Vector3(0, 0.033, 0.075), Vector3(-5, 0, 0), 0.038)
 	item.main_grip.trigger = true
-	item.off_grip = grip(Vector3(0, 0.035, -0.03), UNDER_BARREL, 0.04)
+	item.off_grip = grip(Vector3(0, 0.025, -0.03), UNDER_BARREL, 0.04)
 	return item
 
 
 ## `model` is the loaded `CROSSBOW`, which is freed.
 static func crossbow(model: Node3D) -> NativeFirstPersonItemConfig:
 	var item := _of_model(model, 0.6, NativeFirstPersonItemConfig.HOLD_RIFLE)
-	item.main_grip = grip(Vector3(0, -0.012, -0.095), Vector3(-35, 0, 0), 0.03)
+	item.main_grip = grip(Vector3(0, -0.012, -0.095), Vector3(-35, 0, 0), 0.025)
 	item.main_grip.trigger = true
 	item.off_grip = grip(Vector3(0, 0.03, -0.3), UNDER_BARREL, 0.04)
 	item.sight_position = Vector3(0, 0.16, -0.17)

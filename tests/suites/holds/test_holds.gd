@@ -10,8 +10,8 @@ func test_each_hold_has_its_item_where_it_belongs() -> void:
 		await frames(2)
 		found[kind] = item_frame(actor)
 		found[kind].origin -= place(actor, "RightUpperArm")
-	check(found.pistol.origin.z < -0.45 and found.pistol.origin.y > 0)
-	check_less((found.rifle * Vector3(0, 0.03, 0.26)).length(), 0.15, "the stock")
+	check(found.pistol.origin.z < -0.4 and found.pistol.origin.y > -0.1)
+	check_less((found.rifle * Vector3(0, 0.03, 0.26)).length(), 0.17, "the stock")
 	check(found.torch.origin.y < -0.1 and found.torch.origin.z < -0.3)
 	check(found.sword.basis.y.y > 0.8 and found.sword.basis.y.z < 0, "the blade is up")
 	check_near(found.launcher * Vector3(0, 0.12, 0.35), Vector3(0, 0.12, 0), 0.06, "the tube")
@@ -57,7 +57,7 @@ func test_the_arms_and_the_head_take_a_share_of_the_aim() -> void:
 		var tilt := func(role: String) -> float:
 			return rad_to_deg(actor.bone_at(bone(actor, role)).basis.y.angle_to(Vector3.UP))
 		check_less(aim_error(actor), 0.5)
-		check_near(tilt.call("UpperChest"), 36, 10)
+		check_near(tilt.call("UpperChest"), 40, 10)
 		check_near(tilt.call("Head"), 68, 10)
 
 

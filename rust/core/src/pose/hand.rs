@@ -27,7 +27,7 @@ const MITTEN_PALM: f32 = 0.33;
 /// The furthest that a joint of a finger bends, in radians.
 const MAX_BEND: f32 = 1.75;
 /// The direction of each bone of a trigger finger, in radians from the palm's.
-const TRIGGER_CURL: [f32; MAX_JOINTS] = [0.2, 0.65, 1.2];
+const TRIGGER_CURL: [f32; MAX_JOINTS] = [0.12, 0.45, 0.95];
 
 #[derive(Clone, Debug)]
 pub struct Hand {
@@ -125,13 +125,14 @@ impl Hand {
             HANDLE_PLACE * self.palm_length,
             radius + PALM_FLESH * self.palm_length,
         );
+        let openness = smoothstep((radius / self.palm_length - OPENS[0]) / (OPENS[1] - OPENS[0]));
+        let before_palm = self.palm.y_axis * (radius * openness + self.oversize * (openness - 0.3));
         let place = match (self.arm.end, self.slot) {
-            (_, Some(slot)) => slot,
-            (None, _) => self.wrist,
+            (_, Some(slot)) => slot + before_palm,
+            (None, _) => self.wrist + before_palm,
             _ => self.wrist + self.palm * centre.extend(self.fist_middle(trigger)),
         };
         let up = self.palm * Vec3::new(SLANT.sin(), 0.0, SLANT.cos());
-        let openness = smoothstep((radius / self.palm_length - OPENS[0]) / (OPENS[1] - OPENS[0]));
         let facing = self.palm * Vec2::from_angle(COCK * (1.0 - openness)).extend(0.0);
         let back = -facing.reject_from_normalized(up).normalize();
         let rotation = Quat::from_mat3(&Mat3::from_cols(up.cross(back), up, back)).normalize();

@@ -56,6 +56,8 @@ pub(super) struct OffHand {
     pub grip: Rigid,
     /// How far back along the item the hand may slide.
     pub slide: f32,
+    /// Whether it is a handle, on which the hand can turn, and not the flat side of a load.
+    pub is_round: bool,
 }
 
 /// Here the item's frame has its origin at the main grip, and is in the skeleton's units.
@@ -124,14 +126,17 @@ impl HoldPlan {
         // No arm reaches round a big head to the other shoulder.
         let is_cut_off = handling.style == HoldStyle::Shoulder && stoutness > 0.5;
         let off = (grips.off.filter(|_| role == Role::Alone && !is_cut_off)).and_then(|grip| {
+            let is_round = handling.style != HoldStyle::Carry;
             // A thick hand supports the item from further beneath.
-            let place =
-                from_grip(grip.item_from_grip.position) - Vec3::Y * bulk.hand_oversize(unit);
-            let cups = handling.style != HoldStyle::Carry && place.length() < CUPPING * unit;
+            let place = from_grip(grip.item_from_grip.position)
+                - Vec3::Y * 1.4 * bulk.hand_oversize(unit) * f32::from(is_round);
+            let cups = is_round && place.length() < CUPPING * unit;
             Some(OffHand {
                 arm: arm(side.other(), &grip, cups)?,
                 grip: Rigid::new(place, grip.item_from_grip.rotation),
-                slide: (-place.z - HAND_ROOM * main.length()).max(0.0),
+                is_round,
+                slide: (-place.z - HAND_ROOM * main.length() - 2.0 * bulk.hand_oversize(unit))
+                    .max(0.0),
             })
         });
         let other = rig
@@ -255,7 +260,7 @@ pub(super) fn outward(side: Side) -> f32 {
 fn eye_of(head: &Block, side: Side) -> Vec3 {
     let (centre, half) = (head.centre(), head.half());
     // A tall hat does not raise the eyes.
-    let height = centre.y.min(head.min.y + 1.7 * half.x);
+    let height = (centre.y + 0.08 * half.y).min(head.min.y + 1.8 * half.x);
     Vec3::new(
         centre.x + 0.4 * half.x * outward(side),
         height,

@@ -10,9 +10,14 @@ use crate::item::state::Controls;
 use crate::pose::Pose;
 use crate::rigid::Rigid;
 
-/// The chest's share of the aim's pitch, for a human and for a stout rig. Arms and head take the rest.
-const TRUNK_PITCH: [f32; 2] = [0.45, 0.7];
-const HEAD_PITCH: f32 = 0.85;
+/// The chest's share of the aim's pitch, downwards and upwards, for a human and for a stout rig.
+/// A big head would topple over forwards, and has to lean back to let the item by.
+const TRUNK_PITCH: [[f32; 2]; 2] = [[0.52, 0.36], [0.45, 0.65]];
+/// The same for the head.
+const HEAD_PITCH: [[f32; 2]; 2] = [[0.85, 0.36], [0.85, 0.9]];
+/// The same for how far the item moves up in the aim's frame, in arm lengths for each radian of
+/// pitch. That takes it away from the thighs, and from a big chin.
+const LIFT: [[f32; 2]; 2] = [[0.18, 0.3], [0.0, -0.22]];
 const TRUNK_YAW: f32 = 0.85;
 /// The furthest that the chest turns from the hips, in radians.
 const MAX_TWIST: f32 = 1.75;
@@ -39,6 +44,13 @@ struct Bent {
     head: Rigid,
 }
 
+/// A centre and a radius.
+type Ball = (Vec3, f32);
+
+fn within(position: Vec3, (centre, radius): Ball) -> Vec3 {
+    centre + (position - centre).clamp_length_max(radius)
+}
+
 impl HoldPlan {
     /// Poses the upper body by `controls.weight`. `pose` is in the skeleton's own hierarchy.
     pub fn run<P: Pose + ?Sized>(&self, pose: &mut P, controls: &Controls) -> Held {
@@ -50,8 +62,11 @@ impl HoldPlan {
 
     fn solve<P: Pose + ?Sized>(&self, pose: &mut P, controls: &Controls) -> Held {
         let [ready, aimed, lowered] = &self.stances;
-        let stance = (ready.lerp(aimed, controls.aim_amount)).lerp(lowered, controls.lowered);
+        let mut stance = (ready.lerp(aimed, controls.aim_amount)).lerp(lowered, controls.lowered);
         let (yaw, pitch) = (controls.aim.yaw, controls.aim.pitch.clamp(-1.6, 1.6));
+
+        let steepness = pitch.abs() * stance.follow * self.main.length();
+        stance.place.y += self.by_build(LIFT, pitch) * steepness;
 
         let weight = controls.weight;
         let body = self.bend(&mut Faded { pose, weight }, &stance, yaw, pitch);
@@ -85,9 +100,7 @@ impl HoldPlan {
     }
 
     fn bend<P: Pose + ?Sized>(&self, pose: &mut P, stance: &Stance, yaw: f32, pitch: f32) -> Bent {
-        // A big head has to lean back further to let the item by.
-        let in_the_way = if pitch > 0.0 { self.stoutness } else { 0.0 };
-        let share = TRUNK_PITCH[0] + (TRUNK_PITCH[1] - TRUNK_PITCH[0]) * in_the_way;
+        let share = self.by_build(TRUNK_PITCH, pitch);
         let turned = (yaw * TRUNK_YAW + stance.twist).clamp(-MAX_TWIST, MAX_TWIST);
         let back = Bend {
             yaw: yaw * TRUNK_YAW,
@@ -95,11 +108,10 @@ impl HoldPlan {
             twist: turned - yaw * TRUNK_YAW,
             kept: stance.kept,
         };
-        let looking = pitch * HEAD_PITCH * (0.65 + 0.35 * stance.follow);
+        let looking = pitch * self.by_build(HEAD_PITCH, pitch) * (0.65 + 0.35 * stance.follow);
         let neck = Bend {
             yaw,
-            // A big head cannot nod far without sinking into the chest.
-            pitch: looking + (back.pitch - looking) * 0.7 * self.stoutness - 0.3 * stance.crane,
+            pitch: looking - 0.3 * stance.crane,
             twist: stance.tilt,
             kept: 0.5 * stance.kept,
         };
@@ -115,32 +127,50 @@ impl HoldPlan {
         }
     }
 
+    /// The entry of a table for this pitch's direction and this rig's build.
+    fn by_build(&self, table: [[f32; 2]; 2], pitch: f32) -> f32 {
+        let [human, stout] = table[usize::from(pitch > 0.0)];
+        human + (stout - human) * self.stoutness
+    }
+
     /// Where the stance has the item, before the body is in the way.
     fn place(&self, stance: &Stance, aim: Quat, chest: Rigid, head: Rigid) -> Rigid {
         let origin = chest
             * self
                 .shoulders
                 .lerp(self.main.shoulder, stance.from_shoulder);
-        let item = Rigid::new(origin + aim * stance.place, aim * stance.rotation);
-        let to_eye = (head * self.eye - item * self.sight).reject_from_normalized(aim * Vec3::Z);
-        Rigid::at(to_eye * stance.sighting) * item
+        let mut item = Rigid::new(origin + aim * stance.place, aim * stance.rotation);
+        if stance.sighting > 0.0 {
+            // Drawing the item into reach also lowers it, so that comes before the sight is lined up.
+            let (main, off) = self.reaches(item.rotation, chest);
+            let reached = off.into_iter().chain([main]).fold(item.position, within);
+            item.position = item.position.lerp(reached, stance.sighting);
+            let to_eye =
+                (head * self.eye - item * self.sight).reject_from_normalized(aim * Vec3::Z);
+            item.position += to_eye * stance.sighting;
+        }
+        item
+    }
+
+    /// Where the main grip of an item that is turned this way can be, for the main hand and for the other.
+    fn reaches(&self, rotation: Quat, chest: Rigid) -> (Ball, Option<Ball>) {
+        let wrist = self.main_grip.rotation * self.main.fist.handle_from_wrist.position;
+        let off = self.off.as_ref().map(|off| {
+            let wrist = off.grip * off.arm.fist.handle_from_wrist.position + Vec3::Z * off.slide;
+            (chest * off.arm.shoulder - rotation * wrist, off.arm.reach())
+        });
+        (
+            (
+                chest * self.main.shoulder - rotation * wrist,
+                self.main.reach(),
+            ),
+            off,
+        )
     }
 
     /// Moves the item, without turning it, to where the hands reach it and it is clear of the body.
     fn settle(&self, item: &mut Rigid, &Bent { belly, chest, head }: &Bent) {
-        let main_wrist =
-            item.rotation * self.main_grip.rotation * self.main.fist.handle_from_wrist.position;
-        let main = (chest * self.main.shoulder - main_wrist, self.main.reach());
-        let off = self.off.as_ref().map(|off| {
-            let wrist = off.grip * off.arm.fist.handle_from_wrist.position + Vec3::Z * off.slide;
-            (
-                chest * off.arm.shoulder - item.rotation * wrist,
-                off.arm.reach(),
-            )
-        });
-        let within = |position: Vec3, (centre, reach): (Vec3, f32)| {
-            centre + (position - centre).clamp_length_max(reach)
-        };
+        let (main, off) = self.reaches(item.rotation, chest);
         let escape = chest.rotation * self.escape;
         for round in 0..ROUNDS {
             // Where the body is in the way of both hands, the off hand is the one to fall short.
@@ -176,7 +206,10 @@ impl OffHand {
         );
         let to_shoulder =
             |handle: Rigid| shoulder - handle * self.arm.fist.handle_from_wrist.position;
-        let mut handle = self.arm.eased(chest, item * self.grip, elbow);
+        let mut handle = item * self.grip;
+        if self.is_round {
+            handle = self.arm.eased(chest, handle, elbow);
+        }
         let (along, squared) = (
             to_shoulder(handle).dot(back),
             to_shoulder(handle).length_squared(),

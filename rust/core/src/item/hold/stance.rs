@@ -112,24 +112,25 @@ impl Stance {
         Self { follow, ..self }
     }
 
-    /// Ready, aimed and lowered. The places of a rifle's and a launcher's first two are those of
-    /// the stock, and a load's are those of its rear face.
+    /// Ready, aimed and lowered. The places of a raised rifle are those of its stock, a launcher's
+    /// are those of its tube's underside, and a load's are those of its rear face.
     pub fn of(style: HoldStyle, is_two_handed: bool) -> [Self; 3] {
         let at = Self::at;
         let lowered = |x, y, z| at(x, y, z).following(0.15).trunk(0.0, 0.0, 0.85);
         match (style, is_two_handed) {
             (HoldStyle::Pistol, true) => [
-                at(0.08, 0.08, -1.02).trunk(-8.0, 3.0, 0.3),
+                at(0.08, -0.1, -0.92).trunk(-8.0, 3.0, 0.35),
                 at(0.05, 0.25, -1.17)
-                    .trunk(-6.0, 7.0, 0.15)
-                    .head(-3.0, 10.0)
+                    .trunk(-6.0, 10.0, 0.15)
+                    .head(-5.0, 14.0)
                     .sighted(),
-                lowered(0.06, -0.66, -0.74)
+                lowered(0.08, -0.6, -0.68)
+                    .trunk(-6.0, 0.0, 0.55)
                     .turned(-42.0, 8.0, 0.0)
                     .elbows([0.35, -0.8, 0.8], [-0.35, -0.8, 0.8]),
             ],
             (HoldStyle::Pistol, false) => [
-                at(0.3, 0.05, -1.02).trunk(14.0, 0.0, 0.35),
+                at(0.3, -0.12, -0.98).trunk(14.0, 0.0, 0.35),
                 at(0.1, 0.3, -1.25)
                     .trunk(30.0, 3.0, 0.15)
                     .head(-4.0, 6.0)
@@ -140,19 +141,19 @@ impl Stance {
                     .elbows([0.3, -0.3, 0.9], [0.0; 3]),
             ],
             (HoldStyle::Rifle, _) => [
-                at(-0.08, -0.05, -0.16)
+                at(-0.11, -0.07, -0.19)
                     .shouldered(0.4)
                     .trunk(-32.0, 4.0, 0.3)
                     .head(0.0, 4.0)
-                    .elbows([0.45, -0.9, 0.2], [-0.25, -0.95, 0.0]),
+                    .elbows([0.7, -0.75, 0.15], [-0.25, -0.95, 0.0]),
                 at(-0.1, 0.05, -0.18)
                     .shouldered(1.0)
                     .trunk(-34.0, 11.0, 0.15)
                     .head(-16.0, 18.0)
                     .sighted()
-                    .elbows([0.6, -0.8, 0.1], [-0.2, -1.0, 0.0]),
-                lowered(0.16, -0.45, -0.48)
-                    .turned(-24.0, 55.0, -10.0)
+                    .elbows([0.85, -0.65, 0.1], [-0.2, -1.0, 0.0]),
+                lowered(0.16, -0.36, -0.62)
+                    .turned(-16.0, 52.0, -10.0)
                     .trunk(-10.0, 0.0, 0.75)
                     .elbows([0.7, -0.6, 0.4], [-0.4, -0.9, 0.2]),
             ],
@@ -167,10 +168,11 @@ impl Stance {
                     .trunk(-32.0, 7.0, 0.12)
                     .head(-6.0, 12.0)
                     .elbows([0.35, -0.95, 0.0], [-0.25, -0.95, 0.0]),
-                lowered(0.2, -0.62, -0.52)
-                    .turned(-15.0, 55.0, 0.0)
-                    .trunk(-10.0, 0.0, 0.75)
-                    .elbows([0.7, -0.6, 0.4], [-0.4, -0.9, 0.2]),
+                lowered(0.02, -0.12, -0.58)
+                    .shouldered(0.0)
+                    .turned(-24.0, 0.0, 0.0)
+                    .trunk(-22.0, 0.0, 0.5)
+                    .elbows([0.45, -0.9, 0.3], [-0.3, -0.95, 0.1]),
             ],
             (HoldStyle::Melee, true) => [
                 at(0.12, -0.42, -0.7)
@@ -184,21 +186,22 @@ impl Stance {
                     .trunk(-15.0, 0.0, 0.75),
             ],
             (HoldStyle::Melee, false) => [
-                at(0.42, -0.27, -0.85)
-                    .turned(-24.0, 8.0, 8.0)
+                at(0.5, -0.27, -0.85)
+                    .turned(-26.0, -2.0, 0.0)
                     .trunk(16.0, 7.0, 0.5)
                     .elbows([0.65, -0.75, 0.1], [0.0; 3]),
-                at(0.3, -0.05, -0.75)
-                    .turned(-10.0, 10.0, 60.0)
+                at(0.4, 0.12, -0.9)
+                    .turned(-12.0, 5.0, 76.0)
+                    .elbows([0.9, -0.4, 0.1], [0.0; 3])
                     .trunk(12.0, 4.0, 0.4),
-                lowered(0.64, -0.88, -0.2)
+                lowered(0.74, -0.85, -0.15)
                     .swinging()
-                    .turned(-100.0, -20.0, 0.0)
+                    .turned(-108.0, -32.0, 0.0)
                     .elbows([0.3, -0.2, 0.9], [0.0; 3]),
             ],
             (HoldStyle::Carry, _) => [
-                at(0.0, -0.45, -0.28).following(0.3).trunk(0.0, -4.0, 0.4),
-                at(0.0, -0.25, -0.4).following(0.6).trunk(0.0, -4.0, 0.3),
+                at(0.0, -0.45, -0.28).following(0.3).trunk(0.0, -8.0, 0.4),
+                at(0.0, -0.25, -0.28).following(0.6).trunk(0.0, -9.0, 0.3),
                 at(0.0, -0.72, -0.26).following(0.1).trunk(0.0, -3.0, 0.55),
             ]
             .map(|stance| stance.elbows([0.5, -0.7, 0.5], [-0.5, -0.7, 0.5])),
@@ -207,9 +210,9 @@ impl Stance {
                     .trunk(5.0, 0.0, 0.65)
                     .elbows([0.35, -0.85, 0.35], [-0.5, -0.85, 0.15]),
                 at(0.3, 0.1, -0.95).trunk(14.0, 2.0, 0.4),
-                lowered(0.58, -0.7, -0.42)
+                lowered(0.66, -0.52, -0.52)
                     .swinging()
-                    .turned(-40.0, 0.0, 0.0)
+                    .turned(-22.0, 0.0, 0.0)
                     .elbows([0.3, -0.3, 0.9], [-0.5, -0.85, 0.15]),
             ],
         }

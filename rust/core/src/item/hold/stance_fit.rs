@@ -12,9 +12,9 @@ use crate::pose::{Side, turn_by};
 /// Half the depth of a human's trunk, in arm lengths.
 const USUAL_DEPTH: f32 = 0.26;
 /// The main grip of a rifle is at least this far ahead of the shoulder, in arm lengths.
-const NEAREST_GRIP: f32 = 0.62;
+const NEAREST_GRIP: f32 = 0.68;
 /// A rifle at the ready reaches no higher over the shoulder than this, in arm lengths.
-const CHIN: f32 = 0.24;
+const CHIN: f32 = 0.2;
 
 #[derive(Clone, Copy, PartialEq)]
 enum Position {
@@ -115,7 +115,7 @@ impl HoldPlan {
                     place.y = place.y.min(CHIN * length - from_grip(shape.bounds.max).y);
                 }
             }
-            HoldStyle::Shoulder if position != Position::Lowered => {
+            HoldStyle::Shoulder => {
                 let radius = shape.rear_radius(self.style) * self.unit;
                 let beside = (bulk.head.half().x + radius - self.half_span()).max(0.0);
                 place.x += beside * outward(self.side);
