@@ -133,6 +133,7 @@ func _get_in(shooter: Shooter) -> void:
 	shooter.add_child(rider)
 	shooter.is_carried = true
 	shooter.global_position = parts[2].global_position
+	await physics_frame
 	rider.request_mount(parts[0])
 	for frame in 240:
 		await process_frame

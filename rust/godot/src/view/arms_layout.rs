@@ -14,6 +14,8 @@ use super::viewmodel::Shown;
 const AWAY: Vec3 = Vec3::new(0.0, -0.8, 0.7);
 /// Where the chest is kept, in metres in the camera's space.
 const CHEST: Vec3 = Vec3::new(0.0, -0.6, 0.3);
+/// From the wrist to the middle of a fist, as a share of the forearm.
+const FIST: f32 = 0.3;
 /// A wrist is on an item within the first of these distances, and off it beyond the second. In metres.
 const ON_ITEM: [f32; 2] = [0.16, 0.34];
 
@@ -62,13 +64,17 @@ impl Layout<'_> {
         let outward = frame.matrix3.determinant().signum();
         let (main_grip, off_grip) = self.main.placement.grips();
         let on_item = |point| (frame * item).transform_point3(point);
+        let elbow = (self.rig.arm(side.other())).and_then(|arm| self.posed.bones.get(arm.lower));
+        let fist = elbow.map_or(wrist, |elbow| wrist + (wrist - elbow.position) * FIST);
         let other_palm = match (self.off_hand, off_grip) {
             (Some(off_hand), _) => {
                 (off_hand.frame * off_hand.item).transform_point3(off_hand.placement.grips().0)
             }
-            (None, Some(point)) => other.transform_point3(wrist).lerp(on_item(point), grip),
-            (None, None) => other.transform_point3(wrist),
+            (None, Some(point)) => other.transform_point3(fist).lerp(on_item(point), grip),
+            (None, None) => other.transform_point3(fist),
         };
+        // A hand on a wheel is led out too, or a look to the side would show its shoulder.
+        let lead = self.apart * self.seated.map_or(grip, |_| 1.0);
         let views = Side::BOTH.map(|arm| ArmView {
             palm: if arm == side {
                 on_item(main_grip)
@@ -77,19 +83,14 @@ impl Layout<'_> {
             },
             metre,
             camera_from_skeleton: BonePose::from_affine(if arm == side { &frame } else { &other }),
-            lead: if arm == side {
-                self.apart
-            } else {
-                self.apart * grip
-            },
+            lead: if arm == side { self.apart } else { lead },
             outward: if arm == Side::Left { -outward } else { outward },
             is_support: arm != side && self.off_hand.is_none(),
         });
         let parked = shifted(CHEST * metre - frame.transform_point3(self.posed.chest));
-        let trunk = self.seated.unwrap_or(parked);
         Some(ArmsPose {
             views,
-            trunk: BonePose::from_affine(&blend_about(frame, trunk, self.posed.chest, self.apart)),
+            trunk: BonePose::from_affine(&blend_about(frame, parked, self.posed.chest, self.apart)),
         })
     }
 
