@@ -14,7 +14,7 @@ const Shooter := preload("../support/shooter.gd")
 const MANUAL: Array[String] = [
 	"view-sights.jpg=show:pistol+rifle:stand+aim+sprint:320x3",
 	"view-rigs.jpg=show+quaternius+m2m+kaykit:blaster+crossbow:stand+aim:250x4",
-	"view-recoil.jpg=show:rifle:kick:200x5",
+	"view-recoil.jpg=show:rifle:kick+kick,side:220x5",
 	"view-wall.jpg=show:rifle+pistol:wall+wall,side:250x4",
 ]
 ## For each kind of filmstrip, the frames that are kept.

@@ -32,6 +32,7 @@ func _init(parent: Node, body: Node3D, eyes := Vector3(0, 1.62, -0.08)) -> void:
 		add_child(model)
 	camera.position = eyes
 	camera.current = true
+	camera.physics_interpolation_mode = Node.PHYSICS_INTERPOLATION_MODE_OFF
 	for part: Node in [camera, held, view]:
 		add_child(part)
 	parent.add_child(self)

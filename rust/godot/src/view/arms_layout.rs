@@ -14,6 +14,8 @@ use super::viewmodel::Shown;
 const AWAY: Vec3 = Vec3::new(0.0, -0.8, 0.7);
 /// Where the chest is kept, in metres in the camera's space.
 const CHEST: Vec3 = Vec3::new(0.0, -0.6, 0.3);
+/// A hand on a wheel is drawn this much further off and larger, so that the item passes before it.
+const BEHIND_ITEM: f32 = 1.7;
 /// From the wrist to the middle of a fist, as a share of the forearm.
 const FIST: f32 = 0.3;
 /// A wrist is on an item within the first of these distances, and off it beyond the second. In metres.
@@ -52,7 +54,9 @@ impl Layout<'_> {
             (None, seated) => {
                 let free = seated.map_or(shifted(AWAY * metre), |body| {
                     let seen = body.transform_point3(wrist).with_z(0.0);
-                    Affine3A::from_translation(seen * (self.zoom.recip() - 1.0)) * body
+                    let lined_up =
+                        Affine3A::from_translation(seen * (self.zoom.recip() - 1.0)) * body;
+                    Affine3A::from_scale(Vec3::splat(BEHIND_ITEM)) * lined_up
                 });
                 let grip = self.grip(side.other(), wrist);
                 (
@@ -81,7 +85,10 @@ impl Layout<'_> {
             } else {
                 other_palm
             },
-            metre,
+            metre: (if arm == side { frame } else { other } * item)
+                .matrix3
+                .y_axis
+                .length(),
             camera_from_skeleton: BonePose::from_affine(if arm == side { &frame } else { &other }),
             lead: if arm == side { self.apart } else { lead },
             outward: if arm == Side::Left { -outward } else { outward },

@@ -16,6 +16,8 @@ const SHOULDERED: f32 = 0.18;
 /// In metres: the least `Stand::nearest`, and half the width of a head that overhangs the shoulders.
 const NEAREST: f32 = 0.16;
 const BIG_HEAD: f32 = 0.22;
+/// The room that fists and wrists take behind an item, in metres.
+const HANDS: f32 = 0.06;
 /// Sights are raised no further than this from where a clip has them, in metres.
 const MAX_RAISE: f32 = 0.5;
 
@@ -75,7 +77,8 @@ impl Bearing {
             let tip = shape.bounds.centre().with_y(shape.bounds.max.y);
             (stock, muzzle) = (grip, socket * tip);
         }
-        let mut room = -stock.z - stand.nearest;
+        // What is held out in the hands needs room for those too.
+        let mut room = -stock.z - stand.nearest - HANDS;
         if stock.z > SHOULDERED && muzzle.z < 0.0 {
             // A launcher slides back over the shoulder, and turns about the point that rests there.
             stock = stock.lerp(muzzle, stock.z / (stock.z - muzzle.z));
