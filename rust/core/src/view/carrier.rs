@@ -64,6 +64,7 @@ impl Carrier {
     }
 
     /// What carries the skeleton into the camera's space, for this item and the hands on it.
+    /// `None` while the item is flattened.
     pub fn frame(&mut self, carried: &Carried) -> Option<Affine3A> {
         let Carried { placement, .. } = *carried;
         let shown = carried.camera_from_skeleton * carried.skeleton_from_item;
@@ -71,6 +72,9 @@ impl Carrier {
         let flip = shown.matrix3.determinant().signum();
         let metre = shown.matrix3.y_axis.length();
         let camera_from_view = Affine3A::from_scale(Vec3::new(flip, 1.0, 1.0) * metre);
+        if !camera_from_view.matrix3.determinant().is_normal() {
+            return None;
+        }
         let by_body = Rigid::from_affine(&(camera_from_view.inverse() * shown))?;
 
         let offset = Rigid::at(placement.outwards(carried.rest_offset) * carried.weight);

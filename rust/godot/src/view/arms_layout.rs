@@ -8,7 +8,9 @@ use ride_and_wield_core::view::carrier::blend_about;
 
 use super::arms_skeleton::ArmsPose;
 use super::posed::Posed;
+use super::space::inverse;
 use super::viewmodel::Shown;
+use crate::engine::convert::{ToCore, ToEngine};
 
 /// An idle arm goes this far, in metres, which takes it out of any view.
 const AWAY: Vec3 = Vec3::new(0.0, -0.8, 0.7);
@@ -105,8 +107,10 @@ impl Layout<'_> {
     fn grip(&self, side: Side, wrist: Vec3) -> f32 {
         let outcome = &self.posed.outcome;
         let in_use = outcome.use_of_hands[side as usize];
-        let distance =
-            (self.main.placement).distance_to(self.main.item.inverse().transform_point3(wrist));
+        let Some(to_item) = inverse(self.main.item.to_engine()) else {
+            return 0.0;
+        };
+        let distance = (self.main.placement).distance_to(to_item.to_core().transform_point3(wrist));
         let near = smoothstep((ON_ITEM[1] - distance) / (ON_ITEM[1] - ON_ITEM[0]));
         match (outcome.hold, self.seated) {
             (None, _) => in_use.max(outcome.off_grip),

@@ -18,6 +18,8 @@ const NEAREST: f32 = 0.16;
 const BIG_HEAD: f32 = 0.22;
 /// The room that fists and wrists take behind an item, in metres.
 const HANDS: f32 = 0.06;
+/// The usual `Extent::sink`, which keeps the hands under the face.
+const SINK: f32 = 0.5;
 /// Sights are raised no further than this from where a clip has them, in metres.
 const MAX_RAISE: f32 = 0.5;
 
@@ -79,15 +81,17 @@ impl Bearing {
         }
         // What is held out in the hands needs room for those too.
         let mut room = -stock.z - stand.nearest - HANDS;
+        let mut sink = SINK;
         if stock.z > SHOULDERED && muzzle.z < 0.0 {
             // A launcher slides back over the shoulder, and turns about the point that rests there.
             stock = stock.lerp(muzzle, stock.z / (stock.z - muzzle.z));
-            room = -grip.z - stand.nearest;
+            (room, sink) = (-grip.z - stand.nearest, 0.0);
         }
         let extent = Extent {
             stock,
             muzzle,
             room: room.max(0.0),
+            sink,
             is_under_head: stand.is_under_head,
             side: stand.side,
             pitch: stand.pitch,

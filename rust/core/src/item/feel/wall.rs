@@ -7,8 +7,6 @@ use super::spring::{Spring, Stiffness};
 use crate::pose::{shortest_turn, turn_by};
 use crate::rigid::Rigid;
 
-/// The back of the item sinks by this share of its slide and of the muzzle's rise, which keeps the hands under the face.
-const SINK: f32 = 0.5;
 /// The muzzle stays at least this share of the item's length ahead of its back.
 const LEAST_REACH: f32 = 0.15;
 /// The item gets out of the way faster than it comes back.
@@ -22,6 +20,8 @@ pub struct Extent {
     pub muzzle: Vec3,
     /// How far the item can slide towards the body.
     pub room: f32,
+    /// The item sinks by this share of its slide and of the muzzle's rise.
+    pub sink: f32,
     /// Whether the head is so big that the muzzle must go down, and not up.
     pub is_under_head: bool,
     /// 1 in the right hand, and -1 in the left.
@@ -43,7 +43,7 @@ impl Extent {
         let item = self.muzzle - self.stock;
         let length = item.length();
         if depth <= slide || length < 0.01 {
-            return (Vec3::new(0.0, -slide * SINK, slide), Vec3::ZERO);
+            return (Vec3::new(0.0, -slide * self.sink, slide), Vec3::ZERO);
         }
         // The muzzle goes up, unless it is aimed so high that it would go over the head.
         let up = ((0.8 - self.pitch) / 0.3).clamp(-1.0, 1.0);
@@ -52,7 +52,7 @@ impl Extent {
         let aside = (item.with_z(0.0) * (6.0 / length) + preferred).normalize_or(Vec3::Y);
         let ahead = (-item.z - (depth - slide)).max(-item.z.max(-length * LEAST_REACH));
         let wanted = aside * (length * length - ahead * ahead).max(0.0).sqrt() - Vec3::Z * ahead;
-        let sink = (slide + (wanted.y - item.y).max(0.0)) * SINK;
+        let sink = (slide + (wanted.y - item.y).max(0.0)) * self.sink;
         (
             Vec3::new(0.0, -sink, slide),
             shortest_turn(item, wanted).to_scaled_axis(),
@@ -111,7 +111,7 @@ mod tests {
         ) {
             let stock = Vec3::new(0.0, 0.1, -out);
             let item = Quat::from_rotation_x(rise) * Vec3::NEG_Z * length;
-            let extent = Extent { stock, muzzle: stock + item, room: out / 2.0, is_under_head: false, side: 1.0, pitch };
+            let extent = Extent { stock, muzzle: stock + item, room: out / 2.0, sink: 0.5, is_under_head: false, side: 1.0, pitch };
             let (mut pull, depth) = (WallPull::default(), -item.z * share);
             pull.step(&extent, depth, 2.0);
             let muzzle = about(stock, pull.offset()) * extent.muzzle;
