@@ -28,6 +28,7 @@ struct RideAndWield;
 unsafe impl ExtensionLibrary for RideAndWield {
     fn on_stage_init(stage: InitStage) {
         if stage == InitStage::Scene {
+            engine::enums::register();
             engine::fast::look_up_methods();
             mount::animation::default_set::register_project_setting();
             engine::settings::register();
@@ -48,6 +49,19 @@ unsafe impl ExtensionLibrary for RideAndWield {
         } else if stage == InitStage::MainLoop {
             engine::originals::start();
             debug::start();
+        }
+
+        #[cfg(feature = "editor")]
+        if stage == InitStage::Editor {
+            for xml in editor::help_source::for_editor() {
+                // SAFETY: the bindings are ready, and the engine copies this many bytes of UTF-8.
+                unsafe {
+                    godot::sys::interface_fn!(editor_help_load_xml_from_utf8_chars_and_len)(
+                        xml.as_ptr().cast(),
+                        xml.len() as i64,
+                    );
+                }
+            }
         }
     }
 

@@ -4,7 +4,7 @@ mod actions;
 mod cold_import;
 mod doors;
 mod gizmo;
-mod help_source;
+pub mod help_source;
 mod inspector;
 mod menus;
 mod plugin;

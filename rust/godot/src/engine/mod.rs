@@ -3,6 +3,7 @@
 pub mod actor;
 pub mod bone_channel;
 pub mod convert;
+pub mod enums;
 pub mod fast;
 pub mod frame_hooks;
 pub mod interpolation;

@@ -17,6 +17,7 @@ use super::setup_check;
 use super::space::focal_length;
 use super::state::{Subject, View, ViewStep};
 use crate::engine::convert::{ToCore, ToEngine, rigid};
+use crate::engine::enums::{enum_property, script_enum};
 use crate::engine::node_ref::{NodeRef, ancestors, filled_slots, object_in};
 use crate::engine::object_array::ObjectArray;
 use crate::engine::peer::is_controlled_here;
@@ -24,11 +25,29 @@ use crate::item::control::HeldItem;
 use crate::pose::body::Body;
 use crate::pose::poser::Poser;
 
-/// Shows a character's own arms, legs and item to its camera, while everyone else sees its body.
+/// Gives a character a first-person view of its own arms, legs and item. Everyone else sees its whole body.
 ///
-/// Add it beside a [HeldItemComponent]. The arms and the item get their own field of view, never
-/// clip into walls and cast no shadow; the whole body casts one unseen. The game still turns the
-/// camera, and the character aims where it points.
+/// Add it to the character beside a [HeldItemComponent], and put a [Camera3D] at the character's
+/// eyes. Your script still turns the camera, and the character aims where it points. The arms and
+/// the item get their own field of view and never clip into walls, and the whole body still casts
+/// its shadow.
+///
+/// With **View** at **Automatic**, the character is seen in first person whenever that camera is
+/// current. So changing the view is changing the camera:
+///
+/// ```gdscript
+/// extends CharacterBody3D
+///
+/// @onready var view: FirstPersonCameraComponent = $FirstPersonCameraComponent
+/// @onready var eyes: Camera3D = $Eyes
+/// @onready var chase: Camera3D = $SpringArm3D/Chase
+///
+/// func toggle_view() -> void:
+///     if view.is_first_person():
+///         chase.make_current()
+///     else:
+///         eyes.make_current()
+/// ```
 #[derive(GodotClass)]
 #[class(tool, init, base = Node)]
 pub struct FirstPersonCameraComponent {
@@ -43,7 +62,7 @@ pub struct FirstPersonCameraComponent {
     profile: Option<Gd<FirstPersonCameraProfile>>,
     /// When the actor is seen in first person. Default [constant VIEW_AUTOMATIC].
     #[export(enum = (Automatic = 0, FirstPerson = 1, ThirdPerson = 2))]
-    #[var(set)]
+    #[var(get, set)]
     view: i32,
     /// A bone, such as `Head`, whose position the camera takes in first person. Framing is then off.
     /// The game still sets the camera's rotation.
@@ -100,18 +119,23 @@ pub struct FirstPersonCameraComponent {
     step: Option<Poser>,
 }
 
-#[godot_api]
-impl FirstPersonCameraComponent {
+enum_property!(
+    FirstPersonCameraComponent.view,
+    get_view,
+    "FirstPersonCameraComponent.ActorView"
+);
+
+script_enum!(FirstPersonCameraComponent.ActorView {
     /// First person while this peer controls the actor and the camera is current.
-    #[constant]
     const VIEW_AUTOMATIC: i32 = 0;
     /// Always first person, for example to spectate another player.
-    #[constant]
     const VIEW_FIRST_PERSON: i32 = 1;
     /// Never first person.
-    #[constant]
     const VIEW_THIRD_PERSON: i32 = 2;
+});
 
+#[godot_api]
+impl FirstPersonCameraComponent {
     /// Whether the actor is seen in first person.
     #[func]
     pub fn is_first_person(&self) -> bool {

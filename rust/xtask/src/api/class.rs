@@ -1,5 +1,7 @@
 //! One class, read from Godot's documentation XML.
 
+use std::collections::BTreeMap;
+
 use anyhow::Result;
 use roxmltree::{Document, Node};
 
@@ -30,6 +32,9 @@ pub struct Member {
     pub parameters: Vec<Parameter>,
     /// A constant's value.
     pub value: String,
+    /// The enum that a constant belongs to or a property takes, such as `MountSeat3D.SeatPosture`.
+    /// A constant's has no class.
+    pub enumeration: String,
     pub is_writable: bool,
     /// Whether it only changes the default of an inherited property.
     pub is_override: bool,
@@ -77,6 +82,17 @@ impl Class {
     pub fn members_in(&self, section: &str) -> impl Iterator<Item = &Member> {
         let members = self.members.iter();
         members.filter(move |member| member.section == section)
+    }
+
+    /// The names of each named enum's constants.
+    pub fn enums(&self) -> BTreeMap<&str, Vec<&str>> {
+        let mut enums = BTreeMap::<_, Vec<_>>::new();
+        for constant in self.members_in("Constants") {
+            let names = enums.entry(constant.enumeration.as_str()).or_default();
+            names.push(constant.name.as_str());
+        }
+        enums.remove("");
+        enums
     }
 
     /// The kind and the text of a property's hint, such as `enum` and `Feet:0,Hips:1`.
@@ -139,6 +155,7 @@ impl Member {
                 })
                 .collect(),
             value: attribute(node, "value").into(),
+            enumeration: attribute(node, "enum").into(),
             is_writable: !attribute(node, "setter").is_empty(),
             is_override: node.has_attribute("overrides"),
             qualifiers: attribute(node, "qualifiers").into(),

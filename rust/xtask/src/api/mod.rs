@@ -140,6 +140,9 @@ fn snapshot(classes: &[Class]) -> String {
                 class.name, member.declaration, member.accessors
             );
         }
+        for (name, constants) in class.enums() {
+            text += &format!("{}: enum {name} {{{}}}\n", class.name, constants.join(", "));
+        }
         for line in &class.property_lines {
             text += &format!("{}: {line}\n", class.name);
         }
@@ -192,7 +195,7 @@ mod tests {
             <param index="0" name="open" type="bool" default="true"/><description> </description></method></methods>
         <members><member name="time" type="float" setter="set_time" getter="get_time" default="0.5">Seconds.</member></members>
         <signals><signal name="shut"><param index="0" name="by" type="Node"/><description>Shut.</description></signal></signals>
-        <constants><constant name="LEFT" value="1"></constant></constants></class>"#;
+        <constants><constant name="LEFT" value="1" enum="Side"></constant></constants></class>"#;
 
     #[test]
     fn the_snapshot_notices_a_changed_default() {
@@ -205,6 +208,7 @@ mod tests {
                 "Door: static func swing(open: bool = true) -> Array[Node]",
                 "Door: signal shut(by: Node)",
                 "Door: const LEFT = 1",
+                "Door: enum Side {LEFT}",
             ]
         );
         let changed = snapshot(&[Class::parse(&DOOR.replace("true", "false")).unwrap()]);

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use super::class::Class;
+use super::class::{Class, Member};
 use super::markdown;
 
 const NOTICE: &str = "<!-- Written by `cargo xtask docs` from the /// comments in rust/godot. -->";
@@ -50,11 +50,21 @@ fn page(class: &Class, names: &[&str]) -> String {
         for member in members {
             blocks.extend([
                 format!("### {}", member.name),
-                format!("`{}`", member.declaration),
+                declaration(member, names),
                 prose(&member.help),
             ]);
         }
     }
     blocks.retain(|block| !block.is_empty());
     blocks.join("\n\n") + "\n"
+}
+
+fn declaration(member: &Member, names: &[&str]) -> String {
+    let code = format!("`{}`", member.declaration);
+    let name = markdown::from_bbcode(&format!("[enum {}]", member.enumeration), names);
+    match member.section {
+        _ if member.enumeration.is_empty() => code,
+        "Constants" => format!("{code}, in the enum {name}"),
+        _ => format!("{code}, one of {name}"),
+    }
 }

@@ -19,6 +19,7 @@ use crate::item::data::item::NativeFirstPersonItemConfig as Config;
 
 #[godot_api(no_typed_signals)]
 impl data::component::HeldItemComponent {
+    // These two have no enum. With one, a script that mixes them with `RiderComponent`'s could stop compiling.
     /// The actor faces -Z, as Godot's own nodes do.
     #[constant]
     const FACING_MINUS_Z: i32 = 0;

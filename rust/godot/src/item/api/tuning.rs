@@ -7,6 +7,7 @@ use godot::global::Error;
 use godot::prelude::*;
 use ride_and_wield_core::view::lens::Lens;
 
+use crate::engine::enums::enum_property;
 use crate::engine::originals;
 use crate::engine::report::warn;
 use crate::item::control::{HeldItem, Listener};
@@ -14,11 +15,26 @@ use crate::item::data::item::NativeFirstPersonItemConfig as Config;
 use crate::item::data::look::Look;
 use crate::item::data::saving::save;
 
-/// Tunes the held item while the game runs, and saves the result to its config.
+/// Adjusts the held item while the game runs, and saves the result to its config.
 ///
-/// It appears under the local player's [HeldItemComponent] while an item is held, in a game run
-/// from the editor; never in an export. Select it in the Remote scene tree, edit the previews, and
-/// tick an action.
+/// You do not add this node. It appears under the local player's [HeldItemComponent] while an item
+/// is held, in a game that was run from the editor. Switch the Scene dock to **Remote**, select the
+/// node, and edit its **Preview** group: the game shows each edit at once. Tick **Save Now** to
+/// keep the result, or **Reset Now** to drop it.
+///
+/// A script's edits wait until it applies them:
+///
+/// ```gdscript
+/// extends Node3D
+///
+/// @onready var held: HeldItemComponent = $HeldItemComponent
+///
+/// func nudge_item(offset: Vector3) -> void:
+///     var tuning := held.get_tuning() # Null in an exported game.
+///     if tuning:
+///         tuning.preview_first_person_transform.origin += offset
+///         tuning.apply_preview_to_presentation()
+/// ```
 #[derive(GodotClass)]
 #[class(tool, init, base = Node)]
 pub struct NativeFirstPersonItemTuning {
@@ -67,6 +83,7 @@ pub struct NativeFirstPersonItemTuning {
     preview_first_person_scale: f64,
     /// A trial value of [member NativeFirstPersonItemConfig.override_scope].
     #[export(enum = (WholeFirstPersonSet = 0, ItemOnly = 1))]
+    #[var(get)]
     preview_override_scope: i32,
 
     held: Weak<HeldItem>,
@@ -74,6 +91,12 @@ pub struct NativeFirstPersonItemTuning {
     /// The item's own values when they were last read.
     config_look: Look,
 }
+
+enum_property!(
+    NativeFirstPersonItemTuning.preview_override_scope,
+    get_preview_override_scope,
+    "NativeFirstPersonItemConfig.ItemOverrideScope"
+);
 
 #[godot_api]
 impl NativeFirstPersonItemTuning {

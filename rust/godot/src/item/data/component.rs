@@ -8,6 +8,7 @@ use godot::classes::{AnimationMixer, BoneMap, Skeleton3D};
 use godot::prelude::*;
 
 use super::item::NativeFirstPersonItemConfig as Config;
+use crate::engine::enums::enum_property;
 use crate::engine::node_ref::{NodeRef, filled_slots};
 use crate::engine::object_array::ObjectArray;
 use crate::engine::peer;
@@ -19,12 +20,33 @@ pub const DEFAULT_SOCKET: &str = "weapon_r";
 pub const PLUS_Z: i32 = 1;
 pub const SECOND_COMPONENT: &str = "The actor already has a HeldItemComponent, and seats and the first-person view use only that one. Remove this one, or set its actor to another node.";
 
-/// Puts an item in a character's hand, and poses the upper body to hold and aim it.
+/// Puts a weapon or another item in a character's hand, and poses the upper body to hold and aim it.
 ///
-/// Add it under a character that has a [Skeleton3D] and call [method equip]. The character's own
-/// animation needs no change. With no skeleton, the item floats at the config's `world_transform`
-/// and turns with the aim. For the owner's view, add a [FirstPersonCameraComponent] too.
-/// Inventory, ammunition and firing stay the game's.
+/// Add it as a child of a character that has a [Skeleton3D]. Describe the item in a
+/// [NativeFirstPersonItemConfig], and assign that to **Item** in the inspector or pass it to
+/// [method equip]:
+///
+/// ```gdscript
+/// extends CharacterBody3D
+///
+/// @export var rifle: NativeFirstPersonItemConfig
+///
+/// @onready var held: HeldItemComponent = $HeldItemComponent
+///
+/// func _ready() -> void:
+///     held.equip(rifle)
+///
+/// func _process(_delta: float) -> void:
+///     held.aiming = Input.is_mouse_button_pressed(MOUSE_BUTTON_RIGHT)
+///
+/// func fire() -> void:
+///     if held.is_item_ready():
+///         held.kick() # Only the recoil. Bullets and ammunition are your game's.
+/// ```
+///
+/// The character's own animation needs no change. For a first-person view, add a
+/// [FirstPersonCameraComponent] too. On a character with no skeleton, the item floats at its
+/// config's **World Transform** and turns with the aim.
 #[derive(GodotClass)]
 #[class(tool, init, base = Node)]
 pub struct HeldItemComponent {
@@ -97,7 +119,7 @@ pub struct HeldItemComponent {
     pub(in crate::item) animation_mixer: NodeRef<AnimationMixer>,
     /// Which way the actor faces. Only used for a skeleton that does not show its own front.
     #[export(enum = (MinusZ = 0, PlusZ = 1))]
-    #[var(set)]
+    #[var(get, set)]
     pub(in crate::item) facing: i32,
     /// Whether the left hand is the main one. It mirrors the holsters, and the pose of an item that has a
     /// `main_grip` or a `hold_style`.
@@ -123,6 +145,12 @@ pub struct HeldItemComponent {
     // `control` keeps its state here. The type is erased because `data` cannot import it.
     control_state: OnceCell<Rc<dyn Any>>,
 }
+
+enum_property!(
+    HeldItemComponent.facing,
+    get_facing,
+    "RiderComponent.ActorFacing"
+);
 
 /// The character's nodes, its socket and its facing, as the component's properties give them.
 #[derive(Clone, PartialEq)]

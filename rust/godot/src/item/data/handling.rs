@@ -1,4 +1,4 @@
-//! The constants and the reading of a config's grips, hold, sights, draw and holster.
+//! Reads a config's grips, hold, sights, draw and holster.
 
 use godot::classes::Animation;
 use godot::prelude::*;
@@ -6,49 +6,6 @@ use ride_and_wield_core::item::config::handling::{Attach, Handling, HoldStyle, H
 
 use super::item::NativeFirstPersonItemConfig;
 use crate::engine::convert::ToCore;
-
-#[godot_api(secondary)]
-impl NativeFirstPersonItemConfig {
-    /// The pose comes from [member fallback_animation] and [member held_poses].
-    #[constant]
-    pub const HOLD_CLIP: i32 = 0;
-    /// Held out at eye height, in both hands if there is an [member off_grip].
-    #[constant]
-    pub const HOLD_PISTOL: i32 = 1;
-    /// The stock is at the shoulder, the trunk is turned and the head is over the sights.
-    #[constant]
-    pub const HOLD_RIFLE: i32 = 2;
-    /// A torch or a tool, with the elbow bent. The other arm stays the character's own.
-    #[constant]
-    pub const HOLD_ONE_HAND: i32 = 3;
-    /// A guard, with the blade up.
-    #[constant]
-    pub const HOLD_MELEE: i32 = 4;
-    /// A launcher that rests on the shoulder.
-    #[constant]
-    pub const HOLD_SHOULDER: i32 = 5;
-    /// A box before the chest.
-    #[constant]
-    pub const HOLD_CARRY: i32 = 6;
-    /// The item is not seen while it is put away.
-    #[constant]
-    pub const HOLSTER_NONE: i32 = 0;
-    /// The item is slung across the back.
-    #[constant]
-    pub const HOLSTER_BACK: i32 = 1;
-    /// The item hangs at the hip on the main hand's side, as a pistol does.
-    #[constant]
-    pub const HOLSTER_HIP: i32 = 2;
-    /// The item hangs at the other hip and is drawn across the body, as a sword is.
-    #[constant]
-    pub const HOLSTER_OFF_HIP: i32 = 3;
-    /// In first person, the item is in the character's own hand.
-    #[constant]
-    pub const ATTACH_HAND: i32 = 0;
-    /// In first person, the item hangs from the camera and the character's arms are hidden. Its scene brings its own arms, or floats.
-    #[constant]
-    pub const ATTACH_CAMERA: i32 = 1;
-}
 
 impl NativeFirstPersonItemConfig {
     /// How the item is handled, with a default in place of each bad value.

@@ -4,7 +4,7 @@ use glam::Vec2;
 use godot::classes::notify::NodeNotification;
 use godot::classes::{AnimationMixer, BoneMap, Skeleton3D};
 use godot::prelude::*;
-use ride_and_wield_core::mount::{Cause, LookLimits, Phase, World};
+use ride_and_wield_core::mount::{LookLimits, Phase, World};
 
 use super::{request, warnings};
 use crate::engine::convert::ToCore;
@@ -29,47 +29,6 @@ use crate::mount::state::{absent, lookup, registry};
 
 #[godot_api(no_typed_signals)]
 impl data::rider::RiderComponent {
-    /// On foot.
-    #[constant]
-    const PHASE_NONE: i32 = Phase::None as i32;
-    /// Getting in.
-    #[constant]
-    const PHASE_ENTERING: i32 = Phase::Entering as i32;
-    /// In a seat.
-    #[constant]
-    const PHASE_SEATED: i32 = Phase::Seated as i32;
-    /// Changing seats.
-    #[constant]
-    const PHASE_SHUFFLING: i32 = Phase::Shuffling as i32;
-    /// Getting out, or still in the seat and waiting for a turn to.
-    #[constant]
-    const PHASE_EXITING: i32 = Phase::Exiting as i32;
-    /// Walking to the entry point, or waiting there for a turn. The seat is reserved, and the body has its collision.
-    #[constant]
-    const PHASE_APPROACHING: i32 = Phase::Approaching as i32;
-
-    /// [method request_dismount] was called, with force or without.
-    #[constant]
-    const CAUSE_REQUESTED: i32 = Cause::Requested as i32;
-    /// The mount ejected the rider, or the rider left the scene tree or the game.
-    #[constant]
-    const CAUSE_EJECTED: i32 = Cause::Ejected as i32;
-    /// [method cancel_transition] was called, or an approach was cancelled or given up.
-    #[constant]
-    const CAUSE_CANCELLED: i32 = Cause::Cancelled as i32;
-    /// The mount or the seat was freed or left the scene tree.
-    #[constant]
-    const CAUSE_MOUNT_REMOVED: i32 = Cause::MountRemoved as i32;
-    /// The server did not agree with what this peer had predicted.
-    #[constant]
-    const CAUSE_CORRECTED: i32 = Cause::Corrected as i32;
-    /// [method throw_off] was called.
-    #[constant]
-    const CAUSE_THROWN: i32 = Cause::Thrown as i32;
-    /// Another rider pulled this one out, with [member MountRequest.displace].
-    #[constant]
-    const CAUSE_DISPLACED: i32 = Cause::Displaced as i32;
-
     /// The phase changed. Both are `PHASE_` constants.
     #[signal]
     fn phase_changed(phase: i32, previous: i32);

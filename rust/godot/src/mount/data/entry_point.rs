@@ -3,12 +3,27 @@
 use godot::classes::Marker3D;
 use godot::prelude::*;
 
+use crate::engine::enums::enum_property;
 use crate::engine::node_ref::NodeRef;
 use crate::engine::object_array::ObjectArray;
 
-/// Where a rider's feet stand to get into a seat or out of it, facing the marker's -Z.
+/// The place where a rider stands to get into a seat, or after getting out.
 ///
-/// Make it a child of a [MountSeat3D], or list it in [member MountSeat3D.entry_points]. It can also swing or slide a door with no script.
+/// Make it a child of a [MountSeat3D], or add it to the seat's **Entry Points**. Put it on the
+/// ground, with its -Z axis pointing the way that the rider faces.
+///
+/// It can also open and close a door. In the inspector's **Door** group, assign the node that turns
+/// to **Door**, and say how far it turns in **Door Open Rotation**. From a script:
+///
+/// ```gdscript
+/// extends Node3D
+///
+/// @onready var entry: MountEntryPoint3D = $Seat/Entry
+///
+/// func _ready() -> void:
+///     entry.door = $LeftDoorHinge
+///     entry.door_open_rotation = Vector3(0.0, deg_to_rad(-65.0), 0.0)
+/// ```
 #[derive(GodotClass)]
 #[class(init, tool, base = Marker3D)]
 pub struct MountEntryPoint3D {
@@ -42,7 +57,7 @@ pub struct MountEntryPoint3D {
     // Its help is in `move_help.rs`.
     #[export_group(name = "Move")]
     #[export(enum = (Automatic = 0, SitDown = 1, StepIn = 2, Climb = 3, LegOver = 4, Stirrup = 5, StepUp = 6))]
-    #[var(rename = move)]
+    #[var(get, rename = move)]
     pub chosen_move: i32,
     /// Where a wrist goes to open the door or to climb. Make it a child of [member door], and the hand follows it as the door swings. Unset: the move finds holds of its own.
     #[export]
@@ -56,3 +71,9 @@ pub struct MountEntryPoint3D {
 
     pub base: Base<Marker3D>,
 }
+
+enum_property!(
+    MountEntryPoint3D.chosen_move,
+    get_move,
+    "MountSeat3D.SeatMove"
+);

@@ -13,6 +13,8 @@ pub mod preloaded;
 pub mod request;
 pub mod result;
 pub mod rider;
+mod rider_enums;
 pub mod seat;
+mod seat_enums;
 pub mod tag_query;
 pub mod warp_window;

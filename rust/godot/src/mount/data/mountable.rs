@@ -6,9 +6,27 @@ use super::animation_set::MountAnimationSet;
 use super::preloaded::Preloaded;
 use crate::engine::node_ref::NodeRef;
 
-/// Makes its actor something that riders can get into: a car, a horse, a bench.
+/// Makes a node something that riders can get into, such as a car, a horse or a bench.
 ///
-/// Add it as a child of any [Node3D], with at least one [MountSeat3D] beneath the same node. Methods that take a rider or a mount accept the actor or its component.
+/// Add it as a child of the vehicle, which can be any [Node3D] and is called its actor. Then press
+/// **Add Seat** in the inspector, and move the new [MountSeat3D] to where the rider sits.
+///
+/// The addon does not drive the vehicle. The driver's script calls
+/// [method RiderComponent.set_driver_input] with names of your choice, and the vehicle's script
+/// reads them:
+///
+/// ```gdscript
+/// extends VehicleBody3D
+///
+/// @onready var mountable: MountableComponent = $MountableComponent
+///
+/// func _physics_process(_delta: float) -> void:
+///     # Both are 0 while nobody is driving.
+///     engine_force = 3000.0 * mountable.get_driver_input(&"throttle")
+///     steering = 0.5 * mountable.get_driver_input(&"steer")
+/// ```
+///
+/// A method that takes a rider or a mount accepts either the actor or its component.
 #[derive(GodotClass)]
 #[class(init, tool, base = Node)]
 pub struct MountableComponent {

@@ -7,9 +7,23 @@ use super::seat::MountSeat3D;
 use crate::engine::node_ref::NodeRef;
 use crate::engine::tags;
 
-/// The options of [method RiderComponent.request_mount_with_options].
+/// Says which seat a rider wants, and how it should get there.
 ///
-/// The addon never changes a request, so one can be kept and used again.
+/// Pass it to [method RiderComponent.request_mount_with_options] when the best free seat will not do:
+///
+/// ```gdscript
+/// extends Node3D
+///
+/// @onready var rider: RiderComponent = $RiderComponent
+///
+/// func ride_along(car: Node3D) -> void:
+///     var request := MountRequest.new()
+///     request.mount = car
+///     request.role = &"Mount.Role.Passenger"
+///     rider.request_mount_with_options(request)
+/// ```
+///
+/// The addon never changes a request, so you can keep one and use it again.
 #[derive(GodotClass, Clone)]
 #[class(init, base = RefCounted)]
 pub struct MountRequest {

@@ -8,6 +8,7 @@ use ride_and_wield_core::mount::Refusal;
 
 use super::entry_point::MountEntryPoint3D;
 use super::seat::MountSeat3D;
+use crate::engine::enums::script_enum;
 use crate::engine::node_ref::NodeRef;
 
 /// A refusal, with better words than the reason's own if there are any.
@@ -60,7 +61,22 @@ pub struct Outcome {
 
 /// The answer to a request or a check on a [RiderComponent].
 ///
-/// Test [member ok]. When it is false, [member reason] tells your code why and [member message] tells a person.
+/// Test [member ok] first. When it is false, [member reason] tells your code why, and
+/// [member message] says the same in words.
+///
+/// ```gdscript
+/// extends Node3D
+///
+/// @onready var rider: RiderComponent = $RiderComponent
+///
+/// func prompt_for(car: Node3D) -> String:
+///     var result := rider.check_mount(car)
+///     if result.ok:
+///         return "Get in"
+///     if result.reason == MountResult.REASON_LOCKED:
+///         return "Locked"
+///     return ""
+/// ```
 #[derive(GodotClass)]
 #[class(init, base = RefCounted)]
 pub struct MountResult {
@@ -90,69 +106,51 @@ pub struct MountResult {
     exit_transform: Transform3D,
 }
 
-#[godot_api]
-impl MountResult {
+script_enum!(MountResult.RefusalReason {
     /// The request was accepted.
-    #[constant]
     const REASON_NONE: i32 = 0;
     /// The request makes no sense: a null request, a seat of another mount, a rider outside the tree.
-    #[constant]
     const REASON_INVALID_REQUEST: i32 = Refusal::InvalidRequest as i32;
     /// The node is null, freed, outside the tree, or has no [MountableComponent].
-    #[constant]
     const REASON_NOT_A_MOUNT: i32 = Refusal::NotAMount as i32;
     /// The rider is seated already.
-    #[constant]
     const REASON_ALREADY_MOUNTED: i32 = Refusal::AlreadyMounted as i32;
     /// The rider is on foot.
-    #[constant]
     const REASON_NOT_MOUNTED: i32 = Refusal::NotMounted as i32;
     /// The rider is in a transition, is incapacitated or is a ragdoll.
-    #[constant]
     const REASON_BUSY: i32 = Refusal::Busy as i32;
     /// No seat of the wanted role is free.
-    #[constant]
     const REASON_FULL: i32 = Refusal::Full as i32;
     /// The named seat is occupied or reserved.
-    #[constant]
     const REASON_SEAT_TAKEN: i32 = Refusal::SeatTaken as i32;
     /// The mount or the seat is locked.
-    #[constant]
     const REASON_LOCKED: i32 = Refusal::Locked as i32;
     /// No entry point is within [member RiderComponent.reach].
-    #[constant]
     const REASON_TOO_FAR: i32 = Refusal::TooFar as i32;
     /// The mount is over its entry or exit speed limit.
-    #[constant]
     const REASON_TOO_FAST: i32 = Refusal::TooFast as i32;
     /// Something stands on the entry point or across the way in. [member message] names it.
-    #[constant]
     const REASON_ENTRY_BLOCKED: i32 = Refusal::EntryBlocked as i32;
     /// The seat has no entry that allows getting in, or no shuffle leads to it.
-    #[constant]
     const REASON_NO_ROUTE: i32 = Refusal::NoRoute as i32;
     /// There is nowhere to stand. The rider is still seated.
-    #[constant]
     const REASON_EXIT_BLOCKED: i32 = Refusal::ExitBlocked as i32;
     /// The mount's [member MountableComponent.mount_filter] said no.
-    #[constant]
     const REASON_VETOED: i32 = Refusal::Vetoed as i32;
     /// The rider is that mount, or is carrying it.
-    #[constant]
     const REASON_CYCLE: i32 = Refusal::Cycle as i32;
     /// This peer does not control the rider, or only the server may do that.
-    #[constant]
     const REASON_NOT_AUTHORITY: i32 = Refusal::NotAuthority as i32;
     /// The server gave no answer within 5 seconds.
-    #[constant]
     const REASON_TIMED_OUT: i32 = Refusal::TimedOut as i32;
     /// Physics runs on its own thread, and the call was made outside the physics tick.
-    #[constant]
     const REASON_WRONG_STEP: i32 = Refusal::WrongStep as i32;
     /// The mount leans further than its [member MountableComponent.max_entry_tilt].
-    #[constant]
     const REASON_OVERTURNED: i32 = Refusal::Overturned as i32;
+});
 
+#[godot_api]
+impl MountResult {
     pub fn accepted(outcome: Outcome) -> Gd<Self> {
         Self::new(outcome, Self::REASON_NONE, String::new())
     }

@@ -1,4 +1,4 @@
-//! The properties of `RiderComponent`, and the values that they take.
+//! The properties of `RiderComponent`.
 
 use godot::classes::{AnimationMixer, BoneMap, Curve, Skeleton3D};
 use godot::prelude::*;
@@ -6,13 +6,42 @@ use godot::prelude::*;
 use super::animation_set::MountAnimationSet;
 use super::preloaded::Preloaded;
 use super::seat::MountSeat3D;
+use crate::engine::enums::enum_property;
 use crate::engine::node_ref::NodeRef;
 use crate::engine::settings;
 use crate::pose::rig_settings::{RigSettings, entries_of, lacks_profile};
 
-/// Lets its actor get into mounts.
+/// Lets a character get into vehicles, onto animals and into seats.
 ///
-/// Add it as a child of any [Node3D] and call [method request_mount]. While [method is_mounted] the addon moves the actor, so a controller needs only `if rider.is_mounted(): return`. The actor is never reparented.
+/// Add it as a child of the character, which can be any [Node3D] and is called its actor. Then call
+/// [method request_mount] with a mount: a node that has a [MountableComponent]. This player gets
+/// into the nearest mount and out again with one key:
+///
+/// ```gdscript
+/// extends CharacterBody3D
+///
+/// @onready var rider: RiderComponent = $RiderComponent
+///
+/// func _unhandled_input(event: InputEvent) -> void:
+///     if not event.is_action_pressed("ui_accept"):
+///         return
+///     var result: MountResult
+///     if rider.is_mounted():
+///         result = rider.request_dismount()
+///     else:
+///         result = rider.request_mount(rider.find_nearest_mountable())
+///     if not result.ok:
+///         print(result.message)
+///
+/// func _physics_process(_delta: float) -> void:
+///     if rider.is_mounted():
+///         return # The addon moves the character during a ride.
+///     move_and_slide()
+/// ```
+///
+/// The character needs no animation clips. With **Transition Style** set to **Natural**, a humanoid
+/// walks to the door and climbs in. With **Slide**, it glides to the seat. Either way it keeps its
+/// parent in the scene tree.
 #[derive(GodotClass)]
 #[class(init, tool, base = Node)]
 pub struct RiderComponent {
@@ -38,6 +67,7 @@ pub struct RiderComponent {
 
     /// How the rider gets in, shuffles and gets out when it has no clip: [constant STYLE_SLIDE], the default, or [constant STYLE_NATURAL]. Give it the same value on every peer.
     #[export(enum = (Slide = 0, Natural = 1))]
+    #[var(get)]
     pub transition_style: i32,
     /// Multiplies the time that a move of [constant STYLE_NATURAL] takes, so 0.5 is twice as fast. From 0.01 to 100. Default 1.
     #[export(range = (0.25, 3.0, 0.01, or_greater, or_less))]
@@ -47,6 +77,7 @@ pub struct RiderComponent {
     /// Who moves the actor to the entry point: [constant APPROACH_AUTOMATIC], the default, or [constant APPROACH_MANUAL].
     #[export_group(name = "Approach", prefix = "approach_")]
     #[export(enum = (Automatic = 0, Manual = 1))]
+    #[var(get)]
     pub approach_mode: i32,
     /// How fast the addon walks the actor to the entry point, in metres a second over its floor. From 0.1 to 100. Default 2.
     #[export(range = (0.5, 8.0, 0.05, or_greater, or_less, suffix = "m/s"))]
@@ -56,6 +87,7 @@ pub struct RiderComponent {
     /// The axis along which the actor, or its [member model], faces.
     #[export_group(name = "Body")]
     #[export(enum = (MinusZ = 0, PlusZ = 1))]
+    #[var(get)]
     pub facing: i32,
     /// For controllers that turn a child and not the body: that child. It then turns with the seat, and the actor keeps its rotation.
     #[export]
@@ -104,7 +136,7 @@ pub struct RiderComponent {
     pub bone_map: Option<Gd<BoneMap>>,
     /// Who plays the clips: [constant PLAYBACK_AUTOMATIC], the default, or [constant PLAYBACK_MANUAL].
     #[export(enum = (Automatic = 0, Manual = 1))]
-    #[var(set)]
+    #[var(get, set)]
     pub playback_mode: i32,
 
     pub preloaded: Preloaded,
@@ -115,6 +147,27 @@ pub struct RiderComponent {
 
     pub base: Base<Node>,
 }
+
+enum_property!(
+    RiderComponent.transition_style,
+    get_transition_style,
+    "RiderComponent.RiderStyle"
+);
+enum_property!(
+    RiderComponent.approach_mode,
+    get_approach_mode,
+    "RiderComponent.RiderApproach"
+);
+enum_property!(
+    RiderComponent.facing,
+    get_facing,
+    "RiderComponent.ActorFacing"
+);
+enum_property!(
+    RiderComponent.playback_mode,
+    get_playback_mode,
+    "RiderComponent.RiderPlayback"
+);
 
 impl RiderComponent {
     pub const USUAL_APPROACH_SPEED: f64 = 2.0;
@@ -129,40 +182,4 @@ impl RiderComponent {
             map_lacks_profile: lacks_profile(self.bone_map.as_ref()),
         }
     }
-}
-
-#[godot_api(secondary)]
-impl RiderComponent {
-    /// With no clip, the rider glides along an arc while the seat's posture fades in or out.
-    #[constant]
-    pub const STYLE_SLIDE: i32 = 0;
-
-    /// With no clip, the rider walks to the entry point and plays a move: a full-body get-in, shuffle or get-out that is worked out for its rig and the seat.
-    #[constant]
-    pub const STYLE_NATURAL: i32 = 1;
-
-    /// The addon walks the actor to the entry point at [member approach_speed], and [method is_mounted] is true meanwhile.
-    #[constant]
-    pub const APPROACH_AUTOMATIC: i32 = 0;
-
-    /// The game moves the actor along [method get_approach_direction], and [method is_mounted] is false until the get-in starts.
-    #[constant]
-    pub const APPROACH_MANUAL: i32 = 1;
-
-    /// Faces -Z, as cameras and `look_at` do.
-    #[constant]
-    const FACING_MINUS_Z: i32 = 0;
-
-    /// Faces +Z, as imported glTF models do.
-    #[constant]
-    pub const FACING_PLUS_Z: i32 = 1;
-
-    /// The addon plays clips and postures over the character's own animation.
-    #[constant]
-    const PLAYBACK_AUTOMATIC: i32 = 0;
-
-    /// The addon plays no clip and no posture, and leaves the game to act on [signal clip_started].
-    /// Timing, events and motion warping still run.
-    #[constant]
-    pub const PLAYBACK_MANUAL: i32 = 1;
 }

@@ -1,4 +1,4 @@
-//! The properties of `MountSeat3D`, and the values that they take.
+//! The properties of `MountSeat3D`.
 
 use godot::classes::Marker3D;
 use godot::prelude::*;
@@ -9,6 +9,7 @@ use super::animation_set::MountAnimationSet;
 use super::entry_point::MountEntryPoint3D;
 use super::posture::MountPosture;
 use super::preloaded::Preloaded;
+use crate::engine::enums::enum_property;
 use crate::engine::node_ref::NodeRef;
 use crate::engine::object_array::ObjectArray;
 use crate::engine::signal_watch::SignalWatch;
@@ -16,9 +17,29 @@ use crate::engine::signal_watch::SignalWatch;
 /// That of a car's wheel, in metres.
 pub const DEFAULT_WHEEL_RADIUS: f64 = 0.18;
 
-/// A place for one rider, who faces the marker's -Z.
+/// A place where one rider sits or stands.
 ///
-/// It belongs to the nearest ancestor that has a [MountableComponent], and may be anywhere beneath it: under a [BoneAttachment3D] too.
+/// Put it anywhere under a node that has a [MountableComponent]. On an animal, put it under a
+/// [BoneAttachment3D], so that it follows the back. The rider faces the marker's -Z axis.
+///
+/// In the inspector's **Pose** group, **Posture** chooses how a humanoid sits, and **Alignment**
+/// says whether the marker is at the rider's feet or at its hips. **Limb Targets** put the hands
+/// and the feet on a wheel, bars or pedals. A script can set the same things:
+///
+/// ```gdscript
+/// extends Node3D
+///
+/// @onready var saddle: MountSeat3D = $Saddle
+///
+/// func _ready() -> void:
+///     saddle.posture = MountSeat3D.POSTURE_STRADDLE
+///     saddle.alignment = MountSeat3D.ALIGN_HIPS
+///     saddle.left_foot_target = $LeftStirrup
+///     saddle.right_foot_target = $RightStirrup
+/// ```
+///
+/// Riders get in from either side. To choose the place yourself, or to open a door, add a
+/// [MountEntryPoint3D] under the seat.
 #[derive(GodotClass)]
 #[class(init, tool, base = Marker3D)]
 pub struct MountSeat3D {
@@ -49,11 +70,11 @@ pub struct MountSeat3D {
     /// What goes on the marker: [constant ALIGN_FEET], the default, or [constant ALIGN_HIPS].
     #[export_group(name = "Pose")]
     #[export(enum = (Feet = 0, Hips = 1))]
-    #[var(set)]
+    #[var(get, set)]
     pub alignment: i32,
     /// The pose that a humanoid takes when it has no seated clip. Default [constant POSTURE_SIT].
     #[export(enum = (Sit = 0, Straddle = 1, Stand = 2, None = 3))]
-    #[var(set)]
+    #[var(get, set)]
     pub posture: i32,
     /// A pose of your own, in place of [member posture].
     #[export]
@@ -62,7 +83,7 @@ pub struct MountSeat3D {
     pub posture_watch: Option<Box<SignalWatch>>,
     // Its help is in `move_help.rs`.
     #[export(enum = (Automatic = 0, SitDown = 1, StepIn = 2, Climb = 3, LegOver = 4, Stirrup = 5, StepUp = 6))]
-    #[var(rename = move)]
+    #[var(get, rename = move)]
     pub chosen_move: i32,
     /// Clips for this seat, in place of the mount's and the rider's.
     #[export]
@@ -73,7 +94,7 @@ pub struct MountSeat3D {
     pub anim_layer: Option<Gd<PackedScene>>,
     /// What becomes of a held item while the rider is seated: [constant ITEMS_STOW], the default, or [constant ITEMS_ALLOW]. It is always stowed during transitions.
     #[export(enum = (Stow = 0, Allow = 1))]
-    #[var(set)]
+    #[var(get, set)]
     pub item_policy: i32,
 
     /// Where the rider's left wrist goes. The fingers point along its -Z, with the back of the hand towards its +Y. A hand that holds an item is left free.
@@ -131,57 +152,18 @@ pub struct MountSeat3D {
     pub base: Base<Marker3D>,
 }
 
-#[godot_api(secondary)]
-impl MountSeat3D {
-    /// The marker is on the floor: the rider stands, or has its soles, at that height.
-    #[constant]
-    const ALIGN_FEET: i32 = 0;
-    /// The marker is where the hip joint goes, so that characters of any size sit on the cushion.
-    #[constant]
-    pub const ALIGN_HIPS: i32 = 1;
-
-    /// As on a chair, with the hands over the knees.
-    #[constant]
-    const POSTURE_SIT: i32 = 0;
-    /// As on a horse or a motorcycle, with the knees apart.
-    #[constant]
-    pub const POSTURE_STRADDLE: i32 = 1;
-    /// Upright, as behind a mounted gun.
-    #[constant]
-    const POSTURE_STAND: i32 = 2;
-    /// The character's own animation is left alone.
-    #[constant]
-    const POSTURE_NONE: i32 = 3;
-
-    /// The move follows from the seat's posture, its height above the entry point, the side and the mount's collision shapes.
-    #[constant]
-    pub const MOVE_AUTOMATIC: i32 = 0;
-    /// For a chair or a bench: the rider turns its back to the seat, bends and sits.
-    #[constant]
-    const MOVE_SIT_DOWN: i32 = 1;
-    /// For a car: the rider puts the inner leg in, ducks, drops onto the seat and brings the outer leg in.
-    #[constant]
-    const MOVE_STEP_IN: i32 = 2;
-    /// For a high cab, a tank or a cockpit: the rider climbs by a step and a handle, and then sits.
-    #[constant]
-    const MOVE_CLIMB: i32 = 3;
-    /// For a motorcycle: the rider takes the bars, stands on the near leg and swings the far one over the back.
-    #[constant]
-    const MOVE_LEG_OVER: i32 = 4;
-    /// For a horse: the rider puts the near foot in the stirrup, rises and swings the far leg over.
-    #[constant]
-    const MOVE_STIRRUP: i32 = 5;
-    /// For a gunner's or a helmsman's place: the rider steps onto it and turns.
-    #[constant]
-    const MOVE_STEP_UP: i32 = 6;
-
-    /// A held item is put away for the ride and comes back after it.
-    #[constant]
-    const ITEMS_STOW: i32 = 0;
-    /// A held item stays in the hand while the rider is seated.
-    #[constant]
-    pub const ITEMS_ALLOW: i32 = 1;
-}
+enum_property!(
+    MountSeat3D.alignment,
+    get_alignment,
+    "MountSeat3D.SeatAlignment"
+);
+enum_property!(MountSeat3D.posture, get_posture, "MountSeat3D.SeatPosture");
+enum_property!(MountSeat3D.chosen_move, get_move, "MountSeat3D.SeatMove");
+enum_property!(
+    MountSeat3D.item_policy,
+    get_item_policy,
+    "MountSeat3D.SeatItemPolicy"
+);
 
 impl MountSeat3D {
     pub fn chosen_posture(&self) -> Option<Posture> {

@@ -3,6 +3,8 @@
 use godot::prelude::*;
 use ride_and_wield_core::mount::clip::{WarpTarget, WarpWindow};
 
+use crate::engine::enums::{enum_property, script_enum};
+
 /// A part of a mount clip whose root motion is bent so that it ends exactly on a target.
 ///
 /// A clip with no root motion is eased to the target over the same time.
@@ -11,6 +13,7 @@ use ride_and_wield_core::mount::clip::{WarpTarget, WarpWindow};
 pub struct MountWarpWindow {
     /// Where the rider is when the window ends. Default [constant TARGET_SEAT].
     #[export(enum = (Entry = 0, Seat = 1))]
+    #[var(get)]
     #[init(val = Self::TARGET_SEAT)]
     target: i32,
     /// When the window starts, in seconds of the clip.
@@ -21,16 +24,20 @@ pub struct MountWarpWindow {
     pub end_time: f32,
 }
 
-#[godot_api]
-impl MountWarpWindow {
+enum_property!(
+    MountWarpWindow.target,
+    get_target,
+    "MountWarpWindow.WindowTarget"
+);
+
+script_enum!(MountWarpWindow.WindowTarget {
     /// The entry point on a get-in, the exit spot on a get-out, and the old seat on a shuffle.
-    #[constant]
     const TARGET_ENTRY: i32 = 0;
     /// The seat.
-    #[constant]
     const TARGET_SEAT: i32 = 1;
-}
+});
 
+#[godot_api]
 impl MountWarpWindow {
     /// `None` if `target` is not one of its constants.
     pub fn in_clip_time(&self) -> Option<WarpWindow> {

@@ -1,5 +1,6 @@
 //! `NativeFirstPersonItemConfig`: everything about how one item is shown and held.
 
+mod enums;
 mod reading;
 
 use godot::classes::{Animation, Mesh, PackedScene};
@@ -16,15 +17,38 @@ use super::grip::ItemGrip;
 use super::pose_entry::HeldPoseEntry;
 use super::posture::HoldPosture;
 use super::solve_settings::UpperBodySolveSettings;
+use crate::engine::enums::enum_property;
 use crate::engine::node_ref::object_in;
 use crate::engine::object_array::ObjectArray;
 use crate::engine::tags;
 use crate::pose::layer;
 
-/// One item: its first-person model, its world model and the poses in which it is held.
+/// Describes one weapon, tool or other item: its models, and how a character holds it.
 ///
-/// Give it exactly one whole pair, of meshes or of scenes, and a [member hold_style] or a fallback
-/// pose. Then pass it to [method HeldItemComponent.equip].
+/// An item has two models, which may be the same one. Its owner sees the first-person model, and
+/// everyone else sees the world model. In the inspector's **Model** group, assign either both
+/// meshes or both scenes. In **Hold**, choose a **Hold Style** and add a **Main Grip**, which is
+/// where the hand closes. Then give the config to a [HeldItemComponent]. A script can do the same:
+///
+/// ```gdscript
+/// extends Node3D
+///
+/// @export var pistol_model: PackedScene
+///
+/// @onready var held: HeldItemComponent = $HeldItemComponent
+///
+/// func _ready() -> void:
+///     var pistol := NativeFirstPersonItemConfig.new()
+///     pistol.first_person_scene = pistol_model
+///     pistol.world_scene = pistol_model
+///     pistol.hold_style = NativeFirstPersonItemConfig.HOLD_PISTOL
+///     pistol.main_grip = ItemGrip.new()
+///     held.equip(pistol)
+/// ```
+///
+/// The model should point along -Z, with +Y up. If it does not, turn it with **First Person
+/// Transform** and **World Transform**. To hold the item in a pose of your own, leave **Hold Style**
+/// at **Clip** and assign a **Fallback Animation**.
 #[derive(GodotClass)]
 #[class(tool, init, base = Resource)]
 pub struct NativeFirstPersonItemConfig {
@@ -52,13 +76,14 @@ pub struct NativeFirstPersonItemConfig {
     world_transform: Transform3D,
     /// What the first-person model follows. Default [constant ATTACH_HAND].
     #[export(enum = (Hand = 0, Camera = 1))]
+    #[var(get)]
     pub(super) first_person_attach: i32,
 
     /// The pose in which the item is held where no clip is named. A matching entry of
     /// [member held_poses] still wins. Default [constant HOLD_CLIP], which needs a fallback pose.
     #[export_group(name = "Hold")]
     #[export(enum = (Clip = 0, Pistol = 1, Rifle = 2, OneHand = 3, Melee = 4, Shoulder = 5, Carry = 6))]
-    #[var(set)]
+    #[var(get, set)]
     pub(super) hold_style: i32,
     /// Where the main hand holds the item. With it, the item sits in the palm of any rig and the
     /// fingers close. Empty: a clip's item is placed relative to the socket.
@@ -115,13 +140,14 @@ pub struct NativeFirstPersonItemConfig {
     /// Where the item shows on the body while it is stowed, or is one of
     /// [member HeldItemComponent.carried_items]. Default [constant HOLSTER_NONE].
     #[export(enum = (None = 0, Back = 1, Hip = 2, OffHip = 3))]
+    #[var(get)]
     pub(super) holster: i32,
 
     /// Whether the addon poses the upper body, or a scene of yours does. Default
     /// [constant OVERLAY_AUTOMATIC].
     #[export_group(name = "Overlay")]
     #[export(enum = (Automatic = 0, CustomGraph = 1))]
-    #[var(set)]
+    #[var(get, set)]
     overlay_mode: i32,
     /// The pose to hold when no entry of [member held_poses] matches.
     #[export]
@@ -178,24 +204,38 @@ pub struct NativeFirstPersonItemConfig {
     first_person_scale: f64,
     /// What the overrides apply to. Default [constant SCOPE_WHOLE_FIRST_PERSON_SET].
     #[export(enum = (WholeFirstPersonSet = 0, ItemOnly = 1))]
+    #[var(get)]
     override_scope: i32,
 }
 
+enum_property!(
+    NativeFirstPersonItemConfig.first_person_attach,
+    get_first_person_attach,
+    "NativeFirstPersonItemConfig.ItemAttach"
+);
+enum_property!(
+    NativeFirstPersonItemConfig.hold_style,
+    get_hold_style,
+    "NativeFirstPersonItemConfig.ItemHoldStyle"
+);
+enum_property!(
+    NativeFirstPersonItemConfig.holster,
+    get_holster,
+    "NativeFirstPersonItemConfig.ItemHolster"
+);
+enum_property!(
+    NativeFirstPersonItemConfig.overlay_mode,
+    get_overlay_mode,
+    "NativeFirstPersonItemConfig.ItemOverlayMode"
+);
+enum_property!(
+    NativeFirstPersonItemConfig.override_scope,
+    get_override_scope,
+    "NativeFirstPersonItemConfig.ItemOverrideScope"
+);
+
 #[godot_api]
 impl NativeFirstPersonItemConfig {
-    /// The addon chooses a held pose by tags, then aims it and places the hands.
-    #[constant]
-    pub const OVERLAY_AUTOMATIC: i32 = 0;
-    /// [member custom_overlay_scene] does all the posing.
-    #[constant]
-    pub const OVERLAY_CUSTOM_GRAPH: i32 = 1;
-    /// The overrides apply to the arms and the item.
-    #[constant]
-    pub const SCOPE_WHOLE_FIRST_PERSON_SET: i32 = 0;
-    /// The overrides apply to the item's materials; the arms and the camera's values stay as they are.
-    #[constant]
-    pub const SCOPE_ITEM_ONLY: i32 = 1;
-
     /// The problems with the models and their transforms, each naming its field. While there are
     /// any, the item cannot be equipped.
     #[func]
