@@ -35,7 +35,8 @@ impl Change {
 
 /// Tells a node from its copies. Instance ids repeat from run to run, and a copy may be in a file.
 fn stamp(node: &Gd<Node>) -> Variant {
-    static RUN: LazyLock<i64> = LazyLock::new(|| RandomState::new().hash_one(0) as i64);
+    // The remote inspector shows it, and warns about an integer that a float cannot hold.
+    static RUN: LazyLock<i64> = LazyLock::new(|| (RandomState::new().hash_one(0) >> 12) as i64);
     (node.instance_id().to_i64() ^ *RUN).to_variant()
 }
 

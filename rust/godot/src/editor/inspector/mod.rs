@@ -1,17 +1,22 @@
-//! Additions to the inspector: name suggestions, reports on resources, and buttons for the actions.
+//! Additions to the inspector: name suggestions, transform fields, labels, reports and buttons.
 
 // `parse_property` has the engine's signature, and the macro drops an attribute put on it.
 #![allow(clippy::too_many_arguments)]
 
+mod edited;
 mod found_bones;
+mod labels;
+mod live_tuning;
 mod name_field;
 mod report;
 mod suggestions;
+mod transform_field;
 mod winners;
 
 use self::name_field::RideAndWieldNameField;
 use self::report::RideAndWieldReport;
 use self::suggestions::{FIELDS, Names};
+use self::transform_field::RideAndWieldTransformField;
 use godot::classes::flow_container::AlignmentMode;
 use godot::classes::{
     Button, EditorInspector, EditorInspectorPlugin, HFlowContainer, IEditorInspectorPlugin,
@@ -26,6 +31,11 @@ use crate::engine::node_ref::NodeRef;
 
 /// The hint that marks the elements of a list of names. The field's index in `FIELDS` follows it.
 const ELEMENT_HINT: &str = "ride_and_wield_field_";
+const CLASSES_WITH_TRANSFORMS: [&str; 3] = [
+    "FirstPersonCameraComponent",
+    "NativeFirstPersonItemConfig",
+    "NativeFirstPersonItemTuning",
+];
 
 #[derive(GodotClass)]
 #[class(tool, init, internal, base = EditorInspectorPlugin)]
@@ -43,7 +53,11 @@ impl IEditorInspectorPlugin for RideAndWieldInspector {
 
     #[func(gd_self)]
     fn parse_begin(mut this: Gd<Self>, object: Option<Gd<Object>>) {
-        let Some(object) = object else { return };
+        let Some(mut object) = object else { return };
+        if edited::is_remote(&object) && edited::class_of(&object) == "NativeFirstPersonItemTuning"
+        {
+            live_tuning::watch(&mut object);
+        }
         if let Some(report) = RideAndWieldReport::on(&object) {
             this.add_custom_control(&report);
         }
@@ -64,10 +78,10 @@ impl IEditorInspectorPlugin for RideAndWieldInspector {
         object: Option<Gd<Object>>,
         kind: VariantType,
         name: GString,
-        _hint: PropertyHint,
+        hint: PropertyHint,
         hint_string: GString,
         usage: PropertyUsageFlags,
-        _wide: bool,
+        wide: bool,
     ) -> bool {
         let has_rig =
             |node: &Gd<Node>| node.is_class("RiderComponent") || node.is_class("HeldItemComponent");
@@ -108,15 +122,41 @@ impl IEditorInspectorPlugin for RideAndWieldInspector {
                 usage.ord() as u32,
             )
         };
+        // A subclass's own variables are left as its author knows them.
+        let class = (object.as_ref())
+            .filter(|_| !usage.is_set(PropertyUsageFlags::SCRIPT_VARIABLE))
+            .map(edited::class_of)
+            .unwrap_or_default();
+        let label = labels::label_of(&class, &name.to_string());
+        // Godot's own editor. It comes back here too, where no name gets no label.
+        let usual = || {
+            EditorInspector::instantiate_property_editor_ex(
+                object.as_ref(),
+                kind,
+                "",
+                hint,
+                &hint_string,
+                usage.ord() as u32,
+            )
+            .wide(wide)
+            .done()
+        };
         let editor = match (kind, hint_string.split_once(ELEMENT_HINT)) {
             (VariantType::STRING, Some((_, index))) => index.parse().ok().and_then(field),
             (VariantType::STRING_NAME, _) => own().and_then(field),
             (VariantType::PACKED_STRING_ARRAY, None) => own().and_then(list),
+            (VariantType::TRANSFORM3D, _) if CLASSES_WITH_TRANSFORMS.contains(&class.as_str()) => {
+                Some(RideAndWieldTransformField::create())
+            }
             _ => None,
         };
-        editor
-            .map(|editor| this.add_property_editor(&name, &editor))
-            .is_some()
+        let Some(editor) = editor.or_else(|| label.and_then(|_| usual())) else {
+            return false;
+        };
+        this.add_property_editor_ex(&name, &editor)
+            .label(label.unwrap_or_default())
+            .done();
+        true
     }
 }
 
