@@ -11,6 +11,8 @@ use crate::rigid::{Rigid, smoothstep};
 
 /// The furthest that a wrist turns from its rest to take an item, in radians. The item slips the rest.
 const MAX_WRIST_TURN: f32 = 1.5;
+/// How far an arm swings outwards as it brings an item from its back, in radians.
+const SWING_OUT: f32 = 0.7;
 /// The share of its clip in which a draw fades in, and that in which it fades out.
 const CLIP_FADE: f32 = 0.2;
 
@@ -231,6 +233,13 @@ fn raise_in_front(poses: &Poses, side: Side, pose: &mut [BonePose]) {
     reach.apply(bones, &arm, pose);
 }
 
+/// `axis` is in skeleton space.
+fn turn_bone(rig: &Rig, pose: &mut [BonePose], bone: usize, axis: Vec3, angle: f32) {
+    let axis = rig.bones.parent_global(pose, bone).rotation.inverse() * axis;
+    let turn = Quat::from_axis_angle(axis.normalize_or(Vec3::Y), angle);
+    pose[bone].rotation = (turn * pose[bone].rotation).normalize();
+}
+
 fn wrist(rig: &Rig, arm: &Limb, pose: &[BonePose]) -> Vec3 {
     rig.bones.global(pose, arm.last()) * arm.tip
 }
@@ -263,9 +272,7 @@ impl Fetch {
         let (rig, spine) = (poses.rig, &poses.rig.spine);
         let shares = spine.iter().map(|&bone| (bone, angle / spine.len() as f32));
         for (bone, angle) in shares.chain(rig.head.map(|head| (head, -0.7 * angle))) {
-            let axis = rig.bones.parent_global(pose, bone).rotation.inverse() * poses.axes.up;
-            let turn = Quat::from_axis_angle(axis.normalize_or(Vec3::Y), angle);
-            pose[bone].rotation = (turn * pose[bone].rotation).normalize();
+            turn_bone(rig, pose, bone, poses.axes.up, angle);
         }
     }
 
@@ -301,5 +308,16 @@ impl Fetch {
         for bone in [arm.upper, arm.lower].into_iter().chain(arm.end) {
             pose[bone] = pose[bone].lerp(&poses.held[bone], lift);
         }
+        // The shortest way from the back leads a long item through the head, or through a stout trunk.
+        let widest = match self.approach {
+            Approach::OverShoulder => SWING_OUT,
+            Approach::RoundSide => -SWING_OUT,
+            Approach::Down | Approach::Across => return,
+        };
+        let early = lift.powf(0.7);
+        let angle = widest * 4.0 * early * (1.0 - early) * poses.weight;
+        let angle = if side == Side::Left { -angle } else { angle };
+        let axis = moved.rotation * poses.axes.forward;
+        turn_bone(rig, pose, arm.upper, axis, angle);
     }
 }
