@@ -8,12 +8,14 @@ extends SceneTree
 
 const Sheet := preload("sheet.gd")
 const Models := preload("models.gd")
-const Items := preload("../support/hold_items.gd")
+const Holds := preload("holds.gd")
 const Shooter := preload("../support/shooter.gd")
 
 const MANUAL: Array[String] = [
 	"view-sights.jpg=show:pistol+rifle:stand+aim+sprint:320x3",
 	"view-rigs.jpg=show+quaternius+m2m+kaykit:blaster+crossbow:stand+aim:250x4",
+	"view-body.jpg=show:rifle:-70+-88+run,-80:320x3",
+	"view-seat.jpg=show:pistol:drive,-12+aim+yaw=-50,-15:320x3",
 	"view-recoil.jpg=show:rifle:kick+kick,side:220x5",
 	"view-wall.jpg=show:rifle+pistol:wall+wall,side:250x4",
 ]
@@ -21,7 +23,8 @@ const MANUAL: Array[String] = [
 const STRIPS := {
 	"kick": [0, 2, 4, 8, 20],
 	"raise": [0, 3, 6, 9, 13],
-	"draw": [4, 10, 22, 28, 37],
+	"draw": [4, 8, 29, 32, 38],
+	"second": [0, 5, 8, 13, 20],
 	"steps": [0, 9, 18, 27, 36],
 	"jump": [6, 40, 58, 63, 80],
 }
@@ -41,6 +44,8 @@ var _has_captions := true
 
 
 func _initialize() -> void:
+	# A sheet draws before the frame's end, which is when interpolated nodes would get their places.
+	physics_interpolation = false
 	Sheet.add_stage(root)
 	root.disable_3d = true
 	_add_scenery()
@@ -100,9 +105,14 @@ func _prepare(shooter: Shooter, rig: String, kind: String, state: PackedStringAr
 	var clip: String = RIGS[rig][int(is_running or "strafe" in state)]
 	player.get_animation(clip).loop_mode = Animation.LOOP_LINEAR
 	player.play(clip, 0.0)
+	if held.off_hand_item or held.item and held.item.put_away_time > 0.0:
+		held.item = null
+		held.off_hand_item = null
+		for frame in 45:
+			await process_frame
 	held.left_handed = "left" in state
 	held.item = _item(kind, state)
-	held.off_hand_item = Items.simple("torch") if "torch" in state else null
+	held.off_hand_item = Holds.item_named("torch") if "torch" in state else null
 	held.aiming = "aim" in state
 	held.tags = ["State.Sprinting"] if "sprint" in state else []
 	shooter.wish = Vector3(5.0 * int("strafe" in state), 0, -5.0 * int(is_running))
@@ -132,10 +142,11 @@ func _get_in(shooter: Shooter) -> void:
 	shooter.tree_exited.connect(parts[0].queue_free)
 	shooter.add_child(rider)
 	shooter.is_carried = true
-	shooter.global_position = parts[2].global_position
-	await physics_frame
-	rider.request_mount(parts[0])
-	for frame in 240:
+	var request := MountRequest.new()
+	request.seat = parts[1]
+	request.instant = true
+	rider.request_mount_with_options(request)
+	for frame in 40:
 		await process_frame
 	var head := shooter.skeleton.find_bone(shooter.held.get_found_bones()[&"Head"])
 	shooter.camera.global_position = shooter.pose.in_world(head).origin + Vector3(0, 0.08, -0.08)
@@ -150,26 +161,19 @@ func _act(shooter: Shooter, state: PackedStringArray) -> void:
 		shooter.velocity.y = 4.5
 	if "draw" in state:
 		shooter.held.item = _item("pistol", state)
+	if "second" in state:
+		shooter.held.off_hand_item = _item("torch", ["draw"])
 
 
 func _item(kind: String, state: PackedStringArray) -> NativeFirstPersonItemConfig:
-	var item: NativeFirstPersonItemConfig
-	match kind:
-		"none":
-			return null
-		"blaster":
-			item = Items.blaster(Models.shared(Items.BLASTER))
-		"crossbow":
-			item = Items.crossbow(Models.shared(Items.CROSSBOW))
-		_:
-			item = Items.simple(kind.trim_suffix("1"))
-	if kind.ends_with("1"):
-		item.off_grip = null
+	var item := Holds.item_named(kind)
+	if item == null:
+		return null
 	if "classic" in state:
 		item.first_person_attach = NativeFirstPersonItemConfig.ATTACH_CAMERA
 	item.draw_time = 0.3 * int("draw" in state)
 	item.put_away_time = item.draw_time
-	item.feel = ItemFeel.new()
+	item.feel = item.feel if item.feel else ItemFeel.new()
 	return item
 
 

@@ -10,6 +10,7 @@ const Sheet := preload("sheet.gd")
 const Models := preload("models.gd")
 const Items := preload("../support/hold_items.gd")
 
+const STARTER := "res://addons/ride_and_wield/starter/%s.tres"
 const RIGS := "show+quaternius+m2m+kaykit"
 const MANUAL: Array[String] = [
 	"first-item.jpg=show:pistol:stand+aim+sprint:quarter:220x300",
@@ -72,7 +73,7 @@ func _make_sheet(path: String, lists: PackedStringArray) -> void:
 		for kind in lists[1].split("+"):
 			for state in lists[2].split("+"):
 				var actor := _actor(rig)
-				await _pose(actor, rig, _item(kind), state.split(","))
+				await _pose(actor, rig, item_named(kind), state.split(","))
 				for view: String in cameras:
 					_aim(cameras[view], view, actor, 1.25 if rig == "kaykit" else 1.0)
 				await sheet.shoot("" if path.contains("docs") else "%s %s %s" % [rig, kind, state])
@@ -103,7 +104,7 @@ func _pose(
 		item.hold_style = NativeFirstPersonItemConfig.HOLD_CLIP
 		item.fallback_animation_name = CLIPS[rig][2]
 	held.item = item
-	held.off_hand_item = Items.simple("torch") if "torch" in state else null
+	held.off_hand_item = item_named("torch") if "torch" in state else null
 	held.aiming = "aim" in state
 	held.tags = ["State.Sprinting"] if "sprint" in state else []
 	held.aim_pitch = deg_to_rad(state[-1].to_float())
@@ -113,13 +114,23 @@ func _pose(
 		await process_frame
 
 
-func _item(kind: String) -> NativeFirstPersonItemConfig:
-	match kind:
+## The starter's item of that name, or else one of the tests'. It takes no time to draw. A name that
+## ends in 1 has no off grip.
+static func item_named(kind: String) -> NativeFirstPersonItemConfig:
+	var item: NativeFirstPersonItemConfig
+	match kind.trim_suffix("1"):
+		"none":
+			return null
 		"blaster":
-			return Items.blaster(Models.shared(Items.BLASTER))
+			item = Items.blaster(Models.shared(Items.BLASTER))
 		"crossbow":
-			return Items.crossbow(Models.shared(Items.CROSSBOW))
-	var item := Items.simple(kind.trim_suffix("1"))
+			item = Items.crossbow(Models.shared(Items.CROSSBOW))
+		var other when ResourceLoader.exists(STARTER % other):
+			item = load(STARTER % other).duplicate()
+		var other:
+			item = Items.simple(other)
+	item.draw_time = 0.0
+	item.put_away_time = 0.0
 	if kind.ends_with("1"):
 		item.off_grip = null
 	return item

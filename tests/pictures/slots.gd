@@ -11,7 +11,6 @@ const Models := preload("models.gd")
 const Items := preload("../support/hold_items.gd")
 const Holds := preload("holds.gd")
 
-const STARTER := "res://addons/ride_and_wield/starter/%s.tres"
 const HOLSTERS := {"pistol": 2, "blaster": 2, "sword": 3, "torch": 0}
 const FRAMES_IN_STRIP := 10
 const MANUAL: Array[String] = [
@@ -129,8 +128,8 @@ func _item(kind: String) -> NativeFirstPersonItemConfig:
 	if kind == "none" or kind in _items:
 		return _items.get(kind)
 	var item: NativeFirstPersonItemConfig
-	if ResourceLoader.exists(STARTER % kind):
-		item = load(STARTER % kind)
+	if ResourceLoader.exists(Holds.STARTER % kind):
+		item = load(Holds.STARTER % kind)
 	else:
 		match kind:
 			"blaster":

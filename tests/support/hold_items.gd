@@ -57,7 +57,7 @@ static func simple(kind: String) -> NativeFirstPersonItemConfig:
 ## `model` is the loaded `BLASTER`, which is freed.
 static func blaster(model: Node3D) -> NativeFirstPersonItemConfig:
 	var item := _of_model(model, 0.16, NativeFirstPersonItemConfig.HOLD_PISTOL)
-	item.main_grip = grip(Vector3(0, 0.033, 0.075), Vector3(-5, 0, 0), 0.038)
+	item.main_grip = grip(Vector3(0, 0.02, 0.08), Vector3(-10, 0, 0), 0.044)
 	item.main_grip.trigger = true
 	item.off_grip = grip(Vector3(0, 0.025, -0.03), UNDER_BARREL, 0.04)
 	return item
@@ -66,12 +66,36 @@ static func blaster(model: Node3D) -> NativeFirstPersonItemConfig:
 ## `model` is the loaded `CROSSBOW`, which is freed.
 static func crossbow(model: Node3D) -> NativeFirstPersonItemConfig:
 	var item := _of_model(model, 0.6, NativeFirstPersonItemConfig.HOLD_RIFLE)
-	item.main_grip = grip(Vector3(0, -0.012, -0.095), Vector3(-35, 0, 0), 0.025)
+	item.main_grip = grip(Vector3(0, -0.012, -0.095), Vector3(-35, 0, 0), 0.034)
 	item.main_grip.trigger = true
 	item.off_grip = grip(Vector3(0, 0.03, -0.3), UNDER_BARREL, 0.04)
 	item.sight_position = Vector3(0, 0.16, -0.17)
+	item.sight_distance = 0.3
 	item.stock_position = Vector3(0, -0.045, 0.17)
 	return item
+
+
+## A generated twin of the model at `path`: boxes that have its bounds and roughly its shape.
+static func stand_in(path: String) -> Node3D:
+	var boxes := {
+		BLASTER: [AABB(Vector3(-0.36, 0, -0.7), Vector3(0.88, 0.9, 1.6))],
+		CROSSBOW:
+		[
+			AABB(Vector3(-0.07, -0.17, -0.28), Vector3(0.14, 0.17, 0.48)),
+			AABB(Vector3(-0.1, -0.02, 0.1), Vector3(0.2, 0.22, 1.06)),
+			AABB(Vector3(-0.61, 0.02, 0.45), Vector3(1.22, 0.12, 0.3)),
+			AABB(Vector3(-0.08, 0.2, 0.8), Vector3(0.16, 0.11, 0.08)),
+		],
+	}
+	var model := Node3D.new()
+	for box: AABB in boxes[path]:
+		var part := MeshInstance3D.new()
+		part.mesh = BoxMesh.new()
+		part.mesh.size = box.size
+		part.position = box.get_center()
+		model.add_child(part)
+		part.owner = model
+	return model
 
 
 ## Both models point along +Z, and are too large.

@@ -13,10 +13,17 @@ func test_the_example_character_holds_every_item() -> void:
 
 
 func test_a_generated_knight_with_a_huge_head_holds_every_item() -> void:
-	var model := StandIns.stocky_knight()
-	_add_ball(model, "head", Vector3(0, 1.75, 0), 0.52)
-	_add_ball(model, "spine", Vector3(0, 0.85, 0), 0.37)
-	await _check_rig(model, "Run Forward", Items.KINDS.map(Items.simple))
+	await _check_rig(_round_knight(), "Run Forward", Items.KINDS.map(Items.simple))
+
+
+func test_generated_rigs_hold_a_generated_blaster_and_crossbow() -> void:
+	var items := [
+		Items.blaster(Items.stand_in(Items.BLASTER)), Items.crossbow(Items.stand_in(Items.CROSSBOW))
+	]
+	await _check_rig(load(EXAMPLE).instantiate(), "run", items)
+	await _check_rig(_round_knight(), "Run Forward", items)
+	for model: Node3D in [StandIns.rigify_mannequin(), StandIns.unreal_human()]:
+		await _check_rig(model, "Run Forward", items)
 
 
 func test_the_example_character_holds_the_blaster_and_the_crossbow() -> void:
@@ -86,6 +93,13 @@ func _measure(actor: Wielder, flesh: Flesh, points: PackedVector3Array) -> Vecto
 		var away := wrist - item.off_grip.position
 		found.z = Vector2(away.x, away.y).length()
 	return found
+
+
+func _round_knight() -> Node3D:
+	var model := StandIns.stocky_knight()
+	_add_ball(model, "head", Vector3(0, 1.75, 0), 0.52)
+	_add_ball(model, "spine", Vector3(0, 0.85, 0), 0.37)
+	return model
 
 
 func _add_ball(model: Node3D, bone_name: String, centre: Vector3, radius: float) -> void:

@@ -97,6 +97,27 @@ func test_a_sprint_lowers_the_item_alike_at_every_frame_rate() -> void:
 		check_near(item_frame(actor).origin, ready, 0.001)
 
 
+func test_a_sprint_leaves_a_clips_pose_alone() -> void:
+	var actor := Wielder.new(self)
+	actor.held.item = Wielder.item({main_grip = Items.grip(Vector3.ZERO)})
+	await frames(2)
+	var ready := item_frame(actor).origin
+	actor.held.tags = ["State.Sprinting", "State.Lowered"]
+	await game_seconds(0.4)
+	check_near(item_frame(actor).origin, ready, 0.0001)
+
+
+func test_the_stock_comes_from_the_bounds_unless_it_is_given() -> void:
+	var item := Items.simple("rifle")
+	var actor := example(item)
+	await frames(2)
+	var bounds := item.world_mesh.get_aabb()
+	var shoulder := item_frame(actor) * Vector3(0, 0.3 * bounds.end.y, bounds.end.z)
+	item.stock_position = Vector3(0, 0.09, bounds.end.z + 0.04)
+	await frames(3)
+	check_near(item_frame(actor) * item.stock_position, shoulder, 0.02)
+
+
 func test_a_custom_hold_places_the_main_grip_in_arm_lengths() -> void:
 	var item := Items.simple("torch")
 	item.custom_hold = HoldPosture.new()

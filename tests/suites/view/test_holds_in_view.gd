@@ -1,6 +1,8 @@
 extends "res://support/view_case.gd"
 ## Where a hold's item and arms are in the first-person view.
 
+const Flesh := preload("res://support/flesh.gd")
+const EXAMPLE := "res://addons/ride_and_wield/starter/art/humanoid/humanoid.tscn"
 ## The tangent of half the arms' vertical field of view, and the screen's aspect.
 const SLOPE := 0.7002
 const WIDE := 16.0 / 9.0
@@ -21,6 +23,55 @@ func test_on_real_rigs_the_item_is_low_in_view_and_no_shoulder_shows() -> void:
 			return
 		use_model(model)
 		await _check_every_hold(who)
+
+
+func test_a_generated_blaster_and_crossbow_are_on_screen_on_generated_rigs() -> void:
+	await _check_pairs(Items.stand_in, StandIns.for_file)
+
+
+func test_the_real_blaster_and_crossbow_are_on_screen_on_real_rigs() -> void:
+	if shared_asset(Items.BLASTER):
+		await _check_pairs(load_shared_model, load_shared_model)
+
+
+func test_the_support_hand_leaves_the_view_with_no_jump_to_draw_a_second_item() -> void:
+	var torch: Resource = Wielder.with(Items.simple("torch"), {draw_time = 0.4})
+	var wrist := func() -> Vector3: return actor.bone_in_view(bone("LeftHand")).origin
+	for frames_per_second in RATES:
+		await set_rate(frames_per_second)
+		held.off_hand_item = null
+		equip("hold")
+		await wait(0.5)
+		var places := [wrist.call()]
+		held.off_hand_item = torch
+		places += await record(0.5, wrist)
+		var seen := places.map(_is_seen.bind(0.0))
+		check(seen[0] and seen[-1] and false in seen, "it goes out and comes back")
+		for index in places.size() - 1:
+			if seen[index] and seen[index + 1] or index == 0:
+				check_less(places[index].distance_to(places[index + 1]) * rate, 4.0, "m/s")
+
+
+func test_an_item_is_out_of_view_when_its_draw_begins() -> void:
+	for kind in Items.KINDS:
+		held.equip(Wielder.with(Items.simple(kind), {draw_time = 1.0}))
+		await frames(2)
+		check_eq(_share_seen(), 0.0, kind)
+		await wait(1.0)
+		check(_share_seen() > 0.3, kind)
+
+
+func test_a_look_down_past_a_hold_meets_the_legs_and_a_clip_leaves_them_alone() -> void:
+	actor.camera.rotation_degrees.x = -85
+	for way in ["hold", "clip"]:
+		equip(way)
+		await wait(0.5)
+		var legs: MeshInstance3D = actor.skeleton.find_children("BodyLegs", "", true, false)[0]
+		var shift := func(role: String) -> Vector3:
+			var drawn := legs.global_transform * actor.pose.bones[bone(role)].origin
+			return drawn - actor.pose.in_world(bone(role)).origin
+		check_near(shift.call("LeftFoot"), Vector3.ZERO, 0.005, way)
+		check_near(shift.call("Hips"), Vector3.BACK * (0.23 if way == "hold" else 0.0), 0.03, way)
 
 
 func test_a_left_hand_mirrors_the_place_and_an_off_hand_item_takes_the_other_side() -> void:
@@ -94,6 +145,29 @@ func test_the_trunk_leans_away_from_a_view_that_looks_aside_or_behind() -> void:
 		await frames(2)
 		var cut := actor.pose.in_world(bone("Hips")) * legs.skin.get_bind_pose(bind) * neck
 		check(not _is_seen(actor.camera.to_local(cut), 0.07), "at %d°" % yaw)
+
+
+## The two callables make an item's model and a character's from the path of a shared one.
+func _check_pairs(item_at: Callable, character_at: Callable) -> void:
+	var items := [
+		Items.blaster(item_at.call(Items.BLASTER)), Items.crossbow(item_at.call(Items.CROSSBOW))
+	]
+	for file: String in [EXAMPLE] + Cast.HUMANOIDS.values().map(func(it): return it.file):
+		use_model(load(file).instantiate() if file == EXAMPLE else character_at.call(file))
+		for step in 6:
+			held.equip(items[step % 2])
+			actor.camera.rotation_degrees.x = [-80, 0, 80][step % 3]
+			await frames(2)
+			var what := "%s, step %d" % [file, step]
+			check(_share_seen() > 0.7 and actor.item_in_view().origin.y < -0.1, what)
+			_check_shoulders(what)
+
+
+## How much of the first-person model's surface is on the screen.
+func _share_seen() -> float:
+	var holder := held.get_first_person_item()
+	var points := Array(holder.get_parent_node_3d().transform * Flesh.surface_of(holder))
+	return float(points.filter(_is_seen.bind(0.0)).size()) / points.size()
 
 
 func _check_every_hold(who: String) -> void:

@@ -6,15 +6,17 @@ use glam::{Quat, Vec3};
 use crate::pose::{BonePose, Limb, Rig, Side, shortest_turn, turn_by};
 
 /// The ways from the wrist to the elbow and on to the shoulder, for a right arm in camera space.
-const MAIN_FOREARM: Vec3 = Vec3::new(0.45, -0.6, 0.66);
-const SUPPORT_FOREARM: Vec3 = Vec3::new(0.62, -0.66, 0.42);
+const MAIN_FOREARM: Vec3 = Vec3::new(0.5, -0.7, 0.5);
+const SUPPORT_FOREARM: Vec3 = Vec3::new(0.62, -0.7, 0.35);
 const UPPER_ARM: Vec3 = Vec3::new(0.3, -0.6, 0.75);
 /// The share of the way from a straight wrist to the wanted forearm that the wrist bends.
 const WRIST_SHARE: f32 = 0.8;
 /// In radians.
 const MAX_WRIST_BEND: f32 = 1.0;
-/// A forearm of a greater radius would hide the item, so the arm and the hand are drawn thinner. In metres.
-const THICKEST: f32 = 0.062;
+/// The hands are nearer to the eye than the item is, and would dwarf it at their full size.
+const SIZE: f32 = 0.86;
+/// A forearm of a greater radius would hide the item, so the arm and the hand are drawn smaller still. In metres.
+const THICKEST: f32 = 0.043;
 /// A shorter forearm and upper arm are drawn this long, so that they reach out of the view. In metres.
 const SHORTEST: [f32; 2] = [0.17, 0.26];
 
@@ -72,6 +74,10 @@ impl ArmBones {
         Self { parts, girth }
     }
 
+    pub fn side_of(&self, bone: usize) -> Option<Side> {
+        Some((*self.parts.get(bone)?)?.0)
+    }
+
     /// Takes each bone's pose in the skeleton's space, and leaves its pose in the camera's.
     /// `trunk` carries the bones that are in neither arm.
     pub fn pose(&self, rig: &Rig, views: &[ArmView; 2], trunk: BonePose, pose: &mut [BonePose]) {
@@ -114,11 +120,12 @@ impl ArmBones {
 
     /// How much thinner the arms are drawn than they are. `unit` is the skeleton's units in a metre.
     fn slimming(&self, unit: f32) -> f32 {
+        // With no girth, the quotient is infinite or NaN.
         let slimming = THICKEST * unit / self.girth;
-        if slimming < 1.0 {
+        if slimming < SIZE {
             slimming.max(0.1)
         } else {
-            1.0
+            SIZE
         }
     }
 }
@@ -233,10 +240,10 @@ mod tests {
             for arm in Side::BOTH.map(|side| rig.arm(side).unwrap()) {
                 let joints = [arm.upper, arm.lower, arm.last()];
                 let [shoulder, elbow, wrist] = joints.map(|it| shown[it].position);
-                let [own_shoulder, own_elbow, own_wrist] = joints.map(|it| frame * body[it].position);
+                let [own_shoulder, own_elbow, own_wrist] = joints.map(|it| frame * body[it].position * SIZE);
                 assert!(wrist.distance(own_wrist) < 1e-5);
                 assert!((wrist.distance(elbow) - own_wrist.distance(own_elbow)).abs() < 1e-4);
-                assert!((elbow.distance(shoulder) - own_elbow.distance(own_shoulder)).abs() < 1e-4);
+                assert!((elbow.distance(shoulder) - own_elbow.distance(own_shoulder).max(SHORTEST[1] * scale)).abs() < 1e-4);
                 assert!(shoulder.y < elbow.y && shoulder.z > elbow.z);
             }
         }

@@ -2,9 +2,9 @@
 
 use std::collections::{BTreeMap, HashMap, HashSet};
 
-use glam::{Quat, Vec3};
+use glam::{Affine3A, Mat3, Quat, Vec3};
 
-use crate::pose::Rig;
+use crate::pose::{Rig, Side};
 use crate::rigid::{Rigid, smoothstep};
 
 /// How far the first-person trunk leans back, in radians.
@@ -13,6 +13,10 @@ const LEAN: f32 = 0.5;
 const LEAN_ASIDE: f32 = 0.95;
 /// Between these yaws of the view, in radians, the first lean gives way to the second.
 const ASIDE: [f32; 2] = [0.6, 1.4];
+/// How far the hips go back behind a held item, as a share of the head's height.
+const HIPS_BACK: f32 = 0.15;
+/// The most that the body then goes back for each unit of its height.
+const MAX_SLANT: f32 = 0.6;
 
 /// How far a cap bulges, as a share of its radius.
 const DOME: f32 = 0.45;
@@ -58,6 +62,22 @@ pub fn lean_arms(rig: &Rig, yaw: f32, share: f32) -> Rigid {
     let chest = (rig.neck.or(rig.head)).map_or(Vec3::ZERO, |it| rig.bones.global_rest(it).position);
     let hanging = lean(rig, yaw, share * (1.0 - 0.7 * aside(yaw)));
     Rigid::at(lean(rig, yaw, share) * chest - hanging * chest) * hanging
+}
+
+/// Slants the whole lower piece back from its feet, away from a view that is turned left by `yaw`.
+/// A look down past a held item then meets the legs, where the chest would run together with the arms.
+pub fn slant(rig: &Rig, yaw: f32, share: f32) -> Affine3A {
+    let leg = Side::BOTH.into_iter().find_map(|side| rig.leg(side));
+    let (Some(axes), Some(leg), Some(head), true) = (rig.axes, leg, rig.head, share > 0.0) else {
+        return Affine3A::IDENTITY;
+    };
+    let [ankle, hip, head] =
+        [leg.last(), leg.upper, head].map(|it| rig.bones.global_rest(it).position.dot(axes.up));
+    // Short legs slant further, to take the hips as far out of the way.
+    let slope = (HIPS_BACK * (head - ankle) / (hip - ankle)).clamp(0.0, MAX_SLANT);
+    let back = Quat::from_axis_angle(axes.up, yaw) * axes.forward * -slope * share;
+    let [x, y, z] = Vec3::AXES.map(|axis| axis + back * axis.dot(axes.up));
+    Affine3A::from_mat3_translation(Mat3::from_cols(x, y, z), -back * ankle)
 }
 
 fn aside(yaw: f32) -> f32 {

@@ -6,5 +6,6 @@ pub mod cut;
 pub mod framing;
 pub mod layers;
 pub mod lens;
+pub mod letting_go;
 pub mod placement;
 pub mod sway;

@@ -14,9 +14,9 @@ use crate::pose::Side;
 use crate::rigid::Rigid;
 
 /// The top of an item that points ahead stays this far under the camera's axis.
-const HEADROOM: f32 = 0.07;
+const HEADROOM: f32 = 0.05;
 /// How much further off a pistol is aimed, if its sight is a guess.
-const HELD_OUT: f32 = 0.14;
+const HELD_OUT: f32 = 0.07;
 /// A custom hold is measured in arms, and one arm is this long in the view.
 const ARM: f32 = 0.5;
 /// A wall that is deeper in the item than this moves it no further.
@@ -103,8 +103,8 @@ impl Placement {
     pub fn rest(&self, fov: f32) -> Rigid {
         let bounds = self.shape.bounds;
         let mut at = match self.handling.style {
-            HoldStyle::Pistol => place([0.15, -0.16, -0.38], [0.0; 3]),
-            HoldStyle::Rifle => place([0.17, -0.18, -0.33], [0.0; 3]),
+            HoldStyle::Pistol => place([0.16, -0.15, -0.32], [0.0; 3]),
+            HoldStyle::Rifle => place([0.16, -0.165, -0.26], [0.0; 3]),
             HoldStyle::Shoulder => place([0.22, -0.22, -0.34], [0.0; 3]),
             HoldStyle::OneHand | HoldStyle::Clip => place([0.26, -0.22, -0.46], [0.0; 3]),
             HoldStyle::Melee => place([0.27, -0.23, -0.48], [-28.0, 4.0, -4.0]),
@@ -170,11 +170,15 @@ impl Placement {
         let lowered = lowered * f32::from(self.handling.style != HoldStyle::Clip);
         // On its way to the eye, the item dips and rolls a little, as a wrist would turn it.
         let raising = 4.0 * aim_amount * (1.0 - aim_amount) * f32::from(self.has_aim());
+        // A tall item goes further, to take its tip out of the view.
+        let drop = 0.36 + 0.6 * (self.shape.bounds.max.y - self.grip.y).max(0.0);
+        let put_away = place([0.04, -drop, 0.14], [-55.0, 20.0, 0.0]);
         let steps = [
             (place([0.0, -0.008, 0.0], [0.5, 0.0, 3.0]), raising),
             (for_sprint, lowered),
             (for_wall, wall * (1.0 - lowered)),
-            (place([0.04, -0.42, 0.14], [-55.0, 20.0, 0.0]), 1.0 - drawn),
+            // Most of this way is under the view, so the item lingers in the part that is seen.
+            (put_away, (1.0 - drawn).powi(2)),
         ];
         for (step, weight) in steps.into_iter().filter(|(_, weight)| *weight > 0.0) {
             let step = Rigid::IDENTITY.lerp(&self.sided(step), weight);
@@ -187,15 +191,15 @@ impl Placement {
     fn out_of_the_way(&self) -> (Rigid, Rigid) {
         match self.handling.style {
             HoldStyle::Pistol => (
-                place([0.0, -0.05, 0.03], [-24.0, 18.0, 8.0]),
-                place([0.02, -0.05, 0.09], [38.0, 10.0, 8.0]),
+                place([0.0, -0.025, -0.04], [-24.0, 22.0, 8.0]),
+                place([0.02, -0.03, 0.02], [38.0, 10.0, 8.0]),
             ),
             HoldStyle::Rifle | HoldStyle::Shoulder | HoldStyle::Clip => (
-                place([-0.01, -0.03, 0.0], [-12.0, 42.0, 18.0]),
-                place([0.0, -0.03, 0.04], [-6.0, 48.0, 14.0]),
+                place([0.0, -0.02, -0.08], [-12.0, 42.0, 18.0]),
+                place([0.0, -0.02, -0.03], [-6.0, 48.0, 14.0]),
             ),
             HoldStyle::OneHand | HoldStyle::Melee => (
-                place([0.02, -0.07, 0.02], [-25.0, 10.0, 0.0]),
+                place([0.03, -0.04, 0.0], [-25.0, 10.0, 0.0]),
                 place([0.02, -0.04, 0.1], [22.0, 8.0, 0.0]),
             ),
             HoldStyle::Carry => (

@@ -28,6 +28,8 @@ pub struct Layout<'a> {
     pub posed: &'a Posed,
     pub main: &'a Shown,
     pub off_hand: Option<Shown>,
+    /// How far that item has come up, from 0 to 1.
+    pub off_drawn: f32,
     /// How far the arms are posed apart from the body, from 0 to 1.
     pub apart: f32,
     /// 1 while an action plays, which may bring the other hand to the item.
@@ -99,6 +101,7 @@ impl Layout<'_> {
         let parked = shifted(CHEST * metre - frame.transform_point3(self.posed.chest));
         Some(ArmsPose {
             views,
+            second: self.off_hand.map(|_| (side.other(), self.off_drawn)),
             trunk: BonePose::from_affine(&blend_about(frame, parked, self.posed.chest, self.apart)),
         })
     }

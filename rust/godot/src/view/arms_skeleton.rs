@@ -4,8 +4,9 @@ use glam::Affine3A;
 use godot::classes::Skeleton3D;
 use godot::classes::node::InternalMode;
 use godot::prelude::*;
-use ride_and_wield_core::pose::{BonePose, Rig};
+use ride_and_wield_core::pose::{BonePose, Rig, Side};
 use ride_and_wield_core::view::arms::{ArmBones, ArmView, girth};
+use ride_and_wield_core::view::letting_go::LettingGo;
 
 use super::body_cut::skin_at_rest;
 use super::body_meshes::FirstPersonBody;
@@ -19,6 +20,7 @@ pub struct ArmsSkeleton {
     bones: ArmBones,
     is_in_use: bool,
     pose: Vec<BonePose>,
+    letting_go: LettingGo,
 }
 
 /// The nodes of the first-person arms.
@@ -32,11 +34,17 @@ pub struct Arms<'a> {
 /// How the arms are posed apart from the body.
 pub struct ArmsPose {
     pub views: [ArmView; 2],
+    /// The arm that has a second item, and how far it has drawn it.
+    pub second: Option<(Side, f32)>,
     /// Carries the trunk, to which the cut ends of the arms are partly skinned.
     pub trunk: BonePose,
 }
 
 impl ArmsSkeleton {
+    pub fn begin_frame(&mut self, delta: f32) {
+        self.letting_go.advance(delta);
+    }
+
     /// With no `wanted` pose, the arms follow the body's own skeleton. `body` has that one's pose.
     pub fn show(
         &mut self,
@@ -46,10 +54,15 @@ impl ArmsSkeleton {
         wanted: Option<ArmsPose>,
     ) {
         let wanted = wanted.filter(|_| body.len() == arms.rig.bones.len());
+        if wanted.is_none() {
+            self.letting_go.forget();
+        }
         let copy = wanted.map(|wanted| {
             let mut copy = self.node.get().unwrap_or_else(|| self.make_node(&arms));
             body.clone_into(&mut self.pose);
             (self.bones).pose(arms.rig, &wanted.views, wanted.trunk, &mut self.pose);
+            let metre = wanted.views[0].metre;
+            (self.letting_go).show(&self.bones, wanted.second, metre, &mut self.pose);
             let root = BonePose::from_affine(&camera_from_root);
             for (bone, pose) in (0..).zip(&self.pose) {
                 let pose = root.localize(pose);

@@ -2,17 +2,19 @@
 
 use std::rc::Rc;
 
+use glam::Affine3A;
 use godot::classes::{MeshInstance3D, Skeleton3D, VisualInstance3D};
 use godot::prelude::*;
 use ride_and_wield_core::pose::Rig;
 use ride_and_wield_core::rigid::Rigid;
-use ride_and_wield_core::view::cut::lean;
+use ride_and_wield_core::view::cut::{lean, slant};
 use ride_and_wield_core::view::layers::Layers;
 
 use super::body_cut::{BodyCut, LowerSkin, Piece};
 use super::flat_parts::{FlatParts, is_flat};
 use super::node_overrides::{NodeOverrides, all_under, every_surface, skeleton_of};
 use super::space::relative_to;
+use crate::engine::convert::ToEngine;
 use crate::engine::node_ref::NodeRef;
 use crate::item::display::parts::DoubledSounds;
 use crate::item::display::snapshot::Snapshot;
@@ -74,6 +76,9 @@ pub struct FirstPersonBody {
     pub has_leaning_trunk: bool,
     lower_skins: Vec<LowerSkin>,
     lean: Rigid,
+    /// The nodes of the lower body that was cut, and the transform that they have.
+    legs: Vec<NodeRef<Node3D>>,
+    slant: Affine3A,
     /// Each world mesh node with the mesh that it had.
     sources: Vec<(NodeRef<MeshInstance3D>, Option<InstanceId>)>,
     /// Each node of the arms with the one whose visibility it follows.
@@ -113,6 +118,8 @@ impl FirstPersonBody {
             has_leaning_trunk: meshes.lower.is_empty(),
             lower_skins: Vec::new(),
             lean: lean(character.rig, 0.0, 1.0),
+            legs: Vec::new(),
+            slant: Affine3A::IDENTITY,
             sources: Vec::new(),
             arms: Vec::new(),
         };
@@ -140,6 +147,7 @@ impl FirstPersonBody {
                         legs.set_skin(&lower.skin);
                         body.lower_skins.push(lower);
                     }
+                    body.legs.push(NodeRef::to(&legs.clone().upcast()));
                     body.overrides.for_owner(&legs.upcast(), character.layers);
                 }
                 body.cuts.push(cut);
@@ -198,8 +206,13 @@ impl FirstPersonBody {
             .all(|(node, mesh)| node.get().is_some_and(|node| mesh_id(&node) == *mesh))
     }
 
-    /// Leans the trunk away from a view that is turned left by `yaw`.
-    pub fn lean_away(&mut self, rig: &Rig, yaw: f32) {
+    /// Leans the trunk away from a view that is turned left by `yaw`. With `holding` at 1, the legs
+    /// slant away too.
+    pub fn lean_away(&mut self, rig: &Rig, yaw: f32, holding: f32) {
+        let slant = slant(rig, yaw, holding);
+        if slant.is_finite() && std::mem::replace(&mut self.slant, slant) != slant {
+            (self.legs.iter()).for_each(|legs| legs.set_transform(&slant.to_engine()));
+        }
         let lean = lean(rig, yaw, 1.0);
         if lean.is_finite() && std::mem::replace(&mut self.lean, lean) != lean {
             (self.lower_skins.iter_mut()).for_each(|skin| skin.set_lean(lean));

@@ -120,18 +120,21 @@ impl FirstPerson {
     }
 
     pub fn begin_frame(&mut self, held: Option<&HeldItem>, actor: NodeRef<Node>, delta: f32) {
+        // The view runs on in a pause, but the item must not.
+        let running = if actor.can_process() { delta } else { 0.0 };
         if let Some((held, camera)) = held.zip(self.camera.in_tree()) {
-            // The view runs on in a pause, but the item must not.
-            let delta = if actor.can_process() { delta } else { 0.0 };
             let has_body = self.skinned.is_some();
-            (self.viewmodel).begin_frame(held, &camera, actor.in_tree(), has_body, delta);
+            (self.viewmodel).begin_frame(held, &camera, actor.in_tree(), has_body, running);
         }
         self.framing.begin_frame(delta);
         self.twist.advance(delta);
+        let on_foot = held.filter(|held| !held.is_riding());
+        let holding = on_foot.map_or(0.0, |held| self.apart(held));
         if let Some(skinned) = &mut self.skinned {
+            skinned.arms_skeleton.begin_frame(running);
             skinned.body.overrides.uniforms.follow();
             self.yaw = yaw_in_body(skinned, self.camera).unwrap_or(0.0);
-            skinned.body.lean_away(&skinned.rig, self.yaw);
+            skinned.body.lean_away(&skinned.rig, self.yaw, holding);
         }
         if let Some(item) = &mut self.item {
             item.overrides.uniforms.follow();
@@ -271,6 +274,7 @@ impl FirstPerson {
                     frame: offset * it.frame,
                     ..it
                 }),
+                off_drawn: held?.controls().off_drawn,
                 apart,
                 acting: self.viewmodel.carrier.acting(),
                 seated: held?.is_riding().then_some(body.actual),
