@@ -20,7 +20,7 @@ func _initialize() -> void:
 		items = [_items, "starter-items.jpg", Vector2i(400, 260), 3],
 		models = [_models, "starter-models.jpg", Vector2i(200, 270), 6],
 		level = [_level, "showcase.jpg", Vector2i(1280, 600), 1],
-		stations = [_stations, "showcase-stations.jpg", Vector2i(300, 215), 4],
+		stations = [_stations, "showcase-stations.jpg", Vector2i(270, 190), 4],
 	}
 	await process_frame
 	var wanted := OS.get_cmdline_user_args()
@@ -40,14 +40,15 @@ func _initialize() -> void:
 func _starter() -> void:
 	await _open(PLAYGROUND)
 	await _wait(3.0)
-	await _board("Motorcycle/RightEntry", 1.15)
-	await _shoot(current_scene, Vector3(-2.2, 2.4, -11.5), Vector3(-0.4, 0.8, -3.5), 34)
+	await _board("Motorcycle/LeftEntry", 1.15)
+	await _shoot(current_scene, Vector3(-4.2, 2.0, 4.6), Vector3(-1.2, 1.0, -5), 38)
 
 
 func _items() -> void:
 	await _open(PLAYGROUND)
 	for is_first_person: bool in [false, true]:
 		_player.camera.first_person = is_first_person
+		_player.look.x = 0.0 if is_first_person else 2.6
 		for index in 3:
 			_player.held.item = _player.held.equippable_items[index]
 			_player.held.off_hand_item = _player.items.off_hand_item if index == 1 else null
@@ -61,22 +62,48 @@ func _items() -> void:
 func _models() -> void:
 	for who: String in Cast.HUMANOIDS:
 		var model := Models.shared(Cast.HUMANOIDS[who].file)
-		for prop in model.find_children("*S[wh][oi][re][dl]*"):
+		for prop in model.find_children("*Sword*") + model.find_children("*Shield*"):
 			prop.set(&"visible", false)
+		model.scale *= 0.75 if who == "kaykit" else 1.0
 		await _open(PLAYGROUND, model)
 		_player.held.item = _player.held.equippable_items[0]
-		await _hold(&"move_right", 1.0)
+		_player.look.x = 2.6
+		await _hold(&"move_forward", 1.1)
 		await _shoot(_player, Vector3(3.2, 1.6, -3), Vector3(0, 1.15, -0.1), 36)
+		current_scene.get_node(^"Motorcycle").rotation.y = 2.0
 		await _board("Motorcycle/LeftEntry", 4.0)
-		await _shoot(_player, Vector3(-2.4, 1.7, -3.6), Vector3(0, 1.05, -0.2), 38)
+		await _shoot(_player, Vector3(-2.4, 1.7, -3.6), Vector3(0, 0.95, -0.2), 34)
 
 
 func _level() -> void:
 	await _open(SHOWCASE)
-	_place(Vector3(16, 0, -1))
-	await _wait(1.0)
-	await _board("Mounts/Car/DriverSeat/Entry", 1.75, &"change_seat")
-	await _shoot(current_scene, Vector3(-2.6, 2.7, 13.2), Vector3(6.5, 0.5, 3.5), 40)
+	var stop: Node3D = current_scene.get_node(^"BusStop")
+	var places: Dictionary[String, Vector3] = {
+		Car = Vector3(6.2, -60, -6.3),
+		Motorcycle = Vector3(-0.2, -40, -8),
+		Horse = Vector3(-2.9, -80, -4.6)
+	}
+	for title in places:
+		var turn := Basis(Vector3.UP, deg_to_rad(places[title].y))
+		var place := Transform3D(turn, places[title].slide(Vector3.UP))
+		current_scene.get_node("Mounts/" + title).global_transform = stop.global_transform * place
+	_place(stop.to_global(Vector3(6, 0, -9)))
+	_seat("Trucker", "Motorcycle")
+	_seat("Tanker", "Horse").held.item = _player.held.equippable_items[0]
+	await _wait(2.4)
+	await _board("Mounts/Car/DriverSeat/Entry", 1.95, &"change_seat")
+	await _shoot(stop, Vector3(3.2, 2.1, -15.5), Vector3(2.6, 1.15, -5), 36)
+
+
+func _seat(villager: String, mount: String) -> Node:
+	var npc := current_scene.get_node("Villagers/" + villager)
+	npc.get_node(^"Chauffeur").free()
+	npc.set_physics_process(false)
+	var request := MountRequest.new()
+	request.mount = current_scene.get_node("Mounts/" + mount)
+	request.instant = true
+	npc.rider.request_mount_with_options(request)
+	return npc
 
 
 func _stations() -> void:
@@ -84,7 +111,7 @@ func _stations() -> void:
 	var car: Node3D = current_scene.get_node(^"Mounts/Car")
 	await _board("Mounts/Car/DriverSeat/Entry", 0.9, &"change_seat")
 	for moment in 4:
-		await _shoot(car, Vector3(-4.6, 1.8, 2.6), Vector3(-1.1, 0.85, 0.2), 30)
+		await _shoot(car, Vector3(-6.4, 1.9, 0.6), Vector3(-1.1, 0.8, 0.1), 27)
 		await _wait(0.6)
 	_player.rider.request_dismount(true)
 	await _board("Mounts/Motorcycle/LeftEntry", 3.0)

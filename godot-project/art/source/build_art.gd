@@ -23,10 +23,13 @@ const STARTER_PROPS: Array[String] = [
 	"car",
 	"car_door",
 	"car_wheel",
+	"cloud",
 	"hay_bale",
 	"motorcycle",
 	"motorcycle_fork",
 	"motorcycle_wheel",
+	"oak",
+	"pine",
 	"steering_wheel"
 ]
 const PLANTS: Dictionary[String, int] = {
@@ -134,7 +137,9 @@ func _build_islands() -> void:
 func _many(plant: String, places: Array[Transform3D]) -> MultiMeshInstance3D:
 	var copies := MultiMesh.new()
 	copies.transform_format = MultiMesh.TRANSFORM_3D
-	copies.mesh = load("res://art/meshes/%s.res" % plant)
+	copies.mesh = load(
+		(STARTER if plant in STARTER_PROPS else "res://art/") + "meshes/%s.res" % plant
+	)
 	copies.instance_count = places.size()
 	# A headless run drops set_instance_transform(), but keeps a whole buffer.
 	var buffer := PackedFloat32Array()

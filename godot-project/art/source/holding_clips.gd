@@ -100,23 +100,23 @@ func _reload(held: Dictionary, well: Vector3) -> Animation:
 	return _pose.rig.bake(1.4, false, [], pose_at)
 
 
-## Winds up over the right shoulder, and cuts down across the view.
+## Winds up to the right, and cuts across the view.
 func _swing() -> Animation:
-	var guard := {item = Vector3(0.22, 1.25, -0.38), item_turn = Vector3(-20, 0, 0)}
+	var guard := {item = Vector3(0.22, 1.15, -0.4), item_turn = Vector3(-20, 0, 0)}
 	var keys := {
 		0.0: _pistol.merged(guard, true),
 		0.16:
 		{
-			item = Vector3(0.36, 1.58, -0.2),
-			item_turn = Vector3(25, -20, -35),
-			chest_turn = Vector3(2, -24, 0)
+			item = Vector3(0.4, 1.28, -0.34),
+			item_turn = Vector3(5, -20, -40),
+			chest_turn = Vector3(2, -18, 0)
 		},
-		0.26: {item = Vector3(0.08, 1.48, -0.58), item_turn = Vector3(-52, 10, -50)},
+		0.26: {item = Vector3(0.14, 1.2, -0.52), item_turn = Vector3(-35, 25, -55)},
 		0.36:
 		{
-			item = Vector3(-0.2, 1.18, -0.44),
-			item_turn = Vector3(-85, 75, -50),
-			chest_turn = Vector3(-14, 34, 0)
+			item = Vector3(-0.12, 1.06, -0.42),
+			item_turn = Vector3(-45, 95, -55),
+			chest_turn = Vector3(-8, 16, 0)
 		},
 		0.65: _pistol.merged(guard, true),
 	}

@@ -89,9 +89,11 @@ static func bus_shelter(art: LowPoly) -> void:
 	for z: float in [-1.7, 0.0, 1.7]:
 		art.box(Vector3(0.6, 1.15, z), Vector3(0.1, 2.3, 0.1))
 		art.tube(Vector3(0.6, 1.8, z), Vector3(-0.4, 2.4, z), 0.035, 4)
-	for plank in 7:
+	for plank in 2:
 		art.paint(WOOD.darkened(0.08 * (plank % 2)))
 		art.box(Vector3(0.66, 0.4 + plank * 0.24, 0), Vector3(0.04, 0.22, 3.5))
+	art.paint(Color.WHITE, &"glass")
+	art.box(Vector3(0.66, 1.5, 0), Vector3(0.01, 1.5, 3.4))
 
 
 static func hay_bale(art: LowPoly) -> void:

@@ -20,7 +20,7 @@ var _hips_bone := -1
 
 
 func replace_model(model: Node3D) -> void:
-	model.transform = $Model.transform
+	model.transform = $Model.transform * model.transform
 	$Model.free()
 	model.name = "Model"
 	if model.find_children("*", "AnimationPlayer", true, false).is_empty():

@@ -7,6 +7,9 @@ const MAX_LEAN := deg_to_rad(32.0)
 ## Losing this much speed in one tick is a crash.
 @export_range(0.0, 30.0, 0.1, "suffix:m/s") var crash_speed := 6.0
 
+## The velocity that a wall took away in the last tick.
+var _lost := Vector3.ZERO
+
 @onready var _frame: Node3D = $Frame
 @onready var _fork: Node3D = $Frame/Head/Fork
 @onready var _wheels: Array[Node3D] = [$Frame/Head/Fork/Wheel, $Frame/Wheel]
@@ -15,9 +18,12 @@ const MAX_LEAN := deg_to_rad(32.0)
 func _physics_process(delta: float) -> void:
 	var before := velocity
 	super(delta)
-	var lost := (before - velocity).slide(Vector3.UP)
-	if is_on_wall() and lost.length() > crash_speed and multiplayer.is_server():
-		_crash(before)
+	# Riders leave with the seat's velocity, so they are thrown a tick after the blow has taken it.
+	if _lost.length() > crash_speed and multiplayer.is_server():
+		_crash()
+	_lost = (before - velocity).slide(Vector3.UP) if is_on_wall() else Vector3.ZERO
+	if _lost.length() > crash_speed:
+		speed = 0.0
 	var lean := clampf(atan(turning * speed / 25.0), -MAX_LEAN, MAX_LEAN)
 	_frame.rotation.z = lerpf(_frame.rotation.z, lean, 6.0 * delta)
 	_fork.rotation.y = lerpf(_fork.rotation.y, turning / (2.5 + absf(speed)), 10.0 * delta)
@@ -30,9 +36,6 @@ func get_turn_speed() -> float:
 	return turn_speed * clampf(speed / 3.0, -1.0, 1.0) / (1.0 + absf(speed) * 0.04)
 
 
-func _crash(before: Vector3) -> void:
-	speed = 0.0
-	# A rider leaves with the seat's velocity, which the crash has just taken away.
-	var extra := before * 0.7 - mountable.get_velocity() + Vector3.UP * 4.5
+func _crash() -> void:
 	for actor in mountable.get_riders():
-		MountUtils.get_rider_component(actor).throw_off(extra)
+		MountUtils.get_rider_component(actor).throw_off(_lost * 0.7 + Vector3.UP * 4.5)
