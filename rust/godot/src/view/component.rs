@@ -52,11 +52,11 @@ use crate::pose::poser::Poser;
 #[class(tool, init, base = Node)]
 pub struct FirstPersonCameraComponent {
     base: Base<Node>,
-    /// The camera to show the first-person view to. Empty: the first one under the actor.
+    /// The camera to show the first-person view to. If empty, it is the first one under the actor.
     #[export]
     #[var(set)]
     camera: NodeRef<Camera3D>,
-    /// The field of view, the depth scale and the framing. Empty: a new profile's values.
+    /// The field of view, the depth scale and the framing. If empty, a new profile's values are used.
     #[export]
     #[var(set)]
     profile: Option<Gd<FirstPersonCameraProfile>>,
@@ -86,18 +86,18 @@ pub struct FirstPersonCameraComponent {
     #[init(val = 1.0)]
     feel_scale: f32,
 
-    /// The meshes that everyone else sees. Empty: all that are under the skeleton or skinned to it.
+    /// The meshes that everyone else sees. If empty, they are all that are under the skeleton or skinned to it.
     #[export_group(name = "Body")]
     #[export]
     #[var(set)]
     full_body_meshes: ObjectArray<MeshInstance3D>,
     /// First-person arms of your own, skinned to the same skeleton. These nodes are kept hidden, and
-    /// the view shows copies of them. Empty: the arms are cut from the full body.
+    /// the view shows copies of them. If empty, the arms are cut from the full body.
     #[export]
     #[var(set)]
     upper_body_meshes: ObjectArray<MeshInstance3D>,
     /// First-person legs of your own, skinned to the same skeleton, and shown only in first person.
-    /// Empty: the legs and the trunk are cut from the full body.
+    /// If empty, the legs and the trunk are cut from the full body.
     #[export]
     #[var(set)]
     lower_body_meshes: ObjectArray<MeshInstance3D>,

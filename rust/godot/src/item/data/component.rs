@@ -99,21 +99,25 @@ pub struct HeldItemComponent {
     #[init(val = 0.1)]
     pub(in crate::item) action_blend_time: f64,
 
-    /// The character. Empty: this node's parent.
+    /// The character that holds the item. If empty, it is this node's parent.
     #[export_group(name = "Character")]
     #[export]
     #[var(set)]
     pub(in crate::item) actor: NodeRef<Node>,
-    /// The skeleton to pose. Empty: the one under the actor that has the most bones. In a model with a
+    /// The skeleton to pose. If empty, it is the one under the actor that has the most bones. In a model with a
     /// [RetargetModifier3D], either of its skeletons will do.
     #[export]
     #[var(set)]
     pub(in crate::item) skeleton: NodeRef<Skeleton3D>,
-    /// Says which bone is which, for a rig that is read wrongly. It needs a [SkeletonProfileHumanoid], and only the roles that it fills are overruled. Assign it again after changing it. Empty: the bones are found by their names and their shape; see [method get_found_bones].
+    /// Says which bone is which, for a skeleton whose bones the addon guesses wrongly.
+    /// **Found Bones** in the inspector shows the guesses. The map needs a
+    /// [SkeletonProfileHumanoid], and you need fill in only the wrong bones. Assign it again after
+    /// changing it. If empty, bones are found by their names and the skeleton's shape; see
+    /// [method get_found_bones].
     #[export]
     #[var(set)]
     pub(in crate::item) bone_map: Option<Gd<BoneMap>>,
-    /// The player or tree in which clips are looked up by name. Empty: found under the actor.
+    /// The player or tree in which clips are looked up by name. If empty, it is found under the actor.
     #[export]
     #[var(set)]
     pub(in crate::item) animation_mixer: NodeRef<AnimationMixer>,
@@ -138,7 +142,7 @@ pub struct HeldItemComponent {
     #[export(range = (0.0, 2147483647.0, 1.0))]
     #[var(set)]
     pub controlling_peer: i32,
-    /// The items that the controlling peer may equip by itself. The server may equip any.
+    /// Online, the items that the character's own player may equip. The server may equip any item.
     #[export]
     equippable_items: ObjectArray<Config>,
 

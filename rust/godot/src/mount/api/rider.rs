@@ -110,7 +110,10 @@ impl data::rider::RiderComponent {
         self.find_model_again();
     }
 
-    /// Gets into the best free seat of [param mount], an actor or its [MountableComponent]: the highest priority, then the nearest entry point. When accepted, the phase has changed and the seat is reserved before this returns.
+    /// Gets into a free seat of [param mount], which is a vehicle or its [MountableComponent]. The
+    /// rider takes the seat with the highest priority and, among equals, the one with the nearest
+    /// entry point. If the result is `ok`, the seat is already reserved and [method get_phase] has
+    /// changed.
     #[func(gd_self)]
     fn request_mount(this: Gd<Self>, mount: Variant) -> Gd<MountResult> {
         requests::mount(
@@ -130,7 +133,9 @@ impl data::rider::RiderComponent {
         )
     }
 
-    /// Gets out at the first exit that has room, or cancels an approach. With [param force] the rider is out at once, from any phase, at any speed and even with no room; that is server only.
+    /// Gets out at the first exit that has room, or stops walking to the door. With [param force],
+    /// the rider is out at once, whatever it was doing, at any speed and even if there is no room.
+    /// Online, only the server may force it.
     #[func(gd_self)]
     fn request_dismount(this: Gd<Self>, #[opt(default = false)] force: bool) -> Gd<MountResult> {
         if force {
@@ -146,7 +151,9 @@ impl data::rider::RiderComponent {
         requests::shuffle(&this, request::seat_in(&seat), Intent::Request)
     }
 
-    /// Returns to the last stable state: on foot during an approach or a get-in or after Detach, and in the seat otherwise.
+    /// Stops getting in, changing seats or getting out. A rider who was walking to the door or
+    /// getting in, or who has already left the seat on the way out, ends up on foot. Any other
+    /// rider ends up seated.
     #[func(gd_self)]
     fn cancel_transition(this: Gd<Self>) -> Gd<MountResult> {
         requests::cancel(&this)
@@ -196,7 +203,10 @@ impl data::rider::RiderComponent {
         registry::mountable(nearest::find(&rider_shape, feet.position, reach)?)
     }
 
-    /// What a request for each seat within [member reach] would answer, for a prompt. The accepted ones come first, and then the nearer ones and those that lie along [param direction], such as the way that the camera looks. Changes nothing and emits nothing.
+    /// Lists what a request for each seat within [member reach] would answer, so that you can show
+    /// a prompt. Seats that would accept the rider come first. After that, seats come earlier if
+    /// they are nearer or lie along [param direction], such as the way that the camera looks. It
+    /// changes nothing and emits no signal.
     #[func(gd_self)]
     fn find_offers(
         this: Gd<Self>,
@@ -221,7 +231,9 @@ impl data::rider::RiderComponent {
         lookup::phase(Some(&this)) as i32
     }
 
-    /// True in every phase but [constant PHASE_NONE] and, with [constant APPROACH_MANUAL], [constant PHASE_APPROACHING].
+    /// Whether the addon is moving the character, so that your controller should not. It is true
+    /// from the start of getting in to the end of getting out. With [constant APPROACH_MANUAL], it
+    /// is false during [constant PHASE_APPROACHING], when your controller does the walking.
     #[func(gd_self)]
     fn is_mounted(this: Gd<Self>) -> bool {
         match lookup::phase(Some(&this)) {

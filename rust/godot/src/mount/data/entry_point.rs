@@ -27,7 +27,9 @@ use crate::engine::object_array::ObjectArray;
 #[derive(GodotClass)]
 #[class(init, tool, base = Marker3D)]
 pub struct MountEntryPoint3D {
-    /// The side that clips are chosen for. Empty: `Mount.Entry.Left`, `.Right`, `.Front` or `.Rear`, from where it lies relative to the seat.
+    /// The side of the mount that this is, by which an animation set chooses its clip. If empty, it
+    /// is `Mount.Entry.Left`, `.Right`, `.Front` or `.Rear`, according to where the marker lies
+    /// from the seat.
     #[export]
     pub entry_tag: StringName,
     /// Whether riders get in here.
@@ -59,10 +61,10 @@ pub struct MountEntryPoint3D {
     #[export(enum = (Automatic = 0, SitDown = 1, StepIn = 2, Climb = 3, LegOver = 4, Stirrup = 5, StepUp = 6))]
     #[var(get, rename = move)]
     pub chosen_move: i32,
-    /// Where a wrist goes to open the door or to climb. Make it a child of [member door], and the hand follows it as the door swings. Unset: the move finds holds of its own.
+    /// Where a wrist goes to open the door or to climb. Make it a child of [member door], and the hand follows it as the door swings. If empty, the move finds holds of its own.
     #[export]
     pub handle: NodeRef<Node3D>,
-    /// The top of a sill, a rung or a stirrup that a foot stands on, up to 1.5 m above the entry point. Unset: the move finds footholds of its own.
+    /// The top of a sill, a rung or a stirrup that a foot stands on, up to 1.5 m above the entry point. If empty, the move finds footholds of its own.
     #[export]
     pub step: NodeRef<Node3D>,
     /// Places on the floor that a move walks or climbs through in order, from the door to the seat: an aisle or a ladder. The last one is beside the seat.

@@ -30,28 +30,33 @@ use crate::engine::node_ref::NodeRef;
 #[derive(GodotClass)]
 #[class(init, tool, base = Node)]
 pub struct MountableComponent {
-    /// The node that this component serves. Unset: its parent.
+    /// The vehicle, animal or piece of furniture that riders get into. If empty, it is this node's
+    /// parent.
     #[export]
     #[var(set)]
     pub actor: NodeRef<Node3D>,
-    /// Tags that the choice of clips sees, such as `Vehicle.Truck`. The server's reach every peer.
+    /// Words that describe the mount, such as `Vehicle.Truck`. An animation set can choose its
+    /// clips by them. Online, the server's tags are sent to every peer.
     #[export]
     #[var(set)]
     pub tags: PackedStringArray,
-    /// Refuses getting in. Those aboard can still change seats and leave.
+    /// While this is on, nobody can get in. Riders who are aboard can still change seats and leave.
     #[export]
     #[var(set)]
     pub locked: bool,
-    /// Clips for this mount, in place of the rider's own. A seat's set overrides it.
+    /// Clips that riders use on this mount, in place of their own. A set on the seat is used
+    /// instead, if there is one.
     #[export]
     #[var(set)]
     pub animation_set: Option<Gd<MountAnimationSet>>,
-    /// The mount that this one is part of, as an actor or a component: the truck of a trailer. Assigning it does what [method link_to_mount] does.
+    /// Joins this mount to another, so that the two count as one vehicle. For a trailer, assign the
+    /// truck or the truck's component. Assigning it does what [method link_to_mount] does.
     #[export]
     #[var(set)]
     pub linked_parent: NodeRef<Node>,
 
-    /// How far the mount may lean from the rider's up before getting in is refused, in radians: for a motorcycle that has fallen or a car on its roof. 0, the default, is no limit.
+    /// Nobody can get in while the mount leans further than this from the rider's up, in radians.
+    /// Use it for a motorcycle that has fallen or a car on its roof. The default, 0, is no limit.
     #[export(range = (0.0, 180.0, 0.1, radians_as_degrees))]
     pub max_entry_tilt: f64,
 
@@ -70,11 +75,16 @@ pub struct MountableComponent {
     #[var(set)]
     pub driver_gets_authority: bool,
 
-    /// Your veto: `func(rider: Node3D, seat: MountSeat3D) -> bool`, asked before a get-in or a shuffle and by checks. Return false to refuse. One whose object was freed refuses everyone.
+    /// Your own rule for who may take a seat, as `func(rider: Node3D, seat: MountSeat3D) -> bool`.
+    /// Return false to refuse. It is called before a rider gets in or changes seats, and by the
+    /// `check_` methods. If the function's object has been freed, everyone is refused.
     #[var]
     #[init(val = Callable::invalid())]
     pub mount_filter: Callable,
-    /// `func() -> Vector3`: the mount's velocity, for speed limits and riders who get out. Unset: the locally simulated body's velocity, or else an average over 0.25 seconds that leaves out teleports.
+    /// Your own `func() -> Vector3` that gives the mount's velocity, which the speed limits use and
+    /// riders take with them as they get out. Without one, the addon reads the velocity of a body
+    /// that this peer simulates. For any other mount it averages the motion of the last 0.25
+    /// seconds, leaving out teleports.
     #[var]
     #[init(val = Callable::invalid())]
     pub velocity_provider: Callable,

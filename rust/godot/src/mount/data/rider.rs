@@ -45,27 +45,35 @@ use crate::pose::rig_settings::{RigSettings, entries_of, lacks_profile};
 #[derive(GodotClass)]
 #[class(init, tool, base = Node)]
 pub struct RiderComponent {
-    /// The node that this component serves. Unset: its parent.
+    /// The character that gets into mounts. If empty, it is this node's parent.
     #[export]
     #[var(set)]
     pub actor: NodeRef<Node3D>,
-    /// Tags that the choice of clips sees, such as `State.Injured`. The server's reach every peer.
+    /// Words that describe the rider, such as `State.Injured`. An animation set can choose its
+    /// clips by them. Online, the server's tags are sent to every peer.
     #[export]
     #[var(set)]
     pub tags: PackedStringArray,
-    /// How far the feet may be from an entry point to get in, in metres. Default: the project setting `ride_and_wield/mounts/default_reach`.
+    /// How close the character's feet must be to an entry point for it to get in, in metres. The
+    /// default is the project setting `ride_and_wield/mounts/default_reach`.
     #[export(range = (0.0, 10.0, 0.05, or_greater, suffix = "m"))]
     #[init(val = settings::REACH.get())]
     pub reach: f64,
-    /// The seat that the rider takes, locked or not, right after its actor's `_ready`.
+    /// A seat that the character starts in, even if it is locked. It takes the seat right after its
+    /// own `_ready`.
     #[export]
     pub starting_seat: NodeRef<MountSeat3D>,
-    /// The rider is dead or unconscious: in a seat it slumps, lets go, stops being the driver and gives no input. It cannot get in, shuffle or get out by itself, but can be ejected, thrown off or displaced. The server's value reaches every peer.
+    /// Turn this on when the character is dead or unconscious. In a seat it slumps, lets go, stops
+    /// being the driver and gives no input. It cannot get in, change seats or get out by itself,
+    /// but it can be ejected, thrown off or pulled out. Online, the server's value is sent to every
+    /// peer.
     #[export]
     #[var(set)]
     pub incapacitated: bool,
 
-    /// How the rider gets in, shuffles and gets out when it has no clip: [constant STYLE_SLIDE], the default, or [constant STYLE_NATURAL]. Give it the same value on every peer.
+    /// How the character gets in, changes seats and gets out when it has no animation clip for
+    /// that. With [constant STYLE_SLIDE], the default, it glides. With [constant STYLE_NATURAL] it
+    /// steps and climbs. Online, give it the same value on every peer.
     #[export(enum = (Slide = 0, Natural = 1))]
     #[var(get)]
     pub transition_style: i32,
@@ -84,12 +92,14 @@ pub struct RiderComponent {
     #[init(val = RiderComponent::USUAL_APPROACH_SPEED)]
     pub approach_speed: f64,
 
-    /// The axis along which the actor, or its [member model], faces.
+    /// Which way the character, or its [member model], faces. Godot's own nodes face -Z, and
+    /// imported glTF models face +Z.
     #[export_group(name = "Body")]
     #[export(enum = (MinusZ = 0, PlusZ = 1))]
     #[var(get)]
     pub facing: i32,
-    /// For controllers that turn a child and not the body: that child. It then turns with the seat, and the actor keeps its rotation.
+    /// If your controller turns a child node and not the body itself, assign that child here. It
+    /// then turns with the seat, and the body keeps its rotation.
     #[export]
     pub model: NodeRef<Node3D>,
     /// The collision layer of the rider's body during a ride, so that it can still be shot or sensed. It never pushes its own mount. With any layer here, its [PhysicalBone3D] hitboxes stay on their own layers.
@@ -109,7 +119,8 @@ pub struct RiderComponent {
     #[export(range = (0.0, 1.0, 0.01, or_greater, or_less, suffix = "m"))]
     #[init(val = settings::SLIDE_ARC_HEIGHT.get())]
     pub slide_arc_height: f64,
-    /// Maps the slide's time, 0 to 1, to the way covered. Unset: a smoothstep.
+    /// How the slide speeds up and slows down. The curve's X is the time and its Y is the distance
+    /// covered, both from 0 to 1. If empty, the slide starts and stops gently.
     #[export]
     pub slide_easing: Option<Gd<Curve>>,
     /// Whether the rider turns during the slide. Off, it turns at the end.
@@ -117,20 +128,29 @@ pub struct RiderComponent {
     #[init(val = true)]
     pub slide_interpolate_rotation: bool,
 
-    /// The rider's clips. A mount's or a seat's set overrides it. Unset: the project setting `ride_and_wield/mounts/default_animation_set`. With no clip, the rider goes by [member transition_style] and takes the seat's posture.
+    /// The character's own clips for getting in, sitting and getting out. A set on the mount or on
+    /// the seat is used instead, if there is one. If empty, the project setting
+    /// `ride_and_wield/mounts/default_animation_set` is used. Clips are optional: without one, the
+    /// rider gets in as [member transition_style] says and takes the seat's posture.
     #[export_group(name = "Animation")]
     #[export]
     #[var(set)]
     pub animation_set: Option<Gd<MountAnimationSet>>,
-    /// The character's [AnimationTree] or [AnimationPlayer], for clip names and root motion. It is never changed. Unset: found under the actor.
+    /// The character's [AnimationTree] or [AnimationPlayer]. The addon reads clips and root motion
+    /// from it, and never changes it. If empty, it is found under the character.
     #[export]
     #[var(set)]
     pub animation_mixer: NodeRef<AnimationMixer>,
-    /// The skeleton to pose. Unset: the one under the actor with the most bones. In a model with a [RetargetModifier3D], either of its skeletons will do.
+    /// The skeleton to pose. If empty, it is the one under the character that has the most bones.
+    /// In a model with a [RetargetModifier3D], either of its skeletons will do.
     #[export]
     #[var(set)]
     pub skeleton: NodeRef<Skeleton3D>,
-    /// Says which bone is which, for a rig that is read wrongly. It needs a [SkeletonProfileHumanoid], and only the roles that it fills are overruled. Assign it again after changing it. Unset: the bones are found by their names and their shape; see [method get_found_bones].
+    /// Says which bone is which, for a skeleton whose bones the addon guesses wrongly.
+    /// **Found Bones** in the inspector shows the guesses. The map needs a
+    /// [SkeletonProfileHumanoid], and you need fill in only the wrong bones. Assign it again after
+    /// changing it. If empty, bones are found by their names and the skeleton's shape; see
+    /// [method get_found_bones].
     #[export]
     #[var(set)]
     pub bone_map: Option<Gd<BoneMap>>,
@@ -140,7 +160,9 @@ pub struct RiderComponent {
     pub playback_mode: i32,
 
     pub preloaded: Preloaded,
-    /// The peer that may ask for this rider, beside the server. 0: the actor's multiplayer authority. Set it on every peer in a game whose server owns every body.
+    /// The id of the peer that may make requests for this rider. The server always may. At 0 it is
+    /// the character's multiplayer authority. If your server owns every character, set this to the
+    /// player's id on every peer.
     #[export_group(name = "Multiplayer")]
     #[export(range = (0.0, 2147483647.0, 1.0))]
     pub controlling_peer: i32,

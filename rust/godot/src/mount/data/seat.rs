@@ -43,14 +43,18 @@ pub const DEFAULT_WHEEL_RADIUS: f64 = 0.18;
 #[derive(GodotClass)]
 #[class(init, tool, base = Marker3D)]
 pub struct MountSeat3D {
-    /// `Mount.Role.Driver`, `Mount.Role.Passenger`, or your own. Empty is settled at ready: driver for the first seat of a mount with no [member MountableComponent.linked_parent] and no named driver's seat, else passenger.
+    /// What the rider in this seat does: `Mount.Role.Driver`, `Mount.Role.Passenger`, or a name of
+    /// your own. If empty, the seat gets a role when it is ready. A mount's first seat becomes the
+    /// driver's, unless another seat has that role or the mount has a
+    /// [member MountableComponent.linked_parent]. The others become passengers' seats.
     #[export]
     #[var(set)]
     pub role: StringName,
-    /// Among free seats in reach, the highest priority is taken first.
+    /// When several free seats are in reach, a rider takes the one with the highest priority.
     #[export]
     pub priority: i32,
-    /// Refuses getting in and shuffling to it. Whoever is in it can still leave.
+    /// While this is on, nobody can get into this seat or move over to it. Whoever is in it can
+    /// still leave.
     #[export]
     #[var(set)]
     pub locked: bool,
@@ -60,14 +64,20 @@ pub struct MountSeat3D {
     /// What a prompt calls the seat, such as "Drive" or "Gunner". The addon does not use it.
     #[export]
     pub display_name: GString,
-    /// The ways in and out. Empty: its [MountEntryPoint3D] children. With none of those either, one is assumed on each side, clear of the mount's collision shapes, unless another seat lists this one in [member shuffle_targets].
+    /// The places where riders get in and out. If the list is empty, the seat's [MountEntryPoint3D]
+    /// children are used. If it has none of those either, riders get in from the left or the right,
+    /// just outside the mount's collision shapes. The exception is a seat that another seat lists
+    /// in its [member shuffle_targets]: without an entry point of its own, it is reached only
+    /// through that seat.
     #[export]
     pub entry_points: ObjectArray<MountEntryPoint3D>,
-    /// The seats of the same mount that a rider can shuffle to. A connection works both ways.
+    /// The seats of the same mount that a rider can move over to without getting out, which is
+    /// called a shuffle. Listing a seat once lets riders go both ways.
     #[export]
     pub shuffle_targets: ObjectArray<MountSeat3D>,
 
-    /// What goes on the marker: [constant ALIGN_FEET], the default, or [constant ALIGN_HIPS].
+    /// Which part of the rider is placed on the marker: the feet with [constant ALIGN_FEET], the
+    /// default, or the hips with [constant ALIGN_HIPS].
     #[export_group(name = "Pose")]
     #[export(enum = (Feet = 0, Hips = 1))]
     #[var(get, set)]
@@ -85,14 +95,18 @@ pub struct MountSeat3D {
     #[export(enum = (Automatic = 0, SitDown = 1, StepIn = 2, Climb = 3, LegOver = 4, Stirrup = 5, StepUp = 6))]
     #[var(get, rename = move)]
     pub chosen_move: i32,
-    /// Clips for this seat, in place of the mount's and the rider's.
+    /// Clips that riders use in this seat, in place of the mount's and their own.
     #[export]
     #[var(set)]
     pub animation_set: Option<Gd<MountAnimationSet>>,
-    /// A scene whose root is a [PoseLayer3D] or another [SkeletonModifier3D]. It is added to the rider's skeleton at Attach, and that instance is faded out and freed at Detach.
+    /// Extra animation for whoever is in this seat, as a scene whose root is a [PoseLayer3D] or
+    /// another [SkeletonModifier3D]. It is added to the rider's skeleton when the rider takes the
+    /// seat. When the rider leaves the seat, it fades out and is freed.
     #[export]
     pub anim_layer: Option<Gd<PackedScene>>,
-    /// What becomes of a held item while the rider is seated: [constant ITEMS_STOW], the default, or [constant ITEMS_ALLOW]. It is always stowed during transitions.
+    /// Whether a seated rider puts its held item away, with [constant ITEMS_STOW], the default, or
+    /// keeps it in hand, with [constant ITEMS_ALLOW]. The item is always put away while the rider
+    /// gets in, changes seats or gets out.
     #[export(enum = (Stow = 0, Allow = 1))]
     #[var(get, set)]
     pub item_policy: i32,

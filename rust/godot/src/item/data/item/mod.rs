@@ -53,25 +53,30 @@ use crate::pose::layer;
 #[class(tool, init, base = Resource)]
 pub struct NativeFirstPersonItemConfig {
     base: Base<Resource>,
-    /// What the owner sees in first person. Needs [member world_mesh] too.
+    /// The model that the item's owner sees in first person. Assign [member world_mesh] too.
     #[export_group(name = "Model")]
     #[export]
     first_person_mesh: Option<Gd<Mesh>>,
-    /// What everyone else sees, and what casts the shadow. It may be the same mesh.
+    /// The model that everyone else sees, and that casts the shadow. It may be the same mesh as
+    /// [member first_person_mesh].
     #[export]
     world_mesh: Option<Gd<Mesh>>,
-    /// In place of the meshes, for a skinned or many-part item. Needs [member world_scene] too.
+    /// Use scenes in place of the meshes if the item is skinned or has several parts. This is the
+    /// one that its owner sees. Assign [member world_scene] too.
     #[export]
     first_person_scene: Option<Gd<PackedScene>>,
     /// What everyone else sees of a skinned or many-part item. It may be the same scene.
     #[export]
     world_scene: Option<Gd<PackedScene>>,
-    /// Places the first-person model relative to the socket, in metres. With a [member main_grip], it
-    /// only brings the model into the item's frame.
+    /// Moves, turns and scales the first-person model. With a [member main_grip], use it to make
+    /// the model point along -Z with +Y up, and the grip places it in the hand. With no grip, it is
+    /// relative to the character's [member HeldItemComponent.socket_bone].
     #[export]
     first_person_transform: Transform3D,
-    /// Places the world model relative to the socket, in metres. With a [member main_grip], it only
-    /// brings the model into the item's frame, in which -Z is where the item points and +Y is up.
+    /// Moves, turns and scales the world model. With a [member main_grip], use it to make the model
+    /// point along -Z with +Y up. Those axes are the item's frame, in which grips and sights are
+    /// placed. With no grip, it is relative to the character's
+    /// [member HeldItemComponent.socket_bone].
     #[export]
     world_transform: Transform3D,
     /// What the first-person model follows. Default [constant ATTACH_HAND].
@@ -79,17 +84,20 @@ pub struct NativeFirstPersonItemConfig {
     #[var(get)]
     pub(super) first_person_attach: i32,
 
-    /// The pose in which the item is held where no clip is named. A matching entry of
-    /// [member held_poses] still wins. Default [constant HOLD_CLIP], which needs a fallback pose.
+    /// Chooses a built-in way to hold the item, which needs no animation clip. The default,
+    /// [constant HOLD_CLIP], uses your own clip and so needs a [member fallback_animation] or a
+    /// [member fallback_animation_name]. With any style, an entry of [member held_poses] that
+    /// matches is used instead.
     #[export_group(name = "Hold")]
     #[export(enum = (Clip = 0, Pistol = 1, Rifle = 2, OneHand = 3, Melee = 4, Shoulder = 5, Carry = 6))]
     #[var(get, set)]
     pub(super) hold_style: i32,
-    /// Where the main hand holds the item. With it, the item sits in the palm of any rig and the
-    /// fingers close. Empty: a clip's item is placed relative to the socket.
+    /// Where the main hand holds the item. With a grip, the item sits in the palm of any humanoid
+    /// and the fingers close round it. If empty, an item that is held with a clip is placed
+    /// relative to the character's [member HeldItemComponent.socket_bone].
     #[export]
     pub main_grip: Option<Gd<ItemGrip>>,
-    /// Where the other hand holds the item. Empty: the item has no second handle.
+    /// Where the other hand holds the item. If empty, the item has no second handle.
     #[export]
     pub off_grip: Option<Gd<ItemGrip>>,
     /// Your own places for the item, in place of those of [member hold_style]. Not used with
@@ -116,7 +124,7 @@ pub struct NativeFirstPersonItemConfig {
     #[export(range = (0.0, 2.0, 0.01, or_greater, suffix = "s"))]
     #[init(val = Handling::DEFAULT.aim_time)]
     pub(super) aim_time: f32,
-    /// How the item sways, bobs and recoils. Empty: it does none of these.
+    /// How the item sways, bobs and recoils. If empty, it does none of these.
     #[export]
     pub feel: Option<Gd<ItemFeel>>,
 
@@ -130,11 +138,11 @@ pub struct NativeFirstPersonItemConfig {
     #[export(range = (0.0, 2.0, 0.01, or_greater, suffix = "s"))]
     pub(super) put_away_time: f32,
     /// A clip for the draw, which is fitted to [member draw_time]; if that is 0, it takes its own
-    /// length. Empty: the hand fetches the item with no clip.
+    /// length. If empty, the hand fetches the item with no clip.
     #[export]
     pub(super) draw_animation: Option<Gd<Animation>>,
     /// A clip for putting the item away, which is fitted to [member put_away_time]; if that is 0, it
-    /// takes its own length. Empty: the hand puts the item away with no clip.
+    /// takes its own length. If empty, the hand puts the item away with no clip.
     #[export]
     pub(super) put_away_animation: Option<Gd<Animation>>,
     /// Where the item shows on the body while it is stowed, or is one of
@@ -170,7 +178,7 @@ pub struct NativeFirstPersonItemConfig {
     #[export(range = (0.0, 2.0, 0.01, or_greater, suffix = "s"))]
     #[init(val = 0.2)]
     held_pose_transition_time: f64,
-    /// The bones that take the pose, the aim and the hand IK. Empty: defaults that fit any humanoid.
+    /// The bones that take the pose, the aim and the hand IK. If empty, they suit any humanoid.
     #[export]
     upper_body_solve: Option<Gd<UpperBodySolveSettings>>,
     /// A scene whose root is a [PoseLayer3D] or another [SkeletonModifier3D]. It runs under the held
@@ -181,7 +189,7 @@ pub struct NativeFirstPersonItemConfig {
     #[export]
     custom_overlay_scene: Option<Gd<PackedScene>>,
     /// A function of that scene's root, called every frame with one argument: the [Skeleton3D],
-    /// holding the host pose. Empty: the root must be a [SkeletonModifier3D].
+    /// holding the host pose. If empty, the root must be a [SkeletonModifier3D].
     #[export]
     custom_overlay_function: StringName,
 
