@@ -1,4 +1,5 @@
-//! Finds the enums in the API, which Godot sees only as integer constants with a common prefix.
+//! Finds the enums in the API, by the common prefix of their constants. Their C# names come from that
+//! prefix, and not from their names in Godot.
 
 use std::collections::BTreeSet;
 
@@ -38,6 +39,11 @@ impl<'a> Enum<'a> {
 
     pub fn name_of(&self, constant: &Member) -> String {
         pascal(&constant.name[self.prefix.len()..])
+    }
+
+    /// Whether Godot knows it by this name, such as `MountSeat3D.SeatPosture`.
+    pub fn is_called(&self, name: &str) -> bool {
+        name.split_once('.') == Some((self.class, &self.constants[0].enumeration))
     }
 
     /// Whether these are the choices of an inspector hint such as `Feet:0,Hips:1`.

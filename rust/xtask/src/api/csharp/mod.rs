@@ -16,6 +16,13 @@ const NOTICE: &str =
 const INDENT: &str = "    ";
 /// The names that every wrapper has already.
 const TAKEN: &str = "Equals From GetHashCode GetType Instance Interop IsValid Names ToString";
+/// Properties that were released with the wrong enum and must keep it, and the name of each one's
+/// rightly typed twin.
+const MISTYPED: [(&str, &str, &str); 1] = [(
+    "RiderComponent.PlaybackMode",
+    "RiderComponent.ApproachEnum",
+    "Playback",
+)];
 
 /// Text by file name.
 pub fn files(classes: &[Class]) -> BTreeMap<String, String> {
@@ -61,7 +68,7 @@ impl<'a> Writer<'a> {
         // A property that only changes an engine class's default is reached through `Instance`.
         for member in class.members.iter().filter(|member| !member.is_override) {
             match member.section {
-                "Properties" => blocks.push(self.property(member)),
+                "Properties" => blocks.extend(self.properties(member)),
                 "Methods" if !member.has_qualifier("virtual") => blocks.extend(self.method(member)),
                 "Signals" => blocks.push(self.event(member)),
                 _ => {}
@@ -127,10 +134,29 @@ impl<'a> Writer<'a> {
         blocks
     }
 
-    fn property(&mut self, member: &'a Member) -> String {
-        let kind = match self.class.hint_of(&member.name) {
+    fn properties(&mut self, member: &'a Member) -> Vec<String> {
+        let (name, kind) = (self.claim(member, "Property"), self.property_type(member));
+        let path = format!("{}.{name}", self.class.name);
+        let Some((_, released, right_name)) = MISTYPED.iter().find(|(it, ..)| *it == path) else {
+            return vec![self.property(member, &name, &kind, &member.help)];
+        };
+        self.taken.insert(right_name.to_string());
+        let help = format!("[code]{right_name}[/code], as another enum with the same values.");
+        vec![
+            self.property(member, right_name, &kind, &member.help),
+            self.property(member, &name, &Type::Enum(released.to_string()), &help),
+        ]
+    }
+
+    fn property_type(&self, member: &Member) -> Type {
+        // Two enums may list the same choices, and then the one that the property names decides.
+        let named = (self.api.enums.iter()).find(|found| found.is_called(&member.enumeration));
+        let may_be = |found: &Enum| named.is_none_or(|named| named.prefix == found.prefix);
+        match self.class.hint_of(&member.name) {
             Some(("enum", choices)) if member.type_name == "int" => self
-                .find_enum(|found| found.is_listed_in(choices))
+                .find_enum(|found| {
+                    may_be(found) && (named.is_some() || found.is_listed_in(choices))
+                })
                 .unwrap_or_else(|| self.type_of(&member.name, "int", member)),
             // Such as `24/17:MountEvent`, for an array of objects.
             Some(("type_string", element)) if element.starts_with("24/") => {
@@ -138,8 +164,11 @@ impl<'a> Writer<'a> {
                 Type::of(&format!("Array[{class}]"), &self.api.classes)
             }
             _ => self.type_of(&member.name, &member.type_name, member),
-        };
-        let (name, key) = (self.claim(member, "Property"), self.key(member));
+        }
+    }
+
+    fn property(&mut self, member: &'a Member, name: &str, kind: &Type, help: &str) -> String {
+        let key = self.key(member);
         let current = format!("Instance.Get({key})");
         let mut code = format!("public {} {name}\n{{\n", kind.name());
         code += &format!("{INDENT}get => {};\n", kind.read(&current));
@@ -147,7 +176,7 @@ impl<'a> Writer<'a> {
             let value = kind.write("value", &current);
             code += &format!("{INDENT}set => Instance.Set({key}, {value});\n");
         }
-        block(&member.help, &(code + "}"))
+        block(help, &(code + "}"))
     }
 
     /// One overload for each number of arguments, so that the engine supplies the defaults.
@@ -328,6 +357,33 @@ mod tests {
             ]
         );
         assert!(text.contains("FarRight = 1,"));
+    }
+
+    #[test]
+    fn a_property_gets_the_enum_that_it_names_and_a_released_type_stays() {
+        let mut class = Class::parse(
+            r#"<class name="RiderComponent" inherits="Node"><members>
+            <member name="clock" type="int" enum="RiderComponent.Time"/>
+            <member name="playback_mode" type="int" enum="RiderComponent.Player"/></members>
+            <constants><constant name="APPROACH_AUTO" value="0" enum="Walk"/>
+            <constant name="APPROACH_MANUAL" value="1" enum="Walk"/>
+            <constant name="CLOCK_AUTO" value="0" enum="Time"/>
+            <constant name="CLOCK_MANUAL" value="1" enum="Time"/>
+            <constant name="PLAYBACK_AUTO" value="0" enum="Player"/>
+            <constant name="PLAYBACK_MANUAL" value="1" enum="Player"/></constants></class>"#,
+        )
+        .unwrap();
+        class.property_lines = ["clock", "playback_mode"]
+            .map(|name| format!(r#"property {name}: hint enum "Auto:0,Manual:1", usage []"#))
+            .into();
+        let text = files(&[class]).remove("RiderComponent.cs").unwrap();
+        for declaration in [
+            "RiderComponent.ClockEnum Clock\n",
+            "RiderComponent.PlaybackEnum Playback\n",
+            "RiderComponent.ApproachEnum PlaybackMode\n",
+        ] {
+            assert!(text.contains(declaration), "{declaration}");
+        }
     }
 
     #[test]
