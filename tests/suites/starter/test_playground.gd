@@ -164,6 +164,31 @@ func test_the_rifle_pops_a_balloon_through_its_sights():
 	click(MOUSE_BUTTON_LEFT, false)
 
 
+func test_an_item_with_no_metadata_fires_from_its_muzzle():
+	await play()
+	var gun = NativeFirstPersonItemConfig.new()
+	gun.world_mesh = BoxMesh.new()
+	gun.first_person_mesh = gun.world_mesh
+	gun.world_transform = Transform3D(Basis(Vector3.UP, PI).scaled(Vector3.ONE * 0.1))
+	gun.hold_style = NativeFirstPersonItemConfig.HOLD_PISTOL
+	gun.muzzle_position = Vector3(0, 0, -0.3)
+	player.held.item = gun
+	await seconds(0.6)
+	var way = player.camera.get_item_muzzle() - player.held.get_world_item().global_position
+	check_near(way, Vector3.FORWARD * 0.3, 0.06)
+	var children = player.get_child_count()
+	click(MOUSE_BUTTON_LEFT, true)
+	await ticks(3)
+	click(MOUSE_BUTTON_LEFT, false)
+	check_eq(player.get_child_count(), children + 1, "a shot flies")
+
+
+func test_a_bench_says_sit():
+	await play()
+	await stand_by("FarBench", Vector3(0, 0, -1.2))
+	check_eq(player.hud.prompts.offers.get(&"interact"), "Sit")
+
+
 func click(button, is_pressed):
 	var event = InputEventMouseButton.new()
 	event.button_index = button

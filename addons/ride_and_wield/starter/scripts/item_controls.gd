@@ -1,8 +1,8 @@
 extends "controls.gd"
 ## Changing items, aiming, firing and swinging.
 ##
-## What an item does is the game's business, so it is in the config's metadata: a gun has a
-## "fire_interval", a "kick" and a "reload" clip, and a sword has a "swing" clip.
+## What an item does is the game's business. Here it follows from the hold, as in USES_BY_HOLD, and
+## metadata of the same name on the config overrides it.
 
 const PlayerCamera := preload("player_camera.gd")
 const Shot := preload("shot.gd")
@@ -11,6 +11,13 @@ const RANGE := 120.0
 ## The world, the mounts and the targets.
 const HIT_MASK := 1 | 4 | Shot.TARGET_LAYER
 const SWING_DELAY := 0.25
+const USES_BY_HOLD: Dictionary[int, Dictionary] = {
+	NativeFirstPersonItemConfig.HOLD_PISTOL: {&"fire_interval": 0.28, &"reload": &"pistol_reload"},
+	NativeFirstPersonItemConfig.HOLD_RIFLE:
+	{&"fire_interval": 0.13, &"kick": 0.6, &"reload": &"rifle_reload"},
+	NativeFirstPersonItemConfig.HOLD_SHOULDER: {&"fire_interval": 1.0, &"kick": 2.0},
+	NativeFirstPersonItemConfig.HOLD_MELEE: {&"swing": &"swing"},
+}
 
 @export var camera: PlayerCamera
 ## What the other hand can take.
@@ -47,15 +54,15 @@ func _physics_process(delta: float) -> void:
 	if not holds(&"fire") or _cooldown > 0.0 or is_busy:
 		return
 	if can(&"fire_interval"):
-		_cooldown = _held.item.get_meta(&"fire_interval")
+		_cooldown = _get_use(&"fire_interval")
 		shoot(camera.get_item_muzzle(), 1.0)
 	elif can(&"swing"):
 		_act.rpc(&"swing")
 
 
-## Whether the item in the hand has this metadata.
-func can(feature: StringName) -> bool:
-	return _held.item != null and not _held.is_stowed() and _held.item.has_meta(feature)
+## Whether the item in the hand has this use.
+func can(use: StringName) -> bool:
+	return _held.item != null and not _held.is_stowed() and _get_use(use)
 
 
 ## Fires from [param muzzle] at whatever is under the crosshair.
@@ -68,6 +75,11 @@ func shoot(muzzle: Vector3, size: float) -> void:
 	_show_shot.rpc(muzzle, hit.get("position", ray.to), size)
 
 
+func _get_use(use: StringName, fallback: Variant = false) -> Variant:
+	var usual: Dictionary = USES_BY_HOLD.get(_held.item.hold_style, {})
+	return _held.item.get_meta(use, usual.get(use, fallback))
+
+
 func _wait_for_draw(item: NativeFirstPersonItemConfig, old: NativeFirstPersonItemConfig) -> void:
 	_cooldown = (item.draw_time if item else 0.0) + (old.put_away_time if old else 0.0)
 
@@ -75,7 +87,7 @@ func _wait_for_draw(item: NativeFirstPersonItemConfig, old: NativeFirstPersonIte
 @rpc("call_local")
 func _show_shot(from: Vector3, to: Vector3, size: float) -> void:
 	if can(&"fire_interval"):
-		_held.kick(_held.item.get_meta(&"kick", 1.0))
+		_held.kick(_get_use(&"kick", 1.0))
 	var shot: Shot = SHOT.instantiate()
 	player.add_child(shot)
 	shot.fly(from, to, size)
@@ -83,7 +95,7 @@ func _show_shot(from: Vector3, to: Vector3, size: float) -> void:
 
 @rpc("call_local", "reliable")
 func _act(action: StringName) -> void:
-	if can(action) and _held.play_action(_held.item.get_meta(action)) and action == &"swing":
+	if can(action) and _held.play_action(_get_use(action)) and action == &"swing":
 		player.create_tween().tween_callback(_strike).set_delay(SWING_DELAY)
 
 

@@ -45,7 +45,9 @@ func _process(delta: float) -> void:
 func get_item_muzzle() -> Vector3:
 	var held := _player.held
 	var item := held.get_world_item() if top_level else held.get_first_person_item()
-	return body_view.first_person_to_world(item.to_global(held.item.muzzle_position))
+	# The holder has the model's own scale and turn, and its parent is the item's frame.
+	var muzzle := item.get_parent_node_3d().to_global(held.item.muzzle_position)
+	return body_view.first_person_to_world(muzzle)
 
 
 func _switch_view() -> void:
