@@ -7,7 +7,13 @@ extends Node3D
 
 
 func _ready() -> void:
-	var problem := await _ride()
+	var problem: String
+	if "--playground" in OS.get_cmdline_user_args():
+		_car.free()
+		_player.free()
+		problem = await $Playground.play()
+	else:
+		problem = await _ride()
 	print(problem if problem else "DROP-IN PASSED")
 	get_tree().quit(1 if problem else 0)
 

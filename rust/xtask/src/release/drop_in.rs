@@ -17,6 +17,8 @@ use crate::test::Tally;
 use crate::workspace::{self, cargo, root, succeed, target};
 
 const CLOSING_LINE: &str = "DROP-IN PASSED";
+/// Makes `tests/drop_in/main.gd` play the starter's playground.
+const PLAYGROUND: [&str; 2] = ["--", "--playground"];
 
 #[derive(clap::Args)]
 #[group(multiple = false)]
@@ -52,8 +54,9 @@ pub fn run(options: &Options) -> Result<bool> {
     godot::use_cache_in(scratch.path(), import.args(["--headless", "--import"]));
     let import = capture(&mut import, PATIENCE)?;
     tally.judge("drop-in::cold_import", &import.problems());
-    let game = capture(&mut godot.headless(&project), SCENE_PATIENCE)?;
-    tally.judge("drop-in::run", &game.problems_before(CLOSING_LINE));
+    let mut game = godot.headless(&project);
+    tally.judge("drop-in::run", &play(&mut game)?);
+    tally.judge("drop-in::playground", &play(game.args(PLAYGROUND))?);
 
     if let Some(template) = godot.release_template()? {
         // Users' build servers export straight from a fresh checkout.
@@ -61,10 +64,10 @@ pub fn run(options: &Options) -> Result<bool> {
         let mut export = godot.export(&project, &template, &scratch.path().join("game"))?;
         tally.judge("drop-in::cold_export", &export.run.problems());
         if export.run.ending.is_ok() {
-            tally.judge(
-                "drop-in::exported_run",
-                &capture(&mut export.game, SCENE_PATIENCE)?.problems_before(CLOSING_LINE),
-            );
+            tally.judge("drop-in::exported_run", &play(&mut export.game)?);
+            let mut problems = play(export.game.args(PLAYGROUND))?;
+            problems.retain(|problem| !is_release_template_noise(problem));
+            tally.judge("drop-in::exported_playground", &problems);
         }
     } else {
         tally.skip(
@@ -72,11 +75,28 @@ pub fn run(options: &Options) -> Result<bool> {
             "no release template is known for this Godot",
         );
     }
+    fs::remove_dir_all(project.join(addon::FOLDER).join("starter"))?;
+    let import = capture(
+        godot.on(&project).args(["--headless", "--import"]),
+        PATIENCE,
+    )?;
+    let problems = [import.problems(), play(&mut godot.headless(&project))?];
+    tally.judge("drop-in::without_starter", &problems.concat());
     tally.judge(
         "drop-in::other_precision",
         &other_precision_problems(&godot, &project)?,
     );
     Ok(tally.close())
+}
+
+fn play(game: &mut Command) -> Result<Vec<String>> {
+    Ok(capture(game, SCENE_PATIENCE)?.problems_before(CLOSING_LINE))
+}
+
+/// Some release templates fail to disconnect the engine's own unnamed callables, such as those of
+/// any Control that leaves a Container, in a project with no addon too (godot#94868).
+fn is_release_template_noise(problem: &str) -> bool {
+    problem.contains("disconnect a nonexistent connection") && problem.contains("callable: ''.")
 }
 
 /// An engine of the other precision must refuse the addon before any of its code runs. Swapping
