@@ -11,6 +11,8 @@ const GROUND := Color(0.6, 0.63, 0.57)
 var tile := Vector2i(200, 270)
 ## After this many moments, the next starts a new band of rows.
 var columns := 10
+## In a GIF, the seconds for which each moment shows.
+var frame_time := 0.05
 
 var _views: Array[SubViewport] = []
 ## For each moment, an image from each camera.
@@ -93,8 +95,30 @@ func shoot(caption := "") -> void:
 	_moments.append(images)
 
 
-## Writes the moments so far as a PNG or a JPEG, and starts afresh.
+## Writes the moments so far as a PNG, a JPEG or a GIF, and starts afresh.
 func save(path: String) -> void:
+	DirAccess.make_dir_recursive_absolute(path.get_base_dir())
+	if path.ends_with(".gif"):
+		_save_frames(ProjectSettings.globalize_path(path) + ".frames")
+	else:
+		_save_tiles(path)
+	_moments.clear()
+
+
+## A frame has a moment's cameras side by side. `cargo xtask pictures` makes the GIF of this file.
+func _save_frames(path: String) -> void:
+	var file := FileAccess.open(path, FileAccess.WRITE)
+	var frame := Image.create(tile.x * _views.size(), tile.y, false, Image.FORMAT_RGB8)
+	for number: int in [frame.get_width(), frame.get_height(), roundi(frame_time * 100.0)]:
+		file.store_16(number)
+	for images in _moments:
+		for index in images.size():
+			frame.blit_rect(images[index], Rect2i(Vector2i.ZERO, tile), Vector2i(tile.x * index, 0))
+		file.store_buffer(frame.get_data())
+	print(path)
+
+
+func _save_tiles(path: String) -> void:
 	var bands := ceili(float(_moments.size()) / columns)
 	var size := tile * Vector2i(mini(columns, _moments.size()), bands * _views.size())
 	var picture := Image.create(size.x, size.y, false, Image.FORMAT_RGB8)
@@ -105,7 +129,5 @@ func save(path: String) -> void:
 			var corner := tile * Vector2i(moment % columns, band * _views.size() + row)
 			var inside := Rect2i(Vector2i.ZERO, tile - Vector2i(2, 2))
 			picture.blit_rect(_moments[moment][row], inside, corner + Vector2i.ONE)
-	DirAccess.make_dir_recursive_absolute(path.get_base_dir())
 	var error := picture.save_png(path) if path.ends_with(".png") else picture.save_jpg(path, 0.82)
 	print(path if error == OK else "cannot write %s" % path)
-	_moments.clear()

@@ -1,17 +1,11 @@
-extends SceneTree
-## The pictures of docs/starter.md and docs/showcase.md. Name some to render only those:
+extends "playing.gd"
+## Stills of the playground and the showcase. `models` needs the third-party models, so it is
+## rendered only when it is named:
 ##
-##     tests/pictures/render showcase starter items models level stations
+##     cargo xtask pictures showcase -- starter models
 
 const Cast := preload("../support/cast.gd")
 const Models := preload("models.gd")
-const Sheet := preload("sheet.gd")
-const PLAYGROUND := "res://addons/ride_and_wield/starter/playground.tscn"
-const SHOWCASE := "res://showcase/showcase.tscn"
-
-var _player: CharacterBody3D
-var _sheet: Sheet
-var _camera: Camera3D
 
 
 func _initialize() -> void:
@@ -21,20 +15,13 @@ func _initialize() -> void:
 		models = [_models, "starter-models.jpg", Vector2i(200, 270), 6],
 		level = [_level, "showcase.jpg", Vector2i(1280, 600), 1],
 		stations = [_stations, "showcase-stations.jpg", Vector2i(270, 190), 4],
+		postures = [_postures, "postures.jpg", Vector2i(300, 320), 3],
+		linked = [_linked, "linked-mounts.jpg", Vector2i(900, 340), 1],
+		deck = [_deck, "deck.jpg", Vector2i(900, 380), 1],
+		clips = [_clips, "clips.jpg", Vector2i(200, 240), 5],
+		overlay = [_overlay, "debug-overlay.png", Vector2i(900, 440), 1],
 	}
-	await process_frame
-	var wanted := OS.get_cmdline_user_args()
-	for picture: String in wanted if wanted else PackedStringArray(pictures.keys()):
-		_sheet = Sheet.new()
-		_sheet.tile = pictures[picture][2]
-		_sheet.columns = pictures[picture][3]
-		root.add_child(_sheet)
-		_camera = _sheet.add_camera()
-		await pictures[picture][0].call()
-		var folder := ProjectSettings.globalize_path("res://").path_join("../docs/images")
-		_sheet.save(folder.path_join(pictures[picture][1]).simplify_path())
-		_sheet.queue_free()
-	quit()
+	_render(pictures, ["models"])
 
 
 func _starter() -> void:
@@ -54,7 +41,8 @@ func _items() -> void:
 			_player.held.off_hand_item = _player.items.off_hand_item if index == 1 else null
 			await _wait(1.5)
 			if is_first_person:
-				await _shoot_own_view()
+				_aim_as_player()
+				await _sheet.shoot()
 			else:
 				await _shoot(_player, Vector3(2.3, 1.6, -1.5), Vector3(0, 1.3, -0.2), 32)
 
@@ -88,22 +76,11 @@ func _level() -> void:
 		var place := Transform3D(turn, places[title].slide(Vector3.UP))
 		current_scene.get_node("Mounts/" + title).global_transform = stop.global_transform * place
 	_place(stop.to_global(Vector3(6, 0, -9)))
-	_seat("Trucker", "Motorcycle")
-	_seat("Tanker", "Horse").held.item = _player.held.equippable_items[0]
+	_seat_villager("Trucker", "Motorcycle")
+	_seat_villager("Tanker", "Horse").held.item = _player.held.equippable_items[0]
 	await _wait(2.4)
 	await _board("Mounts/Car/DriverSeat/Entry", 1.95, &"change_seat")
 	await _shoot(stop, Vector3(3.2, 2.1, -15.5), Vector3(2.6, 1.15, -5), 36)
-
-
-func _seat(villager: String, mount: String) -> Node:
-	var npc := current_scene.get_node("Villagers/" + villager)
-	npc.get_node(^"Chauffeur").free()
-	npc.set_physics_process(false)
-	var request := MountRequest.new()
-	request.mount = current_scene.get_node("Mounts/" + mount)
-	request.instant = true
-	npc.rider.request_mount_with_options(request)
-	return npc
 
 
 func _stations() -> void:
@@ -130,62 +107,74 @@ func _stations() -> void:
 		await _shoot(bus, Vector3(6.2, 1.9, -6.2), Vector3(1.2, 1.25, -1.7), 33)
 
 
-func _open(path: String, model: Node3D = null) -> void:
-	if current_scene:
-		current_scene.free()
-	var scene: Node = load(path).instantiate()
-	if model:
-		var custom: Node = scene.get_node(^"Session").player_scene.instantiate()
-		custom.model_scene = _pack(model)
-		scene.get_node(^"Session").player_scene = _pack(custom)
-	root.add_child(scene)
-	current_scene = scene
-	_player = get_first_node_in_group(&"players")
-	await _wait(0.5)
+func _postures() -> void:
+	await _open(SHOWCASE)
+	var sitters: Array[Node] = [
+		_seat_villager("Stroller", "Bench"),
+		_seat_villager("Tanker", "Horse"),
+		_seat_villager("Trucker", "Trailer"),
+	]
+	await _wait(1.0)
+	await _shoot(sitters[0], Vector3(-2.4, 1.3, -3.4), Vector3(0, 0.7, -0.1), 26)
+	await _shoot(sitters[1], Vector3(-4.6, 1.0, -2.6), Vector3(0, 0.3, -0.2), 33)
+	await _shoot(sitters[2], Vector3(4.6, 1.6, -1.6), Vector3(0, 0.9, -0.4), 28)
 
 
-func _pack(node: Node) -> PackedScene:
-	var scene := PackedScene.new()
-	scene.pack(node)
-	node.free()
-	return scene
+func _linked() -> void:
+	await _open(SHOWCASE)
+	current_scene.get_node(^"Mounts/Horse").hide()
+	_seat_villager("Trucker", "Truck/DriverSeat")
+	_seat_villager("Stroller", "Truck/RearLeftSeat").held.item = _player.held.equippable_items[0]
+	_seat_villager("Tanker", "Trailer")
+	await _wait(1.5)
+	var truck: Node3D = current_scene.get_node(^"Mounts/Truck")
+	await _shoot(truck, Vector3(-10, 2.6, -1.5), Vector3(0, 1.3, 1.9), 24)
 
 
-func _place(spot: Vector3) -> void:
-	_player.global_position = spot
-	_player.reset_physics_interpolation()
+func _deck() -> void:
+	await _open(SHOWCASE)
+	var ferry: Node3D = current_scene.get_node(^"Mounts/Ferry")
+	ferry.clock = ferry.wait_time - 1.0
+	for title: String in ["Horse", "Car"]:
+		var spot := Vector3(-2.5, 0.1, 0) if title == "Horse" else Vector3(0.2, 0.1, -3.5)
+		current_scene.get_node("Mounts/" + title).global_transform = (
+			ferry.global_transform.translated_local(spot)
+		)
+	_place(ferry.to_global(Vector3(-0.5, 0.1, 4.5)))
+	await _wait(6.5)
+	await _shoot(ferry, Vector3(-14, 6, 8), Vector3(0, 0.5, 0.6), 28)
 
 
-func _board(entry_path: String, seconds: float, action := &"interact") -> void:
-	var entry: Node3D = current_scene.get_node(entry_path)
-	_player.look.x = entry.global_rotation.y
-	_player.rotation.y = entry.global_rotation.y
-	_place(entry.global_position)
-	await _wait(0.4)
-	await _hold(action, 0.0)
-	await _wait(seconds)
+func _clips() -> void:
+	await _open(SHOWCASE)
+	var truck: Node3D = current_scene.get_node(^"Mounts/Truck")
+	truck.uses_clips = true
+	await _board("Mounts/Truck/DriverSeat/Entry", 0.0)
+	for part: float in [0.15, 0.35, 0.55, 0.75, 0.97]:
+		while _player.rider.get_transition_progress() < part and _player.rider.is_mounted():
+			await process_frame
+		await _shoot(truck, Vector3(-5.5, 1.9, 1.6), Vector3(-1.0, 1.15, -0.3), 26)
 
 
-func _hold(action: StringName, seconds: float) -> void:
-	for is_pressed: bool in [true, false]:
-		var event := InputEventAction.new()
-		event.action = action
-		event.pressed = is_pressed
-		Input.parse_input_event(event)
-		await _wait(seconds if is_pressed else 0.0)
-
-
-func _wait(seconds: float) -> void:
-	await create_timer(seconds).timeout
-
-
-func _shoot(frame: Node3D, from: Vector3, at: Vector3, fov: float) -> void:
-	_camera.fov = fov
-	_camera.look_at_from_position(frame.to_global(from), frame.to_global(at))
+func _overlay() -> void:
+	await _open(PLAYGROUND)
+	var overlay := MountDebugOverlay.new()
+	overlay.max_distance = 9.0
+	_camera.get_viewport().add_child(overlay)
+	var car: Node3D = current_scene.get_node(^"Car")
+	_seat(current_scene.get_node(^"Motorist"), car.get_node(^"PassengerSeat"))
+	_aim(car, Vector3(0.6, 2.6, -6), Vector3(-0.4, 0.85, 0), 28)
+	_player.name = "Player"
+	await _board("Car/DriverSeat/Entry", 0.9)
 	await _sheet.shoot()
 
 
-func _shoot_own_view() -> void:
-	for property: StringName in [&"fov", &"near", &"cull_mask", &"global_transform"]:
-		_camera.set(property, _player.camera.get(property))
+func _seat_villager(villager: String, place: String) -> Node:
+	return _seat(
+		current_scene.get_node("Villagers/" + villager), current_scene.get_node("Mounts/" + place)
+	)
+
+
+func _shoot(frame: Node3D, from: Vector3, at: Vector3, fov: float) -> void:
+	_aim(frame, from, at, fov)
 	await _sheet.shoot()

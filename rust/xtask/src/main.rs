@@ -6,6 +6,7 @@ mod bench;
 mod demo;
 mod godot;
 mod imports;
+mod manual;
 mod release;
 mod test;
 mod typed_scripts;
@@ -33,7 +34,13 @@ enum Task {
     /// Build the addon and copy it into tests/ and godot-project/
     Stage,
     /// Rewrite the API snapshot and the class reference
-    Docs,
+    Docs {
+        /// Build the manual as a site in target/site instead, with mdBook
+        #[arg(long)]
+        site: bool,
+    },
+    /// Render the manual's pictures again
+    Pictures(manual::pictures::Options),
     /// Check that the Rust code imports only what its folder may
     CheckImports,
     /// Compile the GDScript outside tests/, with untyped declarations as errors
@@ -73,7 +80,9 @@ fn run(task: Task) -> Result<bool> {
         Task::Bench(options) => bench::run(&options),
         Task::Soak(options) => bench::soak(&options),
         Task::Stage => addon::stage().map(|()| true),
-        Task::Docs => api::update(),
+        Task::Docs { site: false } => api::update(),
+        Task::Docs { site: true } => manual::site::build().map(|()| true),
+        Task::Pictures(options) => manual::pictures::run(&options),
         Task::CheckImports => imports::run(),
         Task::CheckScripts => typed_scripts::run(),
         Task::CheckPlatforms(options) => release::cross::check(&options).map(|()| true),

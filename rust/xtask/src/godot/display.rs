@@ -27,7 +27,7 @@ impl Display {
                 "-noreset",
                 "-screen",
                 "0",
-                "1280x720x24",
+                "1600x1000x24",
             ]);
             let mut server = Owned(xvfb.stdout(Stdio::piped()).stderr(Stdio::null()).spawn()?);
             let mut number = String::new();
