@@ -11,6 +11,7 @@ pub mod pose;
 mod rig_shapes;
 pub mod rigid;
 pub mod save;
+pub mod state_bytes;
 pub mod tag;
 pub mod view;
 

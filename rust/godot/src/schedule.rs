@@ -4,6 +4,7 @@
 //! 2. [`tick_end`], after the tick's deferred calls and tweens.
 //! 3. [`frame_start`], before any `_process`.
 //! 4. After the game's `_process`, each first-person view is updated by a late node of its own.
+//!    Then [`process_end`] shows and signals what the riders and items on a manual clock have done.
 //! 5. Each skeleton runs its modifiers in the order of [`Stage`](crate::pose::order::Stage), and
 //!    then the game's. Item sockets and first-person arms follow.
 //! 6. [`frame_end`], after the frame's deferred calls and tweens. [`timers_end`] catches a mount that a timer then moves.
@@ -16,6 +17,7 @@ use godot::prelude::*;
 use crate::engine::frame_hooks::{self, Steps};
 use crate::mount::animation::prepare;
 use crate::mount::control::command::command;
+use crate::mount::control::rollback::announcing;
 use crate::mount::control::{leaving, lifecycle, placing, postponed, throwing, timeline};
 use crate::mount::query::trails;
 use crate::mount::ride::follow::{self, Pass};
@@ -30,6 +32,7 @@ pub const STEPS: Steps = Steps {
     tick_start,
     tick_end,
     frame_start,
+    process_end,
     frame_end,
     timers_end,
     has_riders: rides::has_any,
@@ -74,6 +77,12 @@ fn frame_start(tree: &Gd<SceneTree>) {
     placing::place_riders(Pass::FrameStart, tree);
 }
 
+fn process_end(_tree: &Gd<SceneTree>) {
+    if !announcing::is_idle() {
+        command(announcing::announce);
+    }
+}
+
 /// The ends of the two commands emit the signals that setters and notifications have deferred.
 fn frame_end(tree: &Gd<SceneTree>) {
     command(lifecycle::end_frame);
@@ -105,5 +114,6 @@ fn is_idle() -> bool {
         && overlaps::is_idle()
         && ragdoll_start::is_idle()
         && thrown::is_idle()
+        && announcing::is_idle()
         && smoothing::is_idle()
 }

@@ -3,6 +3,7 @@
 //! The way is worked out afresh in each step, so all that an approach remembers is here.
 
 use glam::Vec3;
+use serde::{Deserialize, Serialize};
 
 use super::{EntryPointKey, Refusal, RiderId, SeatId, State, Turn, World};
 use crate::tag::TagSet;
@@ -39,7 +40,7 @@ pub struct Approach {
 }
 
 /// Tells when a walk has got stuck.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Progress {
     /// The longest that the way has been since the last progress, in metres.
     mark: f32,
@@ -88,6 +89,10 @@ impl Progress {
     /// Nobody gives up while the rider ahead is still in the aisle.
     pub fn pause(&mut self) {
         (self.stalled, self.time_left) = (self.stalled.min(PATIENCE / 2.0), None);
+    }
+
+    pub(super) fn is_finite(&self) -> bool {
+        (self.mark + self.stalled + self.time_left.unwrap_or(0.0)).is_finite()
     }
 
     pub fn has_failed(&self, patience: f32) -> bool {

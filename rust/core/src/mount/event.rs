@@ -76,3 +76,23 @@ pub enum Event {
         parent: Option<MountId>,
     },
 }
+
+impl Event {
+    /// The rider whose own state it tells of.
+    pub fn rider(&self) -> Option<RiderId> {
+        match *self {
+            Self::PhaseChanged { rider, .. }
+            | Self::TurnChanged { rider }
+            | Self::Notified { rider, .. }
+            | Self::SeatTaken { rider, .. }
+            | Self::SeatLeft { rider, .. }
+            | Self::SeatChanged { rider, .. }
+            | Self::Mounted { rider, .. }
+            | Self::Dismounted { rider, .. } => Some(rider),
+            Self::DriverChanged { .. }
+            | Self::DoorChanged { .. }
+            | Self::SeatDoorChanged { .. }
+            | Self::LinkChanged { .. } => None,
+        }
+    }
+}

@@ -29,6 +29,7 @@ mod point_grid;
 mod refusal;
 mod ride;
 mod roles;
+pub mod rollback;
 mod route;
 mod slide;
 mod smoothing;

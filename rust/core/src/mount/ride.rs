@@ -51,21 +51,13 @@ impl World {
     /// Puts a rider back in an earlier state, and reports how its seats, phase and door differ.
     /// A refusal changes nothing.
     pub fn restore(&mut self, rider: RiderId, saved: RiderState) -> Result<(), Refusal> {
-        let seats = [saved.state.occupied(), saved.state.reserved()];
-        for seat in seats
-            .into_iter()
-            .flatten()
-            .filter(|seat| self.holder(*seat) != Some(rider))
-        {
-            self.check_available(seat)?;
-        }
-        if !self.riders.contains_key(rider)
-            || saved
-                .state
-                .seat()
-                .is_some_and(|seat| self.mount_of(seat).is_none())
-        {
+        let is_gone = |seat| self.mount_of(seat).is_none();
+        let seats = [saved.state.seat(), saved.state.occupied()];
+        if !self.riders.contains_key(rider) || seats.into_iter().flatten().any(is_gone) {
             return Err(Refusal::InvalidRequest);
+        }
+        if self.rivals(rider, &saved.state).next().is_some() {
+            return Err(Refusal::SeatTaken);
         }
         let held_door = |state: &State| {
             let transition = state
@@ -81,6 +73,21 @@ impl World {
             after.inspect(|(door, seat)| self.hold_door(*door, rider, *seat));
         }
         Ok(())
+    }
+
+    /// The others who hold a seat that the rider would hold in that state. One who displaces shares it with the occupant.
+    pub fn rivals(&self, rider: RiderId, state: &State) -> impl Iterator<Item = RiderId> + use<> {
+        let (occupied, reserved) = (state.occupied(), state.reserved());
+        let holders = [
+            occupied.and_then(|seat| self.occupant(seat)),
+            occupied.and_then(|seat| {
+                self.reserver(seat)
+                    .filter(|it| !self.state(*it).displaces())
+            }),
+            reserved.and_then(|seat| self.occupant(seat).filter(|_| !state.displaces())),
+            reserved.and_then(|seat| self.reserver(seat)),
+        ];
+        holders.into_iter().flatten().filter(move |it| *it != rider)
     }
 
     /// The riders who are under way, in the order in which they set off. One that has arrived stays

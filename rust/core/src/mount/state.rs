@@ -5,6 +5,9 @@ use super::{Approach, Manner, Route, SeatId, TransitionPlan, Turn, WaitingExit};
 use crate::rigid::Rigid;
 use crate::tag::{Tag, builtin};
 
+/// Thirty-three steps of 1/60 must reach 0.55, though their sum falls short by rounding.
+const ROUNDING: f32 = 1e-5;
+
 /// The numbers are the `PHASE_` constants that scripts see, and never change.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Phase {
@@ -38,7 +41,7 @@ pub struct Transition {
     /// Attached or, on a get-out, detached.
     pub has_crossed: bool,
     pub(super) fired: usize,
-    pub(super) has_door_open: bool,
+    pub has_door_open: bool,
 }
 
 impl Transition {
@@ -67,10 +70,32 @@ impl Transition {
         }
     }
 
+    /// A transition that is part-way, with every event that is due behind it. Only a crossing that
+    /// has not happened, as when physics could not be asked for an exit spot, still waits.
+    pub fn resumed(
+        plan: TransitionPlan,
+        elapsed: f32,
+        has_crossed: bool,
+        has_door_open: bool,
+    ) -> Self {
+        let (timeline, crossing) = (&plan.timeline, plan.spec.route.kind().crossing());
+        let elapsed = elapsed.min(timeline.duration());
+        let has_fired = |cue: &&Cue| {
+            cue.time <= elapsed + ROUNDING
+                && cue.tag != *builtin::EVENT_FINISHED
+                && (has_crossed || cue.tag != *crossing)
+        };
+        Self {
+            fired: timeline.cues.iter().take_while(has_fired).count(),
+            plan,
+            elapsed,
+            has_crossed,
+            has_door_open,
+        }
+    }
+
     /// The next event, if its time has come.
     pub fn due(&self) -> Option<&Tag> {
-        // Thirty-three steps of 1/60 must reach 0.55, though their sum falls short by rounding.
-        const ROUNDING: f32 = 1e-5;
         let cue = self.plan.timeline.cues.get(self.fired)?;
         (cue.time <= self.elapsed + ROUNDING).then_some(&cue.tag)
     }

@@ -14,16 +14,16 @@ const HEADWAY: f32 = 0.9;
 /// A rider who is this near to where it sits is out of the aisle, in metres.
 const IN_SEAT: f32 = 0.2;
 /// How often the next rider looks whether an aisle is free, in seconds.
-const GLANCE: f32 = 0.2;
+pub(super) const GLANCE: f32 = 0.2;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Turn {
     pub doorway: Doorway,
     /// Higher than those of all who were waiting when the rider asked.
     pub ticket: u16,
-    is_far: bool,
+    pub(super) is_far: bool,
     /// Seconds until the rider next looks whether the aisle is free.
-    until_glance: f32,
+    pub(super) until_glance: f32,
 }
 
 /// A rider who has asked to get out, and stays in the seat until its turn.

@@ -59,6 +59,10 @@ impl World {
         self.events.pop_front()
     }
 
+    pub fn has_events(&self) -> bool {
+        !self.events.is_empty()
+    }
+
     pub fn add_mount(&mut self) -> MountId {
         self.mounts.insert(Mount::default())
     }

@@ -19,6 +19,8 @@ pub struct Steps {
     pub tick_end: fn(&Gd<SceneTree>),
     /// Before any `_process`, while `has_riders`.
     pub frame_start: fn(&Gd<SceneTree>),
+    /// After every `_process` and before the skeletons are posed, while awake.
+    pub process_end: fn(&Gd<SceneTree>),
     /// After the frame's skeleton updates, deferred calls and tweens, while awake.
     pub frame_end: fn(&Gd<SceneTree>),
     /// After the frame's timers, while `has_riders`, if `frame_end` came before them.
@@ -64,6 +66,7 @@ struct RideAndWieldClock {
 impl INode for RideAndWieldClock {
     #[func(gd_self)]
     fn process(_this: Gd<Self>, _delta: f64) {
+        run(|steps| steps.process_end);
         // Deferred, so that it also follows skeleton updates and the bone attachments that they move.
         hooks().inspect(|hooks| hooks.frame_closing.call_deferred(&[]));
     }

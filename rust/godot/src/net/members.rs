@@ -5,7 +5,7 @@ use ride_and_wield_core::net::{Handle, Kind, Peer};
 
 use super::{items, with_net};
 use crate::engine::peer;
-use crate::mount::state::registry;
+use crate::mount::state::{manual, registry};
 
 /// The node whose path names it: a seat, or a component's actor. Components are often made in code
 /// with no name, and then their own paths differ between peers.
@@ -22,9 +22,16 @@ pub fn node_of(handle: Handle) -> Option<Gd<Node>> {
     }
 }
 
+/// A rollback library sends the state of a component on the manual clock.
+pub fn is_replicated(handle: &Handle) -> bool {
+    !matches!(*handle, Handle::Rider(rider) if manual::is_manual(rider))
+}
+
 pub fn at(kind: Kind, node: &Gd<Node>) -> Option<Handle> {
     match kind {
-        Kind::Rider => registry::rider_id(node).map(Handle::Rider),
+        Kind::Rider => registry::rider_id(node)
+            .map(Handle::Rider)
+            .filter(is_replicated),
         Kind::Mount => registry::mount_id(node).map(Handle::Mount),
         Kind::Seat => registry::seat_id(node).map(Handle::Seat),
         Kind::Item => items::handle_at(node),
@@ -45,7 +52,7 @@ pub fn list_all(into: &mut Vec<Handle>) {
     registry::read(|nodes| {
         into.extend(nodes.mounts.ids().map(Handle::Mount));
         into.extend(nodes.seats.ids().map(Handle::Seat));
-        into.extend(nodes.riders.ids().map(Handle::Rider));
+        into.extend(nodes.riders.ids().map(Handle::Rider).filter(is_replicated));
     });
     with_net(|net| into.extend(net.items.handles()));
 }

@@ -132,7 +132,8 @@ pub fn catch_up(node: &Gd<Node>) {
 
 /// The node has entered the tree, or its path has changed.
 pub fn appeared(handle: Handle) {
-    let Some(home) = members::node_of(handle).and_then(|node| session_of(&node)) else {
+    let node = members::node_of(handle).filter(|_| members::is_replicated(&handle));
+    let Some(home) = node.and_then(|node| session_of(&node)) else {
         return;
     };
     each_session(|session| {

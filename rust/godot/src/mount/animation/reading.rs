@@ -17,6 +17,7 @@ use crate::pose::body::Body;
 const SLOWEST_RATE: f32 = 0.01;
 
 /// An entry's clip, and its timing.
+#[derive(Clone)]
 pub struct Reading {
     pub clip: Gd<Animation>,
     pub timing: ClipTiming,

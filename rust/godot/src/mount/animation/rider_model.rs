@@ -44,6 +44,7 @@ pub struct RiderModel {
 }
 
 /// An entry whose clip has been found and read.
+#[derive(Clone)]
 pub struct Clip {
     pub chosen: Chosen,
     pub reading: Reading,

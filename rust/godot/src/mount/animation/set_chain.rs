@@ -18,6 +18,7 @@ pub struct SetChain {
     pub rider: Gd<Node>,
 }
 
+#[derive(Clone)]
 pub struct Chosen {
     pub key: ClipKey,
     pub entry: Gd<MountAnimationEntry>,

@@ -6,6 +6,7 @@ use ride_and_wield_core::mount::{Refusal, RiderId, SeatId};
 use super::authority;
 use super::command::command;
 use super::flush::flush;
+use super::rollback::announcing;
 use crate::engine::convert::ToEngine;
 use crate::engine::signal_queue::value;
 use crate::engine::{report, threads};
@@ -16,7 +17,7 @@ use crate::mount::query::nearest_door;
 use crate::mount::query::rider_shape::RiderShape;
 use crate::mount::query::seat_search::{self, SeatRequest};
 use crate::mount::state::world::read_world;
-use crate::mount::state::{lookup, registry, signals};
+use crate::mount::state::{lookup, manual, registry, signals};
 
 /// Whether a call acts, or only tells what would happen.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -55,11 +56,14 @@ pub fn refuse(
 ) -> Gd<MountResult> {
     let result = MountResult::refused(outcome, &refused);
     signals::hold(flush);
-    signals::push(
-        Some(component.instance_id_unchecked()),
-        "request_failed",
-        [value(result.clone())],
-    );
+    match registry::rider_id(component).filter(|rider| manual::is_manual(*rider)) {
+        Some(rider) => announcing::refuse(rider, result.clone()),
+        None => signals::push(
+            Some(component.instance_id_unchecked()),
+            "request_failed",
+            [value(result.clone())],
+        ),
+    }
     result
 }
 

@@ -16,8 +16,8 @@ use crate::mount::query::rider_shape::RiderShape;
 use crate::mount::query::seat_search::{self, SeatChoice, SeatRequest};
 use crate::mount::query::{doorway, floor, setup, way};
 use crate::mount::ride::walking::{self, Step};
-use crate::mount::state::registry;
 use crate::mount::state::world::{change_world, read_world};
+use crate::mount::state::{manual, registry};
 
 /// The server sees a client's walk late, so it waits this many seconds longer for progress.
 const LAG_SECONDS: f32 = 3.0;
@@ -200,7 +200,8 @@ impl Walker {
             report::warn_once(&component, setup::BAD_APPROACH_SPEED);
             speed = RiderComponent::USUAL_APPROACH_SPEED;
         }
-        let is_controlled = peer::may_request(shape.actor(), controller);
+        let is_everyones = manual::is_manual(rider);
+        let is_controlled = is_everyones || peer::may_request(shape.actor(), controller);
         Some(Self {
             rider,
             distance: distance_to(rider, &shape, &entry_point.1),
@@ -209,7 +210,7 @@ impl Walker {
             is_manual: walking::is_manual(&component),
             is_server: Role::at(shape.actor()) == Role::Server,
             is_controlled,
-            decides: is_controlled && !peer::is_replica(shape.actor()),
+            decides: is_everyones || (is_controlled && !peer::is_replica(shape.actor())),
             shape,
         })
     }
@@ -283,6 +284,7 @@ impl Walker {
             turn,
             slope: outlook.way.slope,
             seconds,
+            may_be_rewound: manual::is_manual(self.rider),
         })
     }
 

@@ -6,13 +6,18 @@ use ride_and_wield_core::mount::{Refusal, RiderId};
 use super::listener;
 use crate::engine::peer::{self, Role};
 use crate::mount::data::result::Refused;
-use crate::mount::state::registry;
+use crate::mount::state::{manual, registry};
 
+/// False for a rider on the manual clock, which every peer simulates for itself.
 pub fn is_client<T: Inherits<Node>>(node: Option<Gd<T>>) -> bool {
-    node.map(Gd::upcast).is_some_and(|node: Gd<Node>| {
-        listener::tell(|listener| listener.before_authority_check(&node));
-        node.is_instance_valid() && Role::at(&node).is_client()
-    })
+    let is_manual =
+        |node: &Gd<T>| manual::has_any() && registry::rider_id(node).is_some_and(manual::is_manual);
+    node.filter(|node| !is_manual(node))
+        .map(Gd::upcast)
+        .is_some_and(|node: Gd<Node>| {
+            listener::tell(|listener| listener.before_authority_check(&node));
+            node.is_instance_valid() && Role::at(&node).is_client()
+        })
 }
 
 /// Fails with `NotAuthority` on a client.

@@ -69,13 +69,23 @@ pub(super) fn plan(
     choice: &SeatChoice,
     server_timing: Option<ServerTiming>,
 ) -> Result<TransitionPlan, Refused> {
-    let (seat, rider_shape) = (choice.seat, rides::shape_of(rider)?);
+    let start = seat_pose(choice.seat)?.inverse() * rides::shape_of(rider)?.world_from_feet;
+    plan_from(rider, start, choice, server_timing)
+}
+
+/// `start` is where the rider's feet are in the seat's frame.
+pub(super) fn plan_from(
+    rider: RiderId,
+    start: Rigid,
+    choice: &SeatChoice,
+    server_timing: Option<ServerTiming>,
+) -> Result<TransitionPlan, Refused> {
+    let seat = choice.seat;
     let (key, entry_point) = choice.entry_point.as_ref().ok_or(Refusal::NoRoute)?;
     let seat_from_world = seat_pose(seat)?.inverse();
     let mut from = seat_from_world * entry_point.world_from_feet;
     // A peer that joins part-way has never seen where the rider stood.
     let is_late = server_timing.is_some_and(|server| server.elapsed > 0.0);
-    let start = seat_from_world * rider_shape.world_from_feet;
     if entry_point.origin == Origin::Close && !is_late {
         // A close entry point is level with the seat, and the rider's feet tell how far below that the floor is.
         from.position.y = start.position.y.clamp(-floor::NEARBY, 0.0);

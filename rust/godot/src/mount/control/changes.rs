@@ -4,11 +4,13 @@ use godot::prelude::*;
 use ride_and_wield_core::net::Handle;
 
 use super::listener;
+use super::rollback::names;
 use crate::mount::data::mountable::MountableComponent;
 use crate::mount::state::registry;
 
 /// The node has entered the tree or been renamed, so other peers know it by a new path.
 pub fn path_changed<T: GodotClass>(node: &Gd<T>) {
+    registry::mount_id(node).into_iter().for_each(names::forget);
     if let Some(handle) = handle_of(node) {
         listener::tell(|listener| listener.appeared(handle));
     }

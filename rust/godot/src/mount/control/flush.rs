@@ -4,10 +4,11 @@ use ride_and_wield_core::mount::{Cause, DoorId, Event, MountId, Phase, RiderId, 
 use ride_and_wield_core::net::Handle;
 
 use super::{event_signals, link_property, listener, ride_sync};
+use crate::engine::frame_hooks;
 use crate::mount::animation::riders;
 use crate::mount::ride::{doors, walking};
 use crate::mount::state::world::change_world;
-use crate::mount::state::{registry, signals};
+use crate::mount::state::{manual, registry, signals};
 
 /// Brings the scene into line with the core, then emits the signals.
 ///
@@ -18,13 +19,25 @@ pub(super) fn flush() {
     while let Some(event) = change_world(World::next_event) {
         has_events = true;
         touched.note(&event);
-        registry::read(|nodes| event_signals::queue(nodes, event));
+        if manual::change(|announcer| announcer.keeps(Some(&event))) {
+            // A manual driver lends no authority: every peer simulates the mount.
+            touched
+                .drivers
+                .pop_if(|_| matches!(event, Event::SeatLeft { .. } | Event::DriverChanged { .. }));
+            frame_hooks::wake();
+        } else {
+            registry::read(|nodes| event_signals::queue(nodes, event));
+        }
     }
     if has_events {
+        manual::change(|announcer| announcer.keeps(None));
         touched.riders.dedup();
         signals::hold(|| touched.update());
         for rider in touched.riders {
-            listener::tell(|listener| listener.rider_updated(rider));
+            match manual::is_manual(rider) {
+                true => listener::tell(|listener| listener.rider_stepped(rider)),
+                false => listener::tell(|listener| listener.rider_updated(rider)),
+            }
         }
     }
     if !signals::are_held() {
@@ -91,7 +104,9 @@ impl Touched {
         }
         for &rider in &self.riders {
             ride_sync::sync(rider);
-            riders::sync(rider);
+            if !manual::is_manual(rider) {
+                riders::sync(rider);
+            }
         }
         for &(rider, cause) in &self.phases {
             listener::tell(|listener| listener.phase_changed(rider, cause));

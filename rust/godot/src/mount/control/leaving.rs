@@ -142,12 +142,22 @@ pub(super) fn plan(
     choice: &ExitChoice,
     server_timing: Option<ServerTiming>,
 ) -> Result<TransitionPlan, Refused> {
+    let start = rides::seat_from_feet(rider).ok_or(Refusal::NotMounted)?;
+    plan_from(rider, start, choice, server_timing)
+}
+
+/// `start` is where the rider's feet are in the seat's frame.
+pub(super) fn plan_from(
+    rider: RiderId,
+    start: Rigid,
+    choice: &ExitChoice,
+    server_timing: Option<ServerTiming>,
+) -> Result<TransitionPlan, Refused> {
     let ExitChoice {
         seat,
         seat_from_feet,
         ..
     } = *choice;
-    let start = rides::seat_from_feet(rider).ok_or(Refusal::NotMounted)?;
     let (entry_point, door, side) = match &choice.exit.entry_point {
         Some((key, chosen)) => (Some(*key), chosen.door, &chosen.tag),
         None => (

@@ -10,6 +10,7 @@ use godot::prelude::*;
 use ride_and_wield_core::mount::{Cause, MountId, RiderId, SeatId, World};
 
 use super::flush::flush;
+use super::rollback::clock;
 use super::{boarding, changes, crews, incapacity, links, removal, roles};
 use crate::engine::node_ref::{NodeRef, descendants};
 use crate::engine::{frame_hooks, report};
@@ -31,6 +32,7 @@ thread_local! {
 
 pub fn rider_entered(component: &Gd<RiderComponent>) {
     register_rider(component);
+    clock::sync(component);
     incapacity::sync(component);
     changes::path_changed(component);
 }

@@ -43,6 +43,8 @@ pub trait Listener: Sync {
     fn input_changed(&self, _rider: RiderId) {}
     /// The rider has been placed and posed for a new phase, seat or seat setting. This one may run user code.
     fn rider_updated(&self, _rider: RiderId) {}
+    /// A rider on the manual clock has a new phase or seat, which a later tick may undo. `rider_updated` follows once a frame.
+    fn rider_stepped(&self, _rider: RiderId) {}
     /// A whole command has been applied, and scripts are about to get control again.
     fn before_signals(&self) {}
 }

@@ -25,6 +25,7 @@ pub mod removal;
 pub mod requests;
 pub mod ride_sync;
 pub mod roles;
+pub mod rollback;
 pub mod saving;
 pub mod shuffling;
 pub mod shut_down;

@@ -7,6 +7,7 @@ use ride_and_wield_core::mount::{DoorId, MountId, RiderId, SeatId};
 use ride_and_wield_core::net::Handle;
 
 use super::command::command;
+use super::rollback::clock;
 use super::{listener, throwing};
 use crate::mount::animation::riders;
 use crate::mount::query::{nearest, trails};
@@ -41,6 +42,7 @@ pub(super) fn remove_if_absent<T: Inherits<Node>>(component: Option<Gd<T>>) -> b
 
 pub(super) fn remove_rider(rider: RiderId) {
     command(|| change_world(|world| world.remove_rider(rider)));
+    command(|| clock::forget(rider));
     throwing::end_ragdoll(rider);
     riders::forget(rider);
     listener::tell(|listener| listener.removed(Handle::Rider(rider)));

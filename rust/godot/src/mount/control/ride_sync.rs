@@ -3,13 +3,14 @@
 use glam::Vec3;
 use ride_and_wield_core::mount::{Phase, RiderId, Smoothing};
 
+use super::rollback::plans;
 use super::{listener, postponed};
 use crate::mount::animation::{planning, riders};
 use crate::mount::query::velocity;
 use crate::mount::ride::rides::{self, with_ride};
 use crate::mount::ride::{abandoned, carrying, landing, smoothing};
-use crate::mount::state::registry;
 use crate::mount::state::world::{change_world, read_world};
+use crate::mount::state::{manual, registry};
 
 /// Starts, moves or ends the rider's ride to match the core.
 pub(super) fn sync(rider: RiderId) {
@@ -22,7 +23,11 @@ pub(super) fn sync(rider: RiderId) {
     };
     carrying::carry(rider, seat);
     if !is_moving {
-        carrying::rest_at(rider, planning::seated_offset(rider, seat));
+        let place = match manual::is_manual(rider) {
+            true => plans::seated_place(rider, seat),
+            false => planning::seated_offset(rider, seat),
+        };
+        carrying::rest_at(rider, place);
     }
 }
 

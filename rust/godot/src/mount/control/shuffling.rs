@@ -1,6 +1,9 @@
 //! Changing seats.
 
-use ride_and_wield_core::mount::{Refusal, RiderId, Route, SeatId, ServerTiming, TransitionSpec};
+use ride_and_wield_core::mount::{
+    Refusal, RiderId, Route, SeatId, ServerTiming, TransitionPlan, TransitionSpec,
+};
+use ride_and_wield_core::rigid::Rigid;
 
 use super::{incapacity, transition};
 use crate::mount::animation::planning;
@@ -43,17 +46,22 @@ pub fn begin(
 ) -> Result<(), Refused> {
     let from = read_world(|world| world.check_seated(rider))?;
     rides::shape_of(rider)?;
+    let feet = rides::feet_of(rider).ok_or(Refusal::InvalidRequest)?;
+    transition::begin(rider, plan_from(rider, feet, [from, to], server_timing)?)
+}
+
+pub(super) fn plan_from(
+    rider: RiderId,
+    world_from_feet: Rigid,
+    [from, to]: [SeatId; 2],
+    server_timing: Option<ServerTiming>,
+) -> Result<TransitionPlan, Refusal> {
     let world_from_seat = registry::seat_node(to).and_then(|node| entry_points::seat_pose(&node));
-    let (world_from_seat, feet) = world_from_seat
-        .zip(rides::feet_of(rider))
-        .ok_or(Refusal::InvalidRequest)?;
-    let (start, end) = (
-        world_from_seat.inverse() * feet,
-        planning::seated_offset(rider, to),
-    );
+    let start = world_from_seat.ok_or(Refusal::InvalidRequest)?.inverse() * world_from_feet;
+    let end = planning::seated_offset(rider, to);
     let spec = TransitionSpec {
         server_timing,
         ..TransitionSpec::shuffle(Route::Shuffle { from, to }, start, end)
     };
-    transition::begin(rider, transition::plan(rider, spec, None)?)
+    transition::plan(rider, spec, None)
 }

@@ -80,8 +80,9 @@ pub fn throw(
         flush();
         if let Some((_, velocity)) = read_world(|world| world.ride(rider).last_landing) {
             let of_floor = velocity::of_floor(&rider_shape, world_from_feet.position);
+            let velocity = velocity + of_floor;
             let tumble = (rider_shape.up().cross(velocity) * TUMBLE).clamp_length_max(MAX_TUMBLE);
-            thrown::set_velocity(rider, velocity + of_floor, tumble);
+            thrown::set_velocity(rider, velocity, tumble);
         }
     });
     Ok(outcome)

@@ -12,9 +12,9 @@ use super::{leaving, requests, turns};
 use crate::engine::frame_hooks;
 use crate::mount::animation::drawn_clock;
 use crate::mount::ride::carrying;
-use crate::mount::state::absent;
 use crate::mount::state::registry::{self, RiderNodes};
 use crate::mount::state::world::{change_world, read_world};
+use crate::mount::state::{absent, manual};
 
 thread_local! {
     /// The riders whose events fell due in this tick. It is kept so that listing them allocates nothing.
@@ -25,7 +25,7 @@ thread_local! {
 
 /// One tick of every transition that is not paused. Place the riders next, then call [`fire_all_due`].
 pub fn step_all(seconds: f32) {
-    let has_absentees = absent::has_any();
+    let (has_absentees, has_manual) = (absent::has_any(), manual::has_any());
     let is_running = |nodes: &RiderNodes| {
         (!has_absentees || nodes.component.is_inside_tree()) && nodes.component.can_process()
     };
@@ -37,7 +37,10 @@ pub fn step_all(seconds: f32) {
         }
     };
     registry::read(|nodes| {
-        let is_running = |rider| nodes.riders.get(rider).is_some_and(is_running);
+        let is_running = |rider| {
+            nodes.riders.get(rider).is_some_and(is_running)
+                && !(has_manual && manual::is_manual(rider))
+        };
         change_world(|world| {
             world.step(seconds, is_running, on_step);
             let is_pending =

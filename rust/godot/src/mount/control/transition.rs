@@ -6,12 +6,13 @@ use ride_and_wield_core::mount::{
 };
 use ride_and_wield_core::rigid::Rigid;
 
+use super::rollback::replanning;
 use crate::engine::frame_hooks;
 use crate::mount::animation::{planning, riders};
 use crate::mount::data::result::Refused;
 use crate::mount::ride::{carrying, rides};
-use crate::mount::state::signals;
 use crate::mount::state::world::{change_world, read_world};
+use crate::mount::state::{manual, signals};
 
 /// A predicted exit spot that is within this many metres of the server's is kept.
 const SAME_SPOT: f32 = 0.05;
@@ -28,7 +29,11 @@ pub(super) fn plan(
 /// Changes the rider's phase, and puts it at the start of the path.
 pub(super) fn begin(rider: RiderId, plan: TransitionPlan) -> Result<(), Refused> {
     let seat = plan.spec.route.seat();
-    change_world(|world| world.begin(rider, plan))?;
+    if manual::is_manual(rider) {
+        replanning::begin(rider, &plan)?;
+    } else {
+        change_world(|world| world.begin(rider, plan))?;
+    }
     carrying::carry(rider, seat);
     if let Some(start) = read_world(|world| {
         world

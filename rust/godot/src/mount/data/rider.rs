@@ -166,6 +166,13 @@ pub struct RiderComponent {
     #[export_group(name = "Multiplayer")]
     #[export(range = (0.0, 2147483647.0, 1.0))]
     pub controlling_peer: i32,
+    /// What moves the rider's time on: [constant CLOCK_PHYSICS], the default, or [constant CLOCK_MANUAL] for a game with rollback. Give it the same value on every peer.
+    #[export(enum = (Physics = 0, Manual = 1))]
+    #[var(get, set)]
+    pub clock: i32,
+    /// With [constant CLOCK_MANUAL], the whole ride in at most 64 bytes that mean the same on every peer. Writing it puts back the phase, seat, reservation, door, timing and collision, but not the actor's transform. Riders may be written in any order. It is not saved in scenes.
+    #[var(get, set)]
+    ride_state: PhantomVar<PackedByteArray>,
 
     pub base: Base<Node>,
 }
@@ -185,6 +192,7 @@ enum_property!(
     get_facing,
     "RiderComponent.ActorFacing"
 );
+enum_property!(RiderComponent.clock, get_clock, "RiderComponent.RiderClock");
 enum_property!(
     RiderComponent.playback_mode,
     get_playback_mode,

@@ -65,3 +65,11 @@ script_enum!(RiderComponent.RiderPlayback {
     /// Timing, events and motion warping still run.
     pub const PLAYBACK_MANUAL: i32 = 1;
 });
+
+script_enum!(RiderComponent.RiderClock {
+    /// Transitions run in the engine's physics ticks, and the server decides for every peer.
+    pub const CLOCK_PHYSICS: i32 = 0;
+    /// Transitions run only in [method advance]. The rider sends no packets and takes requests on
+    /// any peer, and its signals go out once in each drawn frame.
+    pub const CLOCK_MANUAL: i32 = 1;
+});

@@ -29,7 +29,13 @@ pub fn mount_pose(mount: MountId) -> Option<Rigid> {
 
 /// The door at which the rider takes turns to use that entry point of the seat's mount.
 pub fn of(rider: RiderId, seat: SeatId, entry_point: &EntryPoint) -> Option<Doorway> {
-    let mount = registry::mount_of(seat).filter(|_| takes_turns(rider))?;
+    at(
+        registry::mount_of(seat).filter(|_| takes_turns(rider))?,
+        entry_point,
+    )
+}
+
+pub fn at(mount: MountId, entry_point: &EntryPoint) -> Option<Doorway> {
     let place = mount_pose(mount)?.inverse() * entry_point.world_from_feet.position;
     Some(Doorway { mount, place })
 }

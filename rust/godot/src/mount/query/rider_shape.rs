@@ -124,12 +124,15 @@ impl RiderShape {
         let character = actor.clone().try_cast::<CharacterBody3D>().ok();
         let size = bounds.map(|bounds| bounds.max - bounds.min);
         let shapes = solid_shapes(shapes, feet_from_nearby);
+        // A ride that is rewound is measured again somewhere else, and must come out the same.
+        let is_rewindable = component.bind().clock == RiderComponent::CLOCK_MANUAL;
+        let steady = |place| if is_rewindable { rounded(place) } else { place };
         Some(Self {
-            feet_from_actor: feet_from_nearby * nearby_from_actor,
+            feet_from_actor: steady(feet_from_nearby * nearby_from_actor),
             model: model.map(|model| {
                 Box::new(Model {
                     node: NodeRef::to(&model),
-                    feet_from_model: feet_from_nearby * nearby(&model),
+                    feet_from_model: steady(feet_from_nearby * nearby(&model)),
                     actor_at_origin: nearby_from_actor.translated(-soles.to_engine()),
                     up: up_of(&actor),
                 })
@@ -374,4 +377,11 @@ impl Placement {
             actor.set_scale(scale);
         }
     }
+}
+
+/// To a 65,536th, which is far coarser than the error of a product of transforms.
+fn rounded(place: Transform3D) -> Transform3D {
+    let round = |part: Vector3| (part * 65536.0).round() / 65536.0 + Vector3::ZERO;
+    let rows = place.basis.rows.map(round);
+    Transform3D::new(Basis { rows }, round(place.origin))
 }

@@ -15,7 +15,7 @@ use super::trails;
 use crate::engine::convert::ToCore;
 use crate::engine::node_ref::NodeRef;
 use crate::engine::{frame_hooks, peer, report};
-use crate::mount::state::registry;
+use crate::mount::state::{manual, registry};
 
 /// The velocity of the mount at a point of the world, or at its origin.
 pub fn at(mount: MountId, point: Option<Vec3>) -> Vec3 {
@@ -164,7 +164,8 @@ fn provided(mount: MountId) -> Option<Vec3> {
 fn simulated(mount: MountId, point: Option<Vec3>) -> Option<Vec3> {
     let actor = registry::mount_actor(mount).filter(|actor| actor.is_inside_tree())?;
     let point = point.unwrap_or_else(|| actor.get_global_position().to_core());
-    if peer::is_replica(actor.upcast_ref()) {
+    // Under rollback every peer simulates the body, and a measured velocity could not be rewound.
+    if peer::is_replica(actor.upcast_ref()) && !manual::has_any() {
         return None;
     }
     if let Ok(body) = actor.clone().try_cast::<RigidBody3D>() {

@@ -147,7 +147,7 @@ impl Suspended {
         self,
         rider: RiderId,
         placement: Option<Placement>,
-        velocity: Vec3,
+        velocity: Option<Vec3>,
         overlapped: &[Gd<PhysicsBody3D>],
     ) {
         let carried = self.held.as_ref().map(|held| held.carried());
@@ -165,11 +165,13 @@ impl Suspended {
         held.rigid
             .get()
             .inspect(|body| originals::give_back(body, FREEZE));
-        if let Some(mut body) = held.rigid.get().filter(|body| !body.is_freeze_enabled()) {
-            body.set_linear_velocity(velocity.to_engine());
-            body.set_angular_velocity(Vector3::ZERO);
+        if let Some(velocity) = velocity {
+            if let Some(mut body) = held.rigid.get().filter(|body| !body.is_freeze_enabled()) {
+                body.set_linear_velocity(velocity.to_engine());
+                body.set_angular_velocity(Vector3::ZERO);
+            }
+            self.character.set_velocity(velocity.to_engine());
         }
-        self.character.set_velocity(velocity.to_engine());
         passes.keep_until_clear(rider);
     }
 }

@@ -92,6 +92,23 @@ pub fn step_to(rider: RiderId, seat_from_feet: Rigid) {
     });
 }
 
+/// A manual rider's tick: puts it on its seat now, wherever the game has put it. A seated one has no place `on_path`.
+pub fn place_now(rider: RiderId, on_path: Option<Rigid>) {
+    if let Some(place) = on_path.or_else(|| rides::seat_from_feet(rider)) {
+        step_to(rider, place);
+        follow::place(rider);
+        with_ride(rider, |ride| ride.bodies.hold_still());
+    }
+}
+
+/// The rider's state has been written. The next tick or pass moves the node.
+pub fn rewind_to(rider: RiderId, seat_from_feet: Rigid, is_on_path: bool) {
+    change_ride(rider, |ride| {
+        (ride.is_on_path, ride.stepped_from) = (is_on_path, None);
+        ride.follower.move_to(seat_from_feet);
+    });
+}
+
 /// Puts a seated rider in its place now.
 pub fn rest_at(rider: RiderId, seat_from_feet: Rigid) {
     change_ride(rider, |ride| {
@@ -120,9 +137,8 @@ pub fn mark_reparented(rider: RiderId, is_actor_apart: bool) {
     mark_jump(rider);
 }
 
-/// Ends the ride, and gives the rider its bodies and its interpolation back.
-pub fn set_down(rider: RiderId, world_from_feet: Rigid, velocity: Vec3) {
-    let ride = rides::change(|rides| {
+fn take_ride(rider: RiderId) -> Option<Ride> {
+    rides::change(|rides| {
         rides.is_settled = false;
         let mut ride = rides.by_rider.remove(rider);
         ride.iter_mut()
@@ -132,14 +148,30 @@ pub fn set_down(rider: RiderId, world_from_feet: Rigid, velocity: Vec3) {
             rides.deepest = 0;
         }
         ride
-    });
+    })
+}
+
+/// Ends a ride that has been rolled away. The actor's place and velocity are the game's to write.
+pub fn let_go(rider: RiderId) {
+    let Some(ride) = take_ride(rider) else { return };
+    let actor = ride.rider_shape.actor();
+    update_passengers(actor);
+    ragdoll_start::end_ride(rider, || Vec3::ZERO);
+    ride.bodies.restore(rider, None, None, &[]);
+    if actor.is_instance_valid() && ride.follower.is_drawn_by_addon {
+        interpolation::resume(actor);
+    }
+}
+
+/// Ends the ride, and gives the rider its bodies and its interpolation back.
+pub fn set_down(rider: RiderId, world_from_feet: Rigid, velocity: Vec3) {
     let Some(Ride {
         follower,
         rider_shape,
         bodies,
         mount,
         ..
-    }) = ride
+    }) = take_ride(rider)
     else {
         return;
     };
@@ -151,13 +183,13 @@ pub fn set_down(rider: RiderId, world_from_feet: Rigid, velocity: Vec3) {
             exit_search::overlapped_vehicle(&rider_shape, mount, world_from_feet);
         let of_floor = || velocity::of_floor(&rider_shape, world_from_feet.position);
         ragdoll_start::end_ride(rider, || velocity + of_floor());
-        bodies.restore(rider, Some(placement), velocity, &overlapped);
+        bodies.restore(rider, Some(placement), Some(velocity), &overlapped);
         overlaps::pass_through_bare(rider, actor, &bare);
         stand_on_moving_floor(&rider_shape, world_from_feet.position);
     } else {
         ragdoll_start::end_ride(rider, || Vec3::ZERO);
         placement.apply_rotation_locally();
-        bodies.restore(rider, None, Vec3::ZERO, &[]);
+        bodies.restore(rider, None, Some(Vec3::ZERO), &[]);
     }
     let last_feet = follower.world_from_seat() * follower.seat_from_feet;
     let has_jumped = last_feet.position.distance(world_from_feet.position) > JUMP;

@@ -13,7 +13,7 @@ use crate::mount::query::floor::{self, Floor};
 use crate::mount::query::rider_shape::RiderShape;
 use crate::mount::query::setup;
 use crate::mount::query::space::STEP;
-use crate::mount::state::registry;
+use crate::mount::state::{manual, registry};
 use ride_and_wield_core::mount::RiderId;
 
 /// A crack in the floor that is narrower than this is stepped over, in metres.
@@ -23,6 +23,9 @@ const STEEPEST: f32 = 2.0;
 /// How fast a walker with no physics rises or sinks to its floor, in metres a second.
 const SETTLING: f32 = 2.0;
 
+/// A body that is this near to its floor stands on it, in metres.
+const ON_FLOOR: f32 = 0.02;
+
 pub struct Step {
     /// Level, and over the walker's floor.
     pub velocity: Vec3,
@@ -31,6 +34,8 @@ pub struct Step {
     /// How much the way climbs in each metre, for a walker that no floor holds up.
     pub slope: f32,
     pub seconds: f32,
+    /// The body may have been put here since its last step, so what it knows of its floor is no guide.
+    pub may_be_rewound: bool,
 }
 
 /// Whether the floor under the walker ends within its next step, as at a quay.
@@ -96,9 +101,19 @@ fn slide(mut body: Gd<CharacterBody3D>, step: &Step, climb: Vec3) {
         return;
     }
     let up = body.get_up_direction();
+    let mut is_on_floor = body.is_on_floor();
+    if step.may_be_rewound {
+        let place = body.get_global_transform();
+        is_on_floor = body.test_move(place, -up * ON_FLOOR);
+        if is_on_floor {
+            // A body that believes itself on a floor keeps to it on the way down a slope.
+            body.apply_floor_snap();
+            body.set_global_transform(place);
+        }
+    }
     let rising = match body.get_motion_mode() {
         MotionMode::FLOATING => climb.to_engine(),
-        _ if body.is_on_floor() => Vector3::ZERO,
+        _ if is_on_floor => Vector3::ZERO,
         _ => (body.get_velocity() + body.get_gravity() * step.seconds).project(up),
     };
     // `move_and_slide` takes the engine's delta, which need not be this step's.
@@ -149,6 +164,7 @@ pub fn is_manual(component: &Gd<RiderComponent>) -> bool {
 /// The approach has ended with no get-in.
 pub fn end_walk(rider: RiderId) -> Option<()> {
     let actor = registry::rider_actor(rider).filter(|actor| actor.is_inside_tree())?;
-    let is_walked = !is_manual(&registry::rider_component(rider)?) && !peer::is_replica(&actor);
+    let is_walked = !is_manual(&registry::rider_component(rider)?)
+        && (manual::is_manual(rider) || !peer::is_replica(&actor));
     is_walked.then(|| halt(actor))
 }

@@ -2,6 +2,7 @@
 
 pub mod absent;
 pub mod lookup;
+pub mod manual;
 pub mod registry;
 pub mod signals;
 pub mod world;

@@ -119,6 +119,11 @@ impl RiderAnimation {
         self.planned.set(Some(Box::new((route, clip))));
     }
 
+    /// Takes back what [`plan`](Self::plan) was given, so that it is not shown.
+    pub fn take_planned_clip(&self) -> Option<Clip> {
+        self.planned.take()?.1
+    }
+
     pub fn active_entry(&self) -> Option<Gd<MountAnimationEntry>> {
         self.active_entry.borrow().try_to().ok()
     }
