@@ -116,6 +116,24 @@ func measure_paired(control: Callable, baseline: Callable, ours: Callable) -> Co
 	return costs
 
 
+## For a scene that is slow to build. `switch` takes 0 for the control, 1 for the baseline and 2 for
+## ours, and changes the one scene to that.
+func measure_switched(stage: Stage, switch: Callable) -> Costs:
+	var costs := Costs.new()
+	var times := [costs.control, costs.baseline, costs.ours]
+	await _set_up(stage)
+	for turn in rounds:
+		for step in times.size():
+			var index := (step + turn) % times.size()
+			switch.call(index)
+			await frames(WINDOW_FRAMES + SETTLING_FRAMES)
+			times[index].append(await _time_window(costs if index == 2 else Costs.new()))
+	switch.call(2)
+	await frames(WINDOW_FRAMES)
+	await _take_down(stage)
+	return costs
+
+
 func report_costs(title: String, costs: Costs, count: int, target: float) -> void:
 	var ours := median(costs.over_control(costs.ours)) / count
 	var baseline := median(costs.over_control(costs.baseline)) / count

@@ -8,6 +8,7 @@
 //! 5. Each skeleton runs its modifiers in the order of [`Stage`](crate::pose::order::Stage), and
 //!    then the game's. Item sockets and first-person arms follow.
 //! 6. [`frame_end`], after the frame's deferred calls and tweens. [`timers_end`] catches a mount that a timer then moves.
+//!    Last, [`detail::review`] poses the characters that have come into view.
 //! 7. [`after_frame`].
 //!
 //! Riders are placed in steps 1, 2 and 6, which keeps them on their seats whoever moves a mount and whenever.
@@ -27,6 +28,7 @@ use crate::mount::ride::{
 use crate::mount::state::signals;
 use crate::mount::state::world::read_world;
 use crate::net;
+use crate::pose::detail;
 
 pub const STEPS: Steps = Steps {
     tick_start,
@@ -35,6 +37,8 @@ pub const STEPS: Steps = Steps {
     process_end,
     frame_end,
     timers_end,
+    before_draw: detail::review,
+    has_crowd: detail::has_any,
     has_riders: rides::has_any,
 };
 
@@ -116,4 +120,5 @@ fn is_idle() -> bool {
         && thrown::is_idle()
         && announcing::is_idle()
         && smoothing::is_idle()
+        && !detail::has_any()
 }

@@ -3,7 +3,12 @@ extends "res://support/script_editor_case.gd"
 ## Constants belong to named enums, and scripts that treat them as plain integers are unharmed.
 
 ## With an enum of their own, a script that mixes them with the rider's could stop compiling.
-const PLAIN := ["HeldItemComponent.FACING_MINUS_Z", "HeldItemComponent.FACING_PLUS_Z"]
+const PLAIN := [
+	"HeldItemComponent.FACING_MINUS_Z",
+	"HeldItemComponent.FACING_PLUS_Z",
+	"HeldItemComponent.DETAIL_FULL",
+	"HeldItemComponent.DETAIL_AUTOMATIC",
+]
 
 
 func test_every_constant_has_an_enum():

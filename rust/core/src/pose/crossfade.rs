@@ -93,6 +93,11 @@ impl<T> Crossfade<T> {
         Some(&mut top.content)
     }
 
+    /// Whether one layer is fully in, and there is no other.
+    pub fn is_steady(&self) -> bool {
+        self.is_playing && matches!(&self.layers[..], [only] if only.progress >= 1.0)
+    }
+
     pub fn len(&self) -> usize {
         self.layers.len()
     }

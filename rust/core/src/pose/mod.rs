@@ -3,6 +3,7 @@
 mod bones;
 mod clip_names;
 mod crossfade;
+mod detail;
 mod digits;
 mod facing;
 mod hand;
@@ -24,6 +25,7 @@ mod two_bone;
 pub use bones::{BonePose, BoneTree, Pose};
 pub use clip_names::nearest_clips;
 pub use crossfade::Crossfade;
+pub use detail::{Detail, Extent, Frustum};
 pub use facing::Axes;
 pub use hand::{Fist, Hand};
 pub use hints::Hints;

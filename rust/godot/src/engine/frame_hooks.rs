@@ -25,6 +25,10 @@ pub struct Steps {
     pub frame_end: fn(&Gd<SceneTree>),
     /// After the frame's timers, while `has_riders`, if `frame_end` came before them.
     pub timers_end: fn(&Gd<SceneTree>),
+    /// After `frame_end` and `timers_end`, while `has_riders` or `has_crowd`.
+    pub before_draw: fn(&Gd<SceneTree>),
+    /// Whether any character's detail depends on the cameras, which tweens and timers may move.
+    pub has_crowd: fn() -> bool,
     /// Whether anything is being kept on a seat, so that the two ends must wait for tweens.
     pub has_riders: fn() -> bool,
 }
@@ -51,6 +55,7 @@ struct Hooks {
     tick_closed: Callable,
     frame_closing: Callable,
     frame_closed: Callable,
+    tweens_closed: Callable,
     timers_closed: Callable,
     is_physics_threaded: bool,
 }
@@ -106,7 +111,14 @@ pub fn start(node: &Node) {
         tick_closed: callable("close_tick", close_tick),
         frame_closing: callable("close_frame", || after_tweens(TweenProcessMode::IDLE)),
         frame_closed: callable("close_frame", || run(|steps| steps.frame_end)),
-        timers_closed: callable("close_timers", || run(|steps| steps.timers_end)),
+        tweens_closed: callable("close_frame", || {
+            run(|steps| steps.frame_end);
+            run(|steps| steps.before_draw);
+        }),
+        timers_closed: callable("close_timers", || {
+            run(|steps| steps.timers_end);
+            run(|steps| steps.before_draw);
+        }),
         is_physics_threaded: threaded.booleanize(),
     };
     CLOCK.with_borrow_mut(|clock| clock.hooks = Some(Rc::new(hooks)));
@@ -178,6 +190,10 @@ fn has_riders() -> bool {
     STEPS.get().is_some_and(|steps| (steps.has_riders)())
 }
 
+fn has_crowd() -> bool {
+    STEPS.get().is_some_and(|steps| (steps.has_crowd)())
+}
+
 fn open_tick() {
     // The tick's end is always queued, since a script may start a ride later in this very tick.
     hooks().inspect(|hooks| hooks.tick_ending.call_deferred(&[]));
@@ -194,22 +210,23 @@ fn after_tweens(mode: TweenProcessMode) {
     let Some(hooks) = hooks().filter(|_| is_awake() || mode == TweenProcessMode::IDLE) else {
         return close_tick();
     };
-    let last = if mode == TweenProcessMode::PHYSICS {
-        &hooks.tick_closed
-    } else {
-        &hooks.frame_closed
+    let is_frame = mode == TweenProcessMode::IDLE;
+    let (last, last_tween) = match is_frame {
+        true => (&hooks.frame_closed, &hooks.tweens_closed),
+        false => (&hooks.tick_closed, &hooks.tick_closed),
     };
+    let must_be_last = || has_riders() || (is_frame && has_crowd());
     let mut tree = hooks.tree.clone();
     let is_frozen = Engine::singleton().get_time_scale() <= 0.0;
     if is_frozen
-        || !has_riders()
+        || !must_be_last()
         || !tree
             .get_processed_tweens()
             .iter_shared()
             .any(|tween| tween.is_running())
     {
         last.call(&[]);
-        if mode == TweenProcessMode::IDLE && has_riders() {
+        if is_frame && must_be_last() {
             // Timers fire after deferred calls and before tweens, in the order of their making.
             tree.create_timer(0.0)
                 .connect("timeout", &hooks.timers_closed);
@@ -219,7 +236,7 @@ fn after_tweens(mode: TweenProcessMode) {
     let mut tween = tree.create_tween();
     tween.set_process_mode(mode);
     tween.set_pause_mode(TweenPauseMode::PROCESS);
-    tween.tween_callback(last);
+    tween.tween_callback(last_tween);
 }
 
 fn close_tick() {

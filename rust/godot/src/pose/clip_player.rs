@@ -13,7 +13,7 @@ use super::prepared_clip::PreparedClip;
 use super::private_tree::ClipTree;
 use super::property_channel::PropertyChannel;
 use super::tracks::{self, Binding};
-use crate::engine::bone_channel::{ClipValues, Moving, Value};
+use crate::engine::bone_channel::{ClipValues, Moving, Part, Value};
 use crate::engine::node_ref::NodeRef;
 
 /// Clocks are rounded, so a method key this close to the time, in seconds, is reached.
@@ -125,6 +125,18 @@ impl ClipPlayer {
             .is_none_or(|loaded| loaded.clip.played.is_none() && loaded.clip.calls.is_empty())
     }
 
+    /// Whether the clip does more than pose bones, as with a method, audio or property track.
+    pub fn has_effects(&self) -> bool {
+        self.loaded.as_ref().is_some_and(|it| it.clip.has_effects)
+    }
+
+    pub fn turns(&self, bone: usize) -> bool {
+        self.loaded.as_ref().is_some_and(|Loaded { clip, .. }| {
+            let still = clip.still.iter().map(|(bone, value)| (*bone, value.part()));
+            (still.chain(clip.moving.iter().copied())).any(|it| it == (bone, Part::Rotation))
+        })
+    }
+
     /// The method keys before `time` will not be called.
     pub fn skip_calls_before(&mut self, time: f64) {
         if let Some(loaded) = &mut self.loaded {
@@ -194,6 +206,13 @@ impl ClipPlayer {
                 }
             });
         });
+    }
+
+    /// As `apply`, but no bone changes.
+    pub fn play_effects(&mut self, host: NodeRef<Node>, time: f64, weight: f32) {
+        if self.has_effects() {
+            self.evaluate(host, time, weight.clamp(0.0, 1.0), |_, _| {});
+        }
     }
 
     /// Plays the tracks that are not bones, and hands the values of the moving bones to `take`.

@@ -93,6 +93,11 @@ impl<Source: PoseSource> ClipStack<Source> {
         self.0.playing_mut()
     }
 
+    /// The source that is fully in, if there is no other.
+    pub fn steady(&mut self) -> Option<&mut Source> {
+        self.0.is_steady().then(|| self.0.playing_mut())?
+    }
+
     pub fn len(&self) -> usize {
         self.0.len()
     }

@@ -5,6 +5,7 @@ pub mod clip_fitting;
 pub mod clip_player;
 pub mod clip_pool;
 mod clip_stack;
+pub mod detail;
 mod graph_clips;
 pub mod layer;
 mod layer_playback;
@@ -25,4 +26,4 @@ pub mod tracks;
 
 pub use clip_stack::{ClipStack, PoseSource};
 pub use model_watch::ModelWatch;
-pub use poser_nodes::Step;
+pub use poser_nodes::{Skipped, Step};

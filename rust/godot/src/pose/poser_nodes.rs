@@ -13,9 +13,21 @@ use godot::sys::is_main_thread;
 use crate::engine::node_ref::NodeRef;
 use crate::engine::report::warn;
 
+/// Why a step does not pose in a frame.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Skipped {
+    /// Its last pose is shown again.
+    Repeated,
+    /// No camera sees the character.
+    Unseen,
+}
+
 /// Runs with nothing bound, so it may reach user code, and that may free `host`.
 pub trait Step {
     fn run(&self, host: NodeRef<Node>, delta: f64);
+
+    /// Takes the place of `run` under automatic detail. Time passes and events fire, but no bone is written.
+    fn skip(&self, _host: NodeRef<Node>, _delta: f64, _why: Skipped) {}
 
     /// The node that runs the step in `_process` is leaving the tree.
     fn exit_tree(&self) {}
@@ -95,6 +107,16 @@ pub(super) fn new_node(step: Rc<dyn Step>) -> Gd<Node> {
     let owner = StepOwner::new(node.instance_id(), step);
     node.bind_mut().step_owner = owner;
     node.upcast()
+}
+
+pub(super) fn step_of(node: InstanceId) -> Option<Rc<dyn Step>> {
+    STEPS.with_borrow(|steps| steps.get(&node).cloned())
+}
+
+/// Does nothing for a node that has been freed.
+pub(super) fn replace_step(node: InstanceId, step: Rc<dyn Step>) {
+    // The old step is dropped after the borrow has ended.
+    drop(STEPS.try_with(|steps| Some(std::mem::replace(steps.borrow_mut().get_mut(&node)?, step))));
 }
 
 fn run(host: NodeRef<Node>, delta: f64) {

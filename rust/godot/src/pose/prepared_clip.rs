@@ -46,6 +46,8 @@ pub struct PreparedClip {
     /// The tracks that need a tree. `None` if there are none.
     pub played: Option<Gd<Animation>>,
     pub calls: MethodKeys,
+    /// Whether any track is for something else than a bone.
+    pub has_effects: bool,
     pub loop_mode: LoopMode,
     /// For a clip of bones alone, each moving in straight lines between its keys: the pose at every
     /// key time, filled in as trees evaluate them. Any other time is exactly a blend of two.
@@ -159,6 +161,7 @@ impl PreparedClip {
                 Vec::new()
             },
             calls,
+            has_effects: fit.bindings.contains(&Binding::Node),
             loop_mode: played.get_loop_mode(),
             played: (played.get_track_count() > 0).then_some(played),
             is_kept_by_set: Cell::new(false),

@@ -39,6 +39,8 @@ macro_rules! methods {
 methods! {
     IS_INSIDE_TREE = Node::is_inside_tree, 36873697;
     CAN_PROCESS = Node::can_process, 36873697;
+    IS_PROCESSING_INTERNAL = Node::is_processing_internal, 36873697;
+    IS_PHYSICS_PROCESSING_INTERNAL = Node::is_physics_processing_internal, 36873697;
     IS_PHYSICS_INTERPOLATED = Node::is_physics_interpolated, 36873697;
     GET_GLOBAL_TRANSFORM = Node3D::get_global_transform, 3229777777;
     SET_GLOBAL_TRANSFORM = Node3D::set_global_transform, 2952846383;

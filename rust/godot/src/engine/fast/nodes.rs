@@ -26,6 +26,16 @@ impl<T: Inherits<Node>> NodeRef<T> {
         unsafe { self.ask(&methods::CAN_PROCESS) }
     }
 
+    /// In frames or in physics ticks.
+    #[inline]
+    pub fn is_processing_internally(&self) -> bool {
+        // SAFETY: both are `() -> bool`.
+        unsafe {
+            self.ask(&methods::IS_PROCESSING_INTERNAL)
+                || self.ask(&methods::IS_PHYSICS_PROCESSING_INTERNAL)
+        }
+    }
+
     #[inline]
     pub fn is_physics_interpolated(&self) -> bool {
         // SAFETY: `() -> bool`.

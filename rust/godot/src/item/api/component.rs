@@ -264,6 +264,12 @@ impl data::component::HeldItemComponent {
         self.changed(Stale::Body);
     }
 
+    /// Sets [member pose_detail].
+    #[func]
+    pub(in crate::item) fn set_pose_detail(&mut self, pose_detail: i32) {
+        self.change_pose_detail(pose_detail);
+    }
+
     /// Sets [member controlling_peer].
     #[func]
     pub(in crate::item) fn set_controlling_peer(&mut self, peer: i32) {

@@ -2,6 +2,7 @@
 
 mod actions;
 mod component;
+mod detail;
 mod queries;
 mod setup_check;
 mod sights;

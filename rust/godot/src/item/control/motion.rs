@@ -27,6 +27,7 @@ use crate::item::data::feel::ItemFeel;
 use crate::item::display::fitting::Fitting;
 use crate::item::display::floating::Floating;
 use crate::item::display::snapshot::Snapshot;
+use crate::pose::Skipped;
 use crate::pose::rig_settings::is_mirrored;
 
 /// From the head's joint to the right eye, in metres.
@@ -52,7 +53,9 @@ pub struct MotionState {
 #[derive(Default)]
 struct Running {
     state: MotionState,
+    /// The seconds since the last pose, and those of them that have been skipped so far.
     delta: f32,
+    skipped: f32,
     probe: Option<WallProbe>,
     raise: Follower,
     /// The feel that was last read, and how many problems it had.
@@ -146,12 +149,30 @@ impl HeldItem {
         }
     }
 
+    /// Takes the place of `step_motion` in a frame with no pose, in which only the recoil goes on.
+    pub(super) fn skip_motion(self: &Rc<Self>, delta: f64, why: Skipped) {
+        if !self.motion.is_awake.get() {
+            return;
+        }
+        let (mut is_kicked, mut probe) = (false, None);
+        if let Ok(Some(running)) = self.motion.running.try_borrow_mut().as_deref_mut() {
+            is_kicked = !running.state.recoil.is_at_rest();
+            running.skipped += delta as f32;
+            probe = running.probe.take_if(|_| why == Skipped::Unseen);
+        }
+        drop(probe);
+        if is_kicked {
+            self.step_motion(delta);
+        }
+    }
+
     /// Runs after the held pose is on the skeleton.
     pub(super) fn apply_motion(self: &Rc<Self>) {
         if self.motion.is_awake.get()
             && let Ok(mut running) = self.motion.running.try_borrow_mut()
             && let Some(running) = running.as_mut()
         {
+            running.delta += std::mem::take(&mut running.skipped);
             let snapshot = self.snapshot();
             let jolted = match (&snapshot.fitting, &snapshot.floating) {
                 (Some(fitting), _) => running.move_body(self, &snapshot, fitting),

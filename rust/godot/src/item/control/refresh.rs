@@ -6,6 +6,7 @@
 use std::rc::{Rc, Weak};
 
 use godot::prelude::*;
+use ride_and_wield_core::item::action::ActionClock;
 use ride_and_wield_core::item::carry::reach_share;
 use ride_and_wield_core::item::state::{DrawTimes, Times};
 
@@ -20,7 +21,7 @@ use crate::item::data::edits;
 use crate::item::data::item::{NativeFirstPersonItemConfig as Config, Reading};
 use crate::item::display::in_hand::VisibleItem;
 use crate::item::display::presentation::{Frame, Presentation};
-use crate::pose::Step;
+use crate::pose::{Skipped, Step, detail};
 
 /// How often an item's scripts may change the item in one call before the rest is not shown.
 const MAX_ROUNDS: u32 = 64;
@@ -44,9 +45,22 @@ struct HeldStep(Weak<HeldItem>);
 impl Step for HeldStep {
     fn run(&self, host: NodeRef<Node>, delta: f64) {
         if let Some(held) = self.0.upgrade() {
-            held.pose(host, delta);
+            held.pose(host, delta, None);
         }
     }
+
+    fn skip(&self, host: NodeRef<Node>, delta: f64, why: Skipped) {
+        if let Some(held) = self.0.upgrade() {
+            held.pose(host, delta, Some(why));
+        }
+    }
+}
+
+/// The item's clocks after a step.
+struct Clocks {
+    action: Option<ActionClock>,
+    /// Whether a hand was drawing or putting away before the step.
+    was_moving: bool,
 }
 
 impl HeldItem {
@@ -130,6 +144,7 @@ impl HeldItem {
     }
 
     fn update_display(self: &Rc<Self>, presentation: &mut Presentation, stale: Stale) {
+        presentation.catch_up();
         match self.component_in_tree().filter(|_| self.is_live.get()) {
             None => {
                 self.state.borrow_mut().finish_moves();
@@ -139,6 +154,9 @@ impl HeldItem {
             Some(component) if stale >= Stale::Item => {
                 self.edits_seen.set(edits::count());
                 let node = NodeRef::to(&component).upcast();
+                presentation.has_automatic_detail =
+                    component.bind().pose_detail == detail::AUTOMATIC;
+                presentation.request_pose();
                 if stale == Stale::Body || presentation.needs_fitting() {
                     self.fit_to_body(presentation, &component);
                 }
@@ -262,20 +280,58 @@ impl HeldItem {
         presentation.show_carried(&carried, [self.item(), self.off_hand_item()]);
     }
 
-    /// Runs one frame. The skeleton's modifier calls it.
-    fn pose(self: &Rc<Self>, host: NodeRef<Node>, delta: f64) {
-        let was_moving = self.state.borrow().is_moving();
-        self.state.borrow_mut().advance(delta as f32);
-        self.step_motion(delta);
+    /// Poses the character, with no time passing. Runs game code.
+    pub fn pose_now(self: &Rc<Self>) {
+        if !self.allows_thread() {
+            return;
+        }
+        let skeleton = self.snapshot().fitting.as_ref().map(|it| it.body.skeleton);
+        if let Some(skeleton) = skeleton {
+            detail::pose_now(skeleton);
+        } else if let Ok(presentation) = self.presentation.try_borrow_mut() {
+            presentation.float(&self.controls());
+            drop(presentation);
+            self.step_motion(0.0);
+            self.apply_motion();
+        }
+    }
+
+    /// Time passes for the draws, the sights and the action, whether or not a pose follows.
+    fn step_clocks(&self, delta: f64) -> Clocks {
+        let mut state = self.state.borrow_mut();
+        let was_moving = state.is_moving();
+        state.advance(delta as f32);
+        Clocks {
+            action: state.advance_action(delta),
+            was_moving,
+        }
+    }
+
+    /// Runs one frame. The skeleton's modifier calls it, or automatic detail does.
+    fn pose(self: &Rc<Self>, host: NodeRef<Node>, delta: f64, skipped: Option<Skipped>) {
         let Ok(mut presentation) = self.presentation.try_borrow_mut() else {
             return;
         };
-        let action = self.state.borrow_mut().advance_action(delta);
+        let Clocks { action, was_moving } = self.step_clocks(delta);
+        match skipped {
+            None => self.step_motion(delta),
+            Some(why) => self.skip_motion(delta, why),
+        }
+        let controls = self.controls();
+        if skipped == Some(Skipped::Unseen)
+            && action.is_none()
+            && !was_moving
+            && self.edits_seen.get() == edits::count()
+            && presentation.pass_quietly(delta, controls.weight)
+        {
+            return;
+        }
         let frame = Frame {
             delta,
-            controls: self.controls(),
+            controls,
             action,
             moves: was_moving.then(|| self.state.borrow().progress()),
+            skipped,
         };
         let finished = presentation.pose(host, &frame);
         if was_moving && self.state.borrow().has_news() {
@@ -286,7 +342,9 @@ impl HeldItem {
             self.mark_stale(Stale::Body);
         }
         drop(presentation);
-        self.apply_motion();
+        if skipped.is_none() {
+            self.apply_motion();
+        }
         if let Some(clip) = finished {
             self.snapshot.borrow_mut().action = None;
             self.signals

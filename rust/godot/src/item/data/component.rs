@@ -136,6 +136,10 @@ pub struct HeldItemComponent {
     #[var(set)]
     #[init(val = DEFAULT_SOCKET.into())]
     pub(in crate::item) socket_bone: StringName,
+    /// How often the character is posed: [constant DETAIL_FULL], the default, or [constant DETAIL_AUTOMATIC].
+    #[export(enum = (Full = 0, Automatic = 1))]
+    #[var(get, set)]
+    pub(in crate::item) pose_detail: i32,
 
     /// The peer that controls this character. Default 0: the actor's multiplayer authority.
     #[export_group(name = "Multiplayer")]
@@ -154,6 +158,11 @@ enum_property!(
     HeldItemComponent.facing,
     get_facing,
     "RiderComponent.ActorFacing"
+);
+enum_property!(
+    HeldItemComponent.pose_detail,
+    get_pose_detail,
+    "RiderComponent.PoseDetail"
 );
 
 /// The character's nodes, its socket and its facing, as the component's properties give them.

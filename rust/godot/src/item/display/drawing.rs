@@ -54,6 +54,8 @@ pub struct Drawing {
     use_of_hands: [f32; 2],
     first_use_of_hands: [f32; 2],
     lift: f32,
+    /// The seconds that have passed with no pose, in which the hands could have moved too.
+    skipped: f32,
 }
 
 impl Drawing {
@@ -115,6 +117,11 @@ impl Drawing {
         }
     }
 
+    /// Takes the place of `apply` in a frame with no pose.
+    pub fn skip(&mut self, delta: f32) {
+        self.skipped += delta;
+    }
+
     /// Call this after `play_clips`. `held_use` is how far the held pose takes up each hand.
     pub fn apply(
         &mut self,
@@ -124,7 +131,7 @@ impl Drawing {
         weight: f32,
         held_use: [f32; 2],
     ) {
-        let rig = &*fitting.rig;
+        let (rig, delta) = (&*fitting.rig, delta + std::mem::take(&mut self.skipped));
         if [self.own.len(), self.held.len()] != [rig.bones.len(); 2] {
             return;
         }

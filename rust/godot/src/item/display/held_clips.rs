@@ -148,6 +148,15 @@ impl HeldClips {
         self.actions.is_empty() && self.poses.len() == 1 && self.has_hold()
     }
 
+    /// Whether one pose is fully in and moves only bones, so that `skip` can stand in for `advance`.
+    pub fn is_quiet(&mut self) -> bool {
+        self.actions.is_empty() && (self.poses.steady()).is_some_and(|it| !it.player.has_effects())
+    }
+
+    pub fn skip(&mut self, seconds: f64) {
+        self.poses.sources().for_each(|layer| layer.time += seconds);
+    }
+
     pub fn has_hold(&mut self) -> bool {
         self.poses.sources().any(|layer| layer.is_hold)
     }
@@ -279,9 +288,7 @@ impl HeldClips {
         self.lift();
         self.poses.advance(delta as f32, &self.pool);
         self.actions.advance(delta as f32, &self.pool);
-        for layer in self.poses.sources() {
-            layer.time += delta;
-        }
+        self.skip(delta);
         let has_ended = clock.is_some_and(|clock| self.seek_action(target, clock));
         self.blend_poses(Some((target, weight)));
         self.actions.blend_onto(&mut Blend {

@@ -81,7 +81,7 @@ pub struct Holsters {
     entries: Vec<Entry>,
     /// Of the main hand and the off hand.
     pub homes: [Option<Home>; 2],
-    watch: Option<PoseWatch>,
+    pub watch: Option<PoseWatch>,
     has_new_models: bool,
 }
 

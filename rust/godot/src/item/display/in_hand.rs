@@ -44,7 +44,7 @@ pub struct InHand {
     pub shown: Option<Shown>,
     /// The holster that the world model has yet to leave, and how far it is still there, from 0 to 1.
     slip: Rc<Cell<Option<(Peg, f32)>>>,
-    watch: Option<PoseWatch>,
+    pub watch: Option<PoseWatch>,
 }
 
 impl InHand {

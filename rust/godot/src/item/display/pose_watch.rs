@@ -26,6 +26,7 @@ pub struct PoseWatch {
     skeleton: NodeRef<Skeleton3D>,
     callback: Callable,
     key: DefaultKey,
+    is_listening: bool,
 }
 
 impl PoseWatch {
@@ -41,6 +42,19 @@ impl PoseWatch {
             skeleton: NodeRef::to(skeleton),
             callback,
             key,
+            is_listening: true,
+        }
+    }
+
+    pub fn set_listening(&mut self, is_listening: bool) {
+        if std::mem::replace(&mut self.is_listening, is_listening) != is_listening
+            && let Some(mut skeleton) = self.skeleton.get()
+        {
+            if is_listening {
+                skeleton.connect(SIGNAL, &self.callback);
+            } else {
+                skeleton.disconnect(SIGNAL, &self.callback);
+            }
         }
     }
 }
@@ -48,8 +62,6 @@ impl PoseWatch {
 impl Drop for PoseWatch {
     fn drop(&mut self) {
         drop(LISTENERS.try_with(|listeners| listeners.borrow_mut().remove(self.key)));
-        if let Some(mut skeleton) = self.skeleton.get() {
-            skeleton.disconnect(SIGNAL, &self.callback);
-        }
+        self.set_listening(false);
     }
 }

@@ -4,6 +4,7 @@ pub mod default_set;
 pub mod drawn_clock;
 pub mod get_up;
 mod head_size;
+mod mixer_pause;
 mod model_watch;
 mod mount_bones;
 pub mod move_layer;

@@ -3,12 +3,13 @@
 use std::cell::{Cell, RefCell};
 use std::rc::Rc;
 
-use godot::classes::Skeleton3D;
+use godot::classes::{AnimationMixer, Skeleton3D};
 use godot::prelude::*;
 use ride_and_wield_core::mount::clip::{SolvedPosture, Span};
 use ride_and_wield_core::pose::{BonePose, Rig};
 
 use super::drawn_clock::DrawnClock;
+use super::mixer_pause::MixerPause;
 use super::move_layer::MoveLayer;
 use super::reading::Reading;
 use super::walk_layer::WalkLayer;
@@ -19,7 +20,7 @@ use crate::pose::clip_player::ClipPlayer;
 use crate::pose::clip_pool::ClipPool;
 use crate::pose::order::Stage;
 use crate::pose::poser::Poser;
-use crate::pose::{ClipStack, PoseSource, Step};
+use crate::pose::{ClipStack, PoseSource, Skipped, Step};
 
 /// A skeleton that is not being processed takes no changes, so only the latest few wait for it.
 const MAX_WAITING: usize = 4;
@@ -47,6 +48,8 @@ pub struct RiderFrame {
     component: NodeRef<Node>,
     skeleton: NodeRef<Skeleton3D>,
     delta: f64,
+    /// False when only time passes.
+    is_posed: bool,
 }
 
 impl StackLayer {
@@ -60,6 +63,15 @@ impl StackLayer {
                 ..
             } => (elapsed as f32 + seconds >= span.duration()).then_some(seconds),
             _ => None,
+        }
+    }
+
+    /// A posture turns every limb that the rig has.
+    fn turns(&self, bone: usize) -> bool {
+        match self {
+            Self::Clip { player, .. } => player.turns(bone),
+            Self::Posture(_) => true,
+            Self::Move(_) | Self::Walk(_) => false,
         }
     }
 
@@ -90,7 +102,7 @@ impl PoseSource for StackLayer {
 
     fn blend_onto(&mut self, frame: &mut RiderFrame, weight: f32) {
         if let Self::Walk(layer) = self {
-            return layer.blend(frame.component, frame.delta as f32, weight);
+            return layer.blend(frame.component, frame.delta as f32, weight, frame.is_posed);
         }
         let mut time = 0.0;
         if let Self::Clip { elapsed, clock, .. } = self {
@@ -102,7 +114,11 @@ impl PoseSource for StackLayer {
         {
             time = clock.drawn(&component).into();
         }
-        self.blend_at(frame.component, frame.skeleton, time, weight);
+        if frame.is_posed {
+            self.blend_at(frame.component, frame.skeleton, time, weight);
+        } else if let Self::Clip { player, span, .. } = self {
+            player.play_effects(frame.component, span.clip_time_at(time), weight);
+        }
     }
 }
 
@@ -121,7 +137,7 @@ impl StackLayer {
             }
             Self::Posture(posture) => skeleton.blend_posture(posture, weight),
             Self::Move(layer) => layer.blend_at(skeleton, seconds as f32, weight),
-            Self::Walk(layer) => layer.blend(component, 0.0, weight),
+            Self::Walk(layer) => layer.blend(component, 0.0, weight, true),
         }
     }
 }
@@ -149,6 +165,8 @@ pub struct PoseStack {
     /// The layers were made for another skeleton.
     is_outdated: Cell<bool>,
     pool: ClipPool,
+    has_automatic_detail: Cell<bool>,
+    mixer_pause: RefCell<Option<Box<MixerPause>>>,
 }
 
 impl PoseStack {
@@ -198,6 +216,26 @@ impl PoseStack {
             Some(skeleton) => Poser::on_skeleton(&skeleton, self.stage, self.clone()),
             None => Poser::under(component, self.clone()),
         });
+        self.set_automatic_detail(self.has_automatic_detail.get());
+    }
+
+    pub fn set_automatic_detail(&self, is_automatic: bool) {
+        self.has_automatic_detail.set(is_automatic);
+        self.poser.borrow_mut().set_automatic(is_automatic);
+    }
+
+    /// Has the mixer stopped while one pose covers the rig. With `None`, it runs.
+    pub fn pause_beneath(&self, mixer: Option<NodeRef<AnimationMixer>>, rig: Option<&Rig>) {
+        let mut pause = self.mixer_pause.borrow_mut();
+        if pause.as_ref().map(|pause| pause.mixer()) != mixer {
+            *pause = mixer.map(|mixer| Box::new(MixerPause::new(mixer, rig)));
+        }
+    }
+
+    fn resume_mixer(&self) {
+        if let Some(pause) = &mut *self.mixer_pause.borrow_mut() {
+            pause.resume();
+        }
     }
 
     /// Queues a fade to a pose or, with `None`, back to the game's own animation.
@@ -205,6 +243,7 @@ impl PoseStack {
         if self.poser.borrow().is_unset() {
             return;
         }
+        self.resume_mixer();
         let mut waiting = self.waiting.borrow_mut();
         if waiting.len() == MAX_WAITING {
             waiting.remove(0);
@@ -226,6 +265,7 @@ impl PoseStack {
 
     /// Stops at once. Node properties are restored when the poser is freed.
     pub fn detach(&self) {
+        self.resume_mixer();
         self.poser.take();
     }
 
@@ -239,6 +279,16 @@ impl PoseStack {
 
 impl Step for PoseStack {
     fn run(&self, _: NodeRef<Node>, delta: f64) {
+        self.step(delta, true);
+    }
+
+    fn skip(&self, _: NodeRef<Node>, delta: f64, _: Skipped) {
+        self.step(delta, false);
+    }
+}
+
+impl PoseStack {
+    fn step(&self, delta: f64, is_posed: bool) {
         let component = self.component.get();
         let (Ok(mut layers), true) = (self.layers.try_borrow_mut(), component.is_alive()) else {
             return;
@@ -271,7 +321,13 @@ impl Step for PoseStack {
             component,
             skeleton,
             delta,
+            is_posed,
         });
+        if let Some(pause) = &mut *self.mixer_pause.borrow_mut()
+            && let Some(layer) = layers.steady().filter(|_| self.waiting.borrow().is_empty())
+        {
+            pause.step(delta as f32, |bone| layer.turns(bone));
+        }
         if layers.is_empty() && self.waiting.borrow().is_empty() {
             self.detach();
         }

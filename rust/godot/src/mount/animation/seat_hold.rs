@@ -133,6 +133,13 @@ impl Hold {
         self.wheel.is_some() || self.grip > 0.0
     }
 
+    /// The hands start again from their usual places on the wheel.
+    pub fn forget_steering(&mut self) {
+        if let Some(wheel) = &mut self.wheel {
+            wheel.steering = Default::default();
+        }
+    }
+
     pub fn is_over(&self) -> bool {
         matches!(self.ramp, Ramp::Off) && self.weights.iter().flatten().all(|it| *it <= 0.0)
     }

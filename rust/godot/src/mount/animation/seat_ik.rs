@@ -24,14 +24,16 @@ use crate::engine::report;
 use crate::mount::data::seat::MountSeat3D;
 use crate::mount::ride::rides::with_ride;
 use crate::mount::state::registry;
-use crate::pose::Step;
 use crate::pose::order::Stage;
 use crate::pose::poser::Poser;
+use crate::pose::{Skipped, Step};
 
 /// How closed the fingers of a limp hand are, from 0 to 1.
 const LIMP_FINGERS: f32 = 0.3;
 /// Every spring has come to rest after this many seconds.
 const SETTLED: f32 = 10.0;
+/// After more seconds than this with no pose, how the seat and the wheel have moved is unknown.
+const LONGEST_GAP: f32 = 0.25;
 
 struct Running {
     rider: RiderId,
@@ -41,7 +43,9 @@ struct Running {
     body: Option<Box<Body>>,
     grips: Option<Box<Grips>>,
     read_bones: Vec<Cell<Option<BonePose>>>,
-    _solver: Poser,
+    solver: Poser,
+    /// The seconds that have passed with no pose, which the next one makes up.
+    skipped: f32,
     mount_bones: Option<Poser>,
     spares_far_feet: bool,
     /// Measured when the rider goes limp.
@@ -76,6 +80,7 @@ pub struct SeatIk {
     pub hands_in_use: RefCell<Option<HandsInUse>>,
     /// A clip has taken the hands from their targets.
     pub are_hands_posed: Cell<bool>,
+    has_automatic_detail: Cell<bool>,
 }
 
 impl SeatIk {
@@ -104,7 +109,8 @@ impl SeatIk {
                 body: None,
                 grips: None,
                 read_bones: vec![Cell::new(None); rig.bones.len()],
-                _solver: Poser::on_skeleton(&skeleton, Stage::SeatIk, self.clone()),
+                solver: Poser::on_skeleton(&skeleton, Stage::SeatIk, self.clone()),
+                skipped: 0.0,
                 mount_bones: None,
                 spares_far_feet: false,
                 head_height: None,
@@ -130,6 +136,9 @@ impl SeatIk {
             running.head_height = head_size::height(&rider_model.body, &rig);
         }
         running.spares_far_feet = rider_model.spares_far_feet(&node.bind());
+        running
+            .solver
+            .set_automatic(self.has_automatic_detail.get());
         self.running.replace(Some(running));
         warn_of_missing_limbs(&node, &skeleton, &rig);
     }
@@ -144,12 +153,31 @@ impl SeatIk {
         }
     }
 
+    pub fn set_automatic_detail(&self, is_automatic: bool) {
+        self.has_automatic_detail.set(is_automatic);
+        if let Some(running) = &mut *self.running.borrow_mut() {
+            running.solver.set_automatic(is_automatic);
+        }
+    }
+
     pub fn let_go(&self) {
         self.running.take();
     }
 }
 
 impl Running {
+    /// The seconds since the last pose.
+    fn catch_up(&mut self, delta: f32) -> f32 {
+        let skipped = std::mem::take(&mut self.skipped);
+        if skipped > LONGEST_GAP {
+            self.holds.iter_mut().for_each(Hold::forget_steering);
+            if let Some(body) = &mut self.body {
+                body.forces = SeatForces::new(body.forces.seat);
+            }
+        }
+        delta + skipped
+    }
+
     fn set_body(&mut self, seat: SeatId, node: &MountSeat3D, condition: Condition) {
         let settings = BodySettings {
             sway: seat_settings::share(node.body_sway),
@@ -193,6 +221,12 @@ impl Body {
 }
 
 impl Step for SeatIk {
+    fn skip(&self, _: NodeRef<Node>, delta: f64, _: Skipped) {
+        if let Some(running) = &mut *self.running.borrow_mut() {
+            running.skipped = (running.skipped + delta as f32).min(SETTLED);
+        }
+    }
+
     fn run(&self, _: NodeRef<Node>, delta: f64) {
         let mut slot = self.running.borrow_mut();
         let Some(running) = slot.as_deref_mut() else {
@@ -213,6 +247,7 @@ impl Step for SeatIk {
         else {
             return;
         };
+        let delta = running.catch_up(delta as f32);
         let (bones, rig, known) = (running.skeleton, &*running.rig, &running.read_bones);
         let mut now = Moment {
             skeleton: &skeleton,
@@ -220,7 +255,7 @@ impl Step for SeatIk {
             grips: running.grips.as_deref(),
             skeleton_from_world,
             place_of,
-            delta: delta as f32,
+            delta,
             in_use: (self.hands_in_use.borrow().as_ref()).map_or([0.0; 2], |ask| ask()),
             limp: [0.0; 2],
             are_hands_posed: self.are_hands_posed.get(),

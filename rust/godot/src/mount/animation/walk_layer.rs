@@ -111,14 +111,23 @@ impl WalkLayer {
         }
     }
 
-    pub fn blend(&mut self, component: NodeRef<Node>, delta: f32, weight: f32) {
+    /// Unless `is_posed`, the steps go on but no bone changes.
+    pub fn blend(&mut self, component: NodeRef<Node>, delta: f32, weight: f32, is_posed: bool) {
         let moved = self.tread.step(delta).unwrap_or_default();
         match &mut self.legs {
             Legs::Clip(player, stride) => {
                 let (time, walking) = stride.step(moved.position, delta);
-                player.apply(component, time, weight * walking);
+                match is_posed {
+                    true => player.apply(component, time, weight * walking),
+                    false => player.play_effects(component, time, weight * walking),
+                }
             }
-            Legs::Gait(gait) => (self.body.skeleton).blend_posture(gait.step(moved, delta), weight),
+            Legs::Gait(gait) => {
+                let posture = gait.step(moved, delta);
+                if is_posed {
+                    self.body.skeleton.blend_posture(posture, weight);
+                }
+            }
         }
     }
 }

@@ -8,6 +8,7 @@ mod request;
 mod rider;
 mod rider_approach;
 mod rider_clips;
+mod rider_detail;
 mod rider_rollback;
 mod rider_ways_out;
 mod seat;

@@ -131,6 +131,19 @@ impl data::rider::RiderComponent {
         self.find_model_again();
     }
 
+    /// Sets [member pose_detail].
+    #[func]
+    pub fn set_pose_detail(&mut self, pose_detail: i32) {
+        self.change_pose_detail(pose_detail);
+    }
+
+    /// Sets [member pause_own_animation].
+    #[func]
+    pub fn set_pause_own_animation(&mut self, pause_own_animation: bool) {
+        self.pause_own_animation = pause_own_animation;
+        self.pose_again();
+    }
+
     /// Gets into a free seat of [param mount], which is a vehicle or its [MountableComponent]. The
     /// rider takes the seat with the highest priority and, among equals, the one with the nearest
     /// entry point. If the result is `ok`, the seat is already reserved and [method get_phase] has

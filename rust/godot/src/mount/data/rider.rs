@@ -158,6 +158,14 @@ pub struct RiderComponent {
     #[export(enum = (Automatic = 0, Manual = 1))]
     #[var(get, set)]
     pub playback_mode: i32,
+    /// How often the rider is posed: [constant DETAIL_FULL], the default, or [constant DETAIL_AUTOMATIC].
+    #[export(enum = (Full = 0, Automatic = 1))]
+    #[var(get, set)]
+    pub pose_detail: i32,
+    /// Stops the character's own [member animation_mixer] while the seated pose covers the whole body, and starts it again where it was. Its method tracks and signals wait meanwhile. Default off.
+    #[export]
+    #[var(set)]
+    pub pause_own_animation: bool,
 
     pub preloaded: Preloaded,
     /// The id of the peer that may make requests for this rider. The server always may. At 0 it is
@@ -197,6 +205,11 @@ enum_property!(
     RiderComponent.playback_mode,
     get_playback_mode,
     "RiderComponent.RiderPlayback"
+);
+enum_property!(
+    RiderComponent.pose_detail,
+    get_pose_detail,
+    "RiderComponent.PoseDetail"
 );
 
 impl RiderComponent {

@@ -47,6 +47,8 @@ pub fn mark_down(rider: RiderId) {
 
 /// Starts the ragdoll. For the drawn pose to be kept, the ride must not have ended yet.
 pub fn start(rider: RiderId, actor: &Gd<Node3D>) {
+    // The ragdoll of an unseen rider must start from its seated pose too.
+    crate::pose::detail::pose_reduced_under(actor);
     let (bones, bodies): (Vec<_>, Vec<Gd<PhysicsBody3D>>) = (colliders::bodies_of(actor)
         .into_iter())
     .filter(|body| body.is_inside_tree())

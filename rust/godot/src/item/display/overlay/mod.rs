@@ -201,6 +201,26 @@ impl Overlay {
         (self.playing).pose(self.output.as_ref()?, host, delta, controls, clock)
     }
 
+    /// As `pose`, but no bone changes.
+    pub fn skip(&mut self, host: NodeRef<Node>, delta: f64, clock: Option<ActionClock>) {
+        self.fade.advance(delta as f32);
+        self.clear_if_gone();
+        let level = self.level();
+        if let Some(output) = &self.output {
+            self.playing.skip(output, host, delta, level, clock);
+        }
+    }
+
+    /// Whether time does nothing but move a loop on. Then `skip_quietly` can make up many frames.
+    pub fn is_quiet(&mut self) -> bool {
+        let is_fully_in = self.fade.is_rising() && self.fade.level() >= 1.0;
+        self.output.is_none() || (is_fully_in && self.playing.clips.is_quiet())
+    }
+
+    pub fn skip_quietly(&mut self, seconds: f64) {
+        self.playing.clips.skip(seconds);
+    }
+
     fn level(&self) -> f32 {
         self.fade.level() * self.controls.weight
     }

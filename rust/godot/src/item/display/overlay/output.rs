@@ -115,6 +115,24 @@ impl Playing {
         finished
     }
 
+    /// As `pose`, but no bone changes. `fade` is the weight of the whole overlay.
+    pub fn skip(
+        &mut self,
+        output: &Output,
+        host: NodeRef<Node>,
+        delta: f64,
+        fade: f32,
+        clock: Option<ActionClock>,
+    ) {
+        if self.clips.is_quiet() {
+            self.clips.skip(delta);
+        } else {
+            self.replay.forget();
+            let weight = output.weight as f32 * fade;
+            (self.clips).advance(output.fitted.target(host), delta, weight, clock);
+        }
+    }
+
     fn pose_clips(
         &mut self,
         output: &Output,

@@ -12,6 +12,7 @@ use crate::engine::convert::ToEngine;
 use crate::engine::node_ref::NodeRef;
 use crate::item::display::drawing::HandMove;
 use crate::item::display::overlay::Outcome;
+use crate::pose::Skipped;
 use crate::pose::poser::request_update;
 
 /// The share of its way up in which an item passes from its holster into the hand.
@@ -27,24 +28,28 @@ pub struct Frame {
     pub action: Option<ActionClock>,
     /// Of the main hand and the off hand. `None` while neither is drawing or putting away.
     pub moves: Option<[Progress; 2]>,
+    /// Set in a frame in which time passes and tracks play, but no bone changes.
+    pub skipped: Option<Skipped>,
 }
 
 impl Presentation {
     /// Runs one frame. Returns an action that has finished.
     pub fn pose(&mut self, host: NodeRef<Node>, frame: &Frame) -> Option<Gd<Animation>> {
-        let was_posing = self.has_motion();
+        self.catch_up();
+        let (was_posing, is_posed) = (self.has_motion(), frame.skipped.is_none());
         self.is_moving = frame.moves.is_some();
         if let Some(moves) = frame.moves {
             self.progress = moves;
             self.drawing.get_or_insert_default();
         } else {
-            self.drawing.take_if(|drawing| !drawing.is_behind());
+            self.drawing
+                .take_if(|drawing| !is_posed || !drawing.is_behind());
         }
-        if let (Some(drawing), Some(fitting)) = (&mut self.drawing, &self.fitting) {
+        if is_posed && let (Some(drawing), Some(fitting)) = (&mut self.drawing, &self.fitting) {
             drawing.read_own_pose(fitting);
         }
 
-        if let (Mode::Custom(_, custom), Some(fitting)) = (&self.mode, &self.fitting) {
+        if is_posed && let (Mode::Custom(_, custom), Some(fitting)) = (&self.mode, &self.fitting) {
             custom.pose(&fitting.body.skeleton.get()?);
         }
         self.float(&frame.controls);
@@ -56,6 +61,11 @@ impl Presentation {
                 self.poser = None;
             }
             self.skeleton().iter_mut().for_each(|it| request_update(it));
+        }
+        if frame.skipped == Some(Skipped::Unseen) && self.poser.is_some() {
+            self.rest(frame.controls.weight);
+        } else {
+            self.wake();
         }
         finished
     }
@@ -76,14 +86,21 @@ impl Presentation {
             delta, controls, ..
         } = frame;
         self.overlay.set_controls(controls);
-        (self.overlay).pose(host, *delta, controls.aim, clock_for(Player::Overlay));
+        let (is_posed, clock) = (frame.skipped.is_none(), clock_for(Player::Overlay));
+        if is_posed {
+            self.overlay.pose(host, *delta, controls.aim, clock);
+        } else {
+            self.overlay.skip(host, *delta, clock);
+        }
         if let (Some(additive), Some(fitting)) = (&mut self.additive, &self.fitting)
             && additive.is_running()
         {
             let time = clock_for(Player::Additive).map(|clock| clock.time());
             additive.advance(host, *delta, time);
             let off_grip = self.overlay.outcome().map_or(0.0, |it| it.off_grip);
-            additive.apply(fitting, controls.weight, off_grip);
+            if is_posed {
+                additive.apply(fitting, controls.weight, off_grip);
+            }
         }
         let (action, clock) = self.action.as_mut().zip(frame.action)?;
         action.item_clips.play_to(clock.time());
@@ -101,7 +118,9 @@ impl Presentation {
             home: homes[index],
         });
         drawing.play_clips(self.fitting.as_deref(), host, &hands, &mut self.warnings);
-        if let Some(fitting) = &self.fitting {
+        if frame.skipped.is_some() {
+            drawing.skip(frame.delta as f32);
+        } else if let Some(fitting) = &self.fitting {
             let held_use = self.overlay.outcome().unwrap_or_default().use_of_hands;
             let (delta, weight) = (frame.delta as f32, frame.controls.weight);
             drawing.apply(fitting, &hands, delta, weight, held_use);
@@ -120,7 +139,7 @@ impl Presentation {
     }
 
     /// Places the items of an actor that has no skeleton.
-    pub(super) fn float(&self, controls: &Controls) {
+    pub fn float(&self, controls: &Controls) {
         let Some(floating) = &self.floating else {
             return;
         };

@@ -3,6 +3,7 @@
 //! Nearly every step here can run the game's scripts, so nodes are looked up afresh after each.
 
 mod actions;
+mod detail;
 mod frame;
 mod report;
 
@@ -16,6 +17,7 @@ use ride_and_wield_core::tag::TagSet;
 
 use self::actions::Action;
 pub use self::actions::{ActionRequest, Play};
+use self::detail::Resting;
 pub use self::frame::Frame;
 use super::additive::Additive;
 use super::custom_overlay::CustomOverlay;
@@ -75,6 +77,9 @@ pub struct Presentation {
     /// Whether a hand is drawing or putting away, and how far each has come.
     is_moving: bool,
     progress: [Progress; 2],
+    pub has_automatic_detail: bool,
+    /// Set while no camera sees the character.
+    resting: Option<Resting>,
 }
 
 impl Presentation {
@@ -138,6 +143,7 @@ impl Presentation {
     }
 
     fn stop_posing(&mut self) {
+        self.wake();
         if self.poser.take().is_some()
             && let Some(mut skeleton) = self
                 .fitting
@@ -345,6 +351,9 @@ impl Presentation {
                 (Some(skeleton), _) => Some(Poser::on_skeleton(&skeleton, Stage::HeldPose, step())),
                 (None, socket) => socket.map(|socket| Poser::under(&socket.upcast(), step())),
             };
+        }
+        if let Some(poser) = &mut self.poser {
+            poser.set_automatic(self.has_automatic_detail);
         }
         let is_new_item = std::mem::take(&mut self.is_new_item);
         let mut problems = Vec::new();

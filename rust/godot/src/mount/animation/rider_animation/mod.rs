@@ -3,6 +3,7 @@
 //! Everything here follows from the state and never from a request, so a rider who is first seen
 //! seated, or part-way through a transition, is posed like any other.
 
+mod detail;
 mod in_seat;
 mod walk;
 
@@ -183,6 +184,7 @@ impl RiderAnimation {
                 }
             }
         }
+        self.sync_detail(rider);
         self.sync_layer(rider);
         fade
     }
