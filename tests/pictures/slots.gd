@@ -27,7 +27,7 @@ const VIEWS := {
 	"quarter": Vector3(1, 0.2, -0.8),
 	"other": Vector3(-1, 0.2, -0.7),
 	"behind": Vector3(0.7, 0.2, 1),
-	"above": Vector3(1, 0.55, -0.15),
+	"above": Vector3(1, 0.6, 0.35),
 	"back": Vector3(0, 0.1, 1),
 	"front": Vector3(0, 0.1, -1),
 	"side": Vector3(1, 0.05, 0),

@@ -57,9 +57,9 @@ static func simple(kind: String) -> NativeFirstPersonItemConfig:
 ## `model` is the loaded `BLASTER`, which is freed.
 static func blaster(model: Node3D) -> NativeFirstPersonItemConfig:
 	var item := _of_model(model, 0.16, NativeFirstPersonItemConfig.HOLD_PISTOL)
-	item.main_grip = grip(Vector3(0, 0.02, 0.08), Vector3(-10, 0, 0), 0.044)
+	item.main_grip = grip(Vector3(0, -0.035, 0.075), Vector3(-10, 0, 0))
 	item.main_grip.trigger = true
-	item.off_grip = grip(Vector3(0, 0.025, -0.03), UNDER_BARREL, 0.04)
+	item.off_grip = grip(Vector3(0, -0.05, 0.075), Vector3(-25, 0, 0), 0.036)
 	return item
 
 
@@ -69,7 +69,7 @@ static func crossbow(model: Node3D) -> NativeFirstPersonItemConfig:
 	item.main_grip = grip(Vector3(0, -0.012, -0.095), Vector3(-35, 0, 0), 0.034)
 	item.main_grip.trigger = true
 	item.off_grip = grip(Vector3(0, 0.03, -0.3), UNDER_BARREL, 0.04)
-	item.sight_position = Vector3(0, 0.16, -0.17)
+	item.sight_position = Vector3(0, 0.18, -0.17)
 	item.sight_distance = 0.3
 	item.stock_position = Vector3(0, -0.045, 0.17)
 	return item

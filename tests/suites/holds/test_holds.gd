@@ -48,6 +48,18 @@ func test_one_hand_leaves_the_other_arm_and_the_legs_alone() -> void:
 		check_near(actors[1].pose.turn(index), actors[0].pose.turn(index), 0.01, role)
 
 
+func test_a_free_arm_goes_on_hanging_as_the_chest_follows_the_aim() -> void:
+	var actor := example(Items.simple("torch"))
+	actor.player.play("idle")
+	await frames(12)
+	var way := func() -> Vector3: return place(actor, "LeftHand") - place(actor, "LeftUpperArm")
+	var level: Vector3 = way.call()
+	for degrees: int in [-80, 80]:
+		actor.held.aim_pitch = deg_to_rad(degrees)
+		await frames(2)
+		check_less(rad_to_deg(level.angle_to(way.call())), 10.0, "at %d°" % degrees)
+
+
 func test_the_arms_and_the_head_take_a_share_of_the_aim() -> void:
 	var actor := example(Items.simple("rifle"))
 	for degrees: int in [-80, 80]:
@@ -57,7 +69,7 @@ func test_the_arms_and_the_head_take_a_share_of_the_aim() -> void:
 		var tilt := func(role: String) -> float:
 			return rad_to_deg(actor.bone_at(bone(actor, role)).basis.y.angle_to(Vector3.UP))
 		check_less(aim_error(actor), 0.5)
-		check_near(tilt.call("UpperChest"), 40, 10)
+		check_near(tilt.call("UpperChest"), 48 if degrees < 0 else 30, 5)
 		check_near(tilt.call("Head"), 68, 10)
 
 

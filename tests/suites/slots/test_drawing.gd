@@ -104,7 +104,9 @@ func test_the_hand_takes_the_item_where_it_hangs_and_the_item_never_jumps() -> v
 				before = now
 		check_less(step, 0.07, kind)
 		check_less(nearest, 0.13, kind)
-		check_near(before, home, 0.02, kind)
+		# The trunk leans towards the holster, and takes a moment to come back.
+		await seconds(0.4)
+		check_near(item_at(held.get_holstered_item(item)).origin, home, 0.005, kind)
 
 
 func test_putting_away_ends_in_the_characters_own_pose_with_nothing_left_running() -> void:

@@ -52,6 +52,16 @@ func test_the_support_hand_leaves_the_view_with_no_jump_to_draw_a_second_item() 
 				check_less(places[index].distance_to(places[index + 1]) * rate, 4.0, "m/s")
 
 
+func test_the_support_hand_goes_down_with_an_item_that_is_put_away() -> void:
+	equip("hold", {put_away_time = 0.4, holster = NativeFirstPersonItemConfig.HOLSTER_BACK})
+	await wait(0.3)
+	held.unequip()
+	for frame in 8:
+		await frames(1)
+		var grip := actor.item_in_view() * Vector3(0, 0.056, -0.24)
+		check_less(actor.bone_in_view(bone("LeftHand")).origin.distance_to(grip), 0.15)
+
+
 func test_an_item_is_out_of_view_when_its_draw_begins() -> void:
 	for kind in Items.KINDS:
 		held.equip(Wielder.with(Items.simple(kind), {draw_time = 1.0}))

@@ -27,6 +27,8 @@ pub struct ArmView {
     pub camera_from_skeleton: BonePose,
     /// The point of the hand that stays in place if it is drawn smaller, in the camera's space.
     pub palm: Vec3,
+    /// From the middle of a huge fist up to that point. A hand that is drawn small closes this gap.
+    pub gap: Vec3,
     /// The length of one of the item's metres in the camera's space.
     pub metre: f32,
     /// From 0, the body's own arm, to 1, an arm that is led out of the view.
@@ -89,7 +91,7 @@ impl ArmBones {
                 + (self.slimming(view.metre / view.camera_from_skeleton.scale.x.abs()) - 1.0)
                     * view.lead;
             let shrink = BonePose {
-                position: view.palm * (1.0 - slim),
+                position: view.palm * (1.0 - slim) + view.gap * slim * view.lead,
                 scale: Vec3::splat(slim),
                 ..BonePose::IDENTITY
             };
@@ -234,7 +236,7 @@ mod tests {
                 rotation: turn_by(turn.into()),
                 scale: Vec3::splat(if is_mirrored { -scale } else { scale }),
             };
-            let views = [-1.0, 1.0].map(|outward| ArmView { camera_from_skeleton: frame, palm: Vec3::ZERO, metre: scale, lead: 1.0, outward, is_support: outward < 0.0 });
+            let views = [-1.0, 1.0].map(|outward| ArmView { camera_from_skeleton: frame, palm: Vec3::ZERO, gap: Vec3::ZERO, metre: scale, lead: 1.0, outward, is_support: outward < 0.0 });
             let mut shown = body.clone();
             ArmBones::of(&rig, 0.04).pose(&rig, &views, frame, &mut shown);
             for arm in Side::BOTH.map(|side| rig.arm(side).unwrap()) {

@@ -1,20 +1,29 @@
-//! Takes a first-person hand off the main item and out of the view, when it goes for one of its own.
+//! Takes a first-person hand off the main item and out of the view, when it has to let go.
 
 use glam::Vec3;
 
 use super::arms::ArmBones;
 use crate::pose::{BonePose, Side};
 
-/// How long the hand takes, in seconds.
+/// How long the hand takes to go for a second item, in seconds.
 const TIME: f32 = 0.16;
 /// It has gone by the time that its own item is this far up, which is still under the view.
 const GONE_BY: f32 = 0.35;
+/// The same for how far down the main item is.
+const GONE_AT_DEPTH: f32 = 0.7;
 /// Its whole way, in metres in the camera's space.
 const WAY: Vec3 = Vec3::new(0.0, -0.3, 0.1);
 
+/// Why the hand lets go. Each has how far that item is drawn, from 0 to 1.
+#[derive(Clone, Copy, Debug)]
+pub enum Cause {
+    SecondItem(f32),
+    MainItemDown(f32),
+}
+
 #[derive(Clone, Debug, Default)]
 pub struct LettingGo {
-    /// The last pose that was shown with no second item. Empty once the hand has gone.
+    /// The last pose that was shown with no cause to let go. Empty once the hand has gone.
     before: Vec<BonePose>,
     seconds: f32,
 }
@@ -28,21 +37,23 @@ impl LettingGo {
         self.before.clear();
     }
 
-    /// `second` is the arm that has a second item, with how far it has drawn it. `pose` has every
-    /// bone in the camera's space, where `metre` is the length of one.
+    /// `pose` has every bone in the camera's space, where `metre` is the length of one.
     pub fn show(
         &mut self,
         bones: &ArmBones,
-        second: Option<(Side, f32)>,
+        leaving: Option<(Side, Cause)>,
         metre: f32,
         pose: &mut [BonePose],
     ) {
-        let Some((side, drawn)) = second else {
+        let Some((side, cause)) = leaving else {
             pose.clone_into(&mut self.before);
             self.seconds = 0.0;
             return;
         };
-        let along = (self.seconds / TIME).max(drawn / GONE_BY);
+        let along = match cause {
+            Cause::SecondItem(drawn) => (self.seconds / TIME).max(drawn / GONE_BY),
+            Cause::MainItemDown(drawn) => (1.0 - drawn) / GONE_AT_DEPTH,
+        };
         if along >= 1.0 {
             self.forget();
         }

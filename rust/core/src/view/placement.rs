@@ -28,6 +28,8 @@ pub struct Moves {
     pub controls: Controls,
     /// How far a wall pushes the muzzle back.
     pub wall: f32,
+    /// How far the other hand has been taken by an item of its own, from 0 to 1.
+    pub unsupported: f32,
     /// Sway, bob and recoil, about the grip.
     pub feel: Rigid,
 }
@@ -106,7 +108,7 @@ impl Placement {
             HoldStyle::Pistol => place([0.16, -0.15, -0.32], [0.0; 3]),
             HoldStyle::Rifle => place([0.16, -0.165, -0.26], [0.0; 3]),
             HoldStyle::Shoulder => place([0.22, -0.22, -0.34], [0.0; 3]),
-            HoldStyle::OneHand | HoldStyle::Clip => place([0.26, -0.22, -0.46], [0.0; 3]),
+            HoldStyle::OneHand | HoldStyle::Clip => place([0.26, -0.24, -0.48], [0.0, 0.0, -7.0]),
             HoldStyle::Melee => place([0.27, -0.23, -0.48], [-28.0, 4.0, -4.0]),
             HoldStyle::Carry => {
                 let rear = bounds.centre().with_y(bounds.max.y).with_z(bounds.max.z);
@@ -117,7 +119,7 @@ impl Placement {
         // A bulky gun goes further off as well as down, which keeps the hand in sight.
         let bulk = (HEADROOM + bounds.max.y - self.grip.y) / -at.position.y;
         if is_gun && bulk > 1.0 {
-            at.position *= Vec3::new(bulk.sqrt(), bulk, bulk.powf(0.8));
+            at.position *= Vec3::new(bulk, bulk, bulk.powf(0.8));
         }
         let slope = |fov: f32| (fov.to_radians() / 2.0).tan();
         at.position.z *= slope(Lens::DEFAULT.fov as f32) / slope(fov.clamp(20.0, 120.0));
@@ -175,6 +177,10 @@ impl Placement {
         let put_away = place([0.04, -drop, 0.14], [-55.0, 20.0, 0.0]);
         let steps = [
             (place([0.0, -0.008, 0.0], [0.5, 0.0, 3.0]), raising),
+            (
+                place([0.035, -0.015, -0.02], [0.0, 0.0, -9.0]),
+                moves.unsupported * (1.0 - aim_amount),
+            ),
             (for_sprint, lowered),
             (for_wall, wall * (1.0 - lowered)),
             // Most of this way is under the view, so the item lingers in the part that is seen.
@@ -195,7 +201,7 @@ impl Placement {
                 place([0.02, -0.03, 0.02], [38.0, 10.0, 8.0]),
             ),
             HoldStyle::Rifle | HoldStyle::Shoulder | HoldStyle::Clip => (
-                place([0.0, -0.02, -0.08], [-12.0, 42.0, 18.0]),
+                place([0.02, -0.035, -0.08], [-14.0, 36.0, 24.0]),
                 place([0.0, -0.02, -0.03], [-6.0, 48.0, 14.0]),
             ),
             HoldStyle::OneHand | HoldStyle::Melee => (
@@ -258,7 +264,7 @@ mod tests {
             let placement = placement(HoldStyle::ALL[style], Vec3::splat(0.1), sight.into(), Side::Right);
             let controls = Controls { aim_amount: 1.0, ..Controls::default() };
             let rest = Rigid::new(rest.into(), crate::pose::turn_by(rest.into()));
-            let item = placement.moved(rest, &Moves { controls, wall, feel: Rigid::IDENTITY });
+            let item = placement.moved(rest, &Moves { controls, wall, unsupported: wall, feel: Rigid::IDENTITY });
             assert!((item * Vec3::from(sight)).abs_diff_eq(Vec3::NEG_Z * 0.25, 1e-5));
             assert!(item.rotation.xyz().length() < 1e-5);
         }

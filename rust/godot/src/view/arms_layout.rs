@@ -5,6 +5,7 @@ use ride_and_wield_core::pose::{BonePose, Rig, Side};
 use ride_and_wield_core::rigid::smoothstep;
 use ride_and_wield_core::view::arms::ArmView;
 use ride_and_wield_core::view::carrier::blend_about;
+use ride_and_wield_core::view::letting_go::Cause;
 
 use super::arms_skeleton::ArmsPose;
 use super::posed::Posed;
@@ -28,14 +29,16 @@ pub struct Layout<'a> {
     pub posed: &'a Posed,
     pub main: &'a Shown,
     pub off_hand: Option<Shown>,
-    /// How far that item has come up, from 0 to 1.
-    pub off_drawn: f32,
+    /// How far each of those has come up, from 0 to 1.
+    pub drawn: [f32; 2],
     /// How far the arms are posed apart from the body, from 0 to 1.
     pub apart: f32,
     /// 1 while an action plays, which may bring the other hand to the item.
     pub acting: f32,
     /// From a seat: where the body is, so that a free hand shows on the wheel.
     pub seated: Option<Affine3A>,
+    /// How much thicker than a human's the fists are, in metres.
+    pub oversize: f32,
     /// How much larger the arms' lens draws things than the world's does.
     pub zoom: f32,
 }
@@ -83,11 +86,17 @@ impl Layout<'_> {
         };
         // A hand on a wheel is led out too, or a look to the side would show its shoulder.
         let lead = self.apart * self.seated.map_or(grip, |_| 1.0);
+        let upwards = |item: Affine3A| item.transform_vector3(Vec3::Y * self.oversize);
         let views = Side::BOTH.map(|arm| ArmView {
             palm: if arm == side {
                 on_item(main_grip)
             } else {
                 other_palm
+            },
+            gap: match (arm == side, self.off_hand) {
+                (true, _) => upwards(frame * item),
+                (false, Some(off_hand)) => upwards(off_hand.frame * off_hand.item),
+                (false, None) => upwards(frame * item) * grip,
             },
             metre: (if arm == side { frame } else { other } * item)
                 .matrix3
@@ -101,9 +110,18 @@ impl Layout<'_> {
         let parked = shifted(CHEST * metre - frame.transform_point3(self.posed.chest));
         Some(ArmsPose {
             views,
-            second: self.off_hand.map(|_| (side.other(), self.off_drawn)),
+            leaving: self.cause_to_let_go().map(|cause| (side.other(), cause)),
             trunk: BonePose::from_affine(&blend_about(frame, parked, self.posed.chest, self.apart)),
         })
+    }
+
+    fn cause_to_let_go(&self) -> Option<Cause> {
+        let [main, second] = self.drawn;
+        match (self.off_hand, self.seated) {
+            (Some(_), _) => Some(Cause::SecondItem(second)),
+            (None, None) if main < 1.0 => Some(Cause::MainItemDown(main)),
+            _ => None,
+        }
     }
 
     /// How far the other hand is on the main item, from 0 to 1.

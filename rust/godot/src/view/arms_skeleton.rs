@@ -6,7 +6,7 @@ use godot::classes::node::InternalMode;
 use godot::prelude::*;
 use ride_and_wield_core::pose::{BonePose, Rig, Side};
 use ride_and_wield_core::view::arms::{ArmBones, ArmView, girth};
-use ride_and_wield_core::view::letting_go::LettingGo;
+use ride_and_wield_core::view::letting_go::{Cause, LettingGo};
 
 use super::body_cut::skin_at_rest;
 use super::body_meshes::FirstPersonBody;
@@ -34,8 +34,8 @@ pub struct Arms<'a> {
 /// How the arms are posed apart from the body.
 pub struct ArmsPose {
     pub views: [ArmView; 2],
-    /// The arm that has a second item, and how far it has drawn it.
-    pub second: Option<(Side, f32)>,
+    /// The arm that lets go of the main item.
+    pub leaving: Option<(Side, Cause)>,
     /// Carries the trunk, to which the cut ends of the arms are partly skinned.
     pub trunk: BonePose,
 }
@@ -62,7 +62,7 @@ impl ArmsSkeleton {
             body.clone_into(&mut self.pose);
             (self.bones).pose(arms.rig, &wanted.views, wanted.trunk, &mut self.pose);
             let metre = wanted.views[0].metre;
-            (self.letting_go).show(&self.bones, wanted.second, metre, &mut self.pose);
+            (self.letting_go).show(&self.bones, wanted.leaving, metre, &mut self.pose);
             let root = BonePose::from_affine(&camera_from_root);
             for (bone, pose) in (0..).zip(&self.pose) {
                 let pose = root.localize(pose);

@@ -11,6 +11,7 @@ use godot::classes::{Camera3D, Skeleton3D};
 use godot::prelude::*;
 use ride_and_wield_core::item::aim::{Aim, Twist};
 use ride_and_wield_core::item::config::handling::HoldStyle;
+use ride_and_wield_core::item::feel::bearing::has_own_frame;
 use ride_and_wield_core::pose::Rig;
 use ride_and_wield_core::rigid::Rigid;
 use ride_and_wield_core::view::carrier::blend_about;
@@ -266,6 +267,7 @@ impl FirstPerson {
         let (camera, root) = (self.camera.get()?, skinned.arms_root.get()?);
         let wanted = self.shown.filter(|_| apart > 0.0).and_then(|shown| {
             let world_slope = focal_length(&camera).map_or(1.0, f32::recip);
+            let controls = held?.controls();
             let layout = Layout {
                 rig: &skinned.rig,
                 posed: &self.posed,
@@ -274,10 +276,11 @@ impl FirstPerson {
                     frame: offset * it.frame,
                     ..it
                 }),
-                off_drawn: held?.controls().off_drawn,
+                drawn: [controls.drawn, controls.off_drawn],
                 apart,
                 acting: self.viewmodel.carrier.acting(),
                 seated: held?.is_riding().then_some(body.actual),
+                oversize: oversize(held?),
                 zoom: world_slope / (self.arms_fov.to_radians() / 2.0).tan(),
             };
             layout.pose()
@@ -377,6 +380,13 @@ fn steadiness(held: &HeldItem) -> f32 {
     let snapshot = held.snapshot();
     let is_fixed = snapshot.feel.is_some() || snapshot.handling.style != HoldStyle::Clip;
     held.outcome().weight as f32 * f32::from(is_fixed)
+}
+
+/// How much thicker than a human's the fists on a grip are, in metres.
+fn oversize(held: &HeldItem) -> f32 {
+    let snapshot = held.snapshot();
+    let fitting = (snapshot.fitting.as_ref()).filter(|_| has_own_frame(&snapshot.handling));
+    fitting.map_or(0.0, |it| it.bulk().hand_oversize(it.unit) / it.unit)
 }
 
 /// How empty the hands are: 0 with an item, rising to 1 as the last item's pose fades.

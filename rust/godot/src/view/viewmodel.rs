@@ -173,12 +173,17 @@ impl Viewmodel {
         } else {
             // The other hand makes way for the sights.
             controls.lowered = controls.lowered.max(0.5 * controls.aim_amount);
-            (controls.aim_amount, controls.drawn) = (0.0, controls.off_drawn);
+            // The item waits under the view until its hand has come from the main one.
+            (controls.aim_amount, controls.drawn) = (0.0, controls.off_drawn.powi(2));
         }
         let wall = motion.wall.depth().max(0.0) * scale.min(1.0);
+        let snapshot = held.snapshot();
+        let has_let_go =
+            is_main && snapshot.handling.off_grip.is_some() && off_hand_item(&snapshot).is_some();
         Moves {
             controls,
             wall,
+            unsupported: f32::from(has_let_go) * controls.off_drawn * weight,
             feel,
         }
     }

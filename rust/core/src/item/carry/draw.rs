@@ -12,7 +12,7 @@ use crate::rigid::{Rigid, smoothstep};
 /// The furthest that a wrist turns from its rest to take an item, in radians. The item slips the rest.
 const MAX_WRIST_TURN: f32 = 1.5;
 /// How far an arm swings outwards as it brings an item from its back, in radians.
-const SWING_OUT: f32 = 0.7;
+const SWING_OUT: f32 = 0.85;
 /// The share of its clip in which a draw fades in, and that in which it fades out.
 const CLIP_FADE: f32 = 0.2;
 
@@ -108,7 +108,8 @@ impl Moves {
         let mut pose = std::mem::take(&mut self.other);
         poses.held.clone_into(&mut pose);
         for &(bone, side) in &self.upper {
-            let weight = side.and_then(lift_of).unwrap_or(trunk);
+            // A supporting hand comes late, or it would wait in the air for the item.
+            let weight = side.map_or(trunk, |side| lift_of(side).unwrap_or(trunk * trunk));
             pose[bone] = poses.own[bone].lerp(&poses.held[bone], weight);
         }
         let arms = Side::BOTH.map(|side| Some((side, poses.arms[side as usize]?)));
@@ -225,9 +226,9 @@ fn raise_in_front(poses: &Poses, side: Side, pose: &mut [BonePose]) {
     let [shoulder, elbow] = [arm.upper, arm.lower].map(|bone| bones.global(pose, bone).position);
     let reach = Reach {
         position: shoulder
-            + on_side(poses, side, Vec3::new(0.35, 0.15, -0.95)) * shoulder.distance(elbow),
+            + on_side(poses, side, Vec3::new(0.5, 0.1, -0.45)) * shoulder.distance(elbow),
         rotation: None,
-        bend: Some(on_side(poses, side, Vec3::new(0.1, -1.0, -0.2))),
+        bend: Some(on_side(poses, side, Vec3::new(0.3, -1.0, -0.2))),
         weight: poses.weight,
     };
     reach.apply(bones, &arm, pose);
@@ -255,24 +256,25 @@ impl Fetch {
         now * rest.inverse()
     }
 
-    /// The chest turns towards the holster, and the head keeps looking where it did.
+    /// The chest turns and leans to help the hand. The head keeps looking ahead, and ducks aside
+    /// from what comes over the shoulder.
     fn turn_trunk(&self, poses: &Poses, side: Side, pose: &mut [BonePose], weight: f32) {
-        let to_left = match self.approach {
-            Approach::Across => 0.45,
-            Approach::Down => -0.15,
-            Approach::OverShoulder => -0.1,
-            Approach::RoundSide => -0.3,
-        };
-        let angle = weight
-            * if side == Side::Left {
-                -to_left
-            } else {
-                to_left
-            };
-        let (rig, spine) = (poses.rig, &poses.rig.spine);
-        let shares = spine.iter().map(|&bone| (bone, angle / spine.len() as f32));
-        for (bone, angle) in shares.chain(rig.head.map(|head| (head, -0.7 * angle))) {
-            turn_bone(rig, pose, bone, poses.axes.up, angle);
+        // For a right hand, in radians: the turn to the left, the lean to the right and the head's.
+        let [turn, lean, tilt] = match self.approach {
+            Approach::Across => [0.45, -0.05, 0.0],
+            Approach::Down => [-0.2, 0.1, -0.05],
+            Approach::OverShoulder => [-0.25, -0.12, -0.22],
+            Approach::RoundSide => [-0.3, 0.0, 0.0],
+        }
+        .map(|angle| weight * if side == Side::Left { -angle } else { angle });
+        let (rig, count) = (poses.rig, poses.rig.spine.len() as f32);
+        let spine = rig
+            .spine
+            .iter()
+            .map(|&bone| (bone, turn / count, lean / count));
+        for (bone, turn, lean) in spine.chain(rig.head.map(|head| (head, -0.7 * turn, tilt))) {
+            turn_bone(rig, pose, bone, poses.axes.up, turn);
+            turn_bone(rig, pose, bone, poses.axes.forward, lean);
         }
     }
 

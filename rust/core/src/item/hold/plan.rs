@@ -74,6 +74,8 @@ pub struct HoldPlan {
     pub(super) main_grip: Rigid,
     pub(super) has_trigger: bool,
     pub(super) off: Option<OffHand>,
+    /// From beneath the chest to the other upper arm, unless that arm has an item of its own.
+    pub(super) other_arm: Vec<usize>,
     /// Ready, aimed and lowered.
     pub(super) stances: [Stance; 3],
     /// The point between the shoulders, and the eye on the item's side, at rest.
@@ -161,6 +163,9 @@ impl HoldPlan {
             trunk: Trunk::new(rig, to_body, chest),
             main_grip: Rigid::new(origin * unit, grips.main.item_from_grip.rotation),
             has_trigger: grips.main.has_trigger,
+            other_arm: (chest.zip(rig.arm(side.other())))
+                .filter(|_| role == Role::Alone)
+                .map_or(Vec::new(), |(chest, arm)| rig.bones.path(chest, arm.upper)),
             stances: Stance::of(style, off.is_some()),
             shoulders,
             eye: eye_of(&bulk.head, side),

@@ -2,12 +2,12 @@
 
 use glam::{EulerRot, Quat, Vec3};
 
-use super::Faded;
 use super::plan::{HoldPlan, OffHand, Role};
 use super::stance::Stance;
 use super::trunk::Bend;
+use super::{Faded, sound};
 use crate::item::state::Controls;
-use crate::pose::Pose;
+use crate::pose::{Pose, turn_by};
 use crate::rigid::Rigid;
 
 /// The chest's share of the aim's pitch, downwards and upwards, for a human and for a stout rig.
@@ -18,6 +18,8 @@ const HEAD_PITCH: [[f32; 2]; 2] = [[0.85, 0.36], [0.85, 0.9]];
 /// The same for how far the item moves up in the aim's frame, in arm lengths for each radian of
 /// pitch. That takes it away from the thighs, and from a big chin.
 const LIFT: [[f32; 2]; 2] = [[0.18, 0.3], [0.0, -0.22]];
+/// The share of the chest's pitch that a free arm takes back, so that it goes on hanging.
+const HANGING: f32 = 0.85;
 const TRUNK_YAW: f32 = 0.85;
 /// The furthest that the chest turns from the hips, in radians.
 const MAX_TWIST: f32 = 1.75;
@@ -81,6 +83,11 @@ impl HoldPlan {
                 Quat::from_rotation_x(-swing * stance.swing / self.main.length()) * item.rotation;
         }
         self.settle(&mut item, &body);
+        if self.off.is_none() && pitch != 0.0 {
+            let axis = Quat::from_rotation_y(yaw * TRUNK_YAW) * Vec3::X;
+            let angle = -HANGING * self.chest_pitch(&stance, pitch);
+            self.turn_free_arm(&mut Faded { pose, weight }, chest, axis, angle);
+        }
 
         // Elbows hang, so they take only some of the pitch.
         let elbows = stance
@@ -100,11 +107,10 @@ impl HoldPlan {
     }
 
     fn bend<P: Pose + ?Sized>(&self, pose: &mut P, stance: &Stance, yaw: f32, pitch: f32) -> Bent {
-        let share = self.by_build(TRUNK_PITCH, pitch);
         let turned = (yaw * TRUNK_YAW + stance.twist).clamp(-MAX_TWIST, MAX_TWIST);
         let back = Bend {
             yaw: yaw * TRUNK_YAW,
-            pitch: pitch * share * (0.3 + 0.7 * stance.follow) - stance.lean,
+            pitch: self.chest_pitch(stance, pitch) - stance.lean,
             twist: turned - yaw * TRUNK_YAW,
             kept: stance.kept,
         };
@@ -125,6 +131,25 @@ impl HoldPlan {
             chest: self.trunk.chest_moved(&chest),
             head,
         }
+    }
+
+    fn chest_pitch(&self, stance: &Stance, pitch: f32) -> f32 {
+        pitch * self.by_build(TRUNK_PITCH, pitch) * (0.3 + 0.7 * stance.follow)
+    }
+
+    /// Turns the arm that holds nothing at its shoulder. `axis` is in the body's frame.
+    fn turn_free_arm<P: Pose + ?Sized>(&self, pose: &mut P, chest: Rigid, axis: Vec3, angle: f32) {
+        let Some((&upper, above)) = self.other_arm.split_last() else {
+            return;
+        };
+        let chest = chest.rotation * self.trunk.chest_at_rest().rotation;
+        let parent =
+            (above.iter()).fold(chest, |turn, &bone| turn * sound(pose.local(bone)).rotation);
+        let turn = turn_by(parent.conjugate() * axis * angle);
+        pose.set_rotation(
+            upper,
+            (turn * sound(pose.local(upper)).rotation).normalize(),
+        );
     }
 
     /// The entry of a table for this pitch's direction and this rig's build.

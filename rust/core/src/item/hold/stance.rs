@@ -97,11 +97,8 @@ impl Stance {
         }
     }
 
-    fn sighted(self) -> Self {
-        Self {
-            sighting: 1.0,
-            ..self
-        }
+    fn sighted(self, sighting: f32) -> Self {
+        Self { sighting, ..self }
     }
 
     fn swinging(self) -> Self {
@@ -119,42 +116,45 @@ impl Stance {
         let lowered = |x, y, z| at(x, y, z).following(0.15).trunk(0.0, 0.0, 0.85);
         match (style, is_two_handed) {
             (HoldStyle::Pistol, true) => [
-                at(0.08, -0.1, -0.92).trunk(-8.0, 3.0, 0.35),
+                at(0.12, -0.06, -0.98)
+                    .trunk(0.0, 6.0, 0.35)
+                    .elbows([0.85, -0.7, 0.1], [-0.75, -0.75, 0.1]),
                 at(0.05, 0.25, -1.17)
-                    .trunk(-6.0, 10.0, 0.15)
-                    .head(-5.0, 14.0)
-                    .sighted(),
-                lowered(0.08, -0.6, -0.68)
-                    .trunk(-6.0, 0.0, 0.55)
+                    .trunk(0.0, 14.0, 0.15)
+                    .head(-7.0, 18.0)
+                    .elbows([0.8, -0.7, 0.1], [-0.75, -0.75, 0.1])
+                    .sighted(1.0),
+                lowered(0.1, -0.56, -0.7)
+                    .trunk(0.0, 8.0, 0.55)
                     .turned(-42.0, 8.0, 0.0)
-                    .elbows([0.35, -0.8, 0.8], [-0.35, -0.8, 0.8]),
+                    .elbows([0.9, -0.6, 0.6], [-0.9, -0.6, 0.6]),
             ],
             (HoldStyle::Pistol, false) => [
                 at(0.3, -0.12, -0.98).trunk(14.0, 0.0, 0.35),
                 at(0.1, 0.3, -1.25)
                     .trunk(30.0, 3.0, 0.15)
                     .head(-4.0, 6.0)
-                    .sighted(),
+                    .sighted(1.0),
                 lowered(0.56, -0.76, -0.38)
                     .swinging()
                     .turned(-55.0, 5.0, 0.0)
                     .elbows([0.3, -0.3, 0.9], [0.0; 3]),
             ],
             (HoldStyle::Rifle, _) => [
-                at(-0.11, -0.07, -0.19)
-                    .shouldered(0.4)
-                    .trunk(-32.0, 4.0, 0.3)
+                at(-0.06, -0.1, -0.19)
+                    .shouldered(0.2)
+                    .trunk(-34.0, 7.0, 0.3)
                     .head(0.0, 4.0)
                     .elbows([0.7, -0.75, 0.15], [-0.25, -0.95, 0.0]),
                 at(-0.1, 0.05, -0.18)
-                    .shouldered(1.0)
-                    .trunk(-34.0, 11.0, 0.15)
-                    .head(-16.0, 18.0)
-                    .sighted()
+                    .shouldered(0.8)
+                    .trunk(-34.0, 16.0, 0.15)
+                    .head(-18.0, 22.0)
+                    .sighted(0.7)
                     .elbows([0.85, -0.65, 0.1], [-0.2, -1.0, 0.0]),
                 lowered(0.16, -0.36, -0.62)
-                    .turned(-16.0, 52.0, -10.0)
-                    .trunk(-10.0, 0.0, 0.75)
+                    .turned(-24.0, 60.0, -10.0)
+                    .trunk(-6.0, 8.0, 0.75)
                     .elbows([0.7, -0.6, 0.4], [-0.4, -0.9, 0.2]),
             ],
             (HoldStyle::Shoulder, _) => [
@@ -186,11 +186,12 @@ impl Stance {
                     .trunk(-15.0, 0.0, 0.75),
             ],
             (HoldStyle::Melee, false) => [
-                at(0.5, -0.27, -0.85)
+                at(0.6, -0.3, -0.9)
                     .turned(-26.0, -2.0, 0.0)
                     .trunk(16.0, 7.0, 0.5)
                     .elbows([0.65, -0.75, 0.1], [0.0; 3]),
-                at(0.4, 0.12, -0.9)
+                at(0.45, -0.08, -0.95)
+                    .following(0.6)
                     .turned(-12.0, 5.0, 76.0)
                     .elbows([0.9, -0.4, 0.1], [0.0; 3])
                     .trunk(12.0, 4.0, 0.4),
@@ -206,10 +207,10 @@ impl Stance {
             ]
             .map(|stance| stance.elbows([0.5, -0.7, 0.5], [-0.5, -0.7, 0.5])),
             (HoldStyle::OneHand | HoldStyle::Clip, _) => [
-                at(0.5, -0.28, -0.88)
+                at(0.62, -0.3, -0.92)
                     .trunk(5.0, 0.0, 0.65)
                     .elbows([0.35, -0.85, 0.35], [-0.5, -0.85, 0.15]),
-                at(0.3, 0.1, -0.95).trunk(14.0, 2.0, 0.4),
+                at(0.55, 0.05, -1.0).trunk(14.0, 2.0, 0.4),
                 lowered(0.66, -0.52, -0.52)
                     .swinging()
                     .turned(-22.0, 0.0, 0.0)

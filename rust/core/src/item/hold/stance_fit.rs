@@ -71,6 +71,10 @@ impl HoldPlan {
             stance.place.x += (bulk.trunk.half().x - self.half_span()).max(0.0);
         }
         match self.style {
+            // A raised torch would be in a big face.
+            HoldStyle::OneHand if is_at_side && position == Position::Aimed => {
+                stance.place.x += 0.3 * stout * length
+            }
             _ if position != Position::Ready => {}
             // Nothing comes up to a big head's eye, so the item starts lower, to come up at all.
             HoldStyle::Pistol | HoldStyle::Rifle => stance.place.y -= 0.25 * stout * length,
