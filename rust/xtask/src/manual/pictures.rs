@@ -37,6 +37,7 @@ const JOBS: &[Job] = &[
     Job::of("showcase"),
     Job::of("showcase").with(&["models"]).with_models(),
     Job::of("approach"),
+    Job::of("crowds"),
     Job::of("seated").with_models(),
     Job::of("cars").with_models(),
     Job::of("holds").with_models(),
