@@ -3,6 +3,7 @@
 
 #![forbid(unsafe_code)]
 
+pub mod guess;
 pub mod item;
 pub mod mount;
 pub mod net;

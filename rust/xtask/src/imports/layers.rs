@@ -24,6 +24,7 @@ pub const CORE: Layout = Layout {
         Layer("view/", &["tag/", "rigid.rs", "pose/", "item/"]),
         Layer("net/", &["tag/", "rigid.rs", "pose/", "mount/"]),
         Layer("save/", &["tag/", "rigid.rs", "pose/", "mount/"]),
+        Layer("guess/", &["tag/", "rigid.rs", "pose/", "item/"]),
         Layer("rig_shapes.rs", &[EVERYTHING]),
         Layer("lib.rs", &[EVERYTHING]),
     ],
