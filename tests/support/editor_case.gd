@@ -19,6 +19,8 @@ func before_each():
 
 func after_each():
 	EditorInterface.inspect_object(null)
+	for title in ["Transition Preview", "Item Preview"]:
+		dock_named(title).close()
 	while root:
 		EditorInterface.close_scene()
 		await frames(1)
@@ -99,6 +101,27 @@ func run_action(label: String) -> bool:
 
 func find_in_editor(type: String, node_name := "*") -> Array[Node]:
 	return EditorInterface.get_base_control().find_children(node_name, type, true, false)
+
+
+## A closed dock is still in the editor, but hidden.
+func dock_named(title: String) -> EditorDock:
+	return get_tree().root.find_children(title, "EditorDock", true, false)[0]
+
+
+func has_toast(text: String) -> bool:
+	var toaster := EditorInterface.get_editor_toaster()
+	var labels := toaster.find_children("*", "Label", true, false)
+	return labels.any(func(label): return text in label.text)
+
+
+## A MeshInstance3D for each box, which is its centre and its size.
+func boxes(node_name: String, parts: Array) -> Node3D:
+	var top := Node3D.new()
+	top.name = node_name
+	for part in parts:
+		var mesh = Clips.with(BoxMesh.new(), {size = part[1]})
+		add(top, MeshInstance3D.new(), "Box", {mesh = mesh, position = part[0]})
+	return top
 
 
 ## The tooltip of the warning sign beside the node in the Scene dock, on one line.

@@ -22,17 +22,18 @@ func control(control_name: String) -> Node:
 ## The previewed rider's root, or null.
 func actor() -> Node3D:
 	var stages := get_tree().root.find_children("TransitionPreview*", "SubViewport", true, false)
-	return stages[0].get_child(0) if stages else null
+	return stages.back().get_child(0) if stages else null
 
 
-func preview(top: Node, rider: Node):
+## With no `rider`, the field is left empty.
+func preview(top: Node, rider: Node = null):
 	await open(top)
 	await select(root.get_node("Car/Seat"))
 	await run_action("Preview Transitions")
 	dock = find_in_editor("EditorDock", "Transition Preview")[0]
 	timeline = control("Timeline")
-	check_eq(control("Status").text, "Choose your character's scene as the Rider.")
-	control("Rider").edited_resource = load(save(rider))
+	if rider:
+		control("Rider").edited_resource = load(save(rider))
 	await frames(4)
 
 
@@ -87,6 +88,7 @@ func test_a_slide_is_scrubbed_with_the_riders_own_settings():
 func test_a_clip_plays_with_its_warp_events_and_limb_targets():
 	var top = level()
 	var player = character()
+	add(player, RiderComponent.new(), "Rider")
 	var clip = Clips.head_turn(player.get_node("Model"), [0, 60], 2.0)
 	var settings = {
 		play_rate = 2.0,
@@ -125,7 +127,9 @@ func test_a_shuffle_goes_from_seat_to_seat():
 	var top = level()
 	var other = add(top.get_node("Car"), MountSeat3D.new(), "Other", {position = Vector3.UP})
 	top.get_node("Car/Seat").shuffle_targets = [other]
-	await preview(top, character())
+	var player = character()
+	add(player, RiderComponent.new(), "Rider")
+	await preview(top, player)
 	await choose("Shuffle to Other")
 	await scrub(0)
 	check_near(actor().global_position, Vector3(-0.5, 0.3, 0), 1e-3)
@@ -166,7 +170,7 @@ func test_the_rider_is_remembered():
 
 func test_it_says_what_is_missing():
 	await preview(level(), add(self, Control.new(), "Hud"))
-	check(control("Status").text.contains("has no rider"))
+	check(control("Status").text.contains("has no character"))
 	control("Rider").edited_resource = load(save(character()))
 	await frames(4)
 	EditorInterface.get_selection().clear()
@@ -182,6 +186,7 @@ func test_a_natural_rider_is_shown_in_its_move():
 	await preview(level(), player)
 	check(control("Status").text.contains("plays a move: step in"), control("Status").text)
 	check_near(timeline.max_value, 1.9, 1.1)
+	await scrub(0.0)
 	var standing := bone("Hips").origin
 	var widest := 0.0
 	for tenth in range(1, 10):
@@ -193,3 +198,71 @@ func test_a_natural_rider_is_shown_in_its_move():
 	check(bone("LeftLowerLeg").origin.z < -0.3, "it ends seated")
 	await scrub(0.0)
 	check_near(bone("Hips").origin, standing, 0.001)
+
+
+func test_it_opens_with_the_open_scenes_character_seated():
+	var top = level()
+	var player = add(top, character(), "Hero", {position = Vector3(5, 0, 0)})
+	add(player, RiderComponent.new(), "Rider", {slide_duration = 2.0})
+	await preview(top)
+	check_eq([actor().name, timeline.value], [&"Hero", 2.0])
+	check_near(actor().global_position, Vector3(-0.5, 0.3, 0), 1e-3)
+	check_eq(root.get_node("Hero").position, Vector3(5, 0, 0), "the scene's own stays")
+	await edit(root.get_node("Hero/Rider"), "slide_duration", 3.0)
+	check_eq(timeline.value, 3.0, "it follows the character's settings, and stays seated")
+	await choose("Get out: Left (assumed)")
+	check_eq(timeline.value, 0.0)
+
+
+func test_a_scene_with_no_character_gets_a_stand_in():
+	await preview(level())
+	check_eq(actor().name, &"StandIn")
+	check(control("Status").text.ends_with("plays a move: step in."), control("Status").text)
+
+
+func test_a_spawned_player_is_shown_with_the_model_that_it_swaps_in():
+	await preview(level())
+	var player: Node = load("res://addons/ride_and_wield/starter/player.tscn").instantiate()
+	player.model_scene = load(save(Rigs.humanoid({scheme = "unreal"})))
+	var script := GDScript.new()
+	script.source_code = "extends Node\n@export var player_scene: PackedScene"
+	script.reload()
+	var spawner = add(root, Node.new(), "Spawner", {script = script})
+	var packed := PackedScene.new()
+	packed.pack(player)
+	player.free()
+	await edit(spawner, "player_scene", packed)
+	var skeletons := actor().find_children("*", "Skeleton3D", true, false)
+	check_eq([actor().name, skeletons.size()], [&"Player", 1])
+	check(skeletons[0].find_bone("pelvis") >= 0)
+
+
+func test_a_whole_level_is_refused_as_the_rider():
+	await preview(level())
+	for has_component in [true, false]:
+		var other = level()
+		var player = add(other, character(), "Hero")
+		if has_component:
+			add(player, RiderComponent.new(), "Rider")
+		control("Rider").edited_resource = load(save(other))
+		await frames(4)
+		check(control("Status").text.contains("a whole level"), control("Status").text)
+		check_eq(actor(), null)
+
+
+func test_a_rider_that_is_no_humanoid_is_named_as_such():
+	await preview(level(), boxes("Barrel", [[Vector3.ZERO, Vector3.ONE]]))
+	check(control("Status").text.contains("Barrel is no humanoid"), control("Status").text)
+	check(actor() != null, "it still rides")
+
+
+func test_a_chosen_scene_is_shown_with_the_changes_in_its_own_tab():
+	var player = character()
+	add(player, RiderComponent.new(), "Rider")
+	await open(player)
+	await edit(root.get_node("Rider"), "slide_duration", 2.5)
+	var file := root.scene_file_path
+	await preview(level())
+	control("Rider").edited_resource = load(file)
+	await frames(4)
+	check_eq(timeline.max_value, 2.5)

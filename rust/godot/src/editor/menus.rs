@@ -1,9 +1,9 @@
-//! Offers the actions in the Scene dock's context menu and under Project > Tools.
+//! Offers the actions in the Scene dock's and the FileSystem dock's context menus, and under Project > Tools.
 
 use godot::classes::{EditorContextMenuPlugin, IEditorContextMenuPlugin, PopupMenu};
 use godot::prelude::*;
 
-use super::actions::Action;
+use super::actions::{Action, items};
 use super::signals::{on, on_item_chosen};
 use super::{scene, theme};
 use crate::engine::node_ref::NodeRef;
@@ -29,6 +29,30 @@ impl IEditorContextMenuPlugin for RideAndWieldSceneMenu {
             self.base_mut()
                 .add_context_menu_item_ex(action.label(), &run)
                 .icon(theme::icon(action.icon_name()).as_ref())
+                .done();
+        }
+    }
+}
+
+#[derive(GodotClass)]
+#[class(tool, init, internal, base = EditorContextMenuPlugin)]
+pub struct RideAndWieldFileMenu {
+    base: Base<EditorContextMenuPlugin>,
+}
+
+#[godot_api]
+impl IEditorContextMenuPlugin for RideAndWieldFileMenu {
+    fn popup_menu(&mut self, paths: PackedStringArray) {
+        let mut models = paths.to_vec();
+        models.retain(items::is_model_file);
+        if !models.is_empty() {
+            let label = Action::MakeItem.label();
+            let run = Callable::from_fn(label, move |_| {
+                models.iter().for_each(items::make_from_file)
+            });
+            self.base_mut()
+                .add_context_menu_item_ex(label, &run)
+                .icon(theme::icon(Action::MakeItem.icon_name()).as_ref())
                 .done();
         }
     }

@@ -6,7 +6,8 @@ use godot::prelude::*;
 
 use super::gizmo::Gizmos;
 use super::inspector::RideAndWieldInspector;
-use super::menus::{self, RideAndWieldSceneMenu};
+use super::item_preview::ItemPreview;
+use super::menus::{self, RideAndWieldFileMenu, RideAndWieldSceneMenu};
 use super::preview::Preview;
 use super::tuning_link::RideAndWieldTuningLink;
 use super::watch::Watch;
@@ -24,6 +25,8 @@ struct Tools {
     watch: Watch,
     gizmos: Gizmos,
     preview: Preview,
+    item_preview: ItemPreview,
+    file_menu: Gd<RideAndWieldFileMenu>,
     inspector: Gd<RideAndWieldInspector>,
     scene_menu: Gd<RideAndWieldSceneMenu>,
     tuning_link: Gd<RideAndWieldTuningLink>,
@@ -38,12 +41,15 @@ impl IEditorPlugin for RideAndWieldEditor {
             watch: Watch::start(&plugin),
             gizmos: Gizmos::add_to(&mut plugin),
             preview: Preview::add_to(&mut plugin),
+            item_preview: ItemPreview::add_to(&mut plugin),
+            file_menu: RideAndWieldFileMenu::new_gd(),
             inspector: RideAndWieldInspector::new_gd(),
             scene_menu: RideAndWieldSceneMenu::new_gd(),
             tuning_link: RideAndWieldTuningLink::new_gd(),
         };
         plugin.add_inspector_plugin(&tools.inspector);
         plugin.add_context_menu_plugin(ContextMenuSlot::SCENE_TREE, &tools.scene_menu);
+        plugin.add_context_menu_plugin(ContextMenuSlot::FILESYSTEM, &tools.file_menu);
         plugin.add_debugger_plugin(&tools.tuning_link);
         plugin.add_tool_submenu_item(MENU, &menus::tools_menu());
         this.bind_mut().tools = Some(tools);
@@ -58,8 +64,10 @@ impl IEditorPlugin for RideAndWieldEditor {
         plugin.remove_tool_menu_item(MENU);
         plugin.remove_debugger_plugin(&tools.tuning_link);
         plugin.remove_context_menu_plugin(&tools.scene_menu);
+        plugin.remove_context_menu_plugin(&tools.file_menu);
         plugin.remove_inspector_plugin(&tools.inspector);
         tools.preview.remove_from(&mut plugin);
+        tools.item_preview.remove_from(&mut plugin);
         tools.gizmos.remove_from(&mut plugin);
     }
 
@@ -71,6 +79,7 @@ impl IEditorPlugin for RideAndWieldEditor {
         };
         tools.watch.poll(&mut tools.gizmos);
         tools.preview.poll(delta);
+        tools.item_preview.poll(delta as f32);
         this.bind_mut().tools = Some(tools);
     }
 }

@@ -7,8 +7,10 @@ use ride_and_wield_core::rigid::Rigid;
 use ride_and_wield_core::tag::{Tag, builtin};
 
 use crate::engine::convert::rigid;
-use crate::engine::node_ref::object_in;
+use crate::engine::node_ref::{descendants, object_in};
 use crate::engine::tags;
+use crate::item::data::component::HeldItemComponent;
+use crate::item::data::item::NativeFirstPersonItemConfig as Config;
 use crate::mount::data::animation_entry::MountAnimationEntry;
 use crate::mount::query::entry_points::{self, EntryPoint};
 use crate::mount::query::setup;
@@ -65,6 +67,33 @@ pub fn selected() -> Vec<Gd<Node>> {
 /// An object that a property holds.
 pub fn held_by<T: GodotClass>(object: &Object, property: &str) -> Option<Gd<T>> {
     object_in(&object.get(property))
+}
+
+/// Whether a scene's file comes from an importer, and so cannot be edited.
+pub fn is_imported(path: &GString) -> bool {
+    !["", "tscn", "scn"].contains(&path.get_extension().to_string().as_str())
+}
+
+/// The node itself, or the component beneath it that it is the actor or the parent of.
+pub fn holder_of(node: &Gd<Node>) -> Option<Gd<HeldItemComponent>> {
+    let serves = |held: &Gd<HeldItemComponent>| {
+        [held.bind().actor(), held.get_parent()].contains(&Some(node.clone()))
+    };
+    node.clone()
+        .try_cast()
+        .ok()
+        .or_else(|| descendants(node).find(serves))
+}
+
+/// The item that a character holds, or else the first that it may equip or carries.
+pub fn item_of(node: &Gd<Node>) -> Option<Gd<Config>> {
+    let held = holder_of(node)?;
+    let listed = held
+        .bind()
+        .listed_items()
+        .chain(held.bind().carried())
+        .next();
+    held_by(&held, "item").or(listed.map(|(_, item)| item))
 }
 
 /// Where a seat's hand and foot targets are, in the order of `Extremity::ALL`. The sides are

@@ -1,11 +1,9 @@
 //! Connects closures to the signals of the editor's controls.
-//!
-//! In the editor, the bindings list every `connect` of a Rust callable, for hot reloading, and warn
-//! at exit if there was any. The extension is not reloadable, so these go past that list.
 
 use godot::classes::PopupMenu;
 use godot::prelude::*;
 
+/// As `signal_watch::connect`, and for its reason.
 pub fn connect(source: &mut Object, signal: &str, callable: &Callable) {
     source.call("connect", vslice![signal, *callable]);
 }

@@ -5,7 +5,11 @@
 use std::cell::RefCell;
 use std::collections::HashSet;
 
+use godot::classes::Engine;
 use godot::prelude::*;
+
+/// The metadata that marks a component of a preview in the editor.
+pub const PREVIEW_MARK: &str = "_ride_and_wield_preview";
 
 thread_local! {
     static GIVEN: RefCell<HashSet<(InstanceId, String)>> = RefCell::default();
@@ -26,7 +30,17 @@ pub fn name_of<T: Inherits<Node>>(node: &Gd<T>) -> String {
     }
 }
 
+/// Such a component runs as it does in a game. It gives no warnings, since the preview lists its problems.
+pub fn is_previewed<T: Inherits<Node>>(node: &Gd<T>) -> bool {
+    Engine::singleton().is_editor_hint()
+        && node.is_instance_valid()
+        && node.upcast_ref::<Node>().has_meta(PREVIEW_MARK)
+}
+
 pub fn warn<T: Inherits<Node>>(node: &Gd<T>, message: impl AsRef<str>) {
+    if is_previewed(node) {
+        return;
+    }
     let text = format!("{}: {}", name_of(node), message.as_ref());
     godot::global::push_warning(&[text.to_variant()]);
 }

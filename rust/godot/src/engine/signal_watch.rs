@@ -6,10 +6,22 @@ use godot::prelude::*;
 #[cfg(feature = "web-nothreads")]
 use crate::engine::no_threads::SyncCallable;
 
+/// In the editor, `Object::connect` lists every Rust callable, for hot reloading, and warns of them
+/// at exit. The extension is not reloadable, so this goes past that list.
+pub fn connect<T: Inherits<Object>>(
+    object: &Gd<T>,
+    signal: &str,
+    callable: &Callable,
+    flags: ConnectFlags,
+) {
+    let mut object = object.clone().upcast::<Object>();
+    object.call("connect", vslice![signal, *callable, flags]);
+}
+
 /// Listens until it is dropped. It keeps none of the objects alive.
 pub struct SignalWatch {
     callback: Callable,
-    flags: u64,
+    flags: ConnectFlags,
     connections: Vec<(InstanceId, &'static str)>,
 }
 
@@ -18,23 +30,21 @@ impl SignalWatch {
     pub fn new(callback: impl Fn() + Send + Sync + 'static) -> Self {
         Self {
             callback: Callable::from_sync_fn("signal_watch", move |_| callback()),
-            flags: 0,
+            flags: ConnectFlags::default(),
             connections: Vec::new(),
         }
     }
 
     /// Makes the callback wait for the end of the frame.
     pub fn deferred(mut self) -> Self {
-        self.flags = ConnectFlags::DEFERRED.ord();
+        self.flags = ConnectFlags::DEFERRED;
         self
     }
 
     pub fn add<T: Inherits<Object>>(&mut self, object: &Gd<T>, signal: &'static str) {
-        let mut object = object.clone().upcast::<Object>();
+        let object = object.clone().upcast::<Object>();
         if !object.is_connected(signal, &self.callback) {
-            // In the editor, `connect` lists every Rust callable and warns of them at exit. This
-            // one is disconnected on drop, and `call` keeps it off that list.
-            object.call("connect", vslice![signal, self.callback, self.flags as i64]);
+            connect(&object, signal, &self.callback, self.flags);
             self.connections.push((object.instance_id(), signal));
         }
     }

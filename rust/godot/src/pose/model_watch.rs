@@ -34,8 +34,13 @@ impl ModelWatch {
             waiting_actor: NodeRef::default(),
             on_change,
         };
-        if let Some(mut skeleton) = body.skeleton.get() {
-            skeleton.connect_flags("tree_exiting", &watch.on_change, ConnectFlags::DEFERRED);
+        if let Some(skeleton) = body.skeleton.get() {
+            crate::engine::signal_watch::connect(
+                &skeleton,
+                "tree_exiting",
+                &watch.on_change,
+                ConnectFlags::DEFERRED,
+            );
         }
         if !body.skeleton.is_inside_tree() {
             watch.waiting_actor = body.actor;
@@ -88,7 +93,8 @@ impl Arrivals {
                     announce(skeleton);
                 }
             });
-            signal.connect(&listener);
+            // As `signal_watch::connect`, and for its reason.
+            signal.to_variant().call("connect", vslice![listener]);
             self.listener = Some(listener);
         }
     }

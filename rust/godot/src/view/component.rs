@@ -297,7 +297,9 @@ impl FirstPersonCameraComponent {
     fn entering_tree(&mut self) {
         let this = self.to_gd();
         self.state.component.set(NodeRef::to(&this));
-        if self.step.is_none() && !Engine::singleton().is_editor_hint() {
+        let is_running =
+            !Engine::singleton().is_editor_hint() || crate::engine::report::is_previewed(&this);
+        if self.step.is_none() && is_running {
             let step = Rc::new(ViewStep(Rc::downgrade(&self.state)));
             let step = {
                 let _reentrant = self.base_mut();

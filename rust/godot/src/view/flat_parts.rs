@@ -103,7 +103,12 @@ impl FlatParts {
                     shared.borrow_mut().follow();
                 }
             });
-            RenderingServer::singleton().connect(BEFORE_DRAW, &callable);
+            crate::engine::signal_watch::connect(
+                &RenderingServer::singleton(),
+                BEFORE_DRAW,
+                &callable,
+                Default::default(),
+            );
             callable
         });
     }

@@ -11,7 +11,7 @@ use ride_and_wield_core::rigid::Rigid;
 use super::sketch::Sketch;
 
 /// A bone's name, its parent's, its place at rest, and the thickness of the limb that leads to it.
-type Bone = (&'static str, &'static str, [f32; 3], f32);
+pub type Bone = (&'static str, &'static str, [f32; 3], f32);
 
 /// It faces -Z.
 const TRUNK: [Bone; 5] = [
@@ -33,8 +33,19 @@ const RIGHT_SIDE: [Bone; 7] = [
 
 /// With each bone's thickness.
 static RIG: LazyLock<(Rig, Vec<f32>)> = LazyLock::new(|| {
+    let (bones, radii) = bones_with(&[]);
+    (Rig::detect(bones), radii)
+});
+
+/// Its bones and their thickness, with more bones on the right side and their twins on the left.
+pub fn bones_with(more: &[Bone]) -> (BoneTree, Vec<f32>) {
     let trunk = TRUNK.iter().map(|bone| ("", 1.0, bone));
-    let side = |name, sign: f32| RIGHT_SIDE.iter().map(move |bone| (name, sign, bone));
+    let side = |name, sign: f32| {
+        RIGHT_SIDE
+            .iter()
+            .chain(more)
+            .map(move |bone| (name, sign, bone))
+    };
     let all: Vec<_> = trunk
         .chain(side("Left", -1.0))
         .chain(side("Right", 1.0))
@@ -53,8 +64,8 @@ static RIG: LazyLock<(Rig, Vec<f32>)> = LazyLock::new(|| {
         )
     });
     let radii = all.iter().map(|(.., bone)| bone.3).collect();
-    (Rig::detect(BoneTree::new(bones)), radii)
-});
+    (BoneTree::new(bones), radii)
+}
 
 /// In the frame of its feet.
 pub struct Mannequin(Vec<BonePose>);

@@ -1,7 +1,7 @@
 //! The 3D gizmos. Each kind is a plugin of its own, so that View > Gizmos can hide it.
 
 mod drawings;
-mod mannequin;
+pub mod mannequin;
 pub mod sketch;
 
 use std::collections::HashMap;

@@ -18,17 +18,15 @@ use self::panel::Panel;
 use self::stand_in::StandIn;
 use self::timeline::RideAndWieldTimeline;
 use self::transition_preview::TransitionPreview;
-use godot::classes::{EditorDock, EditorInterface, EditorPlugin, PackedScene};
+use godot::classes::{EditorDock, EditorInterface, EditorPlugin};
 use godot::prelude::*;
 
+use crate::editor::character::Identity;
+use crate::editor::controls::{self, say};
 use crate::editor::scene::{self, Mount};
 use crate::editor::watch;
 use crate::engine::node_ref::NodeRef;
 use crate::mount::MountSeat3D;
-use crate::mount::animation::soft_load;
-
-/// Where the chosen rider scene is remembered, in the editor's own files for this project.
-const MEMORY: (&str, &str) = ("ride_and_wield", "preview_rider");
 
 thread_local! {
     static DOCK: Cell<NodeRef<EditorDock>> = Cell::default();
@@ -77,9 +75,9 @@ pub struct Preview {
     seats: Vec<NodeRef<MountSeat3D>>,
     selected: Vec<InstanceId>,
     preview: Option<TransitionPreview>,
-    /// With the rider scene that it is of and the scene that it is in. Changing tabs makes a new
-    /// one, which shows what was changed in the rider's own tab.
-    stand_in: Option<([InstanceId; 2], Result<StandIn, &'static str>)>,
+    /// The seat and the transition that were last shown.
+    shown: Option<(NodeRef<MountSeat3D>, usize)>,
+    stand_in: Option<(Identity, Result<StandIn, &'static str>)>,
     shown_time: Option<f64>,
 }
 
@@ -96,6 +94,7 @@ impl Preview {
             seats: Vec::new(),
             selected: Vec::new(),
             preview: None,
+            shown: None,
             stand_in: None,
             shown_time: None,
         }
@@ -114,19 +113,8 @@ impl Preview {
             }
             return;
         }
-        if self.inputs.is_none()
-            && self.panel.rider.get_edited_resource().is_none()
-            && let Some(rider_scene) = recall()
-        {
-            self.panel.rider.set_edited_resource(&rider_scene);
-        }
+        self.panel.rider.poll(self.inputs.is_none());
         let inputs = self.read_inputs();
-        if self
-            .inputs
-            .is_some_and(|old| old.rider_scene != inputs.rider_scene)
-        {
-            remember(self.panel.rider.get_edited_resource());
-        }
         if self.inputs != Some(inputs) {
             self.plan();
             self.inputs = Some(self.read_inputs());
@@ -156,9 +144,8 @@ impl Preview {
     }
 
     fn read_inputs(&self) -> Inputs {
-        let rider_scene = self.panel.rider.get_edited_resource();
         Inputs {
-            rider_scene: rider_scene.as_ref().map(Gd::instance_id),
+            rider_scene: self.panel.rider.chosen_id(),
             seat: self.panel.seat.get_selected(),
             transition: self.panel.transition.get_selected(),
             revision: watch::revision(),
@@ -166,7 +153,7 @@ impl Preview {
     }
 
     fn clear(&mut self) {
-        (self.preview, self.stand_in) = (None, None);
+        (self.preview, self.stand_in, self.shown) = (None, None, None);
         use_seats(Default::default());
     }
 
@@ -174,7 +161,7 @@ impl Preview {
         (self.preview, self.shown_time) = (None, None);
         if let Err(missing) = self.plan_preview() {
             self.clear();
-            self.panel.say(missing, false);
+            say(&mut self.panel.status, missing, true);
             self.panel.clock.set_text("");
             RideAndWieldTimeline::show_events(&mut self.panel.timeline, 0.0, &[]);
         }
@@ -198,9 +185,10 @@ impl Preview {
         let chosen = usize::try_from(self.panel.transition.get_selected()).ok();
         let chosen = chosen.filter(|index| *index < moves.len()).unwrap_or(0);
         let labels: Vec<_> = moves.iter().map(Move::label).collect();
-        panel::offer(&mut self.panel.transition, &labels, chosen);
+        controls::offer(&mut self.panel.transition, &labels, chosen);
 
         let (mount, seat) = found.ok_or("Select a mount that has a seat.")?;
+        let shown = Some((NodeRef::to(&seat), chosen));
         let chosen = moves
             .get(chosen)
             .ok_or("This seat has no way in or out. Add an entry point.")?;
@@ -213,12 +201,20 @@ impl Preview {
             .ok_or("The seat's or the rider's scale is zero. Set it to 1.")?;
         rider.show_trail(&preview.trail());
         let lines = [std::slice::from_ref(&preview.summary), &preview.problems].concat();
-        self.panel.say(&lines.join("\n"), lines.len() > 1);
+        let lines = Vec::from_iter(lines.into_iter().chain(rider.problem.clone()));
+        say(&mut self.panel.status, &lines.join("\n"), lines.len() > 1);
+        let was_at_end = self.panel.timeline.get_value() >= self.panel.timeline.get_max();
         RideAndWieldTimeline::show_events(
             &mut self.panel.timeline,
             preview.duration(),
             &preview.record.events,
         );
+        // It opens on the seated pose, and stays there while the seat is dragged.
+        let is_new = std::mem::replace(&mut self.shown, shown) != shown;
+        if is_new || was_at_end {
+            let is_end = !is_new || matches!(chosen, Move::GetIn(_));
+            self.panel.timeline.set_as_ratio(f64::from(is_end));
+        }
         let other = match chosen {
             Move::ShuffleTo(other) => NodeRef::to(other),
             _ => NodeRef::default(),
@@ -254,7 +250,7 @@ impl Preview {
         let index = found
             .as_ref()
             .and_then(|(_, seat)| seats.iter().position(|other| other == seat));
-        panel::offer(&mut self.panel.seat, &names, index.unwrap_or(0));
+        controls::offer(&mut self.panel.seat, &names, index.unwrap_or(0));
         if !seats
             .iter()
             .any(|seat| self.seats.contains(&NodeRef::to(seat)))
@@ -266,19 +262,14 @@ impl Preview {
     }
 
     fn cast_rider(&mut self) {
-        let chosen = self.panel.rider.get_edited_resource();
-        let chosen = chosen.and_then(|scene| scene.try_cast::<PackedScene>().ok());
-        let Some((rider_scene, root)) = chosen.zip(scene::root()) else {
-            self.stand_in = None;
-            return;
-        };
-        let key = [rider_scene.instance_id(), root.instance_id()];
+        let source = self.panel.rider.source();
+        let key = source.identity();
         self.stand_in.take_if(|(known, rider)| {
             *known != key || !rider.as_ref().is_ok_and(StandIn::is_whole)
         });
         let (_, rider) = self
             .stand_in
-            .get_or_insert_with(|| (key, StandIn::new(&rider_scene, &mut self.backstage)));
+            .get_or_insert_with(|| (key, StandIn::new(&source, &mut self.backstage)));
         RIDER.set(
             rider
                 .as_ref()
@@ -287,22 +278,4 @@ impl Preview {
                 .into(),
         );
     }
-}
-
-fn remember(rider_scene: Option<Gd<Resource>>) {
-    let path = rider_scene
-        .map(|scene| scene.get_path())
-        .unwrap_or_default();
-    if let Some(mut settings) = EditorInterface::singleton().get_editor_settings() {
-        settings.set_project_metadata(MEMORY.0, MEMORY.1, &path.to_variant());
-    }
-}
-
-fn recall() -> Option<Gd<PackedScene>> {
-    let settings = EditorInterface::singleton().get_editor_settings()?;
-    let path = settings
-        .get_project_metadata_ex(MEMORY.0, MEMORY.1)
-        .default(&"".to_variant())
-        .done();
-    soft_load::load(&path.try_to().ok()?)?.try_cast().ok()
 }

@@ -1,24 +1,29 @@
-//! The rider of the preview: an instance of the chosen scene that is no part of the open one.
+//! The rider of the preview: an instance of the character that is no part of the open one.
 
+use godot::classes::base_material_3d::{DepthTest, Flags};
 use godot::classes::node::ProcessMode;
 use godot::classes::sub_viewport::UpdateMode;
-use godot::classes::{AnimationMixer, MeshInstance3D, PackedScene, SubViewport};
+use godot::classes::{MeshInstance3D, SubViewport};
 use godot::prelude::*;
 
+use crate::editor::character::{self, NO_CHARACTER, Source};
 use crate::editor::gizmo::sketch::{self, Sketch};
 use crate::editor::scene;
-use crate::engine::node_ref::NodeRef;
+use crate::engine::node_ref::{NodeRef, descendants};
 use crate::mount::RiderComponent;
 use crate::mount::animation::rider_model::RiderModel;
 use crate::mount::query::rider_shape::RiderShape;
 use crate::mount::query::setup;
-use crate::pose::clip_player::ClipPlayer;
+
+const HIDDEN_TINT: Color = Color::from_rgba(0.1, 0.35, 1.0, 0.22);
 
 pub struct StandIn {
     _stage: Stage,
     pub component: Gd<RiderComponent>,
     pub rider_model: RiderModel,
     pub rider_shape: RiderShape,
+    /// Says so if it is no humanoid.
+    pub problem: Option<String>,
     /// The bones' poses on foot, which every scrubbed frame starts from.
     on_foot: Vec<Transform3D>,
     trail: Gd<MeshInstance3D>,
@@ -37,44 +42,47 @@ impl Drop for Stage {
 }
 
 impl StandIn {
-    pub fn new(rider_scene: &PackedScene, parent: &mut Node) -> Result<Self, &'static str> {
-        const NOT_A_RIDER: &str =
-            "That scene has no rider. Choose a character whose root is a Node3D.";
-        let root = rider_scene
-            .can_instantiate()
-            .then(|| rider_scene.instantiate());
-        let mut root = root.flatten().ok_or(NOT_A_RIDER)?;
-        quieten(&root);
+    pub fn new(source: &Source, parent: &mut Node) -> Result<Self, &'static str> {
+        let mut root = source.instantiate()?;
+        show_through_walls(&root);
         let mut viewport = SubViewport::new_alloc();
         viewport.set_name("TransitionPreview");
         viewport.set_update_mode(UpdateMode::DISABLED);
         viewport.set_process_mode(ProcessMode::DISABLED);
         viewport.add_child(&root);
         let stage = Stage(NodeRef::to(&viewport));
-        parent.add_child(&viewport);
+        parent
+            .add_child_ex(&viewport)
+            .force_readable_name(true)
+            .done();
 
         let own = scene::of_class(&root, "RiderComponent").into_iter().next();
         let component = match own.and_then(|node| node.try_cast().ok()) {
             Some(component) => component,
             None => {
-                let model = root.clone().try_cast().map_err(|_| NOT_A_RIDER)?;
-                let mut component = RiderComponent::new_alloc();
-                component.bind_mut().facing =
-                    setup::rig_facing(&model, None, &Default::default()).unwrap_or_default();
+                let model = root.clone().try_cast().map_err(|_| NO_CHARACTER)?;
+                let component = character::new_rider(&model);
                 root.add_child(&component);
                 component
             }
         };
-        let actor = setup::actor_of(&component).ok_or(NOT_A_RIDER)?;
+        let actor = setup::actor_of(&component).ok_or(NO_CHARACTER)?;
         let rider_model = RiderModel::of(&component, &actor);
         let rider_shape = RiderShape::measure(&component, actor)
             .ok_or("The rider's scale is zero. Set it to 1 in the rider's scene.")?;
         let mut trail = MeshInstance3D::new_alloc();
         trail.set_material_override(&sketch::material(1.0, true));
         viewport.add_child(&trail);
+        let rig = rider_model.rig.as_deref();
         Ok(Self {
             _stage: stage,
-            on_foot: idle_pose(&rider_model),
+            problem: character::humanoid_problem(&source.name(), rig),
+            on_foot: character::stand_idle(
+                &rider_model.body,
+                rig,
+                &rider_model.playback(false),
+                rider_model.component,
+            ),
             component,
             rider_model,
             rider_shape,
@@ -105,42 +113,15 @@ impl StandIn {
     }
 }
 
-/// Stops what would play by itself or change the look of the open scene.
-fn quieten(root: &Gd<Node>) {
-    for (class, property, value) in [
-        ("AnimationMixer", "active", false.to_variant()),
-        ("AudioStreamPlayer", "autoplay", false.to_variant()),
-        ("AudioStreamPlayer3D", "autoplay", false.to_variant()),
-        ("WorldEnvironment", "environment", Variant::nil()),
-    ] {
-        for mut node in scene::of_class(root, class) {
-            node.set(property, &value);
-        }
+/// Tints the rider where something hides it, as a closed cab would.
+fn show_through_walls(root: &Gd<Node>) {
+    let mut tint = sketch::material(1.0, false);
+    tint.set_flag(Flags::ALBEDO_FROM_VERTEX_COLOR, false);
+    tint.set_albedo(HIDDEN_TINT);
+    tint.set_depth_test(DepthTest::INVERTED);
+    for mut mesh in
+        descendants::<MeshInstance3D>(root).filter(|it| it.get_material_overlay().is_none())
+    {
+        mesh.set_material_overlay(&tint);
     }
-}
-
-/// The first frame of the rider's idle clip stands for the game's own animation.
-fn idle_pose(rider_model: &RiderModel) -> Vec<Transform3D> {
-    let idle = |mixer: Gd<AnimationMixer>| {
-        let names = mixer.get_animation_list();
-        let idles = names
-            .as_slice()
-            .iter()
-            .filter(|name| name.to_lower().contains("idle"));
-        rider_model
-            .body
-            .animation(&StringName::from(idles.min_by_key(|name| name.len())?))
-    };
-    let playback = rider_model.playback(false);
-    let mut player = ClipPlayer::default();
-    let clip = rider_model.body.mixer.get().and_then(idle);
-    if clip.is_some_and(|clip| player.load(&rider_model.body, &clip, &playback).is_ok()) {
-        player.apply(rider_model.component, 0.0, 1.0);
-    }
-    let skeleton = rider_model.body.skeleton.get().into_iter();
-    skeleton
-        .flat_map(|skeleton| {
-            (0..skeleton.get_bone_count()).map(move |bone| skeleton.get_bone_pose(bone))
-        })
-        .collect()
 }

@@ -37,7 +37,7 @@ impl PoseWatch {
                 on_pose();
             }
         });
-        skeleton.clone().connect(SIGNAL, &callback);
+        crate::engine::signal_watch::connect(skeleton, SIGNAL, &callback, Default::default());
         Self {
             skeleton: NodeRef::to(skeleton),
             callback,
