@@ -18,7 +18,7 @@ class Riflemen:
 		_item = Items.simple("rifle")
 
 	func _read_turn(skeleton: Skeleton3D) -> void:
-		var bone := skeleton.find_bone("LeftRingIntermediate")
+		var bone := skeleton.find_bone("LeftRingDistal")
 		var rest := skeleton.get_bone_rest(bone).basis.get_rotation_quaternion()
 		_turns.append(rest.angle_to(skeleton.get_bone_pose_rotation(bone)))
 
