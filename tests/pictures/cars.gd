@@ -38,18 +38,28 @@ func prepare() -> void:
 	if "displace" in options:
 		await _seat_occupant()
 	if "bail" in options or "displace" in options:
-		_widen_views()
+		_shift_views(0.65)
+	elif "shuffle" in options:
+		_aim_views(Vector3.UP * (seat.global_position.y + 0.3), 2.0)
+	elif entry.door:
+		_shift_views(0.2)
+
+
+func _process(_delta: float) -> bool:
+	if is_instance_valid(actor) and entry.waypoints:
+		_aim_views(Vector3(actor.global_position.x, 1.25, actor.global_position.z), 2.9)
+	return false
 
 
 func actions() -> Array[Callable]:
 	if "bail" in options:
-		var dive: RefCounted = ClassDB.instantiate(&"DismountRequest")
-		dive.set(&"bail", true)
-		return [Callable(rider, &"request_dismount_with_options").bind(dive)]
+		var dive := DismountRequest.new()
+		dive.bail = true
+		return [rider.request_dismount_with_options.bind(dive)]
 	if "displace" in options:
 		var request := MountRequest.new()
 		request.seat = seat
-		request.set(&"displace", true)
+		request.displace = true
 		return [rider.request_mount_with_options.bind(request)]
 	return super()
 
@@ -73,8 +83,13 @@ func _seat_occupant() -> void:
 	other.request_mount_with_options(request)
 
 
-## These moves end further out than the entry point.
-func _widen_views() -> void:
+func _aim_views(target: Vector3, height: float) -> void:
+	for camera: Camera3D in root.find_children("*", "Camera3D", true, false):
+		Sheet.aim(camera, target, camera.global_basis.z, height)
+
+
+## Makes room for the open door, or for a move that ends further out than the entry point.
+func _shift_views(metres: float) -> void:
 	var out := (entry.global_position - seat.global_position).slide(Vector3.UP).normalized()
 	for camera: Camera3D in root.find_children("*", "Camera3D", true, false):
-		camera.global_position += 0.45 * out
+		camera.global_position += metres * out + Vector3.FORWARD * 0.12

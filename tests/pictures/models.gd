@@ -111,8 +111,10 @@ static func _bike(side: float) -> Array[Node3D]:
 	model.scale = Vector3(0.55, 0.9, 0.9)
 	model.position.z = -0.28
 	parts[0].add_child(model)
+	parts[1].position.y -= 0.09
+	parts[2].position.y += 0.09
 	for target: Node3D in [parts[1].left_hand_target, parts[1].right_hand_target]:
-		target.position = Vector3(0.26 * signf(target.position.x), 0.26, -0.48)
+		target.position = Vector3(0.26 * signf(target.position.x), 0.33, -0.48)
 	for target: Node3D in [parts[1].left_foot_target, parts[1].right_foot_target]:
-		target.position = Vector3(0.29 * signf(target.position.x), -0.5, -0.25)
+		target.position = Vector3(0.29 * signf(target.position.x), -0.45, -0.25)
 	return parts

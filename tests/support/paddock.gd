@@ -28,6 +28,8 @@ static func build(kind: String, side := -1.0) -> Node3D:
 		"hull":
 			ground.x = side * 1.65
 			_hull(mount, seat)
+			entry.step = Garage._add(mount, Marker3D.new(), "Step", Vector3(side * 1.13, 0.65, 0))
+			Garage._box(entry.step, Vector3(0.16, 0.04, 0.7), Vector3(0, -0.02, 0), Garage.DARK)
 	entry.position = ground - seat.position
 	return mount
 

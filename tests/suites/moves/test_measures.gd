@@ -25,6 +25,24 @@ func test_real_characters() -> void:
 			await _check_every_mount(who)
 
 
+func test_doors_that_snap_slide_stand_open_or_have_no_handle() -> void:
+	var changes := [
+		{door_swing_time = 0.0},
+		{door_swing_time = 0.25, handle = null},
+		{door_swing_time = 1.2},
+		{door_open_rotation = Vector3.ZERO, door_open_offset = Vector3(-0.1, 0, 1)},
+		{},
+	]
+	for settings: Dictionary in changes:
+		use_mount("car")
+		for property: String in settings:
+			door.set(property, settings[property])
+		if settings.is_empty():
+			await frames(2)
+			door.set_door_open(true)
+		await check_round_trip("car", str(settings))
+
+
 func test_a_shuffle_keeps_the_head_low() -> void:
 	await get_in({instant = true})
 	await frames(5)

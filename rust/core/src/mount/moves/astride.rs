@@ -13,8 +13,6 @@ use super::climbing::Clasp;
 use super::curve::{Span, Spot, outward};
 use super::tracks::{LEFT, RIGHT, Writer};
 
-/// How far above a saddle its seat's marker is, in metres.
-const SADDLE: f32 = 0.1;
 /// The highest stirrup that a foot is lifted to from the ground, in leg lengths.
 const HIGHEST_STEP: f32 = 1.2;
 
@@ -84,7 +82,7 @@ impl Writer<'_> {
     pub fn facing_flank(&self) -> Spot {
         let stand = self.plan.stand.at;
         Spot::new(
-            stand.with_x(stand.x.min(-self.plan.side - self.build.girth - 0.03)),
+            stand.with_x(stand.x.min(-self.plan.side - self.build.girth - 0.07)),
             -1.25,
         )
     }
@@ -104,7 +102,7 @@ impl Writer<'_> {
             0.29
         };
         Solid::Barrel {
-            top: self.seat.hips.at.y - SADDLE,
+            top: self.cushion(),
             half_width: (-self.seat.feet[LEFT].at.x - 0.08)
                 .max(least)
                 .min(self.plan.side),
@@ -266,15 +264,18 @@ impl Writer<'_> {
         crossing.swing_leg(self, [0.0, 1.0], self.below(stirrup));
         let stand = Spot::new(self.facing_flank().at, stand.yaw);
         let (to, leg) = (self.foot_at(stand, LEFT), self.build.leg);
-        let out = stirrup.at + vec3(-0.16, -0.04, 0.03) * leg;
-        let through = [
-            (span.at(0.81), out, 0.1),
-            (span.at(0.89), out.lerp(to.at, 0.62), 0.05),
-        ];
-        self.swing(LEFT, span.times(0.75, 1.0), 0.0, &through, to);
+        let out = stirrup.at + vec3(-0.22, -0.22, 0.03) * leg;
+        self.swing(
+            LEFT,
+            span.times(0.575, 0.745),
+            0.0,
+            &[(span.at(0.65), out, 0.1)],
+            to,
+        );
+        self.land_on_toes(LEFT, span.at(0.745));
         self.body(span.1, self.hips_at(stand), stand.yaw, 0.04, 0.0);
-        self.let_go(RIGHT, span.times(0.76, 0.97));
-        self.let_go(LEFT, span.times(0.85, 1.06));
+        self.let_go(RIGHT, span.times(0.66, 0.9));
+        self.let_go(LEFT, span.times(0.7, 0.98));
     }
 
     fn swing_off(&mut self, span: Span, barrel: Solid) {

@@ -4,14 +4,15 @@
 use glam::{Vec3, vec3};
 
 use super::curve::{Span, Spot, heading, mix, near};
-use super::plan::{Draft, Manner, MovePlan, Stage};
+use super::plan::{Manner, MovePlan, Stage};
+use super::staging::Draft;
 use super::tracks::{LEFT, RIGHT, Writer};
 use super::{Seating, Site};
 use crate::mount::TransitionSpec;
 use crate::rigid::Rigid;
 
 /// How far from the mount's side a bail lands, in metres.
-const LEAP: f32 = 0.95;
+const LEAP: f32 = 1.15;
 
 impl MovePlan {
     /// A quick get-out that ends in a crouch at `spec.to`. An aisle or a hatch is left at a run.
@@ -24,7 +25,10 @@ impl MovePlan {
         if self.is_remote() {
             return self.ends[1];
         }
-        self.in_seat_frame(Spot::new(self.edge.offset(-0.15, 0.0, -LEAP), 0.7))
+        self.in_seat_frame(Spot::new(
+            self.edge.offset(-0.35, 0.0, -LEAP),
+            0.7 * self.edge.yaw,
+        ))
     }
 
     pub(super) fn bail_out(&mut self, inner: Vec3, seat: Spot, exit: Spot) -> Vec<Draft> {
@@ -37,75 +41,101 @@ impl MovePlan {
             drafts.push(Draft::Other(Stage::OpenDoor, 0.25, seat));
         }
         let fall = (self.site.hips_level() - exit.at.y - 0.8).clamp(0.0, 20.0);
-        let far = (exit.at.with_y(0.0).length() - 1.5).clamp(0.0, 20.0);
-        let seconds = 0.72 + 0.22 * fall.sqrt() + 0.3 * far;
+        let far = (exit.at.with_y(0.0).length() - 1.7).clamp(0.0, 20.0);
+        let seconds = 0.76 + 0.22 * fall.sqrt() + 0.3 * far;
         drafts.push(Draft::Other(Stage::Dive, seconds, exit));
         drafts
     }
 }
 
 impl Writer<'_> {
-    /// Gathers the feet, throws the chest out first, and brings the legs under it in the air.
+    /// Gathers a foot under the body, throws the chest out first and stretches after it, and then
+    /// brings the legs under it in the air.
     pub fn dive(&mut self, span: Span) {
-        let (seat, leg) = (self.seat.hips, self.build.leg);
+        let (seat, leg, edge) = (self.seat.hips, self.build.leg, self.plan.edge);
         let ground = self.plan.path.spot(span.1);
-        let edge = self.plan.edge.at;
         let out = near(heading(ground.at - seat.at), seat.yaw);
-        let landed = self.hips_at(ground) - Vec3::Y * 0.24 * leg;
-        let facing = |share: f32| mix(seat.yaw, out, share);
-        let along = |share: f32, height: f32| seat.at.lerp(landed, share).with_y(height);
+        let landed = self.hips_at(ground) - Vec3::Y * 0.3 * leg;
         let is_astride = self.plan.site.seating == Seating::Astride;
-        let spring = if is_astride { 0.2 } else { 0.06 } * leg;
-        let top = (seat.at.y + spring).max(landed.y + 0.16 * leg);
-        let aside = -(out - seat.yaw).sin();
-
-        self.body(
-            span.at(0.2),
-            along(0.03, seat.at.y),
-            facing(0.3),
-            0.4,
-            0.15 * aside,
-        );
-        let height = seat.at.y + spring;
-        self.body(
-            span.at(0.46),
-            along(0.27, height),
-            facing(0.6),
-            0.95,
-            0.35 * aside,
-        );
-        let height = mix(top, landed.y, if top - landed.y > 0.5 { 0.25 } else { 0.0 });
-        self.body(
-            span.at(0.73),
-            along(0.66, height),
-            facing(0.7),
-            1.0,
-            0.2 * aside,
-        );
-        self.body(span.1, landed, ground.yaw, 0.7, 0.0);
-        self.look(span.at(0.2), 0.6, 0.2);
-        self.look(span.at(0.7), 0.0, 0.1);
-
-        for (side, [leaves, passes]) in [(LEFT, [0.04, 0.36]), (RIGHT, [0.4, 0.66])] {
-            let from = self.foot(side).at;
-            let over = if is_astride && side == RIGHT {
-                vec3(-0.05, seat.at.y + 0.12 * leg, seat.at.z)
+        let sprung = seat.at.y + if is_astride { 0.16 } else { 0.1 } * leg;
+        let flying = mix(sprung, landed.y, 0.2).max(landed.y + 0.22 * leg);
+        // The hips keep straight on until they are through the doorway.
+        let along = |share: f32, height: f32| {
+            let z = if self.plan.is_by_door() {
+                share * share
             } else {
-                vec3(edge.x - 0.05, from.y + 0.16 * leg, mix(from.z, edge.z, 0.4))
+                share
             };
-            let stagger = if side == LEFT { -0.22 } else { 0.25 } * leg;
-            let to = self.foot_at(ground, side);
-            let to = Spot::new(to.offset(0.0, 0.0, stagger), to.yaw);
-            let mut through = vec![(span.at(passes), over, 0.35)];
-            if side == LEFT {
-                let tucked = along(0.66, height - 0.62 * leg);
-                through.push((span.at(0.72), tucked, 0.2));
+            vec3(
+                mix(seat.at.x, landed.x, share),
+                height,
+                mix(seat.at.z, landed.z, z),
+            )
+        };
+        let (facing, aside) = (
+            |share: f32| mix(seat.yaw, out, share),
+            -(out - seat.yaw).sin(),
+        );
+        let bow = self.build.bowing();
+        let keys = [
+            (
+                0.22,
+                along(0.04, seat.at.y),
+                facing(0.45),
+                0.5,
+                0.15 * aside,
+            ),
+            (0.48, along(0.28, sprung), facing(0.8), 1.2, 0.15 * aside),
+            (0.72, along(0.64, flying), facing(0.9), 1.3, 0.15 * aside),
+            (1.0, landed, ground.yaw, 0.8, 0.0),
+        ];
+        for (share, hips, yaw, forwards, right) in keys {
+            self.body(span.at(share), hips, yaw, forwards * bow, right);
+        }
+        self.look(span.at(0.15), 0.6, 0.25);
+        self.look(span.at(0.6), 0.0, -0.25);
+        self.look(span.1, 0.0, 0.1);
+
+        let behind =
+            |by: f32, down: f32| Spot::new(keys[2].1, out).offset(0.0, -down * leg, by * leg);
+        let landing = |side: usize, ahead: f32| {
+            let foot = self.foot_at(ground, side);
+            Spot::new(foot.offset(0.0, 0.0, -ahead * leg), foot.yaw)
+        };
+        let [left, right] = [landing(LEFT, 0.22), landing(RIGHT, -0.3)];
+        let [near_foot, far_foot] = [LEFT, RIGHT].map(|side| self.foot(side).at);
+        let brink = edge
+            .at
+            .with_y(near_foot.y + 0.14 * leg)
+            .lerp(near_foot + Vec3::Y * 0.14 * leg, 0.2);
+        let through = [
+            (span.at(0.42), brink, 0.3),
+            (span.at(0.72), behind(0.3, 0.55), 0.1),
+        ];
+        self.swing(LEFT, span.times(0.12, 1.0), 0.6, &through, left);
+        if is_astride {
+            let over = vec3(0.12, seat.at.y + 0.1 * leg, seat.at.z + 0.1 * leg);
+            let through = [
+                (span.at(0.56), over, 0.3),
+                (span.at(0.76), behind(0.65, 0.15), 0.0),
+            ];
+            self.swing(RIGHT, span.times(0.22, 1.0), 0.6, &through, right);
+        } else {
+            let under = far_foot
+                .lerp(edge.at.with_y(far_foot.y), 0.55)
+                .with_z(far_foot.z.max(-0.4));
+            if !self.build.is_short() {
+                self.step(RIGHT, span.times(0.0, 0.3), Spot::new(under, facing(0.6)));
             }
-            self.swing(side, span.times(leaves, 1.0), 0.6, &through, to);
-            self.let_go(side, span.times(0.1, 0.5));
-            self.gesture(side, span.at(0.5), vec3(0.3, -0.1, 0.8), 1.0);
-            self.gesture(side, span.at(0.8), vec3(0.5, -0.35, 0.65), 1.0);
-            self.gesture(side, span.1, vec3(0.5, -0.6, 0.45), 1.0);
+            let trailing = behind(0.75, 0.3);
+            let through = [(span.at(0.76), trailing.with_y(trailing.y.max(brink.y)), 0.0)];
+            self.swing(RIGHT, span.times(0.56, 1.0), 0.9, &through, right);
+        }
+        for (side, late) in [(LEFT, 0.0), (RIGHT, 0.08)] {
+            self.let_go(side, span.times(late, 0.45 + late));
+            self.gesture(side, span.at(0.3 + late), vec3(0.15, -0.25, 0.5), 1.0);
+            self.gesture(side, span.at(0.62 + late), vec3(0.2, 0.05, 0.92), 1.0);
+            self.gesture(side, span.1, vec3(0.5 + late, -0.6, 0.5 - 4.0 * late), 1.0);
         }
         self.tracks.ends.ease(span.times(0.05, 0.5), [0.0; 2]);
     }

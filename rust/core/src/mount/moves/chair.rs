@@ -8,6 +8,9 @@ use super::hands::Hold;
 use super::tracks::{LEFT, Marks, RIGHT, Writer};
 use crate::mount::Kind;
 
+/// How far above a cushion or a saddle its seat's marker is, in metres.
+const CUSHION: f32 = 0.1;
+
 impl Writer<'_> {
     /// Where the ankles stand to sit down or get up: where they rest in the seat, if that is on the ground.
     pub fn feet_before_chair(&self) -> [Spot; 2] {
@@ -51,11 +54,18 @@ impl Writer<'_> {
         )
     }
 
+    /// The height of what the rider sits on.
+    pub fn cushion(&self) -> f32 {
+        let is_marked = self.plan.site.marks_hips;
+        (if is_marked { 0.0 } else { self.seat.hips.at.y }) - CUSHION
+    }
+
     /// A hand flat on the seat, beside the hips.
     fn on_cushion(&self, side: usize, hips: Vec3) -> Hold {
         let out = outward(side);
-        let beside = hips + vec3(out * (self.build.girth + 0.17), -0.1, -0.14);
-        self.palm_on(beside, Vec3::NEG_Y, vec3(0.45 * out, 0.0, -1.0), 0.05)
+        let beside = hips + vec3(out * (self.build.girth + 0.19), 0.0, -0.1);
+        let beside = beside.with_y(self.cushion() + 0.015);
+        self.palm_on(beside, Vec3::NEG_Y, vec3(0.7 * out, 0.15, -1.0), 0.0)
     }
 
     /// Glances back, feels for the seat with one hand and leans on a thigh with the other.

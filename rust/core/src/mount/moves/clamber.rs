@@ -21,6 +21,7 @@ impl Writer<'_> {
             .site
             .step
             .filter(|step| !plan.is_remote() && step.y < floor - 0.1);
+        let step = step.map(|step| step.with_x(step.x.min(-plan.side - 0.75 * build.girth)));
         let sill = Some(sill).filter(|_| floor > plan.stand.at.y + 0.08);
         let ledges: Vec<_> = step.into_iter().chain(sill).collect();
         let heights = || {
@@ -56,8 +57,8 @@ impl Writer<'_> {
         } else {
             [
                 (mix(span.0, off, 0.5), 0.08, start - 0.2 * leg, 0.2),
-                (off, 0.3, start - 0.45 * leg, 0.15),
-                (on, 0.78, (end + 0.05 * leg).min(start - 0.48 * leg), 0.05),
+                (off, 0.42, start - 0.3 * leg, 0.15),
+                (on, 0.9, (end + 0.05 * leg).min(start - 0.35 * leg), 0.05),
                 (mix(on, span.1, 0.7), 1.0, end - 0.28 * leg, 0.25),
             ]
         };
@@ -75,9 +76,9 @@ impl Writer<'_> {
         let trailing = [leaves + 0.02, (lands + 0.2).min(span.1)];
         for (side, times) in [(LEFT, lead), (RIGHT, trailing)] {
             let (off, on) = (self.foot(side).at, self.foot_at(to, side));
-            let clear = off.lerp(on.at, if is_up { 0.25 } else { 0.7 });
+            let clear = off.lerp(on.at, if is_up { 0.1 } else { 0.85 });
             let clear =
-                clear.with_y(mix(off.y, on.at.y, if is_up { 0.95 } else { 0.1 }) + 0.1 * leg);
+                clear.with_y(mix(off.y, on.at.y, if is_up { 1.0 } else { 0.05 }) + 0.1 * leg);
             self.swing(
                 side,
                 times,
@@ -91,9 +92,9 @@ impl Writer<'_> {
     /// Throws both arms up with a spring, and lets them fall.
     pub fn fling_arms(&mut self, span: Span) {
         for side in [LEFT, RIGHT] {
-            self.gesture(side, span.at(0.25), vec3(0.55, -0.65, 0.0), 1.0);
-            self.gesture(side, span.at(0.62), vec3(0.65, -0.2, 0.5), 1.0);
-            self.gesture(side, span.1, vec3(0.5, -0.6, 0.35), 0.7);
+            self.gesture(side, span.at(0.25), vec3(0.6, -0.4, -0.25), 1.0);
+            self.gesture(side, span.at(0.62), vec3(0.7, 0.1, 0.35), 1.0);
+            self.gesture(side, span.1, vec3(0.7, -0.15, 0.05), 0.9);
         }
     }
 
@@ -185,7 +186,7 @@ impl Writer<'_> {
 
     pub fn clamber_in(&mut self, span: Span, ledges: &[Vec3]) {
         let slot = |n: usize| span.at(n as f32 / (ledges.len() as f32 + 1.35));
-        self.let_go(LEFT, [span.0 + 0.1, span.0 + 0.5]);
+        self.let_go(LEFT, [span.0, span.0 + 0.4]);
         self.look(span.at(0.15), 0.0, 0.0);
         for (n, ledge) in ledges.iter().enumerate() {
             let yaw = if n + 1 == ledges.len() { -0.85 } else { -1.4 };

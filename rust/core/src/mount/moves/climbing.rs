@@ -10,6 +10,7 @@ use super::MoveKind;
 use super::curve::{Span, Spot, outward};
 use super::hands::Hold;
 use super::tracks::{LEFT, RIGHT, Writer};
+use crate::rigid::smoothstep;
 
 /// The highest that one foot goes above the other, in leg lengths.
 const RISE: f32 = 0.88;
@@ -114,17 +115,26 @@ impl Writer<'_> {
     /// The hips of a climber who hangs back from `rung` with its weight on `support`.
     fn hanging(&self, rung: Spot, support: Vec3) -> Vec3 {
         let leg = self.build.leg;
-        let hips = rung.offset(0.9 * self.build.hip, 0.0, 0.1 + 0.27 * leg);
+        let hips = rung.offset(0.9 * self.build.hip, 0.0, 0.09 + 0.24 * leg);
         let aside = (hips - support).with_y(0.0).length().min(0.6 * leg);
         hips.with_y(support.y + (leg * leg - aside * aside).sqrt())
+    }
+
+    /// The lean of a climber. Near the top of a wall, the chest comes over the hands.
+    fn climbing_lean(&self, usual: f32, hips: Vec3, hold: Vec3) -> f32 {
+        let over = smoothstep((hips.y + self.build.shoulder - hold.y) / self.build.arm);
+        usual + 0.5 * over * self.bow() * f32::from(!self.is_by_cabin())
+    }
+
+    fn is_by_cabin(&self) -> bool {
+        matches!(self.plan.kind, MoveKind::StepIn | MoveKind::Climb) && !self.plan.is_remote()
     }
 
     /// Takes a hold, or a rail below it while it is too high.
     fn grab(&mut self, side: usize, times: [f32; 2], hold: Vec3, hips: Vec3, rung: Spot) {
         let highest = hips.y + self.build.shoulder + 0.55 * self.build.arm;
         let site = &self.plan.site;
-        let is_cabin =
-            matches!(self.plan.kind, MoveKind::StepIn | MoveKind::Climb) && !self.plan.is_remote();
+        let is_cabin = self.is_by_cabin();
         let ahead = rung.offset(0.0, 0.0, -1.0) - rung.at;
         let is_handle_near = |handle: Vec3| (handle - hold).with_y(0.0).length() < 1.2;
         if side == LEFT && is_cabin && site.has_door && self.fixed_handle().is_none() {
@@ -176,7 +186,7 @@ impl Writer<'_> {
                 slot.1,
                 hips,
                 rung.yaw,
-                if n == 0 { 0.14 } else { 0.25 },
+                self.climbing_lean(if n == 0 { 0.14 } else { 0.22 }, hips, holds[LEFT]),
                 -0.08 * outward(side),
             );
             for hand in [LEFT, RIGHT] {
@@ -243,12 +253,18 @@ impl Writer<'_> {
             match rung {
                 Some(rung) => {
                     let hips = self.hanging(rung, to.at);
-                    self.body(slot.1, hips, rung.yaw, 0.25, 0.06 * outward(side));
+                    let lean = self.climbing_lean(0.22, hips, holds[LEFT]);
+                    self.body(slot.1, hips, rung.yaw, lean, 0.06 * outward(side));
+                    // A hand goes to where it will still reach after the next step.
+                    let hips = hips - Vec3::Y * 0.4 * self.build.leg;
                     self.grab(1 - side, slot.times(0.1, 0.95), holds[1 - side], hips, rung);
                 }
                 None if n < count => {
                     let hips = self.hips_at(ground) - Vec3::Y * self.sized(0.02);
                     self.body(slot.1, hips, ground.yaw, 0.2, 0.05 * outward(side));
+                    if let Some(rung) = rungs.first().filter(|_| count > 2 && !self.is_by_cabin()) {
+                        self.grab(1 - side, slot.times(0.0, 0.8), holds[1 - side], hips, *rung);
+                    }
                 }
                 None => {
                     self.body(

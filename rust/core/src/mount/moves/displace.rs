@@ -5,17 +5,19 @@
 
 use std::f32::consts::PI;
 
-use glam::{Vec3, vec3};
+use glam::{Quat, Vec3, vec3};
 
 use super::curve::{Span, Spot, heading, mix, near, outward};
-use super::plan::{Draft, Manner, MovePlan, Stage, travel};
+use super::hands::Hold;
+use super::plan::{Manner, MovePlan, Stage};
+use super::staging::{Draft, travel};
 use super::tracks::{LEFT, Marks, RIGHT, Writer};
 use super::{MoveKind, Seating, Site};
 use crate::mount::TransitionSpec;
 use crate::rigid::{Rigid, smoothstep};
 
 /// The shares of the haul at which the hands have taken hold, and at which they let go.
-pub(super) const HELD: [f32; 2] = [0.28, 0.78];
+const HELD: [f32; 2] = [0.28, 0.78];
 /// The seconds that the occupant stumbles on for, after the haul.
 const STUMBLE: f32 = 0.85;
 
@@ -47,7 +49,7 @@ impl MovePlan {
         if self.is_remote() {
             return self.ends[0];
         }
-        let at = self.edge.offset(-0.45, 0.0, -1.75);
+        let at = self.edge.offset(-0.3, 0.0, -1.9);
         self.in_seat_frame(Spot::new(at, self.edge.yaw + 1.5))
     }
 
@@ -79,14 +81,14 @@ impl MovePlan {
 
     /// Where the newcomer stands to take hold. Before a bench, that is beside the occupant's knees.
     pub(super) fn grab_spot(&self) -> Spot {
-        let aside = if self.kind == MoveKind::SitDown {
-            -0.5
-        } else {
-            -0.2
+        let (aside, out) = match self.kind {
+            MoveKind::SitDown => (-0.62, 0.4),
+            MoveKind::StepIn => (-0.2, 0.46),
+            _ => (-0.25, 0.4),
         };
         Spot::new(
-            self.edge.offset(aside, 0.0, -0.36),
-            self.edge.yaw - PI + 0.4,
+            self.edge.offset(aside, 0.0, -out),
+            self.edge.yaw - PI + 0.45 - 0.5 * (aside + 0.2),
         )
     }
 
@@ -146,18 +148,33 @@ impl Writer<'_> {
         let keys = [
             (
                 0.27,
-                place(0.0, 0.08, 0.08 * (1.0 - high)),
-                mix(0.5, 0.12, high),
+                place(0.0, mix(-0.1, 0.08, high), 0.2 * (1.0 - high)),
+                mix(0.5, 0.1, high),
                 0.0,
             ),
-            (0.43, place(0.1, -0.12, 0.15), mix(0.35, 0.0, high), 0.05),
-            (0.62, place(0.52, -0.14, 0.14), 0.05, 0.05),
-            (0.84, place(1.1, 0.06, 0.12), 0.38, -0.15),
+            (
+                0.43,
+                place(0.1, -0.22, mix(0.22, 0.14, high)),
+                mix(0.25, -0.05, high),
+                0.05,
+            ),
+            (0.62, place(0.52, -0.16, 0.13), -0.08, 0.05),
+            (0.84, place(1.1, 0.12, 0.14), 0.45, -0.15),
             (1.0, place(1.0, 0.0, 0.04), 0.14, 0.0),
         ];
         for (share, (hips, yaw), forwards, right) in keys {
-            self.body(span.at(share), hips, yaw, forwards, right);
+            self.body(
+                span.at(share),
+                hips,
+                yaw,
+                forwards * self.build.bowing(),
+                right,
+            );
         }
+        // The front foot braces for the pull.
+        let front = self.foot_at(grab, LEFT);
+        let braced = front.offset(-0.06 * leg, 0.0, -0.2 * leg);
+        self.step(LEFT, span.times(0.02, 0.22), Spot::new(braced, front.yaw));
         for (side, times) in [(RIGHT, [0.36, 0.55]), (LEFT, [0.57, 0.8])] {
             let foot = self.foot_at(done, side);
             let wide = foot.offset(outward(side) * 0.1 * leg, 0.0, 0.0);
@@ -173,8 +190,14 @@ impl Writer<'_> {
                 .plan
                 .edge
                 .offset(-0.25, 1.0, -0.55 - 0.15 * outward(1 - side));
-            self.reach(side, span.times(0.0, HELD[0]), arm);
-            self.reach(side, span.times(0.38, HELD[1]), passing);
+            let on_arm = |at: Vec3, yaw: f32| Hold {
+                at,
+                palm: Quat::from_rotation_y(yaw) * vec3(-0.7 * outward(side), -0.6, -0.3),
+                fingers: Vec3::ZERO,
+                curl: 0.7,
+            };
+            self.hold(side, span.times(0.0, HELD[0]), on_arm(arm, grab.yaw));
+            self.hold(side, span.times(0.38, HELD[1]), on_arm(passing, done.yaw));
             let hand = &mut self.tracks.hands[side];
             hand.on_occupant
                 .ease(span.times(0.0, HELD[0] - 0.04), [1.0]);
@@ -210,16 +233,23 @@ impl Writer<'_> {
         let thrown = Spot::new(edge.offset(0.03, 0.0, -0.6), out + 0.1);
         let low = self.hips_at(thrown) - Vec3::Y * 0.17 * leg;
         let high = ((seat.at.y - low.y) / (0.6 * leg)).clamp(0.0, 1.0);
+        let bow = self.build.bowing();
         let brink = edge
             .at
             .with_y(mix(seat.at.y, low.y, 0.3 - 0.15 * high) + 0.03);
 
         self.body(span.at(0.3), seat.at, seat.yaw + 0.1, -0.05, -0.2 * aside);
         let slid = seat.at.lerp(brink, 0.3).with_y(seat.at.y + 0.02);
-        self.body(span.at(0.48), slid, facing(0.3), 0.42, 0.45 * aside);
-        self.body(span.at(0.64), brink, facing(0.7), 0.8, 0.3 * aside);
-        self.body(span.at(0.83), low, thrown.yaw, 0.9, -0.1);
-        self.look(span.at(0.3), 0.9, -0.1);
+        self.body(
+            span.at(0.48),
+            slid,
+            facing(0.3),
+            0.42 * bow,
+            0.5 * aside * bow,
+        );
+        self.body(span.at(0.64), brink, facing(0.7), 0.8 * bow, 0.3 * aside);
+        self.body(span.at(0.83), low, thrown.yaw, 1.0 * bow, -0.1);
+        self.look(span.at(0.3), 0.9, -0.15);
         self.look(span.at(0.7), 0.1, 0.25);
         self.tracks.ends.ease(span.times(0.25, 0.6), [0.0; 2]);
 
@@ -263,8 +293,8 @@ impl Writer<'_> {
         self.gesture(LEFT, span.at(0.78), vec3(0.45, -0.3, 0.6), 1.0);
         // The far hand clings to the seat's hold for as long as it can.
         self.let_go(RIGHT, span.times(0.45, 0.72));
-        self.gesture(RIGHT, span.at(0.45), vec3(0.3, -0.4, 0.5), 0.0);
-        self.gesture(RIGHT, span.at(0.8), vec3(0.5, -0.45, 0.3), 1.0);
+        self.gesture(RIGHT, span.at(0.45), vec3(0.3, -0.6, 0.1), 0.0);
+        self.gesture(RIGHT, span.at(0.8), vec3(0.1, -0.45, -0.55), 1.0);
         self.stumble(Span(span.at(0.83), whole.1), span.at(0.92), thrown, last);
     }
 
@@ -273,7 +303,7 @@ impl Writer<'_> {
         let (to, leg) = (self.plan.path.spot(span.1), self.build.leg);
         let ground = |time: f32| {
             let share = ((time - span.0) / span.seconds()).clamp(0.0, 1.0);
-            let turned = smoothstep((share - 0.25) / 0.75);
+            let turned = smoothstep((share - 0.4) / 0.6);
             Spot::new(
                 from.at.lerp(to.at, 1.0 - (1.0 - share).powi(2)),
                 mix(from.yaw, near(to.yaw, from.yaw), turned),
@@ -296,14 +326,19 @@ impl Writer<'_> {
                 slot.1,
                 hips,
                 here.yaw,
-                1.15 * left,
+                1.35 * left * self.build.bowing(),
                 0.2 * left * outward(side),
             );
         }
         self.body(span.1 + 0.01, last.hips.at, to.yaw, 0.0, 0.0);
         for side in [LEFT, RIGHT] {
             let late = 0.08 * side as f32;
-            self.gesture(side, span.at(0.22 + late), vec3(0.45, -0.45, 0.65), 1.0);
+            let wheeling = if side == LEFT {
+                vec3(0.4, -0.6, 0.6)
+            } else {
+                vec3(0.8, 0.05, -0.2)
+            };
+            self.gesture(side, span.at(0.22 + late), wheeling, 1.0);
             self.gesture(side, span.at(0.52 + late), vec3(0.7, -0.5, 0.1), 1.0);
             self.gesture(side, span.1, vec3(0.2, -0.9, 0.1), 0.0);
         }

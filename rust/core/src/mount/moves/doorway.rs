@@ -31,14 +31,16 @@ impl Writer<'_> {
             .filter(|_| site.is_handle_on_door)
             .unwrap_or(usual);
         let rise = ((handle.y - shoulder) / self.build.arm + 0.45).clamp(-0.45, 1.0);
-        let on_skin = handle.with_x(handle.x.min(slab.min.x - 0.025));
+        let on_skin = handle.with_x(handle.x.min(slab.min.x - 0.037));
         self.palm_on(on_skin, Vec3::X, vec3(0.3, rise, -0.8), 0.6)
     }
 
     /// On the top of the open door or, if that is too high, on its lining, near to `shoulder`.
     fn inner_hold(&self, shoulder: Vec3) -> Hold {
         let (slab, hand) = (self.slab(), self.build.hand);
-        let nearest = (self.plan.door.motion(1.0).inverse() * shoulder).z;
+        // A short arm reaches the door only while it is nearly shut.
+        let open = f32::from(!self.build.is_short());
+        let nearest = (self.plan.door.motion(open).inverse() * shoulder).z;
         let length = slab.max.z - slab.min.z;
         let z = nearest
             .min(slab.max.z - 0.12)
@@ -142,6 +144,20 @@ impl Writer<'_> {
         self.look(span.1, -0.3, if is_high { -0.15 } else { 0.35 * leg });
 
         self.hold_door([span.0.min(opens - 0.42).max(0.0), opens], hold);
+        if self.build.is_short() || !self.has_door_to_lean_on() {
+            // The arm cannot follow the door round, so it tugs and gets out of the way.
+            let tugged = opens + 0.15 * swing;
+            self.reach(
+                LEFT,
+                [tugged, tugged + 0.3],
+                Spot::new(hips, here.yaw).offset(
+                    -self.build.girth,
+                    0.3 * self.build.shoulder,
+                    0.05,
+                ),
+            );
+            return self.let_go(LEFT, [tugged + 0.3, span.1]);
+        }
         let slab = self.slab();
         let round_edge = Hold {
             at: vec3(
@@ -155,7 +171,7 @@ impl Writer<'_> {
         };
         let (slips, rounds) = (opens + 0.3 * swing, opens + 0.62 * swing + 0.05);
         self.hold_door([slips, rounds], round_edge);
-        if next == Some(Stage::Seat) && self.has_door_to_lean_on() {
+        if next == Some(Stage::Seat) {
             let mut inner =
                 self.inner_hold(self.shoulder_over(Spot::new(self.hips_at(to), to.yaw)));
             let inside = inner.at;
@@ -193,10 +209,31 @@ impl Writer<'_> {
         self.body(span.1, hips, here.yaw, 0.02, 0.0);
     }
 
+    /// The seated hips, slid towards the door as far as a short arm needs.
+    pub fn hips_by_door(&self) -> Spot {
+        let (seat, build) = (self.seat.hips, self.build);
+        let lacking = seat.at.x + self.plan.side - build.shoulders - 0.75 * build.arm;
+        let slid = lacking.clamp(0.0, 0.2) * f32::from(build.is_short());
+        Spot::new(seat.at - Vec3::X * slid, seat.yaw)
+    }
+
     /// From the seat.
     pub fn push_door(&mut self, span: Span) {
-        let (seat, opens) = (self.seat.hips, self.plan.door_times[0]);
+        let (seat, opens) = (self.hips_by_door(), self.plan.door_times[0]);
+        if self.build.is_short() {
+            self.body(
+                opens.max(span.0 + 0.22),
+                seat.at,
+                seat.yaw + 0.2,
+                0.05,
+                -0.12,
+            );
+        }
         self.lean_on_door([span.0, opens.max(span.0 + 0.22)], seat);
+        // The door is given a shove, and swings the rest of the way by itself.
+        let shoved = (opens + 0.4 * self.plan.door.seconds()).max(span.0 + 0.24);
+        let near = self.shoulder_over(seat) + vec3(-0.35, -0.4, -0.55) * self.build.arm;
+        self.reach(LEFT, [shoved, shoved + 0.22], near);
         self.body(span.1, seat.at, seat.yaw + 0.1, 0.1, -0.08);
         self.look(span.1, 0.6, 0.1);
     }
@@ -205,7 +242,17 @@ impl Writer<'_> {
     pub fn shut_door(&mut self, span: Span) {
         let (seat, shuts) = (self.seat.hips, self.plan.door_times[1]);
         self.look(shuts, 0.55, 0.1);
-        self.body(span.at(0.55), seat.at, seat.yaw - 0.03, 0.0, 0.05);
+        if self.build.is_short() {
+            self.body(
+                span.at(0.4),
+                self.hips_by_door().at,
+                seat.yaw + 0.25,
+                0.05,
+                -0.14,
+            );
+        } else {
+            self.body(span.at(0.55), seat.at, seat.yaw - 0.03, 0.0, 0.05);
+        }
         let leaves = (shuts + 0.7 * self.plan.door.seconds()).min(span.1 - 0.24);
         self.rest_hand(LEFT, [leaves, span.1]);
         self.body(span.1, seat.at, seat.yaw, 0.0, 0.0);
@@ -253,7 +300,7 @@ impl Writer<'_> {
         if height > hips.y + self.build.shoulder + 0.1 * self.build.arm {
             return;
         }
-        let edge = vec3(slab.min.x, height, slab.max.z + 0.8 * self.build.hand);
+        let edge = vec3(slab.min.x, height, slab.max.z + 1.35 * self.build.hand);
         let push = self.palm_on(edge, vec3(1.0, -0.3, -0.3), vec3(0.1, 0.1, -1.0), 0.3);
         self.hold_door([shuts - 0.42, shuts], push);
         self.let_go(LEFT, [shuts + 0.15 * self.plan.door.seconds(), span.1]);

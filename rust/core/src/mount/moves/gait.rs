@@ -199,7 +199,12 @@ impl Gait {
         let mut stance = self.stance(&pace, feet, stride * self.activity);
         // The hips drop at once to a foot that needs it, and come back up gently.
         let needed = self.shortfall(&stance);
-        self.sink = mix(self.sink, needed, catch_up(seconds, 0.15)).max(needed);
+        self.sink = mix(
+            self.sink,
+            needed,
+            catch_up(seconds, 0.06 + 0.35 * pace.steepness()),
+        )
+        .max(needed);
         stance.hips.y -= self.sink;
         for (bone, pose) in &mut self.pose.bones {
             *pose = self.solver.standing[*bone];
@@ -212,28 +217,33 @@ impl Gait {
         let (build, run, effort) = (&self.solver.build, pace.run, pace.effort());
         // A walker is highest over the standing foot, and a runner in the air.
         let rise = (TAU * (self.beat - mix(0.42, 0.1, run))).cos();
-        let bob = mix(0.025 * effort * effort, 0.036, run);
-        let height = 0.993
-            - self.activity * (0.002 + 0.03 * run + 0.22 * pace.steepness() + bob * (1.0 - rise));
+        let bob = mix(0.025 * effort * effort, 0.032, run);
+        let height = 0.993 - self.activity * (0.002 + 0.22 * pace.steepness() + bob * (1.0 - rise));
         // The weight goes over the right foot while the left one is up.
         let sway = (PI * (self.beat + 0.05)).sin() * self.activity;
         let drop = (PI * (self.beat + 0.25)).sin() * self.activity * mix(0.03, 0.07, effort);
         let aside = sway * build.hip * mix(0.32, 0.16, effort);
         let turning = (self.turn_rate * 0.16).tanh();
-        let forwards = 0.02 + 0.04 * effort * pace.ahead + 0.09 * run - 0.016 * self.acceleration.z;
+        let forwards =
+            0.02 + 0.055 * effort * pace.ahead + 0.12 * run - 0.016 * self.acceleration.z;
         Stance {
             hips: Vec3::new(aside, build.ankle + height * build.leg, 0.0),
             turn: Quat::IDENTITY,
-            lean: [forwards, 0.016 * self.acceleration.x + 0.012 * sway],
+            lean: [
+                forwards,
+                0.016 * self.acceleration.x
+                    + 0.012 * sway
+                    + 0.25 * sway * (build.hip / build.leg - 0.15).clamp(0.0, 0.4),
+            ],
             curl: -0.015 * rise * effort * self.activity,
-            twist: 0.25 * turning - mix(0.11, 0.2, run) * self.arm_swing,
+            twist: 0.25 * turning - mix(0.17, 0.24, run) * self.arm_swing,
             swivel: [0.15 * stride, drop],
-            look: [0.5 * turning + mix(0.1, 0.18, run) * self.arm_swing, 0.03],
+            look: [0.5 * turning + mix(0.15, 0.22, run) * self.arm_swing, 0.03],
             feet,
             hands: [0, 1].map(|side| HandStance {
-                swing: -mix(0.45, 0.6, run) * self.arm_swing * outward(side),
-                fold: (0.15 * effort + 1.05 * run) * self.activity,
-                elbow_out: -0.25 * effort - 0.15 * run,
+                swing: -mix(0.45, 0.6, run) * self.arm_swing * outward(side) - 0.07 * effort,
+                fold: (0.15 * effort + 1.15 * run) * self.activity,
+                elbow_out: -0.25 * effort - 0.3 * run,
                 ..HandStance::default()
             }),
             ..Stance::default()

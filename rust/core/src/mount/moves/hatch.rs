@@ -7,6 +7,15 @@ use super::curve::{Span, Spot, outward};
 use super::tracks::{LEFT, RIGHT, Writer};
 
 impl Writer<'_> {
+    /// 1 on the deck by a hatch, where a rider stays low between one crouch and the next, and else 0.
+    pub fn stoop(&self, ground: Vec3) -> f32 {
+        f32::from(
+            self.plan.is_hatch
+                && ground.distance(self.plan.stand.at) < 0.7
+                && (ground.y - self.plan.stand.at.y).abs() < 0.05,
+        )
+    }
+
     /// Presses down beside the hatch, as on parallel bars.
     fn press_on_rim(&mut self, side: usize, times: [f32; 2]) {
         let rim = vec3(0.36 * outward(side), self.plan.stand.at.y + 0.04, -0.06);
@@ -91,9 +100,9 @@ impl Writer<'_> {
         );
         self.body(
             span.1,
-            self.hips_at(stand) - Vec3::Y * 0.1 * leg,
+            self.hips_at(stand) - Vec3::Y * 0.22 * leg,
             stand.yaw,
-            0.25,
+            0.5 * self.bow(),
             0.0,
         );
         self.press_on_rim(LEFT, span.times(0.0, 0.2));

@@ -10,6 +10,7 @@
 mod astride;
 mod bail;
 mod body_solver;
+mod cab;
 mod cabin;
 mod chair;
 mod clamber;
@@ -22,10 +23,12 @@ mod gait;
 mod hands;
 mod hatch;
 mod move_animation;
+mod placing;
 mod plan;
 mod posing;
 mod route;
 mod site;
+mod staging;
 #[cfg(test)]
 mod tests;
 mod tracks;

@@ -231,6 +231,22 @@ impl MoveAnimation {
         self.plan.span_of(Stage::Dive).is_some()
     }
 
+    /// Whether a hand follows the handle, the door and the occupant at that moment. The rest of
+    /// the [`Surroundings`] need not be read.
+    pub fn follows(&self, progress: f32) -> [bool; 3] {
+        let time = progress.clamp(0.0, 1.0) * self.plan.length;
+        let each = self.posing.tracks.hands.each_ref().map(|hand| {
+            let [grip, on_handle] = hand.grip.at(time);
+            let weights = [
+                on_handle,
+                hand.on_door.at(time)[0],
+                hand.on_occupant.at(time)[0],
+            ];
+            weights.map(|weight| grip * weight > 0.0)
+        });
+        [0, 1, 2].map(|at| each[0][at] || each[1][at])
+    }
+
     /// Where a newcomer's outer and inner wrist go to hold this rider's near arm, in the seat's frame.
     pub fn holds(&mut self, progress: f32) -> Option<[Vec3; 2]> {
         self.pose(progress, Surroundings::default());

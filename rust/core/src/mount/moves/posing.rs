@@ -123,7 +123,7 @@ impl Posing {
             hips: Spot::new(hips.at + give, hips.yaw),
             lean,
             twist: ahead(0.1, 0.35) - 0.22 * stride * free,
-            nod: look[1] + 0.35 * trailing,
+            nod: (look[1] + 0.35 * trailing) * self.build.bowing(),
         };
         let mut hands = self.hands(plan, time, &mut trunk, seated, around);
         self.duck(plan, time, &mut trunk, of_ends(&|end| end.slump));
@@ -217,7 +217,8 @@ impl Posing {
             let (along, distance) = (place - trunk.shoulder(build, side)).normalize_and_length();
             let lacking = softly(distance - 0.95 * build.arm, 0.06);
             // A hand does not stretch after a door that it cannot reach.
-            grip *= 1.0 - on_door * smoothstep((lacking - most - 0.08) / 0.45);
+            grip *=
+                1.0 - on_door * (1.0 - 0.8 * seated) * smoothstep((lacking - most - 0.08) / 0.45);
             pulls[side] = along * lacking.min(most) * grip * grip * mix(1.0 - seated, 1.0, aimed);
             HandStance {
                 place,

@@ -41,6 +41,11 @@ impl Build {
     pub fn is_short(&self) -> bool {
         self.leg < 0.5
     }
+
+    /// The share of an adult's bow or nod that suits this head. A big one would swing into things.
+    pub fn bowing(&self) -> f32 {
+        (0.3 * self.trunk / self.head).clamp(0.45, 1.0)
+    }
 }
 
 /// Where a pose has the middle of the hip joints, the ankles and the wrists.

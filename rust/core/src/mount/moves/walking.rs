@@ -86,6 +86,7 @@ impl Writer<'_> {
             fastest = fastest.max(strides * samples as f32);
             effort += strides.hypot((to.yaw - from.yaw) / TURN);
         }
+        let stoop = self.stoop(start.at) * self.stoop(end.at) * f32::from(next.is_some());
         let support = self.support_for(next);
         let footing = self.footing(end, next, last);
         let is_last = next.is_none() && self.plan.transition == Kind::Exit;
@@ -157,9 +158,11 @@ impl Writer<'_> {
                 let here = spot(time);
                 let speed = spot(time + 0.1).at.distance(here.at) / 0.1;
                 let shift = here.offset(-outward(side) * self.sized(sway), 0.0, 0.0) - here.at;
-                let hips = self.hips_at(here) + shift - Vec3::Y * self.sized(sink) * stride;
+                let hips =
+                    self.hips_at(here) + shift - Vec3::Y * self.sized(sink * stride + 0.18 * stoop);
+                let lean = 0.03 + 0.05 * speed.min(1.6) + 0.5 * stoop * self.bow();
                 if support.is_none() || n + 1 < count || share < 1.0 {
-                    self.body(time, hips, here.yaw, 0.03 + 0.05 * speed.min(1.6), 0.0);
+                    self.body(time, hips, here.yaw, lean, 0.0);
                 }
             }
         }
@@ -203,8 +206,8 @@ impl Writer<'_> {
     /// The end of `STEP_UP`: the hands take hold during the last steps, and the weight settles.
     pub fn take_post(&mut self, span: Span) {
         for side in [LEFT, RIGHT] {
-            let late = 0.22 * side as f32;
-            self.rest_hand(side, [(span.0 - 0.5 + late).max(0.0), span.at(0.1) + late]);
+            let late = 0.3 * side as f32;
+            self.rest_hand(side, [(span.0 - 0.8 + late).max(0.0), span.0 - 0.15 + late]);
         }
         let Spot { at, yaw } = self.seat.hips;
         self.look(span.0 - 0.15, 0.0, 0.25);

@@ -44,7 +44,6 @@ pub struct MoveScene {
 
 pub struct MoveLayer {
     move_animation: Rc<RefCell<MoveAnimation>>,
-    is_displacing: bool,
     duration: f32,
     /// The transition's clock. The editor's preview has none.
     pub clock: Option<Rc<DrawnClock>>,
@@ -117,7 +116,6 @@ impl MoveLayer {
         }
         Some(Self {
             move_animation,
-            is_displacing: moving.is_displacing(),
             duration: plan.timeline.duration(),
             clock: None,
             door,
@@ -131,23 +129,19 @@ impl MoveLayer {
     }
 
     pub fn blend_at(&mut self, skeleton: NodeRef<Skeleton3D>, seconds: f32, weight: f32) {
-        let seat = self
-            .seat
-            .get()
-            .and_then(|seat| entry_points::seat_pose(&seat));
-        let in_seat = |node: NodeRef<Node3D>| {
-            Some(seat?.inverse() * rigid(node.in_tree()?.get_global_transform())?)
-        };
-        let handle = in_seat(self.handle).map(|handle| handle.position);
-        let door = self
-            .door
-            .and_then(|(door, from_shut)| Some(in_seat(door)? * from_shut));
-        let occupant = self.is_displacing.then(|| self.occupant(seconds)).flatten();
         let mut move_animation = self.move_animation.borrow_mut();
+        let [on_handle, on_door, on_occupant] = move_animation.follows(seconds / self.duration);
+        let in_seat = |node: NodeRef<Node3D>| {
+            let seat_from_world = entry_points::seat_pose(&self.seat.get()?)?.inverse();
+            Some(seat_from_world * rigid(node.in_tree()?.get_global_transform())?)
+        };
+        let door = self.door.filter(|_| on_door);
         let around = Surroundings {
-            handle,
-            door,
-            occupant,
+            handle: on_handle
+                .then(|| Some(in_seat(self.handle)?.position))
+                .flatten(),
+            door: door.and_then(|(door, from_shut)| Some(in_seat(door)? * from_shut)),
+            occupant: on_occupant.then(|| self.occupant(seconds)).flatten(),
         };
         let (pose, cover) = move_animation.pose(seconds / self.duration, around);
         skeleton.blend_posture(pose, weight * cover);

@@ -6,7 +6,7 @@ use glam::{Quat, Vec3};
 
 use super::super::curve::{heading, mix, near, outward};
 use super::super::tracks::Build;
-use super::{HandStance, Solid, Stance};
+use super::{HandStance, Stance};
 use crate::mount::clip::frame;
 use crate::pose::{Limb, shortest_turn, turn_by};
 use crate::rigid::smoothstep;

@@ -51,12 +51,12 @@ impl Writer<'_> {
             let side = (count - 1 - n) % 2;
             let folded = over(*foothold, 0.16);
             let [crouched, stretched] = match n.checked_sub(1).map(|below| footholds[below]) {
-                Some(below) => [over(below, 0.42), over(below, 1.06)],
+                Some(below) => [over(below, 0.42), over(below, 1.0)],
                 None => {
                     let standing = self.hips_at(ground);
                     let ahead = (folded - standing).with_y(0.0).clamp_length_max(0.3 * leg);
                     [
-                        standing - Vec3::Y * 0.3 * leg,
+                        standing - Vec3::Y * 0.42 * leg,
                         standing + ahead + Vec3::Y * 0.15 * leg,
                     ]
                 }
@@ -64,8 +64,7 @@ impl Writer<'_> {
             let folded = folded.with_y(folded.y.max(stretched.y));
             let flight = stretched.distance(folded) / SPEED;
             let stretched = stretched.lerp(crouched, 0.6 * (1.0 - flight / CHANGE).max(0.0));
-            let beside =
-                Spot::new(foothold.at, ground.yaw).offset(side as f32 * self.build.hip, 0.0, 0.0);
+            let beside = foothold.at + Vec3::Z * side as f32 * self.build.hip;
             Hop {
                 side,
                 upper: Spot::new(beside, foothold.yaw),
@@ -118,15 +117,14 @@ impl Writer<'_> {
                 stretched,
                 yaw,
                 self.lean_by_wall(0.0),
-                0.06 * outward(hop.side),
+                0.16 * outward(hop.side),
             );
-            self.body(
-                landed,
-                folded,
-                yaw,
-                self.lean_by_wall(0.3),
-                -0.06 * outward(hop.side),
-            );
+            let lean = if n + 1 == hops.len() {
+                0.3
+            } else {
+                self.lean_by_wall(0.3)
+            };
+            self.body(landed, folded, yaw, lean, -0.16 * outward(hop.side));
             let lifts = if n == 0 { pushes } else { lands(n - 1) + 0.01 };
             let tucked = [(
                 leaves - 0.01,
@@ -151,10 +149,13 @@ impl Writer<'_> {
             self.swing(
                 1 - hop.side,
                 [flies, stops],
-                0.8,
+                if n == 0 { 0.8 } else { 0.35 },
                 &[],
                 Spot::new(trailing, yaw),
             );
+            self.tracks.feet[1 - hop.side]
+                .swing
+                .key(stops - 0.0005, [0.0, 0.6, 0.0]);
             if n == 0 {
                 for side in [LEFT, RIGHT] {
                     self.gesture(side, pushes - 0.08, Vec3::new(0.45, -0.7, -0.45), 1.0);
@@ -184,7 +185,7 @@ impl Writer<'_> {
                 folded,
                 yaw,
                 self.lean_by_wall(0.3),
-                0.05 * outward(side),
+                0.14 * outward(side),
             );
             self.body(landed, stretched, yaw, self.lean_by_wall(0.05), 0.0);
             self.body(

@@ -99,8 +99,8 @@ impl Writer<'_> {
     fn squatting(&self, lip: Spot) -> Vec3 {
         lip.offset(
             0.0,
-            self.build.ankle + 0.5 * self.build.leg,
-            0.16 * self.build.leg,
+            self.build.ankle + 0.52 * self.build.leg,
+            0.1 * self.build.leg,
         )
     }
 
@@ -128,7 +128,7 @@ impl Writer<'_> {
         self.look(climb.at(0.9), 0.0, 0.1);
         self.ascend(climb, &rungs, Self::ledge_holds(lip));
         let hips = self.tracks.hips.last_spot().at;
-        self.body(rest.0, hips, to.yaw, 0.7 * bow, 0.0);
+        self.body(rest.0, hips, to.yaw, 0.85 * bow, 0.0);
         let over_lip = self
             .foot_at(lip, RIGHT)
             .offset(0.0, self.sized(0.1), self.sized(0.22));
@@ -172,7 +172,7 @@ impl Writer<'_> {
         }
         self.body(first.1, self.squatting(lip), to.yaw, 1.0 * bow, -0.04);
         self.accent(first.1, [0.0; 2], [-0.1, 0.2 * bow]);
-        self.look(first.at(0.7), -0.6, 0.4);
+        self.look(first.at(0.3), -0.9, 0.45);
         for side in [LEFT, RIGHT] {
             self.clasp(
                 side,

@@ -2,6 +2,7 @@
 
 use glam::Vec3;
 
+use super::super::body_solver::Solid;
 use super::super::curve::{Span, Spot, mix, near, outward};
 use super::super::tracks::{LEFT, RIGHT, Writer};
 
@@ -43,6 +44,14 @@ impl Writer<'_> {
             (to.at, from.at)
         };
         let (outwards, leg) = ((low - high).with_y(0.0).normalize_or_zero(), self.build.leg);
+        if self.build.is_short() {
+            // A crouch between two bounds needs room for the knees.
+            if let Some(top) = treads.last_mut() {
+                *top += outwards * (0.62 * leg - (*top - lip).dot(outwards)).max(0.0);
+            }
+            let ledge = Solid::Ledge { lip, outwards };
+            self.tracks.accents.solids.push((span, ledge));
+        }
         // The stair is taken from close by its first step, and left close by its last.
         let lowest = treads.first().copied().unwrap_or(lip);
         let at_foot = lowest.with_y(low.y) + outwards * (0.06 - 1.4 * self.build.toe.z).min(0.3);
@@ -66,7 +75,11 @@ impl Writer<'_> {
             to.at
         });
         treads.extend((short_of(end, to.at) > 0.35).then_some(to.at));
-        self.look(span.at(0.2), 0.0, 0.4 * self.bow());
+        // One who backs down looks over a shoulder first.
+        let is_backing = !is_up && (to.offset(0.0, 0.0, 1.0) - to.at).dot(outwards) > 0.0;
+        let back = f32::from(is_backing);
+        self.look(span.at(0.05), back, 0.4 * self.bow());
+        self.look(span.at(0.5), 0.8 * back, 0.45 * self.bow());
         if self.build.is_short() {
             self.bound_along(span, from, &treads, to.yaw);
         } else {
@@ -140,7 +153,11 @@ impl Writer<'_> {
     }
 
     fn stair_step(&mut self, slot: Span, side: usize, place: Spot) {
-        let (from, to) = (self.foot(side).at, self.foot_at(place, side));
+        let wide = Spot::new(
+            place.offset(outward(side) * self.sized(0.025), 0.0, 0.0),
+            place.yaw,
+        );
+        let (from, to) = (self.foot(side).at, self.foot_at(wide, side));
         let (support, out, leg) = (self.foot(1 - side).at, outward(side), self.build.leg);
         let (lift, rise) = (to.at.y - from.y, (to.at.y - support.y) / leg);
         // Going up, a foot rises before it goes on. Going down, it clears the lip before it drops.
@@ -155,7 +172,7 @@ impl Writer<'_> {
                 side,
                 slot.times(0.1, 1.0),
                 0.7,
-                &[(slot.at(time), clear, 0.05)],
+                &[(slot.at(time), clear, -0.1)],
                 to,
             );
             if rise < -0.1 {

@@ -1,0 +1,126 @@
+extends "res://support/move_case.gd"
+## Moves that straddle or climb keep their limbs out of what is drawn of the mount.
+
+const Paddock := preload("res://support/paddock.gd")
+const StandIns := preload("res://support/stand_ins.gd")
+
+const KINDS := ["cob", "motorcycle", "gun", "tower", "hull"]
+## Bars, pegs and rungs are thinner than this, and are there to be touched.
+const THIN := 0.07
+## How deep the middle of a limb may go into a part.
+const SLACK := 0.015
+
+var who := ""
+var is_generated := true
+
+
+func load_shared_model(path: String) -> Node3D:
+	return StandIns.for_file(path) if is_generated else super(path)
+
+
+func _use(kind: String, side := -1.0) -> void:
+	if kind not in Paddock.KINDS:
+		use_mount(kind, side)
+		return
+	car.free()
+	car = Paddock.build(kind, side)
+	add_child(car)
+	seat = car.get_node("Seat")
+	door = seat.get_node("Entry")
+	actor.global_transform = door.global_transform
+
+
+## How far outside a box or a capsule a point is.
+static func _outside(part: MeshInstance3D, point: Vector3) -> float:
+	var at := part.to_local(point)
+	if part.mesh is BoxMesh:
+		var beyond: Vector3 = at.abs() - part.mesh.size / 2.0
+		return beyond.max(Vector3.ZERO).length() + minf(beyond[beyond.max_axis_index()], 0.0)
+	var straight: float = part.mesh.height / 2.0 - part.mesh.radius
+	return (at - Vector3.UP * clampf(at.y, -straight, straight)).length() - part.mesh.radius
+
+
+func _solid_parts() -> Array:
+	var is_solid := func(part: MeshInstance3D) -> bool:
+		var size := part.mesh.get_aabb().size
+		return not part.mesh is CylinderMesh and size[size.min_axis_index()] > THIN
+	return car.find_children("*", "MeshInstance3D", true, false).filter(is_solid)
+
+
+## The joints of the limbs and the points halfway between them, as they are drawn now, by name.
+func _body_points() -> Dictionary:
+	var points := {head = pose.in_world(bones[HEAD]).origin}
+	for side: int in [0, 1]:
+		for part: String in ["leg", "arm"]:
+			var at := Cast.limb(model, who, part, side).map(
+				func(bone): return pose.in_world(bone).origin
+			)
+			var along := [at[0].lerp(at[1], 0.5), at[1], at[1].lerp(at[2], 0.5), at[2]]
+			for n in along.size():
+				points["%s %d, point %d" % [part, side, n]] = along[n]
+	return points
+
+
+## Runs a transition to its end, and checks the deepest that any point came.
+func _check_clear(start: Callable, label: String) -> void:
+	var parts := _solid_parts()
+	var least := INF
+	var where := ""
+	var frame := 0
+	start.call()
+	while frame == 0 or (rider.is_mounted() and not rider.is_seated()):
+		await drawn()
+		frame += 1
+		var points := _body_points()
+		for point: String in points if frame % 2 else {}:
+			for part: MeshInstance3D in parts:
+				var clearance := _outside(part, points[point])
+				if clearance < least:
+					least = clearance
+					where = "%s in frame %d" % [point, frame]
+	check(least > -SLACK, "%s: %s is %.3f m inside" % [label, where, -least])
+
+
+func _check_cast(side: float) -> void:
+	for each: String in Cast.HUMANOIDS:
+		who = each
+		if not use_rider(who):
+			return
+		for kind: String in KINDS:
+			_use(kind, side)
+			await frames(5)
+			await _check_clear(start_get_in, "%s onto the %s" % [who, kind])
+			await frames(15)
+			await _check_clear(func(): pass, "%s on the %s" % [who, kind])
+			await _check_clear(start_get_out, "%s off the %s" % [who, kind])
+
+
+func test_generated_characters_keep_out_of_their_mounts() -> void:
+	await _check_cast(1.0)
+
+
+func test_real_characters_keep_out_of_their_mounts() -> void:
+	is_generated = false
+	await _check_cast(-1.0)
+
+
+func test_the_foot_stands_in_the_stirrup_while_the_other_crosses() -> void:
+	_use("cob")
+	for start: Callable in [start_get_in, start_get_out]:
+		var shots := await film(start)
+		var crossing := shots.filter(func(shot): return absf(shot[RIGHT_FOOT].x) < 0.15)
+		check(not crossing.is_empty(), "the far foot crosses")
+		for shot: Array in crossing:
+			check_near(shot[LEFT_FOOT], seat.left_foot_target.position, 0.02)
+			check(shot[HEAD].z < shot[HIPS].z - 0.25, "the trunk balances the leg")
+
+
+func test_both_hands_are_on_the_bars_while_the_leg_goes_over() -> void:
+	_use("motorcycle")
+	for start: Callable in [start_get_in, start_get_out]:
+		var shots := await film(start)
+		var crossing := shots.filter(func(shot): return absf(shot[RIGHT_FOOT].x) < 0.1)
+		check(not crossing.is_empty(), "the far foot crosses")
+		for shot: Array in crossing:
+			check_near(shot[LEFT_HAND], seat.left_hand_target.position, 0.03)
+			check_near(shot[RIGHT_HAND], seat.right_hand_target.position, 0.03)
