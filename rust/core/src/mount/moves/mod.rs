@@ -26,6 +26,7 @@ mod move_animation;
 mod placing;
 mod plan;
 mod posing;
+mod rising;
 mod route;
 mod site;
 mod staging;
@@ -39,6 +40,7 @@ pub use gait::Gait;
 pub use move_animation::{EndPose, MoveAnimation};
 pub use plan::MovePlan;
 pub use posing::Surroundings;
+pub use rising::Rising;
 pub use site::{Fault, MoveKind, Seating, Site};
 
 /// The seconds at a seated end of a move in which the pose is handed to or from the seat's own.

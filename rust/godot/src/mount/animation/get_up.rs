@@ -1,20 +1,31 @@
-//! Fades a rider from the pose in which its ragdoll lay to its own animation.
+//! Takes a rider from the pose in which its ragdoll lay, through a crouch, to its own animation.
 
-use std::cell::{Cell, RefCell};
+use std::cell::{Cell, OnceCell, RefCell};
 use std::rc::Rc;
 
 use glam::{Affine3A, Quat, Vec3};
 use godot::classes::{PhysicalBone3D, Skeleton3D};
 use godot::prelude::*;
+use ride_and_wield_core::mount::moves::Rising;
 use ride_and_wield_core::rigid::{Rigid, smoothstep};
 
+use super::rider_model::RiderModel;
 use crate::engine::convert::{ToCore, ToEngine, rigid};
 use crate::engine::node_ref::{NodeRef, ancestors};
+use crate::mount::data::rider::RiderComponent;
+use crate::mount::query::rider_shape::RiderShape;
+use crate::mount::query::setup;
+use crate::mount::state::registry;
 use crate::pose::Step;
 use crate::pose::order::Stage;
 use crate::pose::poser::{self, Poser};
 
 const SECONDS: f32 = 0.6;
+/// The shares of that time in which the body gathers into a crouch, stands up from it, and passes
+/// to the rider's own animation.
+const GATHERS: [f32; 2] = [0.0, 0.48];
+const STANDS: [f32; 2] = [0.38, 1.08];
+const HANDS_OVER: [f32; 2] = [0.78, 1.0];
 /// A bone that stands lower than this share of the highest one is a root on the floor, and not the hips.
 const LOWEST_HIPS: f32 = 0.25;
 
@@ -70,13 +81,17 @@ impl LyingPose {
     /// Call it once the actor is where it will stand.
     pub fn fade_out(self) -> Option<()> {
         let skeleton = NodeRef::to(&self.skeleton).in_tree()?;
-        let skeleton_from_world = skeleton.get_global_transform().to_core().inverse();
+        let world_from_skeleton = skeleton.get_global_transform().to_core();
         let in_skeleton = |(bone, place): &(i32, Affine3A)| {
-            Some((*bone, Rigid::from_affine(&(skeleton_from_world * *place))?))
+            let place = world_from_skeleton.inverse() * *place;
+            Some((*bone, Rigid::from_affine(&place)?))
         };
         let fade = Rc::new(Fade {
             skeleton: NodeRef::to(&skeleton),
             bones: self.bones.iter().filter_map(in_skeleton).collect(),
+            bone_count: skeleton.get_bone_count(),
+            lying: OnceCell::new(),
+            rising: RefCell::new(rising(&skeleton)),
             elapsed: Cell::default(),
             poser: RefCell::default(),
         });
@@ -87,12 +102,62 @@ impl LyingPose {
     }
 }
 
+/// `None` unless the addon poses this skeleton, and it is a humanoid's.
+fn rising(skeleton: &Gd<Skeleton3D>) -> Option<Rising> {
+    let component = ancestors(skeleton.clone().upcast())
+        .find_map(|node| setup::component_of::<RiderComponent>(&node))?;
+    let rider = registry::rider_id(&component)?;
+    let model = RiderModel::find(rider)?;
+    (model.is_automatic && model.body.skeleton.get()? == *skeleton).then_some(())?;
+    let feet_from_world = RiderShape::of(rider).ok()?.present_feet()?.inverse();
+    let feet_from_skeleton = feet_from_world * skeleton.get_global_transform().to_core();
+    Rising::new(model.rig.as_deref()?, &feet_from_skeleton)
+}
+
 struct Fade {
     skeleton: NodeRef<Skeleton3D>,
-    /// Where each bone lay, in the skeleton's space.
+    /// Where each physical bone lay, in the skeleton's space.
     bones: Vec<(i32, Rigid)>,
+    bone_count: i32,
+    /// Every bone's local pose as it lay.
+    lying: OnceCell<Vec<Rigid>>,
+    /// Without it, the pose goes straight from lying to the rider's own.
+    rising: RefCell<Option<Rising>>,
     elapsed: Cell<f32>,
     poser: RefCell<Poser>,
+}
+
+fn locals(skeleton: &Skeleton3D) -> Vec<Rigid> {
+    let local = |bone: i32| {
+        Rigid::new(
+            skeleton.get_bone_pose_position(bone).to_core(),
+            skeleton.get_bone_pose_rotation(bone).to_core(),
+        )
+    };
+    (0..skeleton.get_bone_count()).map(local).collect()
+}
+
+fn set_local(skeleton: &mut Skeleton3D, bone: i32, pose: Rigid) {
+    skeleton.set_bone_pose_position(bone, pose.position.to_engine());
+    skeleton.set_bone_pose_rotation(bone, pose.rotation.to_engine());
+}
+
+impl Fade {
+    /// The lying pose is written whole and read back, since a bone's local pose depends on those
+    /// above it. The skeleton is left as it was.
+    fn read_lying(&self, skeleton: &mut Skeleton3D) -> Vec<Rigid> {
+        let own = locals(skeleton);
+        for (bone, place) in &self.bones {
+            let scale = skeleton.get_bone_pose_scale(*bone);
+            skeleton.set_bone_global_pose(*bone, place.to_engine());
+            skeleton.set_bone_pose_scale(*bone, scale);
+        }
+        let lying = locals(skeleton);
+        for (bone, own) in (0..).zip(own) {
+            set_local(skeleton, bone, own);
+        }
+        lying
+    }
 }
 
 impl Step for Fade {
@@ -100,42 +165,25 @@ impl Step for Fade {
         let Some(mut skeleton) = self.skeleton.get() else {
             return;
         };
-        let risen = smoothstep(self.elapsed.replace(self.elapsed.get() + delta as f32) / SECONDS);
-        if risen >= 1.0
-            || self
-                .bones
-                .iter()
-                .any(|(bone, _)| *bone >= skeleton.get_bone_count())
-        {
+        let share = self.elapsed.replace(self.elapsed.get() + delta as f32) / SECONDS;
+        if share >= 1.0 || skeleton.get_bone_count() != self.bone_count {
             poser::request_update(&mut skeleton);
             return drop(self.poser.take());
         }
-        let local = |skeleton: &Skeleton3D, bone: i32| {
-            Rigid::new(
-                skeleton.get_bone_pose_position(bone).to_core(),
-                skeleton.get_bone_pose_rotation(bone).to_core(),
-            )
-        };
-        let own: Vec<_> = self
-            .bones
-            .iter()
-            .map(|(bone, _)| local(&skeleton, *bone))
-            .collect();
-        // The lying pose is written whole first, since a bone's local pose depends on those above it.
-        for (bone, place) in &self.bones {
-            let scale = skeleton.get_bone_pose_scale(*bone);
-            skeleton.set_bone_global_pose(*bone, place.to_engine());
-            skeleton.set_bone_pose_scale(*bone, scale);
+        let lying = self.lying.get_or_init(|| self.read_lying(&mut skeleton));
+        let between = |[from, to]: [f32; 2]| ((share - from) / (to - from)).clamp(0.0, 1.0);
+        let mut gathered = smoothstep(share);
+        if let Some(rising) = &mut *self.rising.borrow_mut() {
+            let weight = 1.0 - smoothstep(between(HANDS_OVER));
+            gathered = smoothstep(between(GATHERS));
+            (self.skeleton).blend_posture(rising.pose(gathered, between(STANDS)), weight);
         }
-        // The hips rise as the legs swing down under them, which keeps the feet above the floor.
-        let lifted = (risen * std::f32::consts::FRAC_PI_2).sin();
-        for ((bone, _), own) in self.bones.iter().zip(own) {
-            let lying = local(&skeleton, *bone);
-            skeleton.set_bone_pose_position(
-                *bone,
-                lying.position.lerp(own.position, lifted).to_engine(),
-            );
-            skeleton.set_bone_pose_rotation(*bone, lying.lerp(&own, risen).rotation.to_engine());
+        // The hips rise as the legs swing in under them, which keeps the feet above the floor.
+        let lifted = (gathered * std::f32::consts::FRAC_PI_2).sin();
+        for ((bone, own), lying) in (0..).zip(locals(&skeleton)).zip(lying) {
+            let position = lying.position.lerp(own.position, lifted);
+            let rotation = lying.lerp(&own, gathered).rotation;
+            set_local(&mut skeleton, bone, Rigid::new(position, rotation));
         }
     }
 }
