@@ -1,17 +1,20 @@
 extends "film.gd"
 ## Films the moves of cars and chairs. With no jobs, it makes their pictures in the manual.
 ##
-## Besides the options of `film.gd`, `bail` dives out and `displace` pulls an occupant out.
+## Besides the options of `film.gd`, `bail` dives out, `displace` pulls an occupant out, and
+## `thrown` throws the showcase's character off in the upper band and gets it up in the lower.
 
+const Ragdoll := preload("res://addons/ride_and_wield/starter/scripts/ragdoll.gd")
 const MANUAL: PackedStringArray = [
 	"--bare",
 	"--frames=8",
 	"--size=160x210",
 	"show:bench:views=side,name=move-sit-down.jpg",
 	"show:car:views=quarter,name=move-step-in.jpg",
-	"kaykit:van:views=quarter,scale=0.7,name=move-short-legs.jpg",
+	"kaykit:van:views=quarter,scale=0.7,sink=0.07,name=move-short-legs.jpg",
 	"show:car:bail,views=quarter+back,size=200x190,frames=6,name=move-bail.jpg",
-	"show:car:displace,views=quarter,size=240x190,frames=10,columns=5,name=move-displace.jpg",
+	"show:car:displace,views=back,size=250x190,frames=10,columns=5,to=0.9,name=move-displace.jpg",
+	"show:roadster:thrown,views=side,size=170x170,name=move-thrown.jpg",
 ]
 
 var _occupant: Node3D
@@ -33,12 +36,14 @@ func make_mount(kind: String, side: float) -> Array[Node3D]:
 
 func prepare() -> void:
 	super()
-	if "bail" in options:
+	if "thrown" in options:
+		_add_ragdoll()
+	if "bail" in options or "thrown" in options:
 		_get_in(true)
 	if "displace" in options:
 		await _seat_occupant()
 	if "bail" in options or "displace" in options:
-		_shift_views(0.65)
+		_shift_views(1.1 if "displace" in options else 0.75)
 	elif "shuffle" in options:
 		_aim_views(Vector3.UP * (seat.global_position.y + 0.3), 2.0)
 	elif entry.door:
@@ -56,6 +61,8 @@ func actions() -> Array[Callable]:
 		var dive := DismountRequest.new()
 		dive.bail = true
 		return [rider.request_dismount_with_options.bind(dive)]
+	if "thrown" in options:
+		return [rider.throw_off.bind(Vector3(0, 3.5, -5)), rider.recover]
 	if "displace" in options:
 		var request := MountRequest.new()
 		request.seat = seat
@@ -64,10 +71,39 @@ func actions() -> Array[Callable]:
 	return super()
 
 
+func _film_band(sheet: Sheet, action: Callable) -> void:
+	if "thrown" not in options:
+		await super(sheet, action)
+		return
+	var hips: Node3D = actor.find_children("*", "PhysicalBone3D", true, false)[0]
+	var count := int(options.frames)
+	var seconds := 0.62 if rider.is_down() else 1.2
+	action.call()
+	for frame in count:
+		var at := (hips if rider.is_down() else actor).global_position
+		_aim_views(Vector3(at.x, 1.1, at.z), 2.9)
+		await sheet.shoot()
+		for tick in roundi(60.0 * seconds / (count - 1)):
+			await process_frame
+	await create_timer(2.0).timeout
+	if not rider.is_down():
+		hips.get_parent().free()
+
+
+func _add_ragdoll() -> void:
+	var skeleton: Skeleton3D = actor.find_children("*", "Skeleton3D", true, false)[0]
+	var bones := {}
+	for bone in skeleton.get_bone_count():
+		bones[skeleton.get_bone_name(bone)] = skeleton.get_bone_name(bone)
+	Ragdoll.add_to(skeleton, bones)
+
+
 func _seat_occupant() -> void:
 	_occupant = Node3D.new()
 	var model := Models.humanoid(options.get("occupant", "show"))
 	model.scale *= float(options.scale) if options.get("occupant") == "kaykit" else 1.0
+	if "jacket" in model:
+		model.set(&"jacket", Color(0.31, 0.62, 0.41))
 	_occupant.add_child(model)
 	var other := RiderComponent.new()
 	other.transition_style = RiderComponent.STYLE_NATURAL

@@ -35,6 +35,8 @@ const DEFAULTS := {
 	zoom = "1",
 	# The rider's.
 	scale = "1",
+	# How far to lower the seat's marker, for a rig whose hips bone is at its underside.
+	sink = "0",
 	# Metres more to see above the seat.
 	headroom = "0",
 }
@@ -124,6 +126,7 @@ func _film(who: String, kind: String, path: String) -> void:
 	entry = parts[2]
 	seat.hand_grip = 1.0
 	root.add_child(mount)
+	_lower_marker(float(options.sink))
 	model.scale = Vector3.ONE * float(options.scale)
 	await _add_rider(model)
 	var sheet := _add_sheet(side, 0.7 * float(options.scale) if who == "kaykit" else 0.0)
@@ -135,6 +138,12 @@ func _film(who: String, kind: String, path: String) -> void:
 	actor.remove_child(model)
 	for node: Node in [sheet, actor, mount]:
 		node.free()
+
+
+func _lower_marker(metres: float) -> void:
+	seat.global_position.y -= metres
+	for child: Node3D in seat.find_children("*", "Node3D", false, false):
+		child.global_position.y += metres
 
 
 func _add_rider(model: Node3D) -> void:

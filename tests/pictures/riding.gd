@@ -7,11 +7,11 @@ const MANUAL: PackedStringArray = [
 	"--size=170x220",
 	"show:roadster:views=side,size=190x200,name=move-leg-over.jpg",
 	"show:pony:views=quarter,name=move-stirrup.jpg",
-	"kaykit:pony:views=front,scale=0.75,name=move-stirrup-short-legs.jpg",
+	"kaykit:pony:views=front,scale=0.75,sink=0.07,name=move-stirrup-short-legs.jpg",
 	"show:gun:views=front,name=move-step-up.jpg",
 	"show:cab:views=quarter,name=move-climb.jpg",
 	"show:tower:views=quarter,size=170x260,name=move-climb-ladder.jpg",
-	"show:hull:views=front,headroom=1,name=move-climb-hatch.jpg",
+	"show:tank:views=front,headroom=1,name=move-climb-hatch.jpg",
 ]
 
 

@@ -95,7 +95,7 @@ static func _targets(seat: MountSeat3D, limb: String, at: Vector3, roll := 0.0) 
 static func _bench(mount: Node3D, seat: MountSeat3D) -> void:
 	seat.position.y = 0.54
 	_solid(mount, Vector3(1.4, 0.9, 0.55))
-	_box(mount, Vector3(1.4, 0.05, 0.45), Vector3(0, 0.42, -0.03), LEATHER)
+	_box(mount, Vector3(1.4, 0.05, 0.45), Vector3(0, 0.42, -0.03), LEATHER).name = "Cushion"
 	_box(mount, Vector3(1.4, 0.3, 0.04), Vector3(0, 0.75, 0.22), LEATHER)
 	for x: float in [-0.6, 0.6]:
 		_box(mount, Vector3(0.05, 0.4, 0.4), Vector3(x, 0.2, 0), DARK)

@@ -4,9 +4,14 @@ extends "res://support/ride_case.gd"
 enum { HIPS, HEAD, LEFT_HAND, RIGHT_HAND, LEFT_FOOT, RIGHT_FOOT, LEFT_TOES, RIGHT_TOES }
 
 const Garage := preload("res://support/garage.gd")
+const StandIns := preload("res://support/stand_ins.gd")
+
+const STARTER := "res://addons/ride_and_wield/starter/art/humanoid/humanoid.tscn"
 
 ## The bones of the joints above.
 var bones := []
+## Whether generated twins take the place of the optional models.
+var is_generated := false
 
 
 func before_each() -> void:
@@ -19,6 +24,20 @@ func before_each() -> void:
 func _process(_delta: float) -> void:
 	if pose and is_instance_valid(pose.skeleton):
 		pose.skeleton.set_bone_pose_position(0, pose.skeleton.get_bone_pose_position(0))
+
+
+func load_shared_model(path: String) -> Node3D:
+	return StandIns.for_file(path) if is_generated else super(path)
+
+
+## Rides with the addon's example character, which is the showcase's. It has fingers and a walk.
+func use_starter() -> void:
+	use_model(load(STARTER).instantiate())
+	bones = ["Hips", "Head"].map(pose.skeleton.find_bone)
+	for part: String in ["Hand", "Foot", "Toes"]:
+		bones += ["Left" + part, "Right" + part].map(pose.skeleton.find_bone)
+	rider.transition_style = RiderComponent.STYLE_NATURAL
+	actor.global_transform = door.global_transform
 
 
 ## Rides with the test humanoid or one of `Cast.HUMANOIDS`. False if its file is missing.

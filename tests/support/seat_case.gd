@@ -1,20 +1,9 @@
 extends "res://support/move_case.gd"
 ## A base for tests of what a body does in its seat.
 
-const STARTER := "res://addons/ride_and_wield/starter/art/humanoid/humanoid.tscn"
 const RADIUS := 0.18
 
 var wheel: Node3D
-
-
-## Rides with the addon's example character, which has fingers and a walk.
-func use_starter() -> void:
-	use_model(load(STARTER).instantiate())
-	bones = ["Hips", "Head"].map(pose.skeleton.find_bone)
-	for part: String in ["Hand", "Foot", "Toes"]:
-		bones += ["Left" + part, "Right" + part].map(pose.skeleton.find_bone)
-	rider.transition_style = RiderComponent.STYLE_NATURAL
-	actor.global_transform = door.global_transform
 
 
 func add_wheel() -> void:

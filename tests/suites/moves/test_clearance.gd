@@ -91,6 +91,11 @@ func test_the_test_humanoid_clears_a_car_and_a_cab() -> void:
 	await _check_round_trip("humanoid", "cab")
 
 
+func test_generated_characters_clear_their_cabins() -> void:
+	is_generated = true
+	await test_real_adults_clear_a_car_and_a_cab()
+
+
 func test_real_adults_clear_a_car_and_a_cab() -> void:
 	for who: String in ["quaternius", "m2m"]:
 		if use_rider(who):
@@ -104,6 +109,32 @@ func test_a_big_head_on_short_legs_clears_a_cabin_that_it_fits() -> void:
 		_head = 0.4
 		await _check_round_trip("knight", "van")
 		await _check_round_trip("knight", "lorry", 1.0)
+
+
+func test_the_showcases_character_clears_a_car_and_a_cab() -> void:
+	use_starter()
+	await _check_round_trip("starter", "car")
+	await _check_round_trip("starter", "cab")
+
+
+func test_no_finger_goes_into_a_bench() -> void:
+	use_starter()
+	use_mount("bench")
+	var plank: MeshInstance3D = car.get_node("Cushion")
+	var hand: int = bones[LEFT_HAND]
+	var fingers := range(pose.skeleton.get_bone_count()).filter(
+		func(bone): return pose.skeleton.get_bone_name(bone).ends_with("Distal")
+	)
+	var least := INF
+	var wrist := INF
+	start_get_in()
+	while not rider.is_seated():
+		await drawn()
+		wrist = minf(wrist, _distance(plank, pose.in_world(hand).origin))
+		for finger: int in fingers:
+			least = minf(least, _distance(plank, pose.in_world(finger).origin))
+	check_less(wrist, 0.12, "a hand feels for the seat")
+	check_near(least, 0.02, 0.025, "and its fingers stay on top")
 
 
 func test_a_shuffle_and_a_bail_clear_the_car() -> void:

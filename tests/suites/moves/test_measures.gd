@@ -9,20 +9,46 @@ func _check_every_mount(who: String) -> void:
 			await check_round_trip(kind, "%s %s" % [who, kind])
 
 
-func test_parked_mounts() -> void:
-	await _check_every_mount("parked")
-
-
-func test_moving_mounts() -> void:
-	velocity = Vector3(0, 0, -8)
-	turn_rate = 0.4
-	await _check_every_mount("moving")
-
-
-func test_real_characters() -> void:
+func _check_cast() -> void:
 	for who: String in Cast.HUMANOIDS:
 		if use_rider(who):
 			await _check_every_mount(who)
+
+
+func _drive() -> void:
+	velocity = Vector3(0, 0, -8)
+	turn_rate = 0.4
+
+
+func test_the_showcases_character_on_parked_mounts() -> void:
+	use_starter()
+	await _check_every_mount("starter")
+
+
+func test_the_showcases_character_on_moving_mounts() -> void:
+	_drive()
+	use_starter()
+	await _check_every_mount("starter")
+
+
+func test_real_characters_on_parked_mounts() -> void:
+	await _check_cast()
+
+
+func test_real_characters_on_moving_mounts() -> void:
+	_drive()
+	await _check_cast()
+
+
+func test_generated_characters_on_parked_mounts() -> void:
+	is_generated = true
+	await _check_cast()
+
+
+func test_generated_characters_on_moving_mounts() -> void:
+	is_generated = true
+	_drive()
+	await _check_cast()
 
 
 func test_doors_that_snap_slide_stand_open_or_have_no_handle() -> void:

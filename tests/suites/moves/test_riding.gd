@@ -2,7 +2,6 @@ extends "res://support/move_case.gd"
 ## Moves that straddle or climb keep their limbs out of what is drawn of the mount.
 
 const Paddock := preload("res://support/paddock.gd")
-const StandIns := preload("res://support/stand_ins.gd")
 
 const KINDS := ["cob", "motorcycle", "gun", "tower", "hull"]
 ## Bars, pegs and rungs are thinner than this, and are there to be touched.
@@ -11,11 +10,6 @@ const THIN := 0.07
 const SLACK := 0.015
 
 var who := ""
-var is_generated := true
-
-
-func load_shared_model(path: String) -> Node3D:
-	return StandIns.for_file(path) if is_generated else super(path)
 
 
 func _use(kind: String, side := -1.0) -> void:
@@ -96,11 +90,11 @@ func _check_cast(side: float) -> void:
 
 
 func test_generated_characters_keep_out_of_their_mounts() -> void:
+	is_generated = true
 	await _check_cast(1.0)
 
 
 func test_real_characters_keep_out_of_their_mounts() -> void:
-	is_generated = false
 	await _check_cast(-1.0)
 
 

@@ -127,6 +127,37 @@ func test_cancelling_part_way_leaves_a_stable_pose() -> void:
 		check_near(joints()[joint], seated[joint], 0.005)
 
 
+func test_a_save_part_way_loads_as_where_the_move_was_heading() -> void:
+	actor.name = "Player"
+	await drawn()
+	var standing := joints()
+	await get_in({instant = true})
+	await seconds(0.5)
+	var seated := joints()
+	start_get_out()
+	await seconds(1.2)
+	var leaving := MountUtils.save_state(self)
+	await until(func(): return not rider.is_mounted())
+	start_get_in()
+	await seconds(1.2)
+	var entering := MountUtils.save_state(self)
+	# Each is loaded in the middle of the opposite move, with the door open.
+	for text: String in [leaving, entering]:
+		check(door.is_door_open() and not rider.is_seated())
+		check_eq(MountUtils.load_state(self, text), PackedStringArray())
+		check_eq([rider.is_mounted(), rider.is_seated()], [text == entering, text == entering])
+		if text == leaving:
+			actor.global_transform = door.global_transform
+		await seconds(0.7)
+		check(not door.is_door_open())
+		for joint in bones.size():
+			check_near(joints()[joint], (seated if text == entering else standing)[joint], 0.01)
+		if text == leaving:
+			await get_in({instant = true})
+			start_get_out()
+			await seconds(1.2)
+
+
 func test_the_handle_the_model_or_the_mount_may_go_part_way() -> void:
 	start_get_in()
 	await seconds(0.4)

@@ -2,6 +2,7 @@
 
 mod crossing;
 mod keys;
+mod vault;
 
 use glam::{Vec3, vec3};
 
@@ -70,6 +71,7 @@ impl Writer<'_> {
             return (LEFT, Spot::new(at, -0.3));
         };
         match self.hops_to(stirrup) {
+            _ if self.vault().is_some() => (LEFT, self.foot_at(self.facing_flank(), LEFT)),
             Some(hops) => (
                 hops.len() % 2,
                 self.foot_at(self.facing_flank(), hops.len() % 2),
@@ -144,6 +146,9 @@ impl Writer<'_> {
         let Some(stirrup) = self.stirrup() else {
             return self.swing_on(span, barrel);
         };
+        if let Some(vault) = self.vault() {
+            return self.vault_on(span, vault);
+        }
 
         let (whole, hops) = (span, self.hops_to(stirrup));
         let span = whole.part(time_for(hops.as_deref()), 1.0);
@@ -238,6 +243,9 @@ impl Writer<'_> {
         let Some(stirrup) = self.stirrup() else {
             return self.swing_off(span, barrel);
         };
+        if let Some(vault) = self.vault() {
+            return self.vault_off(span, vault);
+        }
         let (whole, hops) = (span, self.hops_to(stirrup));
         let span = whole.part(0.0, 1.0 - time_for(hops.as_deref()));
         let crossing = Crossing::new(&STIRRUP_OFF, span, stirrup.at, barrel);

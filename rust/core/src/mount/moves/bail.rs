@@ -137,6 +137,7 @@ impl Writer<'_> {
             self.gesture(side, span.at(0.62 + late), vec3(0.2, 0.05, 0.92), 1.0);
             self.gesture(side, span.1, vec3(0.5 + late, -0.6, 0.5 - 4.0 * late), 1.0);
         }
+        self.tracks.fastest = 5.0;
         self.tracks.ends.ease(span.times(0.05, 0.5), [0.0; 2]);
     }
 }

@@ -63,8 +63,8 @@ impl Writer<'_> {
     /// A hand flat on the seat, beside the hips.
     fn on_cushion(&self, side: usize, hips: Vec3) -> Hold {
         let out = outward(side);
-        let beside = hips + vec3(out * (self.build.girth + 0.19), 0.0, -0.1);
-        let beside = beside.with_y(self.cushion() + 0.015);
+        let beside = hips + vec3(out * (self.build.girth + 0.19), 0.0, -0.19);
+        let beside = beside.with_y(self.cushion() + 0.05);
         self.palm_on(beside, Vec3::NEG_Y, vec3(0.7 * out, 0.15, -1.0), 0.0)
     }
 
@@ -89,7 +89,15 @@ impl Writer<'_> {
         for (share, at, yaw, forwards, right) in keys {
             self.body(span.at(share), at, yaw, forwards, right);
         }
-        self.hold(LEFT, span.times(0.12, 0.54), self.on_cushion(LEFT, hips));
+        // The hand is flat before it comes down, and rises before it leaves.
+        let flat = self.on_cushion(LEFT, hips);
+        let above = Hold {
+            at: flat.at + vec3(0.0, 0.14, -0.08),
+            ..flat
+        };
+        self.hold(LEFT, span.times(0.08, 0.42), above);
+        self.hold(LEFT, span.times(0.42, 0.57), flat);
+        self.hold(LEFT, span.times(0.66, 0.79), above);
         self.hold(
             RIGHT,
             span.times(0.02, 0.4),
@@ -98,8 +106,9 @@ impl Writer<'_> {
         self.hold(RIGHT, span.times(0.41, 0.6), self.on_thigh(RIGHT, hips));
         for (side, late) in [(RIGHT, 0.0), (LEFT, 0.09)] {
             self.step(side, span.times(0.66 + late, 0.88 + late), seat.feet[side]);
-            self.rest_hand(side, span.times(0.62 + late, 0.9 + late));
         }
+        self.rest_hand(RIGHT, span.times(0.62, 0.9));
+        self.rest_hand(LEFT, span.times(0.79, 0.99));
     }
 
     /// Draws the feet in, brings the nose over the toes, and pushes up off the thighs.

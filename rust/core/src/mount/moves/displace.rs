@@ -14,12 +14,10 @@ use super::staging::{Draft, travel};
 use super::tracks::{LEFT, Marks, RIGHT, Writer};
 use super::{MoveKind, Seating, Site};
 use crate::mount::TransitionSpec;
-use crate::rigid::{Rigid, smoothstep};
+use crate::rigid::Rigid;
 
 /// The shares of the haul at which the hands have taken hold, and at which they let go.
 const HELD: [f32; 2] = [0.28, 0.78];
-/// The seconds that the occupant stumbles on for, after the haul.
-const STUMBLE: f32 = 0.85;
 
 impl MovePlan {
     /// A get-in that first pulls the occupant out.
@@ -65,9 +63,18 @@ impl MovePlan {
         let rest = if self.is_remote() {
             2.4 + (aisle / 1.9).min(100.0)
         } else {
-            STUMBLE
+            self.stumble_seconds()
         };
         self.haul_seconds() + rest
+    }
+
+    /// From the end of the haul until the occupant stands, which is before the newcomer has the seat.
+    fn stumble_seconds(&self) -> f32 {
+        if self.kind == MoveKind::StepUp {
+            0.85
+        } else {
+            1.35
+        }
     }
 
     pub(super) fn haul_seconds(&self) -> f32 {
@@ -226,7 +233,7 @@ impl Writer<'_> {
         let (seat, leg, edge) = (self.seat.hips, self.build.leg, self.plan.edge);
         let span = Span(
             whole.0,
-            whole.1 - STUMBLE * whole.seconds() / self.plan.occupant_length(),
+            whole.1 - self.plan.stumble_seconds() * whole.seconds() / self.plan.occupant_length(),
         );
         let out = near(edge.yaw, seat.yaw);
         let (aside, facing) = (-(out - seat.yaw).sin(), |share| mix(seat.yaw, out, share));
@@ -298,51 +305,83 @@ impl Writer<'_> {
         self.stumble(Span(span.at(0.83), whole.1), span.at(0.92), thrown, last);
     }
 
-    /// Runs under the falling chest with ever shorter steps, from `stepping` on, and straightens up.
+    /// Runs under the falling chest from `stepping` on, catches itself on one hand, and gets up
+    /// to look back.
     fn stumble(&mut self, span: Span, stepping: f32, from: Spot, last: Marks) {
-        let (to, leg) = (self.plan.path.spot(span.1), self.build.leg);
+        let (to, leg, bow) = (
+            self.plan.path.spot(span.1),
+            self.build.leg,
+            self.build.bowing(),
+        );
+        let short = (to.at - from.at).with_y(0.0).clamp_length_max(0.2);
+        let fallen = Spot::new(to.at - short, from.yaw + 0.2);
+        let (falling, rising) = (span.part(0.0, 0.4), span.part(0.56, 1.0));
         let ground = |time: f32| {
-            let share = ((time - span.0) / span.seconds()).clamp(0.0, 1.0);
-            let turned = smoothstep((share - 0.4) / 0.6);
+            let share = ((time - falling.0) / falling.seconds()).clamp(0.0, 1.0);
             Spot::new(
-                from.at.lerp(to.at, 1.0 - (1.0 - share).powi(2)),
-                mix(from.yaw, near(to.yaw, from.yaw), turned),
+                from.at.lerp(fallen.at, 1.0 - (1.0 - share).powf(1.6)),
+                mix(from.yaw, fallen.yaw, share),
             )
         };
-        let count = (from.at.distance(to.at) / (0.75 * leg) + 1.6).min(60.0) as usize + 1;
-        let steps = Span(stepping, span.1 - 0.08);
+        let count = (from.at.distance(fallen.at) / (0.75 * leg) + 0.6).clamp(2.0, 60.0) as usize;
+        let steps = Span(stepping.min(falling.at(0.5)), falling.1);
         for n in 0..count {
             let side = n % 2;
             let slot = steps.part(n as f32 / count as f32, (n + 1) as f32 / count as f32);
-            let place = if n + 2 >= count {
-                last.feet[side]
-            } else {
-                self.foot_at(ground(slot.at(1.4)), side)
-            };
-            self.step(side, slot.times(-0.1, 0.9), place);
-            let (here, left) = (ground(slot.1), (span.1 - slot.1) / span.seconds());
-            let hips = self.hips_at(here) - Vec3::Y * 0.2 * leg * left;
+            let mut place = self.foot_at(ground(slot.at(1.3)), side);
+            if n + 2 >= count {
+                // It ends as a sprinter starts, with one foot well behind the other.
+                let back = if n + 1 == count { -0.22 } else { 0.3 };
+                place.at = self.foot_at(fallen, side).offset(0.0, 0.0, back * leg);
+            }
+            self.step(side, slot.times(-0.1, 0.92), place);
+            let (here, done) = (ground(slot.1), (n + 1) as f32 / count as f32);
+            let hips = self.hips_at(here) - Vec3::Y * mix(0.12, 0.42, done * done) * leg;
             self.body(
                 slot.1,
                 hips,
                 here.yaw,
-                1.35 * left * self.build.bowing(),
-                0.2 * left * outward(side),
+                mix(1.0, 1.25, done) * bow,
+                0.12 * outward(side),
             );
         }
-        self.body(span.1 + 0.01, last.hips.at, to.yaw, 0.0, 0.0);
-        for side in [LEFT, RIGHT] {
-            let late = 0.08 * side as f32;
-            let wheeling = if side == LEFT {
-                vec3(0.4, -0.6, 0.6)
-            } else {
-                vec3(0.8, 0.05, -0.2)
-            };
-            self.gesture(side, span.at(0.22 + late), wheeling, 1.0);
-            self.gesture(side, span.at(0.52 + late), vec3(0.7, -0.5, 0.1), 1.0);
-            self.gesture(side, span.1, vec3(0.2, -0.9, 0.1), 0.0);
-        }
-        self.look(span.at(0.7), 0.7, 0.0);
+        let (behind, down) = (count % 2, self.hips_at(fallen) - Vec3::Y * 0.54 * leg);
+        let heel = &mut self.tracks.feet[behind].heel;
+        heel.ease([falling.1 - 0.05, span.at(0.5)], [0.7]);
+        heel.ease(rising.times(0.0, 0.25), [0.0]);
+        self.body(span.at(0.5), down, fallen.yaw, 1.25 * bow, 0.12);
+        self.body(
+            rising.0,
+            down + Vec3::Y * 0.03 * leg,
+            fallen.yaw + 0.1,
+            1.1 * bow,
+            0.1,
+        );
+        let yaw = near(to.yaw, fallen.yaw);
+        let up = self.hips_at(to) - Vec3::Y * 0.1 * leg;
+        self.body(
+            rising.at(0.6),
+            up,
+            mix(fallen.yaw, yaw, 0.6),
+            0.35 * bow,
+            0.0,
+        );
+        self.body(span.1 + 0.01, last.hips.at, yaw, 0.0, 0.0);
+        self.tread(rising.part(0.26, 0.95), last.feet, 1 - behind, true);
+
+        let ahead = fallen.offset(0.0, 0.0, -1.0) - fallen.at;
+        let palm = fallen.offset(self.build.shoulders + 0.06, 0.02, -0.62 * leg);
+        let on_ground = self.palm_on(palm, Vec3::NEG_Y, ahead, 0.0);
+        self.hold(RIGHT, span.times(0.22, 0.47), on_ground);
+        self.let_go(RIGHT, rising.times(0.05, 0.6));
+        self.gesture(RIGHT, span.at(0.16), vec3(0.8, -0.1, -0.1), 1.0);
+        self.gesture(RIGHT, span.at(0.47), vec3(0.4, -0.6, 0.3), 0.0);
+        self.gesture(LEFT, span.at(0.14), vec3(0.4, -0.6, 0.6), 1.0);
+        self.gesture(LEFT, span.at(0.45), vec3(0.8, -0.3, -0.1), 1.0);
+        self.gesture(LEFT, span.at(0.75), vec3(0.45, -0.6, 0.4), 1.0);
+        self.gesture(LEFT, span.1, vec3(0.2, -0.9, 0.1), 0.0);
+        self.look(span.at(0.45), 0.0, 0.2);
+        self.look(span.at(0.7), 0.9, 0.0);
         self.look(span.1, 0.4, 0.0);
     }
 }

@@ -31,7 +31,7 @@ impl Writer<'_> {
             .filter(|_| site.is_handle_on_door)
             .unwrap_or(usual);
         let rise = ((handle.y - shoulder) / self.build.arm + 0.45).clamp(-0.45, 1.0);
-        let on_skin = handle.with_x(handle.x.min(slab.min.x - 0.037));
+        let on_skin = handle.with_x(handle.x.min(slab.min.x - 0.025));
         self.palm_on(on_skin, Vec3::X, vec3(0.3, rise, -0.8), 0.6)
     }
 
@@ -47,11 +47,13 @@ impl Writer<'_> {
             .max(slab.min.z + 0.42 * length);
         if slab.max.y > shoulder.y + 0.85 * self.build.arm {
             let height = (shoulder.y + 0.1).max(slab.min.y + 0.15);
-            let on_lining = vec3(slab.max.x + 0.015, height, z);
+            let on_lining = vec3(slab.max.x + 0.035, height, z);
             return self.palm_on(on_lining, Vec3::NEG_X, vec3(-0.2, 0.75, -0.6), 0.15);
         }
+        // An arm that comes from below has to clear the door's top.
+        let above = 0.65 * hand + 0.04 * (1.0 - open);
         Hold {
-            at: vec3(slab.max.x + 0.6 * hand, slab.max.y + 0.65 * hand, z),
+            at: vec3(slab.max.x + 0.6 * hand, slab.max.y + above, z),
             palm: Vec3::NEG_Y,
             fingers: vec3(-0.6, 0.0, -0.1),
             curl: 0.4,
@@ -146,17 +148,20 @@ impl Writer<'_> {
         self.hold_door([span.0.min(opens - 0.42).max(0.0), opens], hold);
         if self.build.is_short() || !self.has_door_to_lean_on() {
             // The arm cannot follow the door round, so it tugs and gets out of the way.
-            let tugged = opens + 0.15 * swing;
-            self.reach(
-                LEFT,
-                [tugged, tugged + 0.3],
-                Spot::new(hips, here.yaw).offset(
-                    -self.build.girth,
-                    0.3 * self.build.shoulder,
-                    0.05,
-                ),
+            let clear = opens + 0.15 * swing + 0.3;
+            let hips = if self.build.is_short() {
+                self.hips_at(here)
+            } else {
+                hips
+            };
+            let beside = Spot::new(hips, here.yaw).offset(
+                -self.build.girth,
+                0.3 * self.build.shoulder,
+                0.05,
             );
-            return self.let_go(LEFT, [tugged + 0.3, span.1]);
+            let beside = beside.with_y(beside.y.max(hold.at.y - 0.6 * self.build.arm));
+            self.reach(LEFT, [opens, clear], beside);
+            return self.let_go(LEFT, [clear, span.1]);
         }
         let slab = self.slab();
         let round_edge = Hold {
@@ -300,7 +305,11 @@ impl Writer<'_> {
         if height > hips.y + self.build.shoulder + 0.1 * self.build.arm {
             return;
         }
-        let edge = vec3(slab.min.x, height, slab.max.z + 1.35 * self.build.hand);
+        let edge = vec3(
+            slab.min.x - 0.015,
+            height,
+            slab.max.z + 1.35 * self.build.hand,
+        );
         let push = self.palm_on(edge, vec3(1.0, -0.3, -0.3), vec3(0.1, 0.1, -1.0), 0.3);
         self.hold_door([shuts - 0.42, shuts], push);
         self.let_go(LEFT, [shuts + 0.15 * self.plan.door.seconds(), span.1]);

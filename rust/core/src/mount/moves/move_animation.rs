@@ -18,9 +18,6 @@ use crate::rigid::{Rigid, smoothstep};
 /// How often the hips are checked against the legs' reach, in a second.
 const CHECKS: f32 = 40.0;
 
-/// The hips are held to about this speed, in metres a second.
-const FASTEST: f32 = 2.5;
-
 /// The pose at one end of a move.
 #[derive(Clone, Debug, Default)]
 pub struct EndPose {
@@ -211,11 +208,7 @@ impl MoveAnimation {
         let keyed: Vec<_> = (0..count)
             .map(|check| self.posing.tracks.hips.spot(check as f32 / CHECKS).at)
             .collect();
-        let fastest = if self.is_dive() {
-            2.0 * FASTEST
-        } else {
-            FASTEST
-        };
+        let fastest = self.posing.tracks.fastest;
         for _ in 0..24 {
             for at in 1..count.saturating_sub(2) {
                 let step = keyed[at + 1] + give[at + 1] - keyed[at] - give[at];

@@ -89,6 +89,8 @@ pub struct MoveTracks {
     pub ends: Curve<2>,
     /// How far the head must keep under the roof.
     pub under_roof: Curve<1>,
+    /// The hips are held to about this speed, in metres a second.
+    pub fastest: f32,
     pub accents: Accents,
     pub feet: [Foot; 2],
     pub hands: [Hand; 2],
@@ -124,6 +126,7 @@ impl MoveTracks {
             look: Curve::starting([0.0; 2]),
             ends: Curve::starting([seated, 0.0]),
             under_roof: Curve::starting([0.0]),
+            fastest: 2.5,
             accents: Accents::default(),
             feet: first.feet.map(|foot| Foot {
                 place: Curve::starting_at(foot),

@@ -83,7 +83,7 @@ impl Writer<'_> {
     }
 
     /// The lean of one who is close to a mount: forwards for an adult, and back for a big head by a tall flank.
-    fn lean_by_wall(&self, adult: f32) -> f32 {
+    pub fn lean_by_wall(&self, adult: f32) -> f32 {
         mix(
             0.4 * adult - 0.3 * f32::from(self.plan.kind == MoveKind::Stirrup),
             adult,
