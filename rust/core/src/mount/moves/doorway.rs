@@ -159,9 +159,11 @@ impl Writer<'_> {
                 0.3 * self.build.shoulder,
                 0.05,
             );
-            let beside = beside.with_y(beside.y.max(hold.at.y - 0.6 * self.build.arm));
+            // It lets go on the way.
+            let grip = self.tracks.hands[LEFT].grip.clone();
             self.reach(LEFT, [opens, clear], beside);
-            return self.let_go(LEFT, [clear, span.1]);
+            self.tracks.hands[LEFT].grip = grip;
+            return self.let_go(LEFT, [opens, clear + 0.1]);
         }
         let slab = self.slab();
         let round_edge = Hold {

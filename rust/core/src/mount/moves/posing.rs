@@ -216,9 +216,10 @@ impl Posing {
             }
             let (along, distance) = (place - trunk.shoulder(build, side)).normalize_and_length();
             let lacking = softly(distance - 0.95 * build.arm, 0.06);
-            // A hand does not stretch after a door that it cannot reach.
-            grip *=
-                1.0 - on_door * (1.0 - 0.8 * seated) * smoothstep((lacking - most - 0.08) / 0.45);
+            // A hand stretches for a shut door, but not after one that has swung out of reach.
+            let swung = smoothstep((time - plan.door_times[0]) / plan.door.seconds());
+            let too_far = smoothstep((lacking - most - 0.08) / 0.45);
+            grip *= 1.0 - on_door * swung * (1.0 - 0.8 * seated) * too_far;
             pulls[side] = along * lacking.min(most) * grip * grip * mix(1.0 - seated, 1.0, aimed);
             HandStance {
                 place,
