@@ -17,7 +17,9 @@ func test_every_constant_has_an_enum():
 		for constant in ClassDB.class_get_integer_constant_list(type, true):
 			if not ClassDB.class_get_integer_constant_enum(type, constant):
 				plain.append("%s.%s" % [type, constant])
-	check_eq(plain, PLAIN, "declare constants with script_enum!")
+	check_eq(plain.size(), PLAIN.size())
+	var unexpected := plain.filter(func(constant): return constant not in PLAIN)
+	check_eq(unexpected, [], "declare constants with script_enum!")
 
 
 func test_every_choice_completes_to_the_values_that_the_inspector_lists():
