@@ -33,7 +33,7 @@ unsafe impl ExtensionLibrary for RideAndWield {
             mount::animation::default_set::register_project_setting();
             engine::settings::register();
             item::control::set_listeners(&[
-                &net::items::ItemListener,
+                &net::item_listener::ItemListener,
                 &seat_items::ItemListener,
                 &item::api::TuningListener,
                 &view::ItemListener,

@@ -103,7 +103,7 @@ fn timers_end(tree: &Gd<SceneTree>) {
 }
 
 pub fn after_frame() {
-    net::end_frame();
+    net::frame::end();
     prepare::end_frame();
 }
 

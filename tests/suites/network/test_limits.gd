@@ -3,7 +3,7 @@ extends "res://support/network_case.gd"
 
 const Rigs = preload("res://support/rigs.gd")
 const Wielder = preload("res://support/wielder.gd")
-const PROTOCOL = 2
+const PROTOCOL = 3
 
 var games
 var cars
@@ -56,7 +56,7 @@ func add_hands(items):
 
 
 func test_a_request_of_another_version_is_dropped():
-	expect_warning("protocol version 1, not 2")
+	expect_warning("protocol version 1, not 3")
 	send(games[1], get_in(1, 1))
 	await check_only_a_sound_request_works()
 

@@ -21,7 +21,8 @@ impl Manner {
 impl World {
     pub(super) fn check_unreserved(&self, seat: SeatId) -> Result<(), Refusal> {
         let seat = self.seats.get(seat).ok_or(Refusal::InvalidRequest)?;
-        seat.reserver.map_or(Ok(()), |_| Err(Refusal::SeatTaken))
+        let is_free = seat.reserver.is_none() && !seat.is_kept;
+        is_free.then_some(()).ok_or(Refusal::SeatTaken)
     }
 
     /// Whether someone sits still in the seat, and nobody but `rider` is coming for it.

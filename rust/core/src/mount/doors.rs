@@ -30,6 +30,11 @@ impl World {
         self.doors.get(door).is_some_and(Door::is_open)
     }
 
+    /// Whether a script has opened it.
+    pub fn is_door_propped(&self, door: DoorId) -> bool {
+        self.doors.get(door).is_some_and(|door| door.is_propped)
+    }
+
     /// The door by which someone last got into or out of the seat.
     pub fn last_door(&self, seat: SeatId) -> Option<DoorId> {
         self.seats

@@ -61,8 +61,9 @@ impl World {
     }
 
     pub(super) fn check_available(&self, seat: SeatId) -> Result<(), Refusal> {
-        let seat = self.seats.get(seat).ok_or(Refusal::InvalidRequest)?;
-        (seat.occupant.or(seat.reserver)).map_or(Ok(()), |_| Err(Refusal::SeatTaken))
+        self.check_unreserved(seat)?;
+        self.occupant(seat)
+            .map_or(Ok(()), |_| Err(Refusal::SeatTaken))
     }
 
     /// Changes the phase and reserves the seat. Events at time zero are then due, and so are those

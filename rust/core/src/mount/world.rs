@@ -33,6 +33,8 @@ pub(super) struct Seat {
     /// Those whom the seat does not carry: on their way to it, or getting out and past Detach.
     leavers: Vec<RiderId>,
     pub last_door: Option<DoorId>,
+    /// Nobody may take it, since it waits for a player who has lost the connection.
+    pub is_kept: bool,
 }
 
 #[derive(Default)]
@@ -87,6 +89,7 @@ impl World {
             reserver: None,
             leavers: Vec::new(),
             last_door: None,
+            is_kept: false,
         });
         seats.insert(index.min(seats.len()), seat);
         Some(seat)
@@ -190,7 +193,17 @@ impl World {
     pub fn is_available(&self, seat: SeatId) -> bool {
         self.seats
             .get(seat)
-            .is_some_and(|seat| seat.occupant.or(seat.reserver).is_none())
+            .is_some_and(|seat| seat.occupant.or(seat.reserver).is_none() && !seat.is_kept)
+    }
+
+    pub fn is_kept(&self, seat: SeatId) -> bool {
+        self.seats.get(seat).is_some_and(|seat| seat.is_kept)
+    }
+
+    /// Returns whether that changed anything.
+    pub fn set_kept(&mut self, seat: SeatId, is_kept: bool) -> bool {
+        (self.seats.get_mut(seat))
+            .is_some_and(|seat| std::mem::replace(&mut seat.is_kept, is_kept) != is_kept)
     }
 
     pub fn occupant(&self, seat: SeatId) -> Option<RiderId> {

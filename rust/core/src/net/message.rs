@@ -1,13 +1,15 @@
 //! What travels, its limits, and its encoding. `docs/multiplayer.md` states the limits for users.
 
+use std::mem::discriminant;
+
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
-use super::{Kind, Peer, Stage};
+use super::{AimSample, Cue, Edit, Kind, Peer, Presentation, Spot, Stage};
 use crate::mount::Refusal;
 
 /// The first byte of every packet. Raise it whenever the encoding of anything here changes, or the hub's RPCs do.
-pub const PROTOCOL: u8 = 2;
+pub const PROTOCOL: u8 = 3;
 pub const MAX_CLIENT_BYTES: usize = 4 * 1024;
 pub const MAX_SERVER_BYTES: usize = 16 * 1024;
 pub const MAX_PATH_BYTES: usize = 1024;
@@ -19,7 +21,9 @@ pub const MAX_INPUTS: usize = 32;
 pub const PACKETS_PER_SECOND: f32 = 240.0;
 
 /// The server's number for a node. Never used again for another.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[derive(
+    Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize,
+)]
 pub struct NetId(pub u32);
 
 /// How a client names a node: by path only until the server has numbered it.
@@ -30,8 +34,9 @@ pub enum Name {
 }
 
 /// An item config: by path, or by its place in `equippable_items` if it has no file.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub enum ItemName {
+    #[default]
     Nothing,
     Path(String),
     Listed(u16),
@@ -56,13 +61,34 @@ pub enum Settings<M> {
     Seat {
         locked: bool,
         role: String,
+        /// It waits for a player who has lost the connection.
+        is_kept: bool,
+        /// With `replicate_doors`, a bit for each of the seat's doors that a script has opened.
+        open_doors: Option<u32>,
     },
     Item {
         item: ItemName,
+        presentation: Option<Box<Presentation>>,
     },
 }
 
 impl<M> Settings<M> {
+    /// An item's settings as they will be if the server grants the request.
+    pub(super) fn granting<S>(mut self, request: &Request<S>) -> Self {
+        match (&mut self, request) {
+            (Self::Item { item, .. }, Request::Equip(wanted)) => item.clone_from(wanted),
+            (
+                Self::Item {
+                    presentation: Some(values),
+                    ..
+                },
+                Request::Present(edit),
+            ) => values.edit(edit.clone()),
+            _ => {}
+        }
+        self
+    }
+
     /// A parent that has no such name is left out.
     pub fn renamed<T>(self, name: impl FnOnce(M) -> Option<T>) -> Settings<T> {
         match self {
@@ -86,8 +112,18 @@ impl<M> Settings<M> {
                 tags,
                 authority,
             },
-            Self::Seat { locked, role } => Settings::Seat { locked, role },
-            Self::Item { item } => Settings::Item { item },
+            Self::Seat {
+                locked,
+                role,
+                is_kept,
+                open_doors,
+            } => Settings::Seat {
+                locked,
+                role,
+                is_kept,
+                open_doors,
+            },
+            Self::Item { item, presentation } => Settings::Item { item, presentation },
         }
     }
 }
@@ -119,6 +155,7 @@ pub enum Request<S> {
         tags: Vec<String>,
         displace: bool,
     },
+    Present(Edit),
 }
 
 impl<S> Request<S> {
@@ -127,6 +164,27 @@ impl<S> Request<S> {
         tags: Vec::new(),
         bail: false,
     };
+
+    pub(super) fn subject_kind(&self) -> Kind {
+        match self {
+            Self::Equip(_) | Self::Present(_) => Kind::Item,
+            _ => Kind::Rider,
+        }
+    }
+
+    /// Whether it cuts the character's action short.
+    pub(super) fn ends_action(&self) -> bool {
+        matches!(self, Self::Equip(_) | Self::Present(Edit::Stowed(true)))
+    }
+
+    /// Whether both set the same value, so that only this one need be sent.
+    pub(super) fn supersedes(&self, earlier: &Self) -> bool {
+        match (self, earlier) {
+            (Self::Equip(_), Self::Equip(_)) => true,
+            (Self::Present(new), Self::Present(old)) => discriminant(new) == discriminant(old),
+            _ => false,
+        }
+    }
 
     pub fn renamed<T>(self, name: impl FnOnce(S) -> Option<T>) -> Option<Request<T>> {
         Some(match self {
@@ -167,6 +225,7 @@ impl<S> Request<S> {
             },
             Self::Cancel => Request::Cancel,
             Self::Equip(item) => Request::Equip(item),
+            Self::Present(edit) => Request::Present(edit),
         })
     }
 }
@@ -189,6 +248,18 @@ pub enum ToServer {
     },
     /// Asks for a verdict and nothing else. When it comes, so has all that happened before the question.
     Ping { number: u32 },
+    /// Of two aims for one node, the one with the higher number is newer.
+    Aim {
+        id: NetId,
+        number: u32,
+        sample: AimSample,
+    },
+    /// It gets no verdict.
+    Cue {
+        number: u32,
+        subject: Name,
+        cue: Cue,
+    },
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -226,6 +297,54 @@ pub enum ToClient {
         id: NetId,
         refusal: Refusal,
     },
+    /// A get-out has ended at another spot than the one that it set out for.
+    Landed {
+        id: NetId,
+        seat: NetId,
+        spot: Spot,
+    },
+    Aim {
+        id: NetId,
+        number: u32,
+        sample: AimSample,
+    },
+    Cue {
+        id: NetId,
+        cue: Cue,
+        age_millis: u32,
+    },
+    /// Follows the name of a node that is not new, but was hidden from this peer.
+    Shown {
+        id: NetId,
+    },
+    /// The node lives on, but this peer hears no more of it.
+    Hidden {
+        id: NetId,
+    },
+    /// What follows happened after the server had the peer's cues up to this one.
+    Heard {
+        number: u32,
+    },
+}
+
+impl ToClient {
+    /// The node that the message is about.
+    pub fn subject(&self) -> Option<NetId> {
+        match *self {
+            Self::Name { id, .. }
+            | Self::Forget { id }
+            | Self::Settings { id, .. }
+            | Self::Ride { id, .. }
+            | Self::ExitBlocked { id }
+            | Self::GaveUp { id, .. }
+            | Self::Landed { id, .. }
+            | Self::Aim { id, .. }
+            | Self::Cue { id, .. }
+            | Self::Shown { id }
+            | Self::Hidden { id } => Some(id),
+            Self::Welcome | Self::Verdict { .. } | Self::Heard { .. } => None,
+        }
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
@@ -246,6 +365,10 @@ pub enum Fault {
     Unauthorised,
     #[error("the peer is over the rate limit")]
     TooMany,
+    #[error(
+        "that character's `replicate_presentation` is off here; give it the same value on every peer"
+    )]
+    NotReplicated,
 }
 
 pub fn encode(message: &impl Serialize) -> Vec<u8> {
@@ -262,7 +385,10 @@ pub fn decode_to_server(packet: &[u8]) -> Result<ToServer, Fault> {
     let message = decode(packet, MAX_CLIENT_BYTES)?;
     let is_name = |name: &Name| !matches!(name, Name::Path(path) if !is_node_path(path));
     let is_sound = match &message {
-        ToServer::Hello | ToServer::Ping { .. } => true,
+        ToServer::Hello | ToServer::Ping { .. } | ToServer::Aim { .. } => true,
+        ToServer::Cue { subject, cue, .. } => {
+            is_name(subject) && cue.is_for_clients_to_give() && cue.is_sound()
+        }
         ToServer::Request {
             subject, request, ..
         } => {
@@ -278,6 +404,7 @@ pub fn decode_to_server(packet: &[u8]) -> Result<ToServer, Fault> {
                         entry_index.iter().all(|(seat, _)| is_name(seat))
                             && are_short(tags.iter(), MAX_TAGS)
                     }
+                    Request::Present(edit) => edit.is_sound(),
                     Request::Cancel | Request::Equip(_) => true,
                 }
         }
@@ -295,6 +422,11 @@ pub fn decode_to_client(packet: &[u8]) -> Result<Vec<ToClient>, Fault> {
             settings: Settings::Seat { role, .. },
             ..
         } => are_short([role].into_iter(), 1),
+        ToClient::Settings {
+            settings: Settings::Item { presentation, .. },
+            ..
+        } => presentation.iter().all(|it| it.is_sound()),
+        ToClient::Cue { cue, .. } => cue.is_sound(),
         ToClient::Name { path, .. } => is_node_path(path),
         ToClient::Settings {
             settings: Settings::Rider { tags, .. } | Settings::Mount { tags, .. },
@@ -328,6 +460,9 @@ fn is_node_path(path: &str) -> bool {
         && path.split('/').all(|name| !name.is_empty() && name != "..")
 }
 
-fn are_short<'a>(mut texts: impl ExactSizeIterator<Item = &'a String>, most: usize) -> bool {
+pub(super) fn are_short<'a>(
+    mut texts: impl ExactSizeIterator<Item = &'a String>,
+    most: usize,
+) -> bool {
     texts.len() <= most && texts.all(|text| text.len() <= MAX_TAG_BYTES && !text.contains('\0'))
 }

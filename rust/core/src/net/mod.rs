@@ -3,26 +3,34 @@
 //! Neither end does I/O. Each takes packets and time as arguments, acts on the game through its
 //! host trait, and queues packets for the caller to send.
 
+mod aim;
 mod client;
+mod kept_seats;
 mod ledger;
 mod message;
 mod outbox;
+mod presentation;
 mod reconcile;
 mod server;
 mod stage;
 mod uplink;
 
 #[cfg(test)]
+mod decoding;
+#[cfg(test)]
 mod packet_bytes;
 #[cfg(test)]
 mod simulation;
 
+pub use aim::{AimSample, Glide, is_sample_due};
 pub use client::{Client, ClientHost};
+pub use kept_seats::Player;
 pub use ledger::Change;
 pub use message::{
     Fault, ItemName, MAX_PATH_BYTES, MAX_TAG_BYTES, MAX_TAGS, PROTOCOL, Request, Settings,
-    decode_to_client, decode_to_server,
+    decode_to_client, decode_to_server, encode,
 };
+pub use presentation::{Cue, Edit, MAX_CARRIED, MAX_CLIP_NAME_BYTES, MAX_KICK, Presentation};
 pub use server::{Server, ServerHost};
 pub use stage::{Leg, Move, Spot, Stage};
 pub use uplink::Delivery;
@@ -80,6 +88,10 @@ pub trait Host {
     fn fire_due(&mut self, rider: RiderId);
     fn find(&mut self, kind: Kind, path: &str) -> Option<Handle>;
     fn path_of(&mut self, handle: Handle) -> Option<String>;
+    /// Another peer's character aims there.
+    fn aim(&mut self, handle: Handle, sample: AimSample);
+    /// Plays a cue that began `age` seconds ago. Returns false if the node is not ready for it yet.
+    fn perform(&mut self, handle: Handle, cue: &Cue, age: f64) -> bool;
     /// A packet was dropped. Called once for each peer.
     fn warn(&mut self, peer: Peer, fault: Fault);
 }

@@ -3,16 +3,19 @@
 use std::collections::{HashMap, VecDeque};
 
 use super::message::{self, MAX_SERVER_BYTES, NetId, ToClient};
-use super::{Peer, Settings};
+use super::{Cue, Peer, Settings};
 
 /// The protocol's version and the number of messages.
 const HEADER_BYTES: usize = 4;
+/// Behind this many messages, a cue that does not last would come too late to mean anything.
+const LONG_BACKLOG: usize = 4096;
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 enum Topic {
     Name(NetId),
     Settings(NetId),
     Ride(NetId),
+    Aim(NetId),
 }
 
 impl Topic {
@@ -21,6 +24,7 @@ impl Topic {
             ToClient::Name { id, .. } => Some(Self::Name(id)),
             ToClient::Settings { id, .. } => Some(Self::Settings(id)),
             ToClient::Ride { id, .. } => Some(Self::Ride(id)),
+            ToClient::Aim { id, .. } => Some(Self::Aim(id)),
             _ => None,
         }
     }
@@ -46,6 +50,21 @@ pub struct Outbox {
 
 impl Outbox {
     pub fn push(&mut self, message: ToClient) {
+        match message {
+            ToClient::Cue {
+                cue: Cue::Kick(_) | Cue::Seated { holds: false, .. },
+                ..
+            } if self.queue.len() > LONG_BACKLOG => return,
+            // An equip must not overtake an action, nor what follows a hiding the word of it.
+            ToClient::Cue { id, .. } => self.keep_order(&[Topic::Settings(id), Topic::Ride(id)]),
+            ToClient::Hidden { id } => self.keep_order(&[
+                Topic::Name(id),
+                Topic::Settings(id),
+                Topic::Ride(id),
+                Topic::Aim(id),
+            ]),
+            _ => {}
+        }
         let topic = Topic::of(&message);
         if self.is_handover(&message) && self.is_behind && !self.is_name_waiting(&message) {
             if let Some(place) = topic.and_then(|topic| self.places.remove(&topic)) {
@@ -101,6 +120,13 @@ impl Outbox {
         self.overdue_before = self.end_place();
     }
 
+    /// What waits on these topics no longer gives way to newer messages.
+    fn keep_order(&mut self, topics: &[Topic]) {
+        for topic in topics {
+            self.places.remove(topic);
+        }
+    }
+
     fn end_place(&self) -> usize {
         self.first_place + self.queue.len()
     }
@@ -126,7 +152,7 @@ impl Outbox {
                 Some(peer) => self.borrowers.insert(id, peer) != authority,
                 None => self.borrowers.remove(&id).is_some(),
             },
-            ToClient::Forget { id } => {
+            ToClient::Forget { id } | ToClient::Hidden { id } => {
                 self.borrowers.remove(&id);
                 false
             }
@@ -214,6 +240,24 @@ mod tests {
         }
         outbox.push(ride(4));
         assert_eq!(take(&mut outbox), [ride(1), verdict, ride(3), ride(4)]);
+    }
+
+    #[test]
+    fn a_setting_never_overtakes_a_cue_or_a_hiding() {
+        let (id, cue) = (NetId(1), Cue::StopAction);
+        for between in [
+            ToClient::Cue {
+                id,
+                cue,
+                age_millis: 0,
+            },
+            ToClient::Hidden { id },
+        ] {
+            let messages = [mount(1, None, None), between, mount(1, Some(2), None)];
+            let mut outbox = Outbox::default();
+            messages.iter().for_each(|it| outbox.push(it.clone()));
+            assert_eq!(take(&mut outbox), messages);
+        }
     }
 
     #[test]

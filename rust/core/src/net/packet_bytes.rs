@@ -5,8 +5,10 @@ use glam::{Quat, Vec3};
 
 use super::message::{Name, NetId, ToClient, ToServer, encode};
 use super::{
-    ItemName, Kind, Leg, Move, Request, Settings, Spot, Stage, decode_to_client, decode_to_server,
+    AimSample, Cue, ItemName, Kind, Leg, Move, Presentation, Request, Settings, Spot, Stage,
+    decode_to_client, decode_to_server,
 };
+
 use crate::mount::{Cause, ClipKey, Refusal};
 use crate::rigid::Rigid;
 
@@ -38,15 +40,15 @@ fn tags() -> Vec<String> {
 
 #[test]
 fn greetings_and_inputs() {
-    check_to_server(ToServer::Hello, "0200");
-    check_to_server(ToServer::Ping { number: 200 }, "0203c801");
+    check_to_server(ToServer::Hello, "0300");
+    check_to_server(ToServer::Ping { number: 200 }, "0303c801");
     let input = ToServer::Input {
         number: 5,
         rider: ID,
         serial: 200,
         values: vec![("go".into(), -0.5)],
     };
-    check_to_server(input, "020205ac02c80102676f000000bf");
+    check_to_server(input, "030205ac02c80102676f000000bf");
 }
 
 #[test]
@@ -64,23 +66,23 @@ fn requests() {
     };
     check_to_server(
         request(enter),
-        "02010500ac02000103612f6282020203412e42014300",
+        "03010500ac02000103612f6282020203412e42014300",
     );
     let seat = Name::Known(SEAT);
-    check_to_server(request(Request::Shuffle { seat }), "02010500ac02010007");
+    check_to_server(request(Request::Shuffle { seat }), "03010500ac02010007");
     check_to_server(
         request(Request::Exit {
             entry_index: Some((Name::Known(SEAT), 1)),
             tags: tags(),
             bail: true,
         }),
-        "02010500ac0202010007010203412e42014301",
+        "03010500ac0202010007010203412e42014301",
     );
-    check_to_server(request(Request::Cancel), "02010500ac0203");
+    check_to_server(request(Request::Cancel), "03010500ac0203");
     for (item, bytes) in [
-        (ItemName::Nothing, "02010500ac020400"),
-        (ItemName::Path("a".into()), "02010500ac0204010161"),
-        (ItemName::Listed(258), "02010500ac0204028202"),
+        (ItemName::Nothing, "03010500ac020400"),
+        (ItemName::Path("a".into()), "03010500ac0204010161"),
+        (ItemName::Listed(258), "03010500ac0204028202"),
     ] {
         check_to_server(request(Request::Equip(item)), bytes);
     }
@@ -89,17 +91,17 @@ fn requests() {
 #[test]
 fn names_and_notices() {
     for (kind, bytes) in [
-        (Kind::Rider, "020100ac020003612f62"),
-        (Kind::Mount, "020100ac020103612f62"),
-        (Kind::Seat, "020100ac020203612f62"),
-        (Kind::Item, "020100ac020303612f62"),
+        (Kind::Rider, "030100ac020003612f62"),
+        (Kind::Mount, "030100ac020103612f62"),
+        (Kind::Seat, "030100ac020203612f62"),
+        (Kind::Item, "030100ac020303612f62"),
     ] {
         let path = "a/b".into();
         check_to_client(&[ToClient::Name { id: ID, kind, path }], bytes);
     }
-    check_to_client(&[ToClient::ExitBlocked { id: ID }], "020104ac02");
+    check_to_client(&[ToClient::ExitBlocked { id: ID }], "030104ac02");
     let batch = [ToClient::Forget { id: ID }, ToClient::Welcome];
-    check_to_client(&batch, "020201ac0205");
+    check_to_client(&batch, "030201ac0205");
 }
 
 #[test]
@@ -113,6 +115,8 @@ fn settings() {
     let seat = Settings::Seat {
         locked: true,
         role: "R".into(),
+        is_kept: true,
+        open_doors: Some(5),
     };
     let item = ItemName::Listed(1);
     for (settings, bytes) in [
@@ -122,11 +126,17 @@ fn settings() {
                 incapacitated: true,
                 is_down: false,
             },
-            "020102ac02000203412e4201430100",
+            "030102ac02000203412e4201430100",
         ),
-        (mount, "020102ac02010109000203412e42014301d00f"),
-        (seat, "020102ac0202010152"),
-        (Settings::Item { item }, "020102ac02030201"),
+        (mount, "030102ac02010109000203412e42014301d00f"),
+        (seat, "030102ac0202010152010105"),
+        (
+            Settings::Item {
+                item,
+                presentation: None,
+            },
+            "030102ac0203020100",
+        ),
     ] {
         check_to_client(&[ToClient::Settings { id: ID, settings }], bytes);
     }
@@ -143,16 +153,16 @@ fn rides() {
     };
     let place = Rigid::new(Vec3::new(1.0, -0.002, 0.003), Quat::from_rotation_y(0.5));
     let spot = Spot::new(place, Vec3::new(0.04, 0.0, -30.0));
-    check_to_client(&ride(Stage::Seated(SEAT)), "020103ac02c80107");
+    check_to_client(&ride(Stage::Seated(SEAT)), "030103ac02c80107");
     for (cause, spot, bytes) in [
-        (Cause::Requested, None, "020103ac02c8000000"),
-        (Cause::Cancelled, None, "020103ac02c8000200"),
-        (Cause::MountRemoved, None, "020103ac02c8000300"),
-        (Cause::Corrected, None, "020103ac02c8000400"),
+        (Cause::Requested, None, "030103ac02c8000000"),
+        (Cause::Cancelled, None, "030103ac02c8000200"),
+        (Cause::MountRemoved, None, "030103ac02c8000300"),
+        (Cause::Corrected, None, "030103ac02c8000400"),
         (
             Cause::Ejected,
             Some(spot),
-            "020103ac02c8000101d00f030600e807000800ef2e",
+            "030103ac02c8000101d00f030600e807000800ef2e",
         ),
     ] {
         check_to_client(&ride(Stage::Outside { cause, spot }), bytes);
@@ -176,13 +186,13 @@ fn rides() {
         (
             enter,
             Some(clip),
-            "020103ac02c802000782020001028202a0c21e90a10f",
+            "030103ac02c802000782020001028202a0c21e90a10f",
         ),
-        (shuffle, None, "020103ac02c8020107080000a0c21e90a10f"),
+        (shuffle, None, "030103ac02c8020107080000a0c21e90a10f"),
         (
             exit,
             None,
-            "020103ac02c8020207010803d00f030600e807000800ef2e0000a0c21e90a10f",
+            "030103ac02c8020207010803d00f030600e807000800ef2e0000a0c21e90a10f",
         ),
     ] {
         check_to_client(&ride(Stage::Moving(Move::new(leg, clip, 0.5, 0.25))), bytes);
@@ -192,7 +202,7 @@ fn rides() {
 #[test]
 fn verdicts() {
     let verdict = |refusal| [ToClient::Verdict { number: 5, refusal }];
-    check_to_client(&verdict(None), "0201060500");
+    check_to_client(&verdict(None), "0301060500");
     let in_wire_order = [
         Refusal::InvalidRequest,
         Refusal::NotAMount,
@@ -214,7 +224,7 @@ fn verdicts() {
         Refusal::WrongStep,
     ];
     for (byte, refusal) in in_wire_order.into_iter().enumerate() {
-        check_to_client(&verdict(Some(refusal)), &format!("0201060501{byte:02x}"));
+        check_to_client(&verdict(Some(refusal)), &format!("0301060501{byte:02x}"));
     }
 }
 
@@ -230,7 +240,7 @@ fn approaches_and_turns() {
             displace: false,
         },
     };
-    check_to_server(request, "02010500ac02050007010203412e42014300");
+    check_to_server(request, "03010500ac02050007010203412e42014300");
     let ride = |stage| {
         [ToClient::Ride {
             id: ID,
@@ -244,13 +254,121 @@ fn approaches_and_turns() {
         entry_index: 1,
         ticket: Some(4),
     };
-    check_to_client(&ride(approaching), "020103ac0202030701010400");
+    check_to_client(&ride(approaching), "030103ac0202030701010400");
     let waiting = Stage::Waiting {
         seat: SEAT,
         entry_index: (OTHER_SEAT, 1),
         ticket: 4,
     };
-    check_to_client(&ride(waiting), "020103ac02020407080104");
+    check_to_client(&ride(waiting), "030103ac02020407080104");
     let refusal = Refusal::Locked;
-    check_to_client(&[ToClient::GaveUp { id: ID, refusal }], "020107ac0207");
+    check_to_client(&[ToClient::GaveUp { id: ID, refusal }], "030107ac0207");
+}
+
+#[test]
+fn presentations_and_their_edits() {
+    let values = Presentation {
+        tags: tags(),
+        is_aiming: true,
+        is_stowed: false,
+        weight: 200,
+        off_hand: ItemName::Listed(4),
+        carried: vec![ItemName::Path("a".into())],
+    };
+    let in_wire_order = [
+        "000203412e420143",
+        "0101",
+        "0200",
+        "03c8",
+        "040204",
+        "0501010161",
+    ];
+    for (edit, bytes) in values.clone().into_edits().into_iter().zip(in_wire_order) {
+        let request = ToServer::Request {
+            number: 5,
+            subject: Name::Known(ID),
+            request: Request::Present(edit),
+        };
+        check_to_server(request, &format!("03010500ac0206{bytes}"));
+    }
+    let settings = Settings::Item {
+        item: ItemName::Nothing,
+        presentation: Some(Box::new(values)),
+    };
+    check_to_client(
+        &[ToClient::Settings { id: ID, settings }],
+        "030102ac020300010203412e4201430100c8020401010161",
+    );
+}
+
+#[test]
+fn aims_and_cues() {
+    let sample = AimSample::new(45f32.to_radians(), -90f32.to_radians());
+    check_to_server(
+        ToServer::Aim {
+            id: ID,
+            number: 5,
+            sample,
+        },
+        "0304ac02050002c0",
+    );
+    check_to_client(
+        &[ToClient::Aim {
+            id: ID,
+            number: 5,
+            sample,
+        }],
+        "030109ac02050002c0",
+    );
+    let action = Cue::Action {
+        clip: "a".into(),
+        speed: 2.0,
+        is_additive: true,
+    };
+    let own = ToServer::Cue {
+        number: 5,
+        subject: Name::Known(ID),
+        cue: action.clone(),
+    };
+    check_to_server(own, "03050500ac020001610000004001");
+    for (cue, bytes) in [
+        (action, "0001610000004001"),
+        (Cue::StopAction, "01"),
+        (Cue::Kick(0.5), "020000003f"),
+        (
+            Cue::Seated {
+                clip: "a".into(),
+                holds: true,
+            },
+            "03016101",
+        ),
+        (Cue::StopSeated, "04"),
+    ] {
+        check_to_client(
+            &[ToClient::Cue {
+                id: ID,
+                cue,
+                age_millis: 200,
+            }],
+            &format!("03010aac02{bytes}c801"),
+        );
+    }
+    check_to_client(&[ToClient::Heard { number: 5 }], "03010d05");
+}
+
+#[test]
+fn landings_and_visibility() {
+    let spot = Spot::new(Rigid::new(Vec3::X, Quat::IDENTITY), Vec3::ZERO);
+    check_to_client(
+        &[ToClient::Landed {
+            id: ID,
+            seat: SEAT,
+            spot,
+        }],
+        "030108ac0207d00f0000000000000000",
+    );
+    check_to_client(
+        &[ToClient::Shown { id: ID }, ToClient::Hidden { id: ID }],
+        "03020bac020cac02",
+    );
 }

@@ -1,7 +1,7 @@
 //! Bringing one rider to the server's stage with as little disturbance as possible.
 
 use super::{ClientHost, Leg, Stage};
-use crate::mount::{Cause, RiderId, Route, SeatId, State, World};
+use crate::mount::{Cause, Manner, RiderId, Route, SeatId, State, World};
 
 /// A transition this close to the end that the server reports is left to get there by itself.
 const GRACE_SECONDS: f32 = 0.35;
@@ -24,6 +24,8 @@ pub fn reconcile(
     stage: Stage<SeatId>,
     occasion: Occasion,
 ) -> Vec<RiderId> {
+    // The word that a seat is kept may be older or newer than this stage, and must not stand in its way.
+    let kept = (stage.seat()).filter(|seat| host.world(|world| world.set_kept(*seat, false)));
     let mut work = Reconciler {
         host,
         rider,
@@ -31,6 +33,9 @@ pub fn reconcile(
         moved_aside: Vec::new(),
     };
     work.reach(stage);
+    if let Some(seat) = kept {
+        work.host.world(|world| world.set_kept(seat, true));
+    }
     work.moved_aside
 }
 
@@ -82,7 +87,14 @@ impl<H: ClientHost> Reconciler<'_, H> {
             return self.wait(stage, route, local);
         }
         let Stage::Moving(motion) = stage else {
-            return self.rest(stage, local.remaining <= GRACE_SECONDS);
+            // One who has yet to be pulled from the seat would sit back down if the newcomer gave up.
+            let is_in_doubt = self.host.world(|world| {
+                let state = world.state(self.rider);
+                state.manner() == Manner::Displace
+                    && local.destination.is_none()
+                    && state.occupied().is_some()
+            });
+            return self.rest(stage, local.remaining <= GRACE_SECONDS && !is_in_doubt);
         };
         let route = motion.leg.route();
         if local.route == Some(route) {

@@ -2,8 +2,8 @@
 
 use std::collections::{BTreeMap, VecDeque};
 
-use super::Request;
 use super::message::{self, MAX_INPUTS, MAX_TAG_BYTES, Name, NetId, PACKETS_PER_SECOND, ToServer};
+use super::{AimSample, Cue, Request};
 use crate::mount::{RiderId, World};
 
 /// The server's end may not exist yet when the first greeting arrives.
@@ -17,6 +17,8 @@ const SENDS_PER_SECOND: f64 = PACKETS_PER_SECOND as f64 * 0.8;
 /// stay within the burst that the server allows.
 const BURST: f64 = 100.0;
 const MAX_UNANSWERED: usize = 100;
+/// Behind this many packets, a cue would come over a second late.
+const MAX_BEFORE_CUE: usize = 256;
 pub const SECONDS_TO_ANSWER: f64 = 5.0;
 
 /// Keeps one kind of packet under the server's rate limit.
@@ -45,7 +47,7 @@ pub enum Delivery {
 
 #[derive(Default)]
 pub struct Uplink {
-    /// Greetings, requests and pings, which wait here while they are over the rate.
+    /// Greetings, requests, cues and pings, which wait here while they are over the rate.
     outbox: VecDeque<ToServer>,
     request_pace: Pace,
     /// When each request or ping that has no verdict yet was sent.
@@ -56,6 +58,7 @@ pub struct Uplink {
     next_driver: Option<RiderId>,
     last_request: u32,
     last_input: u32,
+    last_cue: u32,
     last_ping: Option<(u32, f64)>,
     next_hello_at: f64,
     next_input_at: f64,
@@ -78,7 +81,7 @@ impl Uplink {
             && self.unanswered.len() < MAX_UNANSWERED
             && self.request_pace.admits(now);
         let message = may_go.then(|| self.outbox.pop_front())??;
-        if message != ToServer::Hello {
+        if !matches!(message, ToServer::Hello | ToServer::Cue { .. }) {
             self.unanswered.push_back(now);
         }
         Some((Delivery::Reliable, message::encode(&message)))
@@ -117,6 +120,43 @@ impl Uplink {
             request,
         });
         self.last_request
+    }
+
+    /// Returns the cue's number. In a long queue a kick is dropped, and another cue takes the place of older ones.
+    pub fn cue(&mut self, subject: Name, cue: Cue) -> u32 {
+        let is_backed_up = self.outbox.len() >= MAX_BEFORE_CUE;
+        if is_backed_up && !cue.replaces_last() {
+            return self.last_cue;
+        }
+        if is_backed_up {
+            self.outbox.retain(
+                |it| !matches!(it, ToServer::Cue { subject: other, .. } if *other == subject),
+            );
+        }
+        self.last_cue += u32::from(cue.replaces_last());
+        let number = self.last_cue;
+        self.outbox.push_back(ToServer::Cue {
+            number,
+            subject,
+            cue,
+        });
+        number
+    }
+
+    /// Aims share the rate of driver input. Returns false if there is no room for this one.
+    pub fn aim(
+        &mut self,
+        now: f64,
+        delivery: Delivery,
+        (id, number): (NetId, u32),
+        sample: AimSample,
+    ) -> bool {
+        let has_room = self.input_pace.admits(now);
+        if has_room {
+            let aim = ToServer::Aim { id, number, sample };
+            self.inputs.push_back((delivery, message::encode(&aim)));
+        }
+        has_room
     }
 
     /// Returns the number that the answer will carry. Pings at one moment are one ping.

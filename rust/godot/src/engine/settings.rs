@@ -8,6 +8,7 @@ use godot::prelude::*;
 use godot::register::info::PropertyHint;
 
 pub const SHOW_OVERLAY: &str = "ride_and_wield/debug/show_overlay";
+pub const FOLLOW_VISIBILITY: &str = "ride_and_wield/network/follow_visibility";
 pub const SUGGESTED_TAGS: &str = "ride_and_wield/editor/suggested_tags";
 
 pub static REACH: RiderDefault = RiderDefault::new(
@@ -90,9 +91,21 @@ pub fn register() {
         }
         default.get();
     }
+    declare(
+        FOLLOW_VISIBILITY,
+        false.to_variant(),
+        PropertyHint::NONE,
+        "",
+    );
     declare(SHOW_OVERLAY, false.to_variant(), PropertyHint::NONE, "");
     let no_tags = PackedStringArray::new().to_variant();
     declare(SUGGESTED_TAGS, no_tags, PropertyHint::NONE, "");
+}
+
+pub fn is_on(name: &str) -> bool {
+    ProjectSettings::singleton()
+        .get_setting_with_override(name)
+        .booleanize()
 }
 
 pub fn declare(name: &str, default: Variant, hint: PropertyHint, hint_string: &str) {

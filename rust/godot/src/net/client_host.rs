@@ -7,8 +7,9 @@ use ride_and_wield_core::mount::{
 };
 use ride_and_wield_core::net::{ClientHost, Handle, Leg, Move, Request, Settings, Spot, Stage};
 
-use super::host::Game;
-use super::{settings, with_net};
+use super::session::Game;
+use super::{items, presentation, settings, with_net};
+use crate::engine::report;
 use crate::mount::control::command::command;
 use crate::mount::control::leaving::{self, ExitChoice};
 use crate::mount::control::{
@@ -59,11 +60,25 @@ impl ClientHost for Game<'_> {
         });
     }
 
+    fn land(&mut self, rider: RiderId, seat: SeatId, spot: Spot) {
+        leaving::land_at(rider, seat, spot.seat_from_feet());
+        timeline::fire_due(rider);
+    }
+
     fn set_settings(&mut self, handle: Handle, settings: Settings<MountId>) {
         settings::write(handle, settings);
     }
 
+    fn is_acting(&mut self, handle: Handle) -> bool {
+        matches!(handle, Handle::Item(holder) if presentation::is_acting(holder))
+    }
+
     fn refused(&mut self, subject: Handle, request: Request<SeatId>, refusal: Refusal) {
+        if let (Handle::Item(holder), Request::Present(_), Refusal::NotAuthority) =
+            (subject, &request, refusal)
+        {
+            items::component(holder).inspect(|it| report::warn_once(it, presentation::NOT_ALLOWED));
+        }
         let Handle::Rider(rider) = subject else {
             return;
         };

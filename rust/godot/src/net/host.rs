@@ -1,17 +1,14 @@
 //! The scene, as both ends of the protocol see it.
 
 use ride_and_wield_core::mount::{RiderId, World};
-use ride_and_wield_core::net::{Fault, Handle, Host, Kind, MAX_PATH_BYTES, Peer};
+use ride_and_wield_core::net::{AimSample, Cue, Fault, Handle, Host, Kind, MAX_PATH_BYTES, Peer};
 
-use super::members;
-use super::session::Session;
+use super::session::Game;
+use super::{aims, members, presentation};
 use crate::engine::report;
+use crate::mount::animation::seated_clip::SeatedPlay;
 use crate::mount::control::command::change_for_network;
-use crate::mount::control::timeline;
-
-pub struct Game<'a> {
-    pub session: &'a Session,
-}
+use crate::mount::control::{seated_clips, timeline};
 
 impl Host for Game<'_> {
     fn world<R>(&mut self, work: impl FnOnce(&mut World) -> R) -> R {
@@ -48,6 +45,27 @@ impl Host for Game<'_> {
             return None;
         }
         Some(path)
+    }
+
+    fn aim(&mut self, handle: Handle, sample: AimSample) {
+        if let Handle::Item(holder) = handle {
+            aims::take_aim(holder, sample);
+        }
+    }
+
+    fn perform(&mut self, handle: Handle, cue: &Cue, age: f64) -> bool {
+        let play = |holds| SeatedPlay {
+            holds,
+            head_start: age as f32,
+        };
+        match (handle, cue) {
+            (Handle::Item(holder), _) => presentation::perform(holder, cue, age),
+            (Handle::Rider(rider), Cue::Seated { clip, holds }) => {
+                seated_clips::impose(rider, clip, play(*holds))
+            }
+            (Handle::Rider(rider), Cue::StopSeated) => seated_clips::impose(rider, "", play(false)),
+            _ => true,
+        }
     }
 
     fn warn(&mut self, peer: Peer, fault: Fault) {

@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use godot::classes::{ResourceLoader, ResourceUid};
 use godot::prelude::*;
 use ride_and_wield_core::mount::Refusal;
-use ride_and_wield_core::net::{Handle, ItemName, MAX_PATH_BYTES, Request};
+use ride_and_wield_core::net::{Handle, ItemName, MAX_PATH_BYTES};
 
 use super::{resource_class, with_net};
 use crate::engine::report;
@@ -18,7 +18,7 @@ use crate::item::data::item::NativeFirstPersonItemConfig as Config;
 pub struct Components {
     by_actor: HashMap<InstanceId, i64>,
     actors: HashMap<i64, InstanceId>,
-    /// Equipped for a client, with signals that wait until the news has been sent.
+    /// Changed for another peer, with signals that wait until the news has been sent.
     unsignalled: Vec<i64>,
 }
 
@@ -27,7 +27,7 @@ impl Components {
         self.actors.keys().copied().map(Handle::Item)
     }
 
-    fn remove(&mut self, id: i64) {
+    pub fn remove(&mut self, id: i64) {
         if let Some(actor) = self
             .actors
             .remove(&id)
@@ -38,7 +38,7 @@ impl Components {
     }
 }
 
-fn id_of(component: &Gd<HeldItemComponent>) -> i64 {
+pub(super) fn id_of(component: &Gd<HeldItemComponent>) -> i64 {
     component.instance_id_unchecked().to_i64()
 }
 
@@ -56,14 +56,18 @@ pub(super) fn handle_at(actor: &Gd<Node>) -> Option<Handle> {
     })
 }
 
-/// Lists the component under its present actor.
-fn register(component: &Gd<HeldItemComponent>) {
+pub(super) fn is_registered(id: i64) -> bool {
+    with_net(|net| net.items.actors.contains_key(&id))
+}
+
+/// Lists the component under its present actor. Returns false if it has none, or is outside the tree.
+pub(super) fn register(component: &Gd<HeldItemComponent>) -> bool {
     let Some(actor) = component
         .is_inside_tree()
         .then(|| component.bind().actor())
         .flatten()
     else {
-        return;
+        return false;
     };
     let id = id_of(component);
     with_net(|net| {
@@ -71,31 +75,7 @@ fn register(component: &Gd<HeldItemComponent>) {
         net.items.by_actor.insert(actor.instance_id(), id);
         net.items.actors.insert(id, actor.instance_id());
     });
-    super::appeared(Handle::Item(id));
-}
-
-/// Tells the sessions of held-item components and of this peer's equips.
-pub struct ItemListener;
-
-impl control::Listener for ItemListener {
-    fn appeared(&self, component: &Gd<HeldItemComponent>) {
-        register(component);
-    }
-
-    fn removed(&self, component: &Gd<HeldItemComponent>) {
-        with_net(|net| net.items.remove(id_of(component)));
-        super::removed(Handle::Item(id_of(component)));
-    }
-
-    fn before_authority_check(&self, actor: &Gd<Node>) {
-        super::catch_up(actor);
-    }
-
-    fn equipped(&self, component: &Gd<HeldItemComponent>, item: Option<&Gd<Config>>) {
-        let handle = Handle::Item(id_of(component));
-        super::changed(handle);
-        super::requested(handle, || Request::Equip(name_of(component, item)));
-    }
+    true
 }
 
 fn path_of(item: &Gd<Config>) -> Option<String> {
@@ -103,8 +83,8 @@ fn path_of(item: &Gd<Config>) -> Option<String> {
         .filter(|path| path.starts_with("res://") && path.len() <= MAX_PATH_BYTES)
 }
 
-fn name_of(component: &Gd<HeldItemComponent>, item: Option<&Gd<Config>>) -> ItemName {
-    let Some(item) = item else {
+pub(super) fn name_of(component: &Gd<HeldItemComponent>, item: Option<&Gd<Config>>) -> ItemName {
+    let Some(item) = item.filter(|_| component.is_instance_valid()) else {
         return ItemName::Nothing;
     };
     let by_place = || {
@@ -115,7 +95,7 @@ fn name_of(component: &Gd<HeldItemComponent>, item: Option<&Gd<Config>>) -> Item
             .and_then(|(index, _)| index.try_into().ok())
     };
     path_of(item).map(ItemName::Path).or_else(|| by_place().map(ItemName::Listed)).unwrap_or_else(|| {
-        report::warn_once(component, "Other peers see empty hands, since the `item` has no res:// path. Save it as a file, or list it in `equippable_items` on every peer.");
+        report::warn_once(component, "Other peers do not see an item, since it has no res:// path. Save it as a file, or list it in `equippable_items` on every peer.");
         ItemName::Nothing
     })
 }
@@ -126,7 +106,10 @@ pub(super) fn held_name(id: i64) -> Option<ItemName> {
     Some(name_of(&component, item.as_ref()))
 }
 
-fn find_listed(component: &Gd<HeldItemComponent>, name: &ItemName) -> Option<Gd<Config>> {
+pub(super) fn find_listed(
+    component: &Gd<HeldItemComponent>,
+    name: &ItemName,
+) -> Option<Gd<Config>> {
     let is_named = |(index, item): &(usize, Gd<Config>)| match name {
         ItemName::Nothing => false,
         ItemName::Path(path) => path_of(item).as_ref() == Some(path),
@@ -150,8 +133,12 @@ pub(super) fn equip_for_client(id: i64, name: &ItemName) -> Result<(), Refusal> 
     // The signals wait, or an RPC from one of their handlers would overtake the news of the equip.
     let mut equipped = None;
     HeldItem::of(&component).defer_signals(|| equipped = equip(&component, item));
-    with_net(|net| net.items.unsignalled.push(id));
+    signal_later(id);
     equipped.ok_or(Refusal::InvalidRequest)
+}
+
+pub(super) fn signal_later(id: i64) {
+    with_net(|net| net.items.unsignalled.push(id));
 }
 
 pub(super) fn emit_waiting_signals() {
@@ -163,7 +150,19 @@ pub(super) fn emit_waiting_signals() {
 /// Shows what the server says that the character holds.
 pub(super) fn show(id: i64, name: &ItemName) -> Option<()> {
     let component = component(id)?;
-    let item = find_listed(&component, name).or_else(|| {
+    let item = find_or_load(&component, name);
+    if item == HeldItem::of(&component).item() {
+        return Some(());
+    }
+    equip(&component, item)
+}
+
+/// Only for a name that the server gave.
+pub(super) fn find_or_load(
+    component: &Gd<HeldItemComponent>,
+    name: &ItemName,
+) -> Option<Gd<Config>> {
+    let item = find_listed(component, name).or_else(|| {
         if let ItemName::Path(path) = name {
             load_config(path)
         } else {
@@ -172,13 +171,13 @@ pub(super) fn show(id: i64, name: &ItemName) -> Option<()> {
     });
     if item.is_none() && *name != ItemName::Nothing {
         report::warn_once(
-            &component,
+            component,
             format!(
                 "The hands stay empty: the server's item, {name:?}, is no item config here. Ship the same items and `equippable_items` to every peer."
             ),
         );
     }
-    equip(&component, item)
+    item
 }
 
 fn equip(component: &Gd<HeldItemComponent>, item: Option<Gd<Config>>) -> Option<()> {

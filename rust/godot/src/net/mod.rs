@@ -1,41 +1,42 @@
 //! Multiplayer over Godot's high-level API: a session for each `MultiplayerAPI` that has our nodes.
 //!
-//! `mounts` and `items` listen for changes and turn them into reports. Reports are
+//! `mounts` and `item_listener` listen for changes and turn them into reports. Reports are
 //! queued, and sessions work through them when a packet arrives, in each tick and after each frame.
 //! What a script has changed is also sent at once, which keeps it in order with the game's RPCs.
 
+mod aims;
 mod authority;
 mod branches;
 mod client_host;
+pub mod frame;
 mod host;
 mod hub;
-pub mod items;
+pub mod item_listener;
+mod items;
 mod last_values;
 mod late_join;
 mod members;
 pub mod mounts;
+mod players;
+mod presentation;
 mod resource_class;
 mod server_host;
 mod session;
 mod settings;
+mod visibility;
 
 use std::cell::RefCell;
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 use std::rc::Rc;
 
-use godot::classes::Engine;
 use godot::prelude::*;
 use ride_and_wield_core::mount::{MountId, RiderId, SeatId};
-use ride_and_wield_core::net::{Change, Handle, Peer, Request};
+use ride_and_wield_core::net::{Change, Cue, Handle, Peer, Request};
 use session::{Report, Session};
 
 use crate::engine::node_ref::NodeRef;
 use crate::engine::peer::Role;
 use crate::mount::control::command::command;
-
-/// How many nodes are asked for their `MultiplayerAPI` in a frame. `SceneTree.set_multiplayer`
-/// tells nobody, and asking them all would give idle nodes a cost.
-const PROBES_PER_FRAME: usize = 4;
 
 #[derive(Default)]
 struct Net {
@@ -47,6 +48,10 @@ struct Net {
     walk: branches::Walk,
     /// For each rider of a client, the actor that its last get-in named, for when the server refuses it.
     asked_mounts: HashMap<RiderId, NodeRef<Node>>,
+    /// Held-item components that a session has taken in during this frame, knowing nothing of their aim.
+    admitted_holders: Vec<i64>,
+    /// The riders that have a `player_key`.
+    players: BTreeSet<RiderId>,
 }
 
 thread_local! {
@@ -60,39 +65,6 @@ fn with_net<R>(work: impl FnOnce(&mut Net) -> R) -> R {
 
 pub fn shut_down() {
     drop(NET.take());
-}
-
-/// Runs after every frame, so that what the frame did is sent in it.
-pub fn end_frame() {
-    let engine = Engine::singleton();
-    let tree = engine
-        .get_main_loop()
-        .and_then(|main| main.try_cast::<SceneTree>().ok());
-    let Some(root) = tree
-        .filter(|_| !engine.is_editor_hint())
-        .and_then(|tree| tree.get_root())
-    else {
-        return;
-    };
-    // Even with none of our nodes yet, a server must be there to hear a client's greeting.
-    session_of(&root.clone().upcast());
-    for _ in 0..PROBES_PER_FRAME {
-        members::next_to_probe()
-            .and_then(members::node_of)
-            .map(|node| session_of(&node));
-    }
-    let mut walk = with_net(|net| std::mem::take(&mut net.walk));
-    walk.advance(&root.clone().upcast(), PROBES_PER_FRAME, catch_up);
-    with_net(|net| net.walk = walk);
-    // Time-outs and rate limits run in real time, but by the engine's steps, which tests can fix.
-    let scale = engine.get_time_scale();
-    let seconds = if scale > 0.0 {
-        root.get_process_delta_time() / scale
-    } else {
-        1.0 / engine.get_frames_per_second().max(60.0)
-    };
-    each_session(|session| session.end_frame(seconds as f32));
-    with_net(|net| net.sessions.retain(|session| session.is_alive()));
 }
 
 fn each_session(work: impl Fn(&Rc<Session>)) {
@@ -176,6 +148,18 @@ pub fn requested(subject: Handle, request: impl Fn() -> Request<SeatId>) {
         matches!(role, Role::Client(_)).then(|| Report::Prediction(subject, request()))
     });
     send_early(subject);
+}
+
+/// This peer has played a cue. A client sends it only for a character that is its own.
+pub fn cued(subject: Handle, cue: &Cue, is_own: bool) {
+    report(subject, |role| {
+        (role == Role::Server || is_own).then(|| Report::Change(Change::Cue(subject, cue.clone())))
+    });
+    send_early(subject);
+}
+
+fn is_online(handle: Handle) -> bool {
+    with_net(|net| net.sessions.iter().any(|it| it.has_member(handle)))
 }
 
 /// Sends what has been reported so far in this node's session.

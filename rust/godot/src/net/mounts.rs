@@ -1,18 +1,27 @@
 //! Hears of changes to mounts, and reports them to the sessions.
 
+use glam::Vec3;
 use godot::prelude::*;
-use ride_and_wield_core::mount::{Cause, MountId, Refusal, RiderId};
-use ride_and_wield_core::net::{Change, Handle, Request};
+use ride_and_wield_core::mount::{Cause, MountId, Refusal, RiderId, SeatId};
+use ride_and_wield_core::net::{Change, Cue, Handle, MAX_CLIP_NAME_BYTES, Request, Spot};
+use ride_and_wield_core::rigid::Rigid;
 use ride_and_wield_core::tag::TagSet;
 
 use super::session::Report;
-use super::{members, report, server_host, settings, with_net};
+use super::{members, players, report, server_host, settings, with_net};
 use crate::engine::peer::Role;
+use crate::engine::report::warn_once;
 use crate::mount::control::listener::{Listener, Requested};
 use crate::mount::state::registry;
 use crate::mount::state::world::read_world;
 
 pub struct MountListener;
+
+fn note_key(node: Handle) {
+    if let Handle::Rider(rider) = node {
+        players::note(rider);
+    }
+}
 
 impl Listener for MountListener {
     fn before_authority_check(&self, node: &Gd<Node>) {
@@ -20,17 +29,20 @@ impl Listener for MountListener {
     }
 
     fn appeared(&self, node: Handle) {
+        note_key(node);
         super::appeared(node);
     }
 
     fn removed(&self, node: Handle) {
         if let Handle::Rider(rider) = node {
             with_net(|net| net.asked_mounts.remove(&rider));
+            with_net(|net| net.players.remove(&rider));
         }
         super::removed(node);
     }
 
     fn settings_changed(&self, node: Handle) {
+        note_key(node);
         super::changed(node);
     }
 
@@ -45,6 +57,35 @@ impl Listener for MountListener {
         report(Handle::Rider(rider), |role| {
             (role == Role::Server).then_some(Report::Change(Change::ExitBlocked(rider)))
         });
+    }
+
+    fn exit_moved(&self, rider: RiderId, seat: SeatId, spot: Rigid) {
+        report(Handle::Rider(rider), |role| {
+            let landed = Change::Landed(rider, seat, Spot::new(spot, Vec3::ZERO));
+            (role == Role::Server).then_some(Report::Change(landed))
+        });
+    }
+
+    fn seated_clip_played(&self, rider: RiderId, name: &str, holds: bool) {
+        let cue = match name {
+            "" => Cue::StopSeated,
+            _ => Cue::Seated {
+                clip: name.to_owned(),
+                holds,
+            },
+        };
+        if cue.is_sound() {
+            super::cued(Handle::Rider(rider), &cue, false);
+        } else if let Some(component) = registry::rider_component(rider)
+            && Role::at(component.upcast_ref()) == Role::Server
+        {
+            warn_once(
+                &component,
+                format!(
+                    "play_seated: other peers do not see the clip. Give it a name of at most {MAX_CLIP_NAME_BYTES} bytes."
+                ),
+            );
+        }
     }
 
     fn gave_up(&self, rider: RiderId, reason: Refusal) {

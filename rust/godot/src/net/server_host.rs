@@ -4,20 +4,19 @@ use ride_and_wield_core::mount::{
     Approach, Cause, EntryPointKey, MountId, Refusal, RiderId, Route, SeatId, State, TransitionPlan,
 };
 use ride_and_wield_core::net::{
-    Change, Handle, Leg, Move, Peer, Request, ServerHost, Settings, Spot, Stage,
+    Change, Handle, Leg, Move, Peer, Player, Request, ServerHost, Settings, Spot, Stage,
 };
 use ride_and_wield_core::tag::TagSet;
 
-use super::host::Game;
-use super::session::Report;
-use super::{items, members, settings};
+use super::session::{Game, Report};
+use super::{items, members, players, presentation, settings, visibility};
 use crate::mount::Refused;
 use crate::mount::control::command::command;
 use crate::mount::control::{
     approaching, boarding, incapacity, leaving, shuffling, timeline, turns,
 };
 use crate::mount::query::exit_search::ExitRequest;
-use crate::mount::query::seat_search::{self, SeatRequest};
+use crate::mount::query::seat_search::{self, SeatChoice, SeatRequest};
 use crate::mount::query::velocity;
 use crate::mount::ride::rides::{self, with_ride};
 use crate::mount::state::registry;
@@ -54,6 +53,9 @@ impl ServerHost for Game<'_> {
     fn act(&mut self, subject: Handle, request: Request<SeatId>) -> Result<(), Refusal> {
         match (subject, request) {
             (Handle::Item(holder), Request::Equip(item)) => items::equip_for_client(holder, &item),
+            (Handle::Item(holder), Request::Present(edit)) => {
+                presentation::edit_for_client(holder, edit)
+            }
             (Handle::Rider(rider), request) => {
                 start(rider, request).map_err(|refused| refused.reason)?;
                 timeline::fire_due(rider);
@@ -65,6 +67,22 @@ impl ServerHost for Game<'_> {
 
     fn eject(&mut self, rider: RiderId, cause: Cause) {
         _ = command(|| leaving::force(rider, cause));
+    }
+
+    fn players(&mut self) -> Vec<Player> {
+        players::list(self.session)
+    }
+
+    fn seat_hold_time(&mut self, seat: SeatId) -> f32 {
+        players::hold_time(seat).unwrap_or_default()
+    }
+
+    fn seat_again(&mut self, rider: RiderId, seat: SeatId) {
+        _ = command(|| boarding::begin(rider, &SeatChoice::instant(seat), None));
+    }
+
+    fn is_shown(&mut self, handle: Handle, peer: Peer) -> bool {
+        visibility::is_shown(handle, peer)
     }
 }
 
@@ -131,7 +149,7 @@ fn start(rider: RiderId, request: Request<SeatId>) -> Result<(), Refused> {
             turns::leave_or_wait(rider, &leaving::choose_exit(rider, request)?)
         }
         Request::Cancel => leaving::cancel(rider, Cause::Cancelled).map(drop),
-        Request::Equip(_) => Err(Refusal::InvalidRequest.into()),
+        Request::Equip(_) | Request::Present(_) => Err(Refusal::InvalidRequest.into()),
     }
 }
 

@@ -9,11 +9,11 @@ use ride_and_wield_core::mount::{RiderId, SeatId};
 use ride_and_wield_core::net::{Change, Client, Delivery, Handle, Peer, Request, SERVER, Server};
 
 use super::branches::Walk;
-use super::host::Game;
-use super::{authority, hub, items, members};
-use crate::engine::frame_hooks;
+
+use super::{authority, hub, items, members, with_net};
 use crate::engine::node_ref::{NodeRef, ancestors};
 use crate::engine::peer::{self, Role};
+use crate::engine::{frame_hooks, settings};
 use crate::mount::control::command::{change_for_network, command};
 use crate::mount::ride::smoothing;
 use crate::mount::state::signals;
@@ -48,6 +48,11 @@ pub struct Session {
     inbox: RefCell<VecDeque<(Peer, Vec<u8>)>>,
     unspent_seconds: Cell<f32>,
     has_connected: Cell<bool>,
+}
+
+/// The scene, as this session sees it. It is the host of either end.
+pub struct Game<'a> {
+    pub session: &'a Session,
 }
 
 impl Session {
@@ -119,7 +124,9 @@ impl Session {
             self.has_connected.set(false);
             *end = match role {
                 Role::Offline => End::Offline,
-                Role::Server => End::Server(Server::default()),
+                Role::Server => End::Server(Server::following_visibility(settings::is_on(
+                    settings::FOLLOW_VISIBILITY,
+                ))),
                 Role::Client(_) => End::Client(Box::default()),
             };
             drop(end);
@@ -142,6 +149,7 @@ impl Session {
         for member in members {
             match member {
                 Handle::Mount(mount) => authority::lend(mount, None),
+                Handle::Seat(seat) => _ = change_for_network(|world| world.set_kept(seat, false)),
                 Handle::Rider(rider) if self.role() != Role::Server => {
                     change_for_network(|world| world.clear_input(rider))
                 }
@@ -177,6 +185,9 @@ impl Session {
         if self.role() != Role::Offline {
             self.members.borrow_mut().insert(handle);
             self.queue(Report::Change(Change::Appeared(handle)));
+            if let Handle::Item(holder) = handle {
+                with_net(|net| net.admitted_holders.push(holder));
+            }
         }
     }
 
@@ -324,6 +335,13 @@ impl Session {
             match report {
                 Report::Change(Change::Appeared(handle)) => client.appeared(&mut game, handle),
                 Report::Change(Change::Removed(handle)) => client.removed(handle),
+                Report::Change(Change::Aim(Handle::Item(holder), sample)) => {
+                    client.aim_changed(holder, sample)
+                }
+                Report::Change(Change::Cue(subject, cue)) => {
+                    client.give_cue(&mut game, subject, cue)
+                }
+                Report::Change(Change::Settings(handle)) => client.apply_again(handle),
                 Report::Change(_) => {}
                 Report::Prediction(subject, request) => client.predict(&mut game, subject, request),
                 Report::Input(rider) => client.input_changed(rider),
@@ -346,6 +364,9 @@ impl Session {
                 for &peer in peers.as_slice() {
                     if let Some(packet) = take_packet(server, peer) {
                         hub::send(&mut hub, peer, Delivery::Reliable, &packet);
+                    }
+                    for packet in server.take_aim_packets(peer) {
+                        hub::send(&mut hub, peer, Delivery::Unreliable, &packet);
                     }
                 }
             }

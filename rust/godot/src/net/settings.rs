@@ -5,10 +5,10 @@ use ride_and_wield_core::mount::MountId;
 use ride_and_wield_core::net::{Handle, MAX_TAG_BYTES, MAX_TAGS, Settings};
 use ride_and_wield_core::tag::Tag;
 
-use super::{authority, items};
+use super::{authority, items, presentation};
 use crate::engine::report;
 use crate::mount::control::command::command;
-use crate::mount::control::{incapacity, link_property, roles, throwing};
+use crate::mount::control::{door_commands, incapacity, link_property, roles, throwing};
 use crate::mount::ride::thrown;
 use crate::mount::state::registry;
 use crate::mount::state::world::read_world;
@@ -41,9 +41,12 @@ pub fn read(handle: Handle) -> Option<Settings<MountId>> {
             role: read_world(|world| world.role(seat).map(Tag::to_string))
                 .filter(|role| role.len() <= MAX_TAG_BYTES)
                 .unwrap_or_default(),
+            is_kept: read_world(|world| world.is_kept(seat)),
+            open_doors: door_commands::open_bits(seat),
         },
         Handle::Item(holder) => Settings::Item {
             item: items::held_name(holder)?,
+            presentation: presentation::read(holder).map(Box::new),
         },
     })
 }
@@ -82,11 +85,24 @@ pub fn write(handle: Handle, settings: Settings<MountId>) -> Option<()> {
                 authority::lend(mount, authority);
             });
         }
-        (Handle::Seat(seat), Settings::Seat { locked, role }) => {
+        (
+            Handle::Seat(seat),
+            Settings::Seat {
+                locked,
+                role,
+                open_doors,
+                ..
+            },
+        ) => {
             registry::seat_node(seat)?.bind_mut().locked = locked;
+            open_doors.inspect(|bits| door_commands::impose(seat, *bits));
             roles::impose(seat, Tag::parse(&role)?);
         }
-        (Handle::Item(holder), Settings::Item { item }) => items::show(holder, &item)?,
+        (Handle::Item(holder), Settings::Item { item, presentation }) => {
+            // The rest comes first, so that a new item is drawn in the right pose, or not at all if stowed.
+            presentation.and_then(|values| presentation::show(holder, *values));
+            items::show(holder, &item)?
+        }
         _ => {}
     }
     Some(())

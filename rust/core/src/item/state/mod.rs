@@ -158,6 +158,10 @@ impl<Item: Clone + PartialEq> ItemState<Item> {
         self.is_stowed_by_game || self.is_stowed_by_ride
     }
 
+    pub fn is_stowed_by_game(&self) -> bool {
+        self.is_stowed_by_game
+    }
+
     pub fn set_stowed_by_game(&mut self, is_stowed: bool) -> bool {
         let before = self.is_stowed();
         self.is_stowed_by_game = is_stowed;

@@ -1,10 +1,12 @@
-//! One peer's game with no engine: the host of either end.
+//! One peer's game with no engine.
 
-use std::collections::{BTreeMap, VecDeque};
+use std::collections::{BTreeMap, BTreeSet, HashMap, VecDeque};
+
+use super::looks::Hands;
 
 use crate::mount::TransitionPlan;
 use crate::mount::*;
-use crate::net::Kind;
+
 use crate::net::*;
 use crate::tag::builtin;
 
@@ -13,7 +15,7 @@ pub const MOUNTS: usize = 3;
 /// One for each client, and two of the server's.
 pub const RIDERS: usize = 6;
 
-/// One peer's game. Nodes are named `m0`, `m0/s1` and `r4`; rider `i` belongs to client `i`.
+/// One peer's game. Nodes are named `m0`, `m0/s1`, `r4` and `r4/hands`; rider `i` belongs to client `i`.
 #[derive(Default)]
 pub struct Game {
     pub world: World,
@@ -30,6 +32,15 @@ pub struct Game {
     /// How many approaches and waits to get out this client has begun at the server's word.
     pub walks_shown: u64,
     pub waits_shown: u64,
+    pub hands: HashMap<Handle, Hands>,
+    pub last_holder: i64,
+    /// The rider whose aim is this client's to give.
+    pub own: Option<usize>,
+    pub clips: BTreeMap<RiderId, String>,
+    pub doors: BTreeMap<SeatId, u32>,
+    /// Each node, by its index, that the server does not show to a peer.
+    pub unseen: BTreeSet<(usize, Peer)>,
+    pub returns: u64,
 }
 
 impl Game {
@@ -41,6 +52,37 @@ impl Game {
                 unreachable!()
             }
         })
+    }
+
+    pub fn holder(&self, index: usize) -> Option<Handle> {
+        self.nodes.get(&format!("r{index}/hands")).copied()
+    }
+
+    pub fn is_in_place(&self, rider: RiderId) -> bool {
+        matches!(
+            self.world.state(rider),
+            State::Seated(_) | State::Waiting(_)
+        )
+    }
+
+    /// The index of the mount or the rider that the handle is part of.
+    pub fn index_of(&mut self, handle: Handle) -> Option<usize> {
+        let path = self.path_of(handle)?;
+        Some(path[1..2].parse::<usize>().ok()? + if path.starts_with('r') { MOUNTS } else { 0 })
+    }
+
+    /// On the server: shows a node to a peer, or hides it.
+    pub fn set_seen(&mut self, index: usize, peer: Peer, is_seen: bool) {
+        if is_seen {
+            self.unseen.remove(&(index, peer));
+        } else {
+            self.unseen.insert((index, peer));
+        }
+        for handle in self.nodes.clone().into_values() {
+            if self.index_of(handle) == Some(index) {
+                self.changes.push_back(Change::Visibility(handle));
+            }
+        }
     }
 
     pub fn mount(&self, index: usize) -> Option<MountId> {
@@ -77,6 +119,14 @@ impl Game {
         } else if index >= MOUNTS && self.rider(index - MOUNTS).is_none() {
             let rider = self.world.add_rider();
             self.add(format!("r{}", index - MOUNTS), Handle::Rider(rider));
+            self.last_holder += 1;
+            let holder = Handle::Item(self.last_holder);
+            self.hands.insert(holder, Hands::default());
+            self.add(format!("r{}/hands", index - MOUNTS), holder);
+            if self.own == Some(index - MOUNTS) {
+                self.changes
+                    .push_back(Change::Aim(holder, AimSample::default()));
+            }
         }
     }
 
@@ -103,6 +153,9 @@ impl Game {
 
     pub fn listen(&mut self) {
         let events: Vec<Event> = std::iter::from_fn(|| self.world.next_event()).collect();
+        let mut clips = std::mem::take(&mut self.clips);
+        clips.retain(|rider, _| self.is_in_place(*rider));
+        self.clips = clips;
         for event in events {
             match event {
                 Event::Dismounted { rider, cause, .. } => self
@@ -167,12 +220,12 @@ impl Game {
         }
     }
 
-    fn queue(&self, seat: SeatId) -> turns::Queue {
+    pub fn queue(&self, seat: SeatId) -> turns::Queue {
         self.world.queue_at(&self.doorway(seat))
     }
 
     /// Makes a rider approach the seat or, if it is in it, wait to get out.
-    fn join_queue(
+    pub fn join_queue(
         &mut self,
         rider: RiderId,
         seat: SeatId,
@@ -234,12 +287,21 @@ impl Game {
             let related = match handle {
                 Handle::Rider(rider) => self.world.state(rider).seat().map(Handle::Seat),
                 Handle::Mount(mount) => self.world.parent(mount).map(Handle::Mount),
-                _ => continue,
+                _ => None,
             };
             let detail = match handle {
-                Handle::Rider(rider) => format!("{:?}", self.world.state(rider).phase()),
+                Handle::Rider(rider) => format!(
+                    "{:?} {:?}",
+                    self.world.state(rider).phase(),
+                    self.clips.get(&rider)
+                ),
                 Handle::Mount(mount) => format!("{:?}", self.locks.get(&mount) == Some(&true)),
-                _ => continue,
+                Handle::Seat(seat) => format!(
+                    "{} {}",
+                    self.world.is_kept(seat),
+                    self.doors.get(&seat).unwrap_or(&0)
+                ),
+                Handle::Item(_) => format!("{:?}", self.hands[&handle]),
             };
             lines.push(format!(
                 "{path} {detail} {:?}",
@@ -250,203 +312,10 @@ impl Game {
     }
 }
 
-fn exit_leg(seat: SeatId) -> Leg<SeatId> {
+pub fn exit_leg(seat: SeatId) -> Leg<SeatId> {
     Leg::Exit {
         seat,
         entry_index: None,
         spot: Spot::default(),
     }
-}
-
-impl Host for Game {
-    fn world<R>(&mut self, work: impl FnOnce(&mut World) -> R) -> R {
-        work(&mut self.world)
-    }
-    fn fire_due(&mut self, rider: RiderId) {
-        self.listen();
-        while self.world.fire_due(rider) {
-            self.listen();
-        }
-    }
-    fn find(&mut self, kind: Kind, path: &str) -> Option<Handle> {
-        self.nodes
-            .get(path)
-            .copied()
-            .filter(|handle| handle.kind() == kind)
-    }
-    fn path_of(&mut self, handle: Handle) -> Option<String> {
-        self.nodes
-            .iter()
-            .find(|(_, known)| **known == handle)
-            .map(|(path, _)| path.clone())
-    }
-    fn warn(&mut self, _: Peer, fault: Fault) {
-        self.warnings.push(fault);
-    }
-}
-
-impl ServerHost for Game {
-    fn next_change(&mut self) -> Option<Change> {
-        self.changes.pop_front()
-    }
-    fn stage(&mut self, rider: RiderId) -> Stage<SeatId> {
-        match self.world.state(rider) {
-            State::Seated(seat) => Stage::Seated(*seat),
-            state @ State::Moving(moving) if state.carrier().is_some() => Stage::Moving(
-                Move::new(
-                    self.legs[&rider],
-                    None,
-                    moving.plan.timeline.duration(),
-                    moving.elapsed,
-                )
-                .in_manner(state.manner()),
-            ),
-            state => Stage::pending(state).unwrap_or(Stage::ON_FOOT),
-        }
-    }
-    fn settings(&mut self, handle: Handle) -> Option<Settings<MountId>> {
-        let Handle::Mount(mount) = handle else {
-            return Some(Settings::Seat {
-                locked: false,
-                role: String::new(),
-            });
-        };
-        Some(Settings::Mount {
-            parent: self.world.parent(mount),
-            locked: self.locks.get(&mount) == Some(&true),
-            tags: Vec::new(),
-            authority: None,
-        })
-    }
-    fn controlling_peer(&mut self, handle: Handle) -> Option<Peer> {
-        if let Handle::Rider(rider) = handle {
-            self.owners.get(&rider).copied()
-        } else {
-            None
-        }
-    }
-    fn act(&mut self, subject: Handle, request: Request<SeatId>) -> Result<(), Refusal> {
-        let Handle::Rider(rider) = subject else {
-            return Err(Refusal::InvalidRequest);
-        };
-        let mut manner = Manner::Usual;
-        let leg = match request {
-            Request::Enter { seat, .. }
-                if self
-                    .world
-                    .mount_of(seat)
-                    .is_some_and(|mount| self.locks.get(&mount) == Some(&true)) =>
-            {
-                return Err(Refusal::Locked);
-            }
-            Request::Approach { seat, displace, .. } => {
-                self.world.check_outside(rider)?;
-                return self.join_queue(rider, seat, self.queue(seat).next_ticket, displace);
-            }
-            Request::Enter { seat, displace, .. }
-                if self.world.check_outside(rider).is_ok() && !self.queue(seat).is_empty() =>
-            {
-                return self.join_queue(rider, seat, self.queue(seat).next_ticket, displace);
-            }
-            Request::Enter {
-                seat,
-                entry_index,
-                displace,
-                ..
-            } => {
-                let may_displace = displace || self.world.state(rider).displaces();
-                if may_displace && self.world.can_displace(rider, seat) {
-                    manner = Manner::Displace;
-                } else if self.world.occupant(seat).is_some() {
-                    return Err(Refusal::SeatTaken);
-                }
-                Leg::Enter { seat, entry_index }
-            }
-            Request::Shuffle { seat } => Leg::Shuffle {
-                from: self.world.check_seated(rider)?,
-                to: seat,
-            },
-            Request::Exit { bail: true, .. } => {
-                manner = Manner::Bail;
-                exit_leg(self.world.check_seated(rider)?)
-            }
-            Request::Exit { .. } => {
-                let seat = self.world.check_seated(rider)?;
-                let queue = self.queue(seat);
-                if !(queue.users.is_empty() && queue.leaving.is_empty()) {
-                    return self.join_queue(rider, seat, queue.next_ticket, false);
-                }
-                exit_leg(seat)
-            }
-            Request::Cancel | Request::Equip(_) => {
-                if !self.world.state(rider).is_under_way() {
-                    return Err(Refusal::InvalidRequest);
-                }
-                self.world.cancel(rider, Cause::Cancelled);
-                self.listen();
-                return Ok(());
-            }
-        };
-        if manner != Manner::Displace {
-            return self.start(rider, (leg, manner), self.duration, 0.0);
-        }
-        let seat = leg.route().seat();
-        let occupant = self.world.occupant(seat).filter(|_| self.is_server);
-        self.start(rider, (leg, manner), self.duration * 2.0, 0.0)?;
-        occupant.map_or(Ok(()), |occupant| {
-            self.displacings += 1;
-            self.start(occupant, (exit_leg(seat), manner), self.duration, 0.0)
-        })
-    }
-    fn eject(&mut self, rider: RiderId, cause: Cause) {
-        self.put_out(rider, cause, None);
-    }
-}
-
-impl ClientHost for Game {
-    fn begin(&mut self, rider: RiderId, motion: &Move<SeatId>) {
-        _ = self.start(
-            rider,
-            (motion.leg, motion.manner),
-            motion.duration(),
-            motion.elapsed(),
-        );
-    }
-    fn amend(&mut self, rider: RiderId, motion: &Move<SeatId>) {
-        let route: Route = motion.leg.route();
-        let mut plan = TransitionPlan::on_the_spot(
-            route,
-            None,
-            Timeline::slide(route.kind(), motion.duration()),
-        );
-        plan.spec.manner = motion.manner;
-        self.world.retime(rider, plan);
-        self.fire_due(rider);
-    }
-    fn wait(&mut self, rider: RiderId, stage: Stage<SeatId>) {
-        if let Some(own) = Stage::pending(self.world.state(rider)) {
-            return assert_eq!(own.seat(), stage.seat());
-        }
-        self.join_queue(rider, stage.seat().unwrap(), 0, stage.displaces())
-            .unwrap();
-        match stage {
-            Stage::Waiting { .. } => self.waits_shown += 1,
-            _ => self.walks_shown += 1,
-        }
-        assert_eq!(
-            Stage::pending(self.world.state(rider)).map(|own| std::mem::discriminant(&own)),
-            Some(std::mem::discriminant(&stage))
-        );
-    }
-    fn soften(&mut self, _: RiderId) {}
-    fn put_out(&mut self, rider: RiderId, cause: Cause, _: Option<Spot>) {
-        self.world.evict(rider, cause);
-        self.listen();
-    }
-    fn set_settings(&mut self, handle: Handle, settings: Settings<MountId>) {
-        if let (Handle::Mount(mount), Settings::Mount { locked, .. }) = (handle, settings) {
-            self.locks.insert(mount, locked);
-        }
-    }
-    fn refused(&mut self, _: Handle, _: Request<SeatId>, _: Refusal) {}
 }

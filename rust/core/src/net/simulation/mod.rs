@@ -1,9 +1,12 @@
 //! A server and four clients on a virtual clock and a bad link, with joins, drops, spawns in any
-//! order and random play. `SEEDS=10000` runs more seeds than the usual few hundred.
+//! order and random play. `SEEDS=10000` runs more seeds than the usual few hundred, from `FIRST_SEED`.
 
 mod bad_packets;
 mod game;
+mod hosts;
 mod link;
+mod looks;
+mod visibility;
 
 use game::{Game, MOUNTS, RIDERS, STEP};
 use link::Link;
@@ -27,6 +30,10 @@ impl Player {
             match change {
                 Change::Appeared(handle) => self.client.appeared(&mut self.game, handle),
                 Change::Removed(handle) => self.client.removed(handle),
+                Change::Aim(Handle::Item(holder), sample) => {
+                    self.client.aim_changed(holder, sample)
+                }
+                Change::Cue(handle, cue) => self.client.give_cue(&mut self.game, handle, cue),
                 _ => {}
             }
         }
@@ -89,7 +96,7 @@ impl Session {
             random: fastrand::Rng::with_seed(seed),
             now: 0.0,
             game,
-            server: Server::default(),
+            server: Server::following_visibility(seed % 2 == 1),
             players: Default::default(),
             last_peer: SERVER,
         }
@@ -99,6 +106,7 @@ impl Session {
         self.last_peer += 1;
         let game = Game {
             duration: [0.55, 0.55, 0.3, 0.9][self.random.usize(..4)],
+            own: Some(slot),
             ..Game::default()
         };
         self.game
@@ -176,6 +184,54 @@ impl Session {
         self.game.listen();
     }
 
+    /// Items, aims, actions, held clips, doors, and who is shown what.
+    fn play_with_looks(&mut self) {
+        let (slot, node) = (self.random.usize(..4), self.random.usize(..MOUNTS + RIDERS));
+        match (self.random.u8(..20), &mut self.players[slot]) {
+            (0..12, Some(player)) => {
+                player.report_nodes();
+                if let Some((handle, request)) =
+                    player.game.play_with_hands(&mut self.random, slot, true)
+                {
+                    player.client.predict(&mut player.game, handle, request);
+                }
+                player.report_nodes();
+            }
+            (12..16, _) => {
+                let index = node % RIDERS;
+                let edited = self
+                    .game
+                    .play_with_hands::<()>(&mut self.random, index, index >= 4);
+                self.game
+                    .changes
+                    .extend(edited.map(|(handle, _)| Change::Settings(handle)));
+            }
+            (16, _) => {
+                let seat = self.game.seat(node % (MOUNTS * 2)).unwrap();
+                self.game.doors.insert(seat, self.random.u32(..8));
+                self.game
+                    .changes
+                    .push_back(Change::Settings(Handle::Seat(seat)));
+            }
+            (17, _) => {
+                let rider = Handle::Rider(self.game.rider(node % RIDERS).unwrap());
+                let cue = Cue::Seated {
+                    clip: format!("clip{slot}"),
+                    holds: slot > 0,
+                };
+                if self.game.play_seated(rider, &cue) {
+                    self.game.changes.push_back(Change::Cue(rider, cue));
+                }
+            }
+            (18.., Some(player)) => self
+                .game
+                .set_seen(node, player.peer, self.random.u8(..3) > 0),
+            _ => {}
+        }
+        // The engine's side publishes inside each call that changes something.
+        self.server.publish(&mut self.game);
+    }
+
     fn step(&mut self) {
         self.now += STEP;
         self.game.tick();
@@ -197,6 +253,15 @@ impl Session {
                     self.now,
                     player.latency,
                     Delivery::Reliable,
+                    packet,
+                );
+            }
+            for packet in self.server.take_aim_packets(player.peer) {
+                player.down.send(
+                    &mut self.random,
+                    self.now,
+                    player.latency,
+                    Delivery::Unreliable,
                     packet,
                 );
             }
@@ -225,6 +290,13 @@ impl Session {
         for player in self.players.iter_mut().flatten() {
             (0..MOUNTS + RIDERS).for_each(|node| player.game.show(node));
         }
+        for (node, peer) in self.game.unseen.clone() {
+            self.game.set_seen(node, peer, true);
+        }
+        self.wait_for_silence();
+    }
+
+    fn wait_for_silence(&mut self) {
         let (mut quiet_steps, deadline) = (0, self.now + 60.0);
         while quiet_steps < 90 {
             self.step();
@@ -245,18 +317,25 @@ impl Session {
 fn all_peers_end_up_agreeing() {
     let seeds = std::env::var("SEEDS").map_or(300, |count| count.parse().unwrap());
     let (mut seated, mut walks, mut waits, mut displacings) = (0, 0, 0, 0);
-    for seed in 0..seeds {
+    let (mut acting, mut slumped, mut returns) = (0, 0, 0);
+    let first = std::env::var("FIRST_SEED").map_or(0, |seed| seed.parse().unwrap());
+    for seed in first..first + seeds {
         let mut session = Session::new(seed);
         for _ in 0..session.random.usize(100..500) {
             session.play();
             session.play();
+            session.play_with_looks();
             session.step();
         }
         session.calm_down();
         let truth = session.game.summary();
         seated += truth.iter().filter(|line| line.contains("Seated")).count() as u64;
         for (slot, player) in session.players.iter_mut().flatten().enumerate() {
-            assert_eq!(player.game.summary(), truth, "seed {seed}, client {slot}");
+            let own = player.game.summary();
+            assert_eq!(own.len(), truth.len());
+            for (own, truth) in own.iter().zip(&truth) {
+                assert_eq!(own, truth, "seed {seed}, client {slot}");
+            }
             let throttle = |game: &Game| {
                 game.world
                     .input(game.rider(slot).unwrap())
@@ -274,7 +353,14 @@ fn all_peers_end_up_agreeing() {
         }
         assert_eq!(session.game.warnings, [], "seed {seed}");
         displacings += session.game.displacings;
+        returns += session.game.returns;
+        acting += truth.iter().filter(|line| line.contains("Action")).count() as u64;
+        slumped += session.game.clips.len() as u64;
     }
+    assert!(
+        acting > seeds && slumped > seeds / 10 && returns > seeds / 10,
+        "{acting} actions and {slumped} held clips at the end, {returns} players back in their seats"
+    );
     assert!(
         displacings > seeds / 2,
         "{displacings} occupants pulled out"

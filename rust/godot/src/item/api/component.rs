@@ -12,7 +12,7 @@ use super::setup_check;
 use crate::engine::node_ref::object_in;
 use crate::engine::report::{warn, warn_once};
 use crate::engine::tags;
-use crate::item::control::{self, HeldItem, Origin, Stale, lifecycle};
+use crate::item::control::{self, HeldItem, ItemChange, Origin, Stale, lifecycle};
 use crate::item::data;
 use crate::item::data::component::{HeldItemComponent, PLUS_Z};
 use crate::item::data::item::NativeFirstPersonItemConfig as Config;
@@ -208,8 +208,15 @@ impl data::component::HeldItemComponent {
     /// Sets [member carried_items].
     #[func]
     pub(in crate::item) fn set_carried_items(&mut self, items: AnyArray) {
-        self.carried_items = items.into();
-        self.changed(Stale::Item);
+        self.defer_signals(|this| control::set_carried(this, items.into()));
+    }
+
+    /// Sets [member replicate_presentation].
+    #[func]
+    pub(in crate::item) fn set_replicate_presentation(&mut self, enabled: bool) {
+        if std::mem::replace(&mut self.replicate_presentation, enabled) != enabled {
+            self.defer_signals(|this| HeldItem::of(&this).announce(ItemChange::Replication));
+        }
     }
 
     /// Sets [member left_handed].

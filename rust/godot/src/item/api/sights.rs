@@ -16,11 +16,11 @@ impl HeldItemComponent {
 
     /// Throws the item back and its muzzle up, with the hands and the trunk, as a shot does. It
     /// settles by itself. The item's [ItemFeel] says how far and for how long; with none, the
-    /// defaults do. `strength` runs from 0 to 10, and quick kicks pile up. Call it on every peer.
+    /// defaults do. `strength` runs from 0 to 10, and quick kicks pile up. Other peers see it with [member replicate_presentation].
     #[func(gd_self)]
     fn kick(this: Gd<Self>, #[opt(default = 1.0)] strength: f32) {
         if strength >= 0.0 && strength.is_finite() {
-            HeldItem::of(&this).kick(strength);
+            HeldItem::of(&this).request_kick(strength);
         } else {
             warn_once(
                 &this,

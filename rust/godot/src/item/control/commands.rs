@@ -8,8 +8,9 @@ use ride_and_wield_core::item::stowing::Activity;
 use ride_and_wield_core::tag::TagSet;
 
 use super::held_item::HeldItem;
-use super::listener::notify;
+use super::listener::{ItemChange, notify};
 use super::refresh::Stale;
+use crate::engine::object_array::ObjectArray;
 use crate::engine::peer::{self, Role};
 use crate::engine::report::{warn, warn_once};
 use crate::engine::signal_queue::value;
@@ -119,8 +120,21 @@ pub fn assign_off_hand_item(component: &Gd<HeldItemComponent>, item: Option<Gd<C
         held.state.borrow_mut().forget_ready();
         component.clone().update_configuration_warnings();
     } else if held.allows_thread() && check_config(component, item.as_ref()) {
-        let _previous = held.state.borrow_mut().set_off_hand_item(item);
+        let previous = held.state.borrow_mut().set_off_hand_item(item.clone());
+        if previous != item {
+            held.announce(ItemChange::OffHand);
+        }
         held.refresh_item();
+    }
+}
+
+pub fn set_carried(mut component: Gd<HeldItemComponent>, items: ObjectArray<Config>) {
+    let held = HeldItem::of(&component);
+    component.bind_mut().carried_items = items;
+    component.update_configuration_warnings();
+    if held.allows_thread() {
+        held.announce(ItemChange::Carried);
+        held.refresh(Stale::Item);
     }
 }
 
@@ -129,11 +143,18 @@ pub fn set_tags(mut component: Gd<HeldItemComponent>, list: PackedStringArray) {
     if component.bind().tags != list && held.allows_thread() {
         held.state.borrow_mut().set_tags(tags::set(&list));
         component.bind_mut().tags = list;
+        held.announce(ItemChange::Tags);
         held.refresh(Stale::Tags);
     }
 }
 
 impl HeldItem {
+    pub(in crate::item) fn announce(&self, change: ItemChange) {
+        if let Some(component) = self.component() {
+            notify(|listener| listener.changed(&component, change));
+        }
+    }
+
     /// Changes the item with no checks, signals or refresh.
     pub(super) fn store_item(&self, item: Option<Gd<Config>>) {
         let _previous = self.state.borrow_mut().set_item(item);
@@ -145,6 +166,9 @@ impl HeldItem {
     pub fn set_ride(self: &Rc<Self>, tags: TagSet, activity: Activity) {
         let has_new_tags = self.state.borrow_mut().set_ride_tags(tags);
         if self.state.borrow_mut().set_activity(activity) {
+            if self.is_stowed() {
+                self.announce(ItemChange::StowedByRide);
+            }
             self.refresh(Stale::Item);
         } else if has_new_tags {
             self.refresh(Stale::Tags);
@@ -153,14 +177,26 @@ impl HeldItem {
 
     /// The game's own stowing, which counts beside a ride's.
     pub fn set_stowed(self: &Rc<Self>, is_stowed: bool) {
-        if self.allows_thread() && self.state.borrow_mut().set_stowed_by_game(is_stowed) {
-            self.refresh(Stale::Item);
+        if self.allows_thread() && self.is_stowed_by_game() != is_stowed {
+            let is_seen = self.state.borrow_mut().set_stowed_by_game(is_stowed);
+            self.announce(ItemChange::Stowing);
+            if is_seen {
+                self.refresh(Stale::Item);
+            }
         }
     }
 
     pub fn set_aiming(self: &Rc<Self>, is_aiming: bool) {
         if self.allows_thread() && self.state.borrow_mut().set_aiming(is_aiming) {
+            self.announce(ItemChange::Aiming);
             self.refresh(Stale::Tags);
+        }
+    }
+
+    pub fn request_kick(&self, strength: f32) {
+        if self.allows_thread() {
+            self.kick(strength);
+            self.announce(ItemChange::Kick(strength));
         }
     }
 
@@ -169,6 +205,7 @@ impl HeldItem {
         if !self.allows_thread() {
             return false;
         }
+        self.announce(ItemChange::Action(&request));
         let can_act = self.is_live.get() && !self.state.borrow().is_leaving();
         self.has_action_started.set(can_act);
         self.pending.borrow_mut().action = can_act.then_some(request);

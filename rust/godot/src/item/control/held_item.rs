@@ -89,6 +89,18 @@ impl HeldItem {
         self.state.borrow().is_stowed()
     }
 
+    pub fn is_stowed_by_game(&self) -> bool {
+        self.state.borrow().is_stowed_by_game()
+    }
+
+    /// The `tags` property, which leaves out a ride's.
+    pub fn own_tags(&self) -> PackedStringArray {
+        let component = self.component();
+        component
+            .map(|it| it.bind().tags.clone())
+            .unwrap_or_default()
+    }
+
     pub fn has_implied_tag(&self, tag: &Tag) -> bool {
         self.state.borrow().has_implied_tag(tag)
     }

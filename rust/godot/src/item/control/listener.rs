@@ -8,6 +8,23 @@ use godot::prelude::*;
 use super::held_item::HeldItem;
 use crate::item::data::component::HeldItemComponent;
 use crate::item::data::item::NativeFirstPersonItemConfig as Config;
+use crate::item::display::presentation::ActionRequest;
+
+/// A change to what a character shows, other than to its main item, its aim and its pose's weight.
+#[derive(Clone, Copy)]
+pub enum ItemChange<'a> {
+    Tags,
+    Aiming,
+    /// The game has stowed the items, or has brought them back.
+    Stowing,
+    StowedByRide,
+    OffHand,
+    Carried,
+    Action(&'a ActionRequest),
+    Kick(f32),
+    /// `replicate_presentation` has been set.
+    Replication,
+}
 
 /// Nothing is borrowed during a call, so a listener may run game code and call `control` again.
 pub trait Listener: Sync {
@@ -25,6 +42,9 @@ pub trait Listener: Sync {
 
     /// A script on this peer has equipped `item`. The display has yet to catch up.
     fn equipped(&self, _component: &Gd<HeldItemComponent>, _item: Option<&Gd<Config>>) {}
+
+    /// The state has changed. The display has yet to catch up.
+    fn changed(&self, _component: &Gd<HeldItemComponent>, _change: ItemChange) {}
 
     /// The display has caught up with a change of item or body. The signals have yet to go out.
     fn before_signals(&self, _held: &Rc<HeldItem>) {}

@@ -7,9 +7,10 @@ pub mod lifecycle;
 mod listener;
 pub mod motion;
 mod refresh;
+mod shared_actions;
 mod wall_probe;
 
-pub use commands::{Origin, assign_item, assign_off_hand_item, equip, set_tags};
+pub use commands::{Origin, assign_item, assign_off_hand_item, equip, set_carried, set_tags};
 pub use held_item::HeldItem;
-pub use listener::{Listener, set_listeners};
+pub use listener::{ItemChange, Listener, set_listeners};
 pub use refresh::Stale;

@@ -75,7 +75,7 @@ pub struct HeldItemComponent {
     #[var(set)]
     pub(in crate::item) tags: PackedStringArray,
     /// How far the character aims above the horizon, in radians. While the character is seen in
-    /// first person it follows the camera, and afterwards it keeps its last value. Synchronize it for other players.
+    /// first person it follows the camera, and afterwards it keeps its last value. Other peers get it with [member replicate_presentation].
     #[export(range = (-90.0, 90.0, 0.1, radians_as_degrees))]
     #[var(get, set)]
     aim_pitch: PhantomVar<f32>,
@@ -85,7 +85,7 @@ pub struct HeldItemComponent {
     #[var(get, set)]
     aim_yaw: PhantomVar<f32>,
     /// Whether the character aims down the sights. While it is on, `State.Aiming` counts as a tag.
-    /// See [method get_aim_amount]. Synchronize it for other players.
+    /// See [method get_aim_amount]. Other peers get it with [member replicate_presentation].
     #[export]
     #[var(get, set)]
     aiming: PhantomVar<bool>,
@@ -149,6 +149,11 @@ pub struct HeldItemComponent {
     /// Online, the items that the character's own player may equip. The server may equip any item.
     #[export]
     equippable_items: ObjectArray<Config>,
+    /// Shows other peers the aim, [member aiming], the tags, actions, kicks, [member pose_weight], stowing and
+    /// every slot. Give it the same value on every peer. Default off, for a game that sends these itself.
+    #[export]
+    #[var(set)]
+    pub replicate_presentation: bool,
 
     // `control` keeps its state here. The type is erased because `data` cannot import it.
     control_state: OnceCell<Rc<dyn Any>>,

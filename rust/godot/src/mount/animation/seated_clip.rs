@@ -23,6 +23,14 @@ const RECOVERY: f32 = 0.5;
 /// A clip was made for this seated pose if its hips begin this near, as a share of a thigh's length.
 const SAME_PLACE: f32 = 0.25;
 
+#[derive(Clone, Copy)]
+pub struct SeatedPlay {
+    /// Whether the last frame stays.
+    pub holds: bool,
+    /// How many seconds ago the clip began.
+    pub head_start: f32,
+}
+
 pub struct SeatedClip {
     stack: Rc<PoseStack>,
     is_held: Cell<bool>,
@@ -45,7 +53,7 @@ impl SeatedClip {
         model: &RiderModel,
         resting: &Resting,
         clip: Gd<Animation>,
-        holds: bool,
+        SeatedPlay { holds, head_start }: SeatedPlay,
     ) -> Result<(), ClipProblem> {
         let length = Some(clip.get_length()).filter(|it| it.is_finite());
         let span = Span {
@@ -67,7 +75,15 @@ impl SeatedClip {
             ..model.playback(false)
         };
         let mut layer = self.stack.load(&model.body, &reading, &playback, None)?;
-        if let StackLayer::Clip { last_fade, .. } = &mut layer {
+        if let StackLayer::Clip {
+            player,
+            elapsed,
+            last_fade,
+            ..
+        } = &mut layer
+        {
+            *elapsed = head_start.into();
+            player.skip_calls_before(span.clip_time_at(*elapsed));
             *last_fade = (!holds).then_some(reading.timing.blend_out);
         }
         if let Some(component) = model.component.get() {
@@ -78,7 +94,7 @@ impl SeatedClip {
         } else {
             reading.timing.blend_in
         };
-        self.stack.fade_to(Some(layer), seconds, 0.0);
+        self.stack.fade_to(Some(layer), seconds, head_start);
         self.is_held.set(holds);
         Ok(())
     }

@@ -70,6 +70,17 @@ impl data::mountable::MountableComponent {
         defer_signals(self, changes::settings_changed);
     }
 
+    /// Sets [member replicate_doors].
+    #[func]
+    pub fn set_replicate_doors(&mut self, enabled: bool) {
+        self.replicate_doors = enabled;
+        defer_signals(self, |this| {
+            registry::mount_id(this)
+                .into_iter()
+                .for_each(door_commands::announce)
+        });
+    }
+
     /// Sets [member driver_gets_authority].
     #[func]
     pub fn set_driver_gets_authority(&mut self, enabled: bool) {

@@ -67,6 +67,14 @@ impl data::rider::RiderComponent {
         });
     }
 
+    /// Sets [member player_key].
+    #[func]
+    pub fn set_player_key(&mut self, key: GString) {
+        self.player_key = key;
+        self.times_key_given = self.times_key_given.wrapping_add(1);
+        defer_signals(self, changes::settings_changed);
+    }
+
     /// Sets [member incapacitated].
     #[func]
     pub fn set_incapacitated(&mut self, incapacitated: bool) {

@@ -3,10 +3,9 @@
 use godot::classes::SkeletonModifier3D;
 use godot::prelude::*;
 
-use crate::engine::report;
-use crate::mount::animation::{preload, rider_model, riders, seated_clip, set_check};
+use crate::mount::animation::{preload, rider_model, riders, set_check};
 use crate::mount::control::command::defer_signals;
-use crate::mount::control::ride_sync;
+use crate::mount::control::{ride_sync, seated_clips};
 use crate::mount::data::animation_entry::MountAnimationEntry;
 use crate::mount::data::rider::RiderComponent;
 use crate::mount::query::setup;
@@ -36,23 +35,13 @@ impl RiderComponent {
     ///
     /// With [param hold], as for a death, the hands let go of their targets and the last frame stays, in place of the slump of [member incapacitated]. It ends when the rider leaves the seat or stops being incapacitated.
     ///
-    /// A clip that does not begin with the hips where they sit moves only the upper body. It plays on this peer alone. Returns false if the rider is not seated or the clip cannot play.
+    /// A clip that does not begin with the hips where they sit moves only the upper body. Returns false if the rider is not seated or the clip cannot play.
+    ///
+    /// On a server, a clip of the rider's mixer or null reaches every peer, and a held clip reaches late joiners too. Another [Animation], or a call on a client, plays on that peer alone.
     #[func(gd_self)]
     fn play_seated(this: Gd<Self>, animation: Variant, #[opt(default = false)] hold: bool) -> bool {
-        let play = || {
-            let rider = registry::rider_id(&this)?;
-            let seat = read_world(|world| world.check_seated(rider)).ok()?;
-            let posing = riders::get(rider)?;
-            let played =
-                seated_clip::find(&animation, &posing.rider_model(rider)?.body).and_then(|clip| {
-                    let played = posing.play_seated(rider, seat, clip, hold);
-                    played.map_err(|problem| format!("the clip {problem}."))
-                });
-            let warn =
-                |problem: &String| report::warn_once(&this, format!("play_seated: {problem}"));
-            played.inspect_err(warn).ok()
-        };
-        play().is_some()
+        registry::rider_id(&this)
+            .is_some_and(|rider| seated_clips::play(rider, &animation, hold).is_some())
     }
 
     /// The instance of the seat's [member MountSeat3D.anim_layer], from Attach to Detach, or null.

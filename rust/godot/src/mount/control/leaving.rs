@@ -24,6 +24,8 @@ use crate::mount::state::{registry, signals};
 
 /// A spot that has been moved to the ground is still within this many metres of where it was.
 const SAME_SPOT: f32 = 0.5;
+/// Peers whose spots are within this many metres of each other agree.
+const UNMOVED: f32 = 0.05;
 
 /// A request to get out, resolved to one spot.
 pub struct ExitChoice {
@@ -209,6 +211,7 @@ pub(super) fn confirm_spot(rider: RiderId) -> bool {
     };
     if let Some(world_from_feet) = found.or_else(on_client) {
         set_landing(rider, world_from_feet);
+        announce_if_moved(rider, spot, world_from_feet);
         return true;
     }
     change_world(|world| world.cancel(rider, Cause::Cancelled));
@@ -221,6 +224,41 @@ pub(super) fn confirm_spot(rider: RiderId) -> bool {
     }
     listener::tell(|listener| listener.exit_blocked(rider));
     false
+}
+
+fn announce_if_moved(rider: RiderId, planned: Option<Rigid>, world_from_feet: Rigid) -> Option<()> {
+    let spot = rides::world_from_seat(rider)?.inverse() * world_from_feet;
+    let seat = read_world(|world| world.state(rider).seat())?;
+    (spot.position.distance(planned?.position) > UNMOVED)
+        .then(|| listener::tell(|listener| listener.exit_moved(rider, seat, spot)))
+}
+
+/// On a client, ends a get-out at the server's spot, which is in the seat's frame. Events may then be due.
+pub fn land_at(rider: RiderId, seat: SeatId, spot: Rigid) -> Option<()> {
+    let (is_leaving, is_outside, to_detach) = read_world(|world| {
+        let state = world.state(rider);
+        let to_detach =
+            (state.transition()).map(|it| it.plan.timeline.crossing_time() - it.elapsed);
+        let is_leaving = state.phase() == Phase::Exiting && state.seat() == Some(seat);
+        (is_leaving, state.phase() == Phase::None, to_detach)
+    });
+    if is_leaving && rides::is_carried(rider) {
+        set_landing(rider, rides::world_from_seat(rider)? * spot);
+        change_world(|world| world.advance(rider, to_detach.unwrap_or_default().max(0.0) + 1e-4));
+        return Some(());
+    }
+    // This peer has set the rider down already, and often at the same spot.
+    let (own, _) = read_world(|world| world.ride(rider).last_landing)?;
+    if (is_leaving || is_outside) && own.position.distance(spot.position) > SAME_SPOT {
+        let world_from_seat = entry_points::seat_pose(&registry::seat_node(seat)?)?;
+        let rider_shape = rides::shape_of(rider).ok()?;
+        let mut actor = rider_shape.actor().clone();
+        // The way that the player has turned since is kept.
+        let placed = rider_shape.placement_on_foot(world_from_seat * spot);
+        actor.set_global_position(placed.actor_transform().origin);
+        actor.reset_physics_interpolation();
+    }
+    Some(())
 }
 
 /// Puts the rider outside now, from any phase. It fails only for a rider who is on foot.

@@ -5,6 +5,7 @@ use std::sync::OnceLock;
 use godot::prelude::*;
 use ride_and_wield_core::mount::{Cause, MountId, Refusal, RiderId, SeatId};
 use ride_and_wield_core::net::Handle;
+use ride_and_wield_core::rigid::Rigid;
 
 use crate::engine::node_ref::NodeRef;
 use crate::mount::query::exit_search::ExitRequest;
@@ -29,12 +30,16 @@ pub trait Listener: Sync {
     /// The node has entered the tree, or its path or its actor has changed.
     fn appeared(&self, _node: Handle) {}
     fn removed(&self, _node: Handle) {}
-    /// Tags, a lock, a role or a link has changed.
+    /// Tags, a lock, a role, a door, a key or a link has changed.
     fn settings_changed(&self, _node: Handle) {}
     /// `cause` is given when the ride is over. A wait to get out and the get-out count as two phases.
     fn phase_changed(&self, _rider: RiderId, _cause: Option<Cause>) {}
     /// A get-out found no room at Detach, and the rider has sat back down.
     fn exit_blocked(&self, _rider: RiderId) {}
+    /// A get-out is about to detach at this spot, in the seat's frame, and not where it set out for.
+    fn exit_moved(&self, _rider: RiderId, _seat: SeatId, _spot: Rigid) {}
+    /// A script has played a clip of that name over the seated pose or, with an empty one, stopped it.
+    fn seated_clip_played(&self, _rider: RiderId, _name: &str, _holds: bool) {}
     /// An approach or a wait to get out is about to end for that reason.
     fn gave_up(&self, _rider: RiderId, _reason: Refusal) {}
     /// There may be another driver, or `driver_gets_authority` has changed.

@@ -27,6 +27,7 @@ pub mod ride_sync;
 pub mod roles;
 pub mod rollback;
 pub mod saving;
+pub mod seated_clips;
 pub mod shuffling;
 pub mod shut_down;
 pub mod throwing;

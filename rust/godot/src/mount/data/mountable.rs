@@ -74,6 +74,13 @@ pub struct MountableComponent {
     #[export]
     #[var(set)]
     pub driver_gets_authority: bool,
+    /// Makes a door that the server opens or closes with [method MountEntryPoint3D.set_door_open] or [method set_seat_door_open] do so on every peer, late joiners included. Only the server's value counts. Doors that riders use move on every peer anyway.
+    #[export]
+    #[var(set)]
+    pub replicate_doors: bool,
+    /// How long a seat stays reserved for a rider with a [member RiderComponent.player_key] whose peer has left, in seconds of real time. Only the server's value counts, and lowering it frees seats that have waited longer. Default 0.
+    #[export(range = (0.0, 300.0, 0.1, or_greater, suffix = "s"))]
+    pub seat_hold_time: f64,
 
     /// Your own rule for who may take a seat, as `func(rider: Node3D, seat: MountSeat3D) -> bool`.
     /// Return false to refuse. It is called before a rider gets in or changes seats, and by the

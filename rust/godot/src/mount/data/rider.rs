@@ -181,6 +181,10 @@ pub struct RiderComponent {
     /// With [constant CLOCK_MANUAL], the whole ride in at most 64 bytes that mean the same on every peer. Writing it puts back the phase, seat, reservation, door, timing and collision, but not the actor's transform. Riders may be written in any order. It is not saved in scenes.
     #[var(get, set)]
     ride_state: PhantomVar<PackedByteArray>,
+    /// Your game's own id for the player, such as an account's, to be set on the server. If the rider's peer leaves, its seat waits for [member MountableComponent.seat_hold_time], and a rider that is given the same key meanwhile is seated there by the end of the frame. It is never sent, and does nothing on a client.
+    #[var(set)]
+    pub player_key: GString,
+    pub times_key_given: u32,
 
     pub base: Base<Node>,
 }

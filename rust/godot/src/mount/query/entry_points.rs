@@ -273,7 +273,7 @@ fn describe(
         .into()
 }
 
-fn assumed_door(seat: SeatId) -> Option<DoorId> {
+pub fn assumed_door(seat: SeatId) -> Option<DoorId> {
     registry::read(|nodes| Some(nodes.seats.get(seat)?.assumed_door))
 }
 

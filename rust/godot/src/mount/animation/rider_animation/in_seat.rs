@@ -10,6 +10,7 @@ use crate::mount::animation::rider_model::RiderModel;
 use crate::mount::animation::seat_hold::Ramp;
 use crate::mount::animation::seat_ik::Condition;
 use crate::mount::animation::seat_settings;
+use crate::mount::animation::seated_clip::SeatedPlay;
 use crate::mount::state::registry;
 use crate::mount::state::world::read_world;
 use crate::pose::clip_fitting::ClipProblem;
@@ -54,7 +55,7 @@ impl RiderAnimation {
         rider: RiderId,
         seat: SeatId,
         clip: Option<Gd<Animation>>,
-        holds: bool,
+        play: SeatedPlay,
     ) -> Result<(), ClipProblem> {
         let Some(rider_model) = self.rider_model(rider) else {
             return Ok(());
@@ -62,7 +63,7 @@ impl RiderAnimation {
         let seated_clip = self.seated_clip.get_or_init(Box::default);
         match clip {
             Some(clip) => {
-                seated_clip.play(&rider_model, &rider_model.resting(rider, seat), clip, holds)?
+                seated_clip.play(&rider_model, &rider_model.resting(rider, seat), clip, play)?
             }
             None => seated_clip.stop(),
         }

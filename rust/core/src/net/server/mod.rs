@@ -1,11 +1,16 @@
 //! The end that decides: it answers requests, and tells every client of each change.
 
+mod audience;
+mod relay;
+
 use std::collections::{BTreeMap, HashMap, HashSet, VecDeque};
 
+use super::aim::AimRounds;
+use super::kept_seats::KeptSeats;
 use super::ledger::Ledger;
 use super::message::{self, MAX_INPUTS, Name, NetId, PACKETS_PER_SECOND, ToClient, ToServer};
 use super::outbox::Outbox;
-use super::{Change, Fault, Handle, Host, Kind, Peer, Request, Settings, Stage};
+use super::{Change, Cue, Fault, Handle, Host, Kind, Peer, Player, Request, Settings, Stage};
 use crate::mount::{Cause, MountId, Refusal, RiderId, SeatId};
 
 /// Input may burst further. After a stall it all arrives at once, and dropping the last would leave the throttle stuck.
@@ -26,6 +31,13 @@ pub trait ServerHost: Host {
     /// Checks a client's request by the server's own lights, and carries it out.
     fn act(&mut self, subject: Handle, request: Request<SeatId>) -> Result<(), Refusal>;
     fn eject(&mut self, rider: RiderId, cause: Cause);
+    fn players(&mut self) -> Vec<Player>;
+    /// How many seconds the seat waits for a player who has left.
+    fn seat_hold_time(&mut self, seat: SeatId) -> f32;
+    /// Seats a player who has come back, at once. One that rides elsewhere by now stays there.
+    fn seat_again(&mut self, rider: RiderId, seat: SeatId);
+    /// Asked only of a server that follows visibility.
+    fn is_shown(&mut self, handle: Handle, peer: Peer) -> bool;
 }
 
 #[derive(Default)]
@@ -34,12 +46,18 @@ struct Guest {
     was_warned: bool,
     /// Packets received and not yet made up for by time.
     debt: f32,
-    /// The same for driver input, which must not use up the share of requests.
+    /// The same for driver input and aims, which must not use up the share of requests.
     input_debt: f32,
     last_request: u32,
     waiting: VecDeque<WaitingRequest>,
     outbox: Outbox,
     has_early_news: bool,
+    /// The only nodes that it hears of. `None` is all of them.
+    shown: Option<HashSet<NetId>>,
+    /// To be sent unreliably.
+    aims: Vec<ToClient>,
+    /// The number of its last cue, until it is told that the cue has come.
+    heard_cue: Option<u32>,
 }
 
 struct WaitingRequest {
@@ -56,11 +74,19 @@ pub struct Server {
     /// For each driver, the peer and the number of the input that is in force.
     inputs: BTreeMap<RiderId, (Peer, u32)>,
     changes_this_frame: HashMap<NetId, u32>,
+    aims: AimRounds<NetId>,
+    /// Nodes that were not ready for a client's action here.
+    unshown: Vec<NetId>,
+    kept_seats: KeptSeats,
+    follows_visibility: bool,
+    /// The newest node whose name has gone out.
+    last_named: NetId,
 }
 
 impl Server {
     /// Call each frame with the peers that are connected. One that is gone, for whatever reason, loses its seats.
     pub fn update(&mut self, host: &mut impl ServerHost, peers: &[Peer], seconds: f32) {
+        self.ledger.now += f64::from(seconds);
         let gone: Vec<Peer> = self
             .guests
             .keys()
@@ -69,6 +95,7 @@ impl Server {
             .collect();
         for peer in gone {
             self.guests.remove(&peer);
+            self.kept_seats.peer_left(host, peer);
             for handle in self.ledger.handles() {
                 if let Handle::Rider(rider) = handle
                     && host.controlling_peer(handle) == Some(peer)
@@ -87,6 +114,12 @@ impl Server {
             })
         });
         self.publish(host);
+        for seat in self.kept_seats.update(host, peers, seconds) {
+            self.ledger.publish_settings(host, Handle::Seat(seat));
+        }
+        self.publish(host);
+        self.retry_cues(host);
+        self.send_aims(host);
         for &peer in peers {
             let guest = self.guests.entry(peer).or_default();
             guest.debt = (guest.debt - seconds * PACKETS_PER_SECOND).max(0.0);
@@ -138,7 +171,9 @@ impl Server {
         let guest = self.guests.entry(peer).or_default();
         let message = message::decode_to_server(packet);
         let (debt, burst) = match message {
-            Ok(ToServer::Input { .. }) => (&mut guest.input_debt, INPUT_BURST),
+            Ok(ToServer::Input { .. } | ToServer::Aim { .. }) => {
+                (&mut guest.input_debt, INPUT_BURST)
+            }
             _ => (&mut guest.debt, PACKETS_PER_SECOND),
         };
         if *debt >= burst {
@@ -186,6 +221,17 @@ impl Server {
                 serial,
                 values,
             } => return self.take_input(host, peer, rider, (number, serial), values),
+            ToServer::Aim { id, number, sample } => {
+                return self.take_aim(host, peer, (id, number), sample);
+            }
+            ToServer::Cue {
+                number,
+                subject,
+                cue,
+            } => {
+                self.subscribe(host, peer);
+                return self.take_cue(host, peer, (subject, number), cue);
+            }
         }
         Ok(())
     }
@@ -198,18 +244,16 @@ impl Server {
         subject: Name,
         request: Request<Name>,
     ) -> Result<(), Refusal> {
-        let kind = if matches!(request, Request::Equip(_)) {
-            Kind::Item
-        } else {
-            Kind::Rider
-        };
         let subject = self
             .ledger
-            .resolve(host, kind, subject)
+            .resolve(host, request.subject_kind(), subject)
             .ok_or(Refusal::InvalidRequest)?;
         if host.controlling_peer(subject) != Some(peer) {
             return Err(Refusal::NotAuthority);
         }
+        // The peer may have been given the node a moment ago, which tells nobody.
+        let id = self.ledger.known_id(subject);
+        self.reveal(host, id.as_slice());
         let request = request
             .renamed(|seat| self.ledger.resolve(host, Kind::Seat, seat)?.seat())
             .ok_or(Refusal::NotAMount)?;
@@ -250,6 +294,15 @@ impl Server {
                 still_waiting.push_back(waiting);
             } else {
                 let is_allowed = host.controlling_peer(waiting.subject) == Some(peer);
+                let id = self.ledger.known_id(waiting.subject);
+                // The client has cut its action short, whatever the request changes here.
+                if let Some(id) = id.filter(|id| self.ledger.lasting_cue(*id).is_some())
+                    && is_allowed
+                    && waiting.request.ends_action()
+                {
+                    self.ledger.lapse(id);
+                    host.perform(waiting.subject, &Cue::StopAction, 0.0);
+                }
                 let refusal = if is_allowed {
                     host.act(waiting.subject, waiting.request).err()
                 } else {
@@ -302,21 +355,14 @@ impl Server {
         Ok(())
     }
 
-    fn subscribe(&mut self, host: &mut impl ServerHost, peer: Peer) {
-        if std::mem::replace(
-            &mut self.guests.entry(peer).or_default().is_subscribed,
-            true,
-        ) {
-            return;
-        }
-        for message in self.ledger.snapshot(host) {
-            self.send(peer, message);
-        }
-    }
-
     /// Queues the host's changes for every client. It changes no ride, so it may run inside a command.
     pub fn publish(&mut self, host: &mut impl ServerHost) {
-        for message in self.ledger.catch_up(host) {
+        let (news, reviews) = (self.ledger.catch_up(host), self.ledger.take_reviews());
+        if news.is_empty() && reviews.is_empty() {
+            return;
+        }
+        self.hide(host, &reviews);
+        for message in news {
             let is_early = match message {
                 ToClient::Settings { id, .. } if !self.guests.is_empty() => {
                     let changes = self.changes_this_frame.entry(id).or_default();
@@ -325,16 +371,17 @@ impl Server {
                 }
                 _ => true,
             };
-            for guest in self.guests.values_mut().filter(|guest| guest.is_subscribed) {
-                guest.outbox.push(message.clone());
-                guest.has_early_news |= is_early;
+            if let ToClient::Cue { id, cue, .. } = &message
+                && cue.replaces_last()
+            {
+                self.unshown.retain(|other| other != id);
             }
+            self.broadcast(host, &message, None, is_early);
         }
+        self.reveal(host, &reviews);
     }
 
     fn send(&mut self, peer: Peer, message: ToClient) {
-        let guest = self.guests.entry(peer).or_default();
-        guest.outbox.push(message);
-        guest.has_early_news = true;
+        self.guests.entry(peer).or_default().tell(message);
     }
 }

@@ -1,12 +1,19 @@
 //! The end that predicts: it keeps the server's word on every node, whether or not that node exists
 //! here yet, and applies it whenever no request of its own is in the air.
 
+mod binding;
+mod showing;
+
 use std::collections::{BTreeMap, HashMap};
 
+use super::aim::AimRounds;
 use super::message::{self, Name, NetId, ToClient};
+use super::presentation::Lasting;
 use super::reconcile::{self, Occasion};
 use super::uplink::{Delivery, SECONDS_TO_ANSWER, Uplink};
-use super::{Fault, Handle, Host, Kind, Move, Peer, Request, SERVER, Settings, Spot, Stage};
+use super::{
+    AimSample, Fault, Handle, Host, Kind, Move, Peer, Request, SERVER, Settings, Spot, Stage,
+};
 use crate::mount::{Cause, MountId, Refusal, RiderId, SeatId};
 
 pub trait ClientHost: Host {
@@ -20,8 +27,12 @@ pub trait ClientHost: Host {
     /// The rider is about to be moved to where the server has it, against what this peer showed.
     fn soften(&mut self, rider: RiderId);
     fn put_out(&mut self, rider: RiderId, cause: Cause, spot: Option<Spot>);
+    /// The server has ended the rider's get-out from that seat at this spot. This peer may be ahead of it or behind.
+    fn land(&mut self, rider: RiderId, seat: SeatId, spot: Spot);
     /// A mount's parent is already set in the world.
     fn set_settings(&mut self, handle: Handle, settings: Settings<MountId>);
+    /// Whether a held-item component is playing an action.
+    fn is_acting(&mut self, handle: Handle) -> bool;
     fn refused(&mut self, subject: Handle, request: Request<SeatId>, refusal: Refusal);
 }
 
@@ -31,6 +42,8 @@ struct Entry {
     was_bound: bool,
     settings: Option<Settings<NetId>>,
     ride: Option<Ride>,
+    lasting: Lasting,
+    aim: Option<(u32, AimSample)>,
 }
 
 #[derive(Clone, Copy)]
@@ -61,6 +74,13 @@ pub struct Client {
     unsendable: Vec<(Handle, Request<SeatId>)>,
     /// Nodes that wait for the answer to a ping before they are bound.
     doubted: Vec<(Handle, u32)>,
+    /// Nodes that were not ready for their lasting cue.
+    unshown: Vec<NetId>,
+    /// For each node whose last cue was this peer's.
+    given: HashMap<(Kind, String), showing::Given>,
+    /// The server has had this peer's cues up to this one.
+    heard_cue: u32,
+    aims: AimRounds<i64>,
     uplink: Uplink,
     now: f64,
     has_heard: bool,
@@ -94,7 +114,9 @@ impl Client {
         if !self.doubted.is_empty() {
             self.uplink.ping_again_if_overdue(self.now);
         }
+        self.retry_cues(host);
         self.send_input(host);
+        self.send_aims();
     }
 
     fn send_input(&mut self, host: &mut impl ClientHost) {
@@ -155,12 +177,11 @@ impl Client {
         };
         match name(subject).zip(request.clone().renamed(|seat| name(Handle::Seat(seat)))) {
             Some((name, named_request)) => {
-                if matches!(request, Request::Equip(_)) {
-                    // An equip that has not left yet is superseded by this one.
-                    self.predictions.retain(|earlier| {
-                        earlier.subject != subject || !self.uplink.withdraw(earlier.number)
-                    });
-                }
+                self.predictions.retain(|earlier| {
+                    let is_superseded =
+                        earlier.subject == subject && request.supersedes(&earlier.request);
+                    !(is_superseded && self.uplink.withdraw(earlier.number))
+                });
                 let number = self.uplink.request(name, named_request);
                 self.predictions.push(Prediction {
                     number,
@@ -175,57 +196,6 @@ impl Client {
 
     pub fn input_changed(&mut self, rider: RiderId) {
         self.uplink.mark_input(rider);
-    }
-
-    /// The node is new here, or its path has changed.
-    ///
-    /// One that takes the place of another may be the same node coming back into view, or a new one
-    /// in a reloaded level, whose spawn has overtaken the word that the old one is gone. So the
-    /// server's word on that path is not trusted until a ping has come back.
-    pub fn appeared(&mut self, host: &mut impl ClientHost, handle: Handle) {
-        let Some(id) = self.id_at_path_of(host, handle) else {
-            return;
-        };
-        if self
-            .entries
-            .get(&id)
-            .is_some_and(|entry| entry.was_bound && entry.handle != Some(handle))
-        {
-            self.doubted.push((handle, self.uplink.ping(self.now)));
-        } else {
-            self.bind(id, handle);
-        }
-    }
-
-    fn id_at_path_of(&self, host: &mut impl ClientHost, handle: Handle) -> Option<NetId> {
-        self.by_name
-            .get(&(handle.kind(), host.path_of(handle)?))
-            .copied()
-    }
-
-    fn trust_up_to(&mut self, host: &mut impl ClientHost, answered: u32) {
-        let trusted: Vec<_> = self
-            .doubted
-            .extract_if(.., |(_, ping)| *ping <= answered)
-            .collect();
-        for (handle, _) in trusted {
-            if let Some(id) = self.id_at_path_of(host, handle) {
-                self.bind(id, handle);
-            }
-        }
-    }
-
-    pub fn removed(&mut self, handle: Handle) {
-        self.doubted.retain(|(doubted, _)| *doubted != handle);
-        self.predictions
-            .retain(|prediction| prediction.subject != handle);
-        if let Some(entry) = self
-            .by_handle
-            .remove(&handle)
-            .and_then(|id| self.entries.get_mut(&id))
-        {
-            entry.handle = None;
-        }
     }
 
     pub fn receive(&mut self, host: &mut impl ClientHost, sender: Peer, packet: &[u8]) {
@@ -251,32 +221,23 @@ impl Client {
 
     fn handle(&mut self, host: &mut impl ClientHost, message: ToClient) {
         match message {
-            ToClient::Name { id, kind, path } => {
-                let found = host.find(kind, &path);
-                let entry = self.entries.entry(id).or_insert(Entry {
-                    name: (kind, path.clone()),
-                    handle: None,
-                    was_bound: false,
-                    settings: None,
-                    ride: None,
-                });
-                let old_name = std::mem::replace(&mut entry.name, (kind, path.clone()));
-                let is_new = entry.settings.is_none();
-                self.unname(id, &old_name);
-                self.by_name.insert((kind, path), id);
-                if let Some(handle) = found {
-                    self.bind(id, handle);
-                    // Nothing can mention a node before its name has come.
-                    self.newly_bound.pop_if(|bound| is_new && *bound == id);
+            ToClient::Name { id, kind, path } => self.take_name(host, id, kind, path),
+            ToClient::Forget { id } => self.forget(host, id),
+            ToClient::Hidden { id } => self.lose_sight_of(host, id),
+            ToClient::Heard { number } => self.heard_cue = number,
+            ToClient::Shown { id } => self.newly_bound.push(id),
+            ToClient::Aim { id, number, sample } => self.take_aim(host, id, (number, sample)),
+            ToClient::Cue {
+                id,
+                cue,
+                age_millis,
+            } => self.take_cue(host, id, &cue, f64::from(age_millis) / 1e3),
+            ToClient::Landed { id, seat, spot } => {
+                if let (Some(Handle::Rider(rider)), Some(Handle::Seat(seat))) =
+                    (self.handle_of(id), self.handle_of(seat))
+                {
+                    host.land(rider, seat, spot);
                 }
-            }
-            ToClient::Forget { id } => {
-                self.end_loan(host, id);
-                let Some(entry) = self.entries.remove(&id) else {
-                    return;
-                };
-                self.unname(id, &entry.name);
-                entry.handle.map(|handle| self.by_handle.remove(&handle));
             }
             ToClient::Settings { id, settings } => {
                 let Some(entry) = self.entries.get_mut(&id) else {
@@ -294,7 +255,9 @@ impl Client {
                     stage,
                     received_at: self.now,
                 });
-                if let Some(Handle::Rider(rider)) = entry.handle {
+                if let Some(Handle::Rider(rider)) = entry.handle
+                    && !self.newly_bound.contains(&id)
+                {
                     self.apply_ride(
                         host,
                         rider,
@@ -325,79 +288,6 @@ impl Client {
                 self.conclude(host, number, refusal);
             }
         }
-    }
-
-    /// A mount that the server has forgotten may live on here, and nobody else would end its loan.
-    fn end_loan(&mut self, host: &mut impl ClientHost, id: NetId) {
-        let settings = self
-            .entries
-            .get_mut(&id)
-            .and_then(|it| it.settings.as_mut());
-        if let Some(Settings::Mount { authority, .. }) = settings
-            && authority.take().is_some()
-        {
-            self.apply_settings(host, id);
-        }
-    }
-
-    fn unname(&mut self, id: NetId, name: &(Kind, String)) {
-        if self.by_name.get(name) == Some(&id) {
-            self.by_name.remove(name);
-        }
-    }
-
-    fn bind(&mut self, id: NetId, handle: Handle) {
-        let Some(entry) = self
-            .entries
-            .get_mut(&id)
-            .filter(|entry| entry.handle != Some(handle))
-        else {
-            return;
-        };
-        entry.was_bound = true;
-        entry
-            .handle
-            .replace(handle)
-            .map(|old| self.by_handle.remove(&old));
-        if let Some(other) = self
-            .by_handle
-            .insert(handle, id)
-            .and_then(|other| self.entries.get_mut(&other))
-        {
-            other.handle = None;
-        }
-        self.newly_bound.push(id);
-    }
-
-    fn apply_newly_bound(&mut self, host: &mut impl ClientHost) {
-        for rider in std::mem::take(&mut self.moved_aside) {
-            self.apply_ride(host, rider, Occasion::CatchUp);
-        }
-        let mut bound = std::mem::take(&mut self.newly_bound);
-        if bound.is_empty() {
-            return;
-        }
-        bound.sort_unstable();
-        let is_new = |id: NetId| bound.binary_search(&id).is_ok();
-        let (mut all_settings, mut riders) = (Vec::new(), Vec::new());
-        for (&id, entry) in &self.entries {
-            if is_new(id)
-                || matches!(entry.settings, Some(Settings::Mount { parent: Some(parent), .. }) if is_new(parent))
-            {
-                all_settings.push(id);
-            }
-            if let (Some(Handle::Rider(rider)), Some(ride)) = (entry.handle, entry.ride)
-                && (is_new(id) || ride.stage.seat().is_some_and(is_new))
-            {
-                riders.push(rider);
-            }
-        }
-        all_settings
-            .into_iter()
-            .for_each(|id| self.apply_settings(host, id));
-        riders
-            .into_iter()
-            .for_each(|rider| self.apply_ride(host, rider, Occasion::CatchUp));
     }
 
     fn conclude(&mut self, host: &mut impl ClientHost, number: u32, refusal: Option<Refusal>) {
@@ -442,6 +332,15 @@ impl Client {
             .any(|prediction| prediction.subject == subject)
     }
 
+    /// The server's settings, but for the values that this peer has asked to change.
+    fn as_predicted(&self, handle: Handle, settings: &Settings<NetId>) -> Settings<NetId> {
+        (self.predictions.iter())
+            .filter(|prediction| prediction.subject == handle)
+            .fold(settings.clone(), |settings, it| {
+                settings.granting(&it.request)
+            })
+    }
+
     fn handle_of(&self, id: NetId) -> Option<Handle> {
         self.entries.get(&id)?.handle
     }
@@ -455,20 +354,27 @@ impl Client {
         else {
             return;
         };
-        let settings = settings
-            .clone()
-            .renamed(|parent| match self.handle_of(parent)? {
+        let settings = self.as_predicted(*handle, settings).renamed(|parent| {
+            match self.handle_of(parent)? {
                 Handle::Mount(parent) => Some(parent),
                 _ => None,
-            });
+            }
+        });
         match (*handle, &settings) {
-            (Handle::Item(_), _) if self.is_predicting(*handle) => return,
             (Handle::Mount(mount), Settings::Mount { parent, .. }) => {
                 host.world(|world| world.force_parent(mount, *parent))
             }
+            (Handle::Seat(seat), Settings::Seat { is_kept, .. }) => {
+                _ = host.world(|world| world.set_kept(seat, *is_kept))
+            }
             _ => {}
         }
-        host.set_settings(*handle, settings);
+        let (handle, was_acting) = (*handle, host.is_acting(*handle));
+        host.set_settings(handle, settings);
+        // An action that reached the server after this change goes on there. Any other is about to be stopped.
+        if was_acting && !host.is_acting(handle) {
+            self.replay_cue(id);
+        }
     }
 
     fn apply_ride(&mut self, host: &mut impl ClientHost, rider: RiderId, occasion: Occasion) {
@@ -483,6 +389,13 @@ impl Client {
             .unwrap_or(Stage::ON_FOOT);
         if self.is_predicting(Handle::Rider(rider)) {
             return;
+        }
+        // A held clip has ended here if the rider has been out of its seat, though it has not on the server.
+        let was_seated = host.world(|world| world.check_seated(rider).is_ok());
+        if let Some(&id) = self.by_handle.get(&Handle::Rider(rider))
+            && (!was_seated || matches!(occasion, Occasion::Confirmed | Occasion::Refused))
+        {
+            self.replay_cue(id);
         }
         let moved_aside = reconcile::reconcile(host, rider, stage, occasion);
         self.moved_aside.extend(moved_aside);
