@@ -16,6 +16,7 @@
 use godot::prelude::*;
 
 use crate::engine::frame_hooks::{self, Steps};
+use crate::item::control::rollback as manual_items;
 use crate::mount::animation::prepare;
 use crate::mount::control::command::command;
 use crate::mount::control::rollback::announcing;
@@ -85,6 +86,7 @@ fn process_end(_tree: &Gd<SceneTree>) {
     if !announcing::is_idle() {
         command(announcing::announce);
     }
+    manual_items::announce();
 }
 
 /// The ends of the two commands emit the signals that setters and notifications have deferred.
@@ -119,6 +121,7 @@ fn is_idle() -> bool {
         && ragdoll_start::is_idle()
         && thrown::is_idle()
         && announcing::is_idle()
+        && manual_items::is_idle()
         && smoothing::is_idle()
         && !detail::has_any()
 }

@@ -47,3 +47,16 @@ func test_the_bytes_mean_the_same_on_another_peer():
 			check_near(riders[1].get_parent().position, riders[0].get_parent().position, 1e-4)
 	check_eq(heard[0].back(), "dismounted Seat0 %d" % RiderComponent.CAUSE_REQUESTED)
 	check_eq(heard[1], heard[0])
+
+
+func test_a_manual_item_is_equipped_on_any_peer_and_nobody_is_told():
+	var helds = riders.map(func(rider): return add(rider.get_parent(), HeldItemComponent.new()))
+	for held in helds:
+		held.clock = HeldItemComponent.CLOCK_MANUAL
+	var items = [NativeFirstPersonItemConfig.new(), NativeFirstPersonItemConfig.new()]
+	for index in 2:
+		items[index].first_person_mesh = BoxMesh.new()
+		items[index].world_mesh = BoxMesh.new()
+		check(helds[index].equip(items[index]), "accepted")
+	await pass_frames(30)
+	check_eq([helds[0].item, helds[1].item], items)

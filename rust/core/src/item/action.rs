@@ -39,6 +39,11 @@ impl ActionClock {
         }
     }
 
+    /// Goes on to that time, and never back, so that no key of the clip fires twice.
+    pub fn catch_up(&mut self, time: f64) {
+        self.time = self.time.max(time.min(self.ends_at.unwrap_or(f64::MAX)));
+    }
+
     pub fn time(&self) -> f64 {
         self.time
     }

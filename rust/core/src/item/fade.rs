@@ -25,6 +25,15 @@ impl Fade {
         self.progress = (self.progress + if self.is_rising { step } else { -step }).clamp(0.0, 1.0);
     }
 
+    /// From 0 to 1, before easing.
+    pub fn progress(&self) -> f32 {
+        self.progress
+    }
+
+    pub fn set_progress(&mut self, progress: f32) {
+        self.progress = progress;
+    }
+
     pub fn level(&self) -> f32 {
         smoothstep(self.progress)
     }

@@ -11,6 +11,7 @@ pub mod grip;
 pub mod hold;
 pub mod plan;
 pub mod replay;
+pub mod rollback;
 pub mod settings;
 pub mod solve;
 pub mod state;

@@ -1,8 +1,9 @@
 //! The rule for when a ride puts a character's item away.
 
 /// What a character is doing, as far as its item is concerned.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Activity {
+    #[default]
     OnFoot,
     /// Getting in, getting out or changing seats.
     InTransition,

@@ -101,7 +101,7 @@ pub(super) fn name_of(component: &Gd<HeldItemComponent>, item: Option<&Gd<Config
 }
 
 pub(super) fn held_name(id: i64) -> Option<ItemName> {
-    let component = component(id)?;
+    let component = component(id).filter(|it| !HeldItem::of(it).is_manual())?;
     let item = HeldItem::of(&component).item();
     Some(name_of(&component, item.as_ref()))
 }

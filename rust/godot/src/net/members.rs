@@ -5,6 +5,7 @@ use ride_and_wield_core::net::{Handle, Kind, Peer};
 
 use super::{items, with_net};
 use crate::engine::peer;
+use crate::item::control::HeldItem;
 use crate::mount::state::{manual, registry};
 
 /// The node whose path names it: a seat, or a component's actor. Components are often made in code
@@ -24,7 +25,13 @@ pub fn node_of(handle: Handle) -> Option<Gd<Node>> {
 
 /// A rollback library sends the state of a component on the manual clock.
 pub fn is_replicated(handle: &Handle) -> bool {
-    !matches!(*handle, Handle::Rider(rider) if manual::is_manual(rider))
+    match *handle {
+        Handle::Rider(rider) => !manual::is_manual(rider),
+        Handle::Item(holder) => {
+            items::component(holder).is_none_or(|it| !HeldItem::of(&it).is_manual())
+        }
+        Handle::Mount(_) | Handle::Seat(_) => true,
+    }
 }
 
 pub fn at(kind: Kind, node: &Gd<Node>) -> Option<Handle> {
@@ -34,7 +41,7 @@ pub fn at(kind: Kind, node: &Gd<Node>) -> Option<Handle> {
             .filter(is_replicated),
         Kind::Mount => registry::mount_id(node).map(Handle::Mount),
         Kind::Seat => registry::seat_id(node).map(Handle::Seat),
-        Kind::Item => items::handle_at(node),
+        Kind::Item => items::handle_at(node).filter(is_replicated),
     }
 }
 
@@ -54,7 +61,7 @@ pub fn list_all(into: &mut Vec<Handle>) {
         into.extend(nodes.seats.ids().map(Handle::Seat));
         into.extend(nodes.riders.ids().map(Handle::Rider).filter(is_replicated));
     });
-    with_net(|net| into.extend(net.items.handles()));
+    with_net(|net| into.extend(net.items.handles().filter(is_replicated)));
 }
 
 /// Goes round and round all of them.

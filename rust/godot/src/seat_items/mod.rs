@@ -20,6 +20,14 @@ impl crate::mount::control::listener::Listener for MountListener {
     fn rider_updated(&self, rider: RiderId) {
         sync(rider);
     }
+
+    /// An item on the physics clock must not be put away and brought back by every rewind.
+    fn rider_stepped(&self, rider: RiderId) {
+        let actor = registry::rider_actor(rider).map(Gd::upcast::<Node>);
+        let is_manual =
+            |actor: &Gd<Node>| HeldItem::of_actor(actor).is_some_and(|it| it.is_manual());
+        actor.filter(is_manual).inspect(sync_actor);
+    }
 }
 
 /// Applies a ride to a component that is added while its actor is already riding.

@@ -1,11 +1,13 @@
 //! What one character holds: each hand's item, the tags that choose the pose, stowing, and every clock.
 
 mod controls;
+mod saved;
 mod slot;
 
 use std::sync::LazyLock;
 
 pub use controls::Controls;
+pub use saved::SavedHands;
 use slot::Slot;
 pub use slot::{DrawTimes, Progress};
 
@@ -36,7 +38,7 @@ pub struct ItemState<Item> {
     ride_tags: TagSet,
     is_stowed_by_game: bool,
     is_stowed_by_ride: bool,
-    is_riding: bool,
+    activity: Activity,
     action: Option<ActionClock>,
     times: Times,
     aim: Aim,
@@ -56,7 +58,7 @@ impl<Item> Default for ItemState<Item> {
             ride_tags: TagSet::default(),
             is_stowed_by_game: false,
             is_stowed_by_ride: false,
-            is_riding: false,
+            activity: Activity::OnFoot,
             action: None,
             times: Times::default(),
             aim: Aim::default(),
@@ -139,6 +141,10 @@ impl<Item: Clone + PartialEq> ItemState<Item> {
         self.hands[0].is_ready()
     }
 
+    pub fn are_ready(&self) -> [bool; 2] {
+        self.hands.each_ref().map(Slot::is_ready)
+    }
+
     /// Whether `switch_hands` or `take_ready` has work to do.
     pub fn has_news(&self) -> bool {
         self.hands.iter().any(Slot::has_news)
@@ -171,7 +177,7 @@ impl<Item: Clone + PartialEq> ItemState<Item> {
     /// Returns whether that stows the items or brings them back.
     pub fn set_activity(&mut self, activity: Activity) -> bool {
         let before = self.is_stowed();
-        self.is_riding = activity != Activity::OnFoot;
+        self.activity = activity;
         self.is_stowed_by_ride = activity.stows_item();
         self.pass_on_stowing(before)
     }
@@ -198,11 +204,19 @@ impl<Item: Clone + PartialEq> ItemState<Item> {
 
     /// Whether a seat carries the character. A walk to the door does not count.
     pub fn is_riding(&self) -> bool {
-        self.is_riding
+        self.activity != Activity::OnFoot
+    }
+
+    pub fn activity(&self) -> Activity {
+        self.activity
     }
 
     pub fn set_times(&mut self, times: Times) {
         self.times = times;
+    }
+
+    pub fn set_aim_time(&mut self, seconds: f32) {
+        self.times.aim = seconds;
     }
 
     pub fn aim(&self) -> Aim {
@@ -232,11 +246,20 @@ impl<Item: Clone + PartialEq> ItemState<Item> {
 
     /// Steps the draws, the sights and the lowering. The sights wait until the item is up.
     pub fn advance(&mut self, delta: f32) {
+        self.advance_hands(delta);
+        self.advance_lowering(delta);
+    }
+
+    /// The part of `advance` that a game's rules may depend on, and that rollback therefore keeps.
+    pub fn advance_hands(&mut self, delta: f32) {
         let delta = delta.max(0.0);
         self.hands.iter_mut().for_each(|hand| hand.advance(delta));
         let is_sighting = self.is_aiming && self.is_ready();
         self.sights.head_for(is_sighting, self.times.aim);
         self.sights.advance(delta);
+    }
+
+    pub fn advance_lowering(&mut self, delta: f32) {
         self.lowering.head_for(self.is_lowered(), self.times.lower);
         self.lowering.advance(delta);
     }
@@ -265,6 +288,11 @@ impl<Item: Clone + PartialEq> ItemState<Item> {
     /// Replaces any action that is running.
     pub fn start_action(&mut self, clock: ActionClock) {
         self.action = Some(clock);
+    }
+
+    /// For an action whose time is kept elsewhere.
+    pub fn catch_up_action(&mut self, time: f64) {
+        self.action.iter_mut().for_each(|it| it.catch_up(time));
     }
 
     pub fn stop_action(&mut self) {

@@ -203,6 +203,24 @@ impl<Item: Clone + PartialEq> Slot<Item> {
         }
     }
 
+    /// The reach and the lift.
+    pub(super) fn clocks(&self) -> [f32; 2] {
+        [self.reach, self.lift]
+    }
+
+    pub(super) fn restore(
+        &mut self,
+        [item, in_hand]: [Option<Item>; 2],
+        clocks: [f32; 2],
+        times_of: impl Fn(&Item) -> DrawTimes,
+    ) {
+        if in_hand != self.in_hand {
+            self.times = in_hand.as_ref().map(times_of).unwrap_or_default();
+        }
+        (self.item, self.in_hand, self.is_due, self.spare) = (item, in_hand, false, 0.0);
+        [self.reach, self.lift] = clocks;
+    }
+
     /// How far the item is up, eased. 1 for an empty hand.
     pub fn drawn(&self) -> f32 {
         self.in_hand().map_or(1.0, |_| smoothstep(self.lift))

@@ -41,10 +41,10 @@ impl HeldItemComponent {
             );
             return false;
         };
-        let fade_time = Some(this.bind().action_blend_time as f32).filter(|time| time.is_finite());
+        let fade_time = this.bind().action_fade_time();
         HeldItem::of(&this).request_action(ActionRequest::Play(Play {
             source,
-            fade_time: fade_time.unwrap_or(0.0),
+            fade_time,
             speed,
             is_additive: additive,
         }))
@@ -70,8 +70,8 @@ impl HeldItemComponent {
     }
 
     /// The clip that [method play_action] is playing, or null.
-    #[func]
-    fn get_action_animation(&self) -> Option<Gd<Animation>> {
-        self.held().snapshot().action.clone()
+    #[func(gd_self)]
+    fn get_action_animation(this: Gd<Self>) -> Option<Gd<Animation>> {
+        HeldItem::of(&this).action_clip()
     }
 }

@@ -219,6 +219,24 @@ impl data::component::HeldItemComponent {
         }
     }
 
+    /// Sets [member clock]. An action that is playing ends.
+    #[func]
+    pub(in crate::item) fn set_clock(&mut self, clock: i32) {
+        self.change_clock(clock);
+    }
+
+    /// Returns [member item_state]. It is empty with [constant CLOCK_PHYSICS].
+    #[func]
+    pub(in crate::item) fn get_item_state(&self) -> PackedByteArray {
+        self.held().read_state(self)
+    }
+
+    /// Sets [member item_state]. Bytes that make no sense give one warning and change nothing.
+    #[func]
+    pub(in crate::item) fn set_item_state(&mut self, state: PackedByteArray) {
+        self.write_state(state.as_slice());
+    }
+
     /// Sets [member left_handed].
     #[func]
     pub(in crate::item) fn set_left_handed(&mut self, left_handed: bool) {

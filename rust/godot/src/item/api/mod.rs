@@ -4,6 +4,7 @@ mod actions;
 mod component;
 mod detail;
 mod queries;
+mod rollback;
 mod setup_check;
 mod sights;
 mod tuning;

@@ -39,6 +39,7 @@ pub fn equip(component: &Gd<HeldItemComponent>, item: Option<Gd<Config>>, origin
         return false;
     }
     if origin == Origin::Script
+        && !held.is_manual()
         && let Err(problem) = check_authority(component, item.as_ref())
     {
         warn_once(component, problem);
@@ -46,7 +47,7 @@ pub fn equip(component: &Gd<HeldItemComponent>, item: Option<Gd<Config>>, origin
     }
 
     let previous = held.state.borrow_mut().set_item(item.clone());
-    let has_changed = previous != item;
+    let has_changed = previous != item && !held.is_manual();
     if has_changed {
         held.preview.take();
         let mut pending = held.pending.borrow_mut();
@@ -165,7 +166,7 @@ impl HeldItem {
     /// item away or brings it back. Both change at once, so that no pose in between is announced.
     pub fn set_ride(self: &Rc<Self>, tags: TagSet, activity: Activity) {
         let has_new_tags = self.state.borrow_mut().set_ride_tags(tags);
-        if self.state.borrow_mut().set_activity(activity) {
+        if !self.keep_activity(activity) && self.state.borrow_mut().set_activity(activity) {
             if self.is_stowed() {
                 self.announce(ItemChange::StowedByRide);
             }
@@ -193,8 +194,8 @@ impl HeldItem {
         }
     }
 
-    pub fn request_kick(&self, strength: f32) {
-        if self.allows_thread() {
+    pub fn request_kick(self: &Rc<Self>, strength: f32) {
+        if self.allows_thread() && !self.keep_kick(strength) {
             self.kick(strength);
             self.announce(ItemChange::Kick(strength));
         }
@@ -204,6 +205,9 @@ impl HeldItem {
     pub fn request_action(self: &Rc<Self>, request: ActionRequest) -> bool {
         if !self.allows_thread() {
             return false;
+        }
+        if self.is_manual() {
+            return self.act_manually(&request);
         }
         self.announce(ItemChange::Action(&request));
         let can_act = self.is_live.get() && !self.state.borrow().is_leaving();

@@ -11,6 +11,7 @@ use ride_and_wield_core::tag::Tag;
 
 use super::motion::Motion;
 use super::refresh::Stale;
+use super::rollback::Manual;
 use crate::engine::node_ref::{NodeRef, defer};
 use crate::engine::signal_queue::SignalQueue;
 use crate::item::data::component::HeldItemComponent;
@@ -27,6 +28,8 @@ pub(super) struct Pending {
     /// Whether to put the models back in their places, undoing the game's own moves.
     pub must_place: bool,
     pub action: Option<ActionRequest>,
+    /// The hands that have taken another item as part of a move, on the manual clock.
+    pub started_moves: [bool; 2],
 }
 
 #[derive(Default)]
@@ -52,6 +55,7 @@ pub struct HeldItem {
     /// The values of the main item's config and the off hand's when they were last shown.
     pub(super) reading: RefCell<[Option<Box<Reading>>; 2]>,
     pub(super) has_action_started: Cell<bool>,
+    pub(super) manual: RefCell<Option<Box<Manual>>>,
     pub(super) signals: SignalQueue,
     pub motion: Motion,
 }

@@ -9,9 +9,13 @@ use super::commands::check_config;
 use super::held_item::HeldItem;
 use super::listener::notify;
 use super::refresh::Stale;
+use crate::engine::frame_hooks;
 use crate::item::data::component::HeldItemComponent;
 
 pub fn entering_tree(component: &Gd<HeldItemComponent>) {
+    if HeldItem::of(component).is_manual() {
+        frame_hooks::start(component.upcast_ref());
+    }
     let actor = component.bind().actor();
     HeldItem::of(component).list_under(actor.as_ref());
     notify(|listener| listener.appeared(component));

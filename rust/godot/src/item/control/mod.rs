@@ -7,6 +7,7 @@ pub mod lifecycle;
 mod listener;
 pub mod motion;
 mod refresh;
+pub mod rollback;
 mod shared_actions;
 mod wall_probe;
 

@@ -65,10 +65,22 @@ struct Clocks {
 
 impl HeldItem {
     /// Updates the display, then gives the warnings and the signals. Runs game code.
+    /// On the manual clock that waits for the frame, unless the body has changed.
     pub fn refresh(self: &Rc<Self>, stale: Stale) {
         if !self.allows_thread() {
             return;
         }
+        if self.is_manual() {
+            self.settle_hands();
+            self.list_for_frame();
+            if stale < Stale::Body {
+                return self.mark_stale(stale);
+            }
+        }
+        self.refresh_now(stale);
+    }
+
+    pub(super) fn refresh_now(self: &Rc<Self>, stale: Stale) {
         self.mark_stale(stale);
         let Ok(mut presentation) = self.presentation.try_borrow_mut() else {
             return;
@@ -119,7 +131,7 @@ impl HeldItem {
 
     /// Shows an item that has just been equipped.
     pub(super) fn refresh_item(self: &Rc<Self>) {
-        if self.signals.depth() > MAX_SHOWN_DEPTH {
+        if self.signals.depth() > MAX_SHOWN_DEPTH && !self.is_manual() {
             self.mark_stale(Stale::Item);
         } else {
             self.refresh(Stale::Item);
@@ -131,7 +143,7 @@ impl HeldItem {
         threads::may_use(self.component_id())
     }
 
-    fn mark_stale(&self, stale: Stale) {
+    pub(super) fn mark_stale(&self, stale: Stale) {
         self.stale.update(|before| before.max(stale));
     }
 
@@ -183,7 +195,12 @@ impl HeldItem {
                 self.state.borrow_mut().start_action(clock);
             }
         }
-        for clip in presentation.take_interrupted() {
+        let is_told_here = !self.is_manual();
+        for clip in presentation
+            .take_interrupted()
+            .into_iter()
+            .filter(|_| is_told_here)
+        {
             self.signals
                 .push(self.component_id(), "action_interrupted", [value(clip)]);
         }
@@ -230,7 +247,10 @@ impl HeldItem {
             }
         };
         let is_posed = presentation.is_posing();
-        let started = self.state.borrow_mut().switch_hands(times_of, is_posed);
+        let started = match self.is_manual() {
+            true => std::mem::take(&mut self.pending.borrow_mut().started_moves),
+            false => self.state.borrow_mut().switch_hands(times_of, is_posed),
+        };
         // The main hand comes last, so that the body follows it if both start together.
         for hand in [1, 0].into_iter().filter(|&hand| started[hand]) {
             presentation.start_move(hand);
@@ -300,9 +320,13 @@ impl HeldItem {
     fn step_clocks(&self, delta: f64) -> Clocks {
         let mut state = self.state.borrow_mut();
         let was_moving = state.is_moving();
-        state.advance(delta as f32);
+        state.advance_lowering(delta as f32);
+        let is_manual = self.is_manual();
+        if !is_manual {
+            state.advance_hands(delta as f32);
+        }
         Clocks {
-            action: state.advance_action(delta),
+            action: state.advance_action(if is_manual { 0.0 } else { delta }),
             was_moving,
         }
     }
@@ -347,8 +371,10 @@ impl HeldItem {
         }
         if let Some(clip) = finished {
             self.snapshot.borrow_mut().action = None;
-            self.signals
-                .push(self.component_id(), "action_finished", [value(clip)]);
+            if !self.is_manual() {
+                self.signals
+                    .push(self.component_id(), "action_finished", [value(clip)]);
+            }
             self.mark_stale(Stale::Tags);
         }
         if self.edits_seen.replace(edits::count()) != edits::count() && self.is_item_edited() {

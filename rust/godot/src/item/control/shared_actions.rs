@@ -66,14 +66,9 @@ impl HeldItem {
             self.request_action(ActionRequest::Stop);
             return Some(());
         }
-        let fade_time = self.component()?.bind().action_blend_time as f32;
         let play = Play {
             source: ClipSource::Named(name.into()),
-            fade_time: if fade_time.is_finite() {
-                fade_time
-            } else {
-                0.0
-            },
+            fade_time: self.component()?.bind().action_fade_time(),
             speed,
             is_additive,
         };

@@ -155,10 +155,26 @@ pub struct HeldItemComponent {
     #[var(set)]
     pub replicate_presentation: bool,
 
+    /// What moves the item's time on: [constant CLOCK_PHYSICS], the default, or [constant CLOCK_MANUAL]
+    /// for a game with rollback. Give it the same value on every peer.
+    #[export(enum = (Physics = 0, Manual = 1))]
+    #[var(get, set)]
+    pub(in crate::item) clock: i32,
+    /// With [constant CLOCK_MANUAL], both hands' items, the draws, the stowing, [member aiming], the sights
+    /// and the action, in at most 64 bytes that mean the same on every peer. Its items must be in
+    /// [member equippable_items] on a peer that has not held them. It is not saved in scenes.
+    #[var(get, set)]
+    item_state: PhantomVar<PackedByteArray>,
+
     // `control` keeps its state here. The type is erased because `data` cannot import it.
     control_state: OnceCell<Rc<dyn Any>>,
 }
 
+enum_property!(
+    HeldItemComponent.clock,
+    get_clock,
+    "RiderComponent.RiderClock"
+);
 enum_property!(
     HeldItemComponent.facing,
     get_facing,
@@ -204,6 +220,12 @@ impl HeldItemComponent {
                 ..RigSettings::assumed(body.actor)
             },
         }
+    }
+
+    pub fn action_fade_time(&self) -> f32 {
+        Some(self.action_blend_time as f32)
+            .filter(|time| time.is_finite())
+            .unwrap_or(0.0)
     }
 
     /// The entries of `equippable_items`, with their indices.
