@@ -43,7 +43,7 @@ func prepare() -> void:
 	if "displace" in options:
 		await _seat_occupant()
 	if "bail" in options or "displace" in options:
-		_shift_views(1.1 if "displace" in options else 0.75)
+		_shift_views(1.1 if "displace" in options else 0.6)
 	elif "shuffle" in options:
 		_aim_views(Vector3.UP * (seat.global_position.y + 0.3), 2.0)
 	elif entry.door:

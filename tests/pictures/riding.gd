@@ -11,7 +11,7 @@ const MANUAL: PackedStringArray = [
 	"show:gun:views=front,name=move-step-up.jpg",
 	"show:cab:views=quarter,name=move-climb.jpg",
 	"show:tower:views=quarter,size=170x260,name=move-climb-ladder.jpg",
-	"show:tank:views=front,headroom=1,name=move-climb-hatch.jpg",
+	"show:tank:views=front,name=move-climb-hatch.jpg",
 ]
 
 

@@ -52,6 +52,9 @@ func _body_points() -> Dictionary:
 			var along := [at[0].lerp(at[1], 0.5), at[1], at[1].lerp(at[2], 0.5), at[2]]
 			for n in along.size():
 				points["%s %d, point %d" % [part, side, n]] = along[n]
+		# Toes may scuff the edge of a deck, but not a saddle.
+		if car.name in ["Cob", "Motorcycle"]:
+			points["toes %d" % side] = pose.in_world(bones[LEFT_TOES + side]).origin
 	return points
 
 
@@ -96,6 +99,38 @@ func test_generated_characters_keep_out_of_their_mounts() -> void:
 
 func test_real_characters_keep_out_of_their_mounts() -> void:
 	await _check_cast(-1.0)
+
+
+## The second is a motorcycle whose rider has a sitting posture.
+func _for_each_saddle(leave: Callable) -> void:
+	is_generated = true
+	who = "quaternius"
+	for n in 3:
+		use_rider(who)
+		_use(["motorcycle", "motorcycle", "cob"][n])
+		if n == 1:
+			seat.posture = MountSeat3D.POSTURE_SIT
+			seat.move = MountSeat3D.MOVE_LEG_OVER
+		await get_in({instant = true})
+		await frames(15)
+		await _check_clear(leave, "off saddle %d" % n)
+		check(not rider.is_mounted())
+
+
+func test_a_bail_takes_the_far_leg_over_the_saddle() -> void:
+	var dive := DismountRequest.new()
+	dive.bail = true
+	await _for_each_saddle(func(): rider.request_dismount_with_options(dive))
+
+
+func test_an_occupant_is_pulled_over_the_saddle() -> void:
+	var pull := func():
+		seat.allow_displace = true
+		var request: MountRequest = Clips.with(MountRequest.new(), {seat = seat, displace = true})
+		var thief := add_rider(null, door.global_transform)
+		check(thief.request_mount_with_options(request).ok)
+		car.tree_exiting.connect(thief.get_parent().queue_free)
+	await _for_each_saddle(pull)
 
 
 func test_the_foot_stands_in_the_stirrup_while_the_other_crosses() -> void:

@@ -97,7 +97,7 @@ impl Writer<'_> {
     }
 
     /// The mount's shapes are looser than its skin, so the seated feet say how wide that is.
-    fn barrel(&self) -> Solid {
+    pub fn barrel(&self) -> Solid {
         let least = if self.plan.kind == MoveKind::LegOver {
             0.14
         } else {

@@ -3,11 +3,11 @@
 
 use glam::{Vec3, vec3};
 
+use super::Site;
 use super::curve::{Span, Spot, heading, mix, near};
 use super::plan::{Manner, MovePlan, Stage};
 use super::staging::Draft;
 use super::tracks::{LEFT, RIGHT, Writer};
-use super::{Seating, Site};
 use crate::mount::TransitionSpec;
 use crate::rigid::Rigid;
 
@@ -56,8 +56,8 @@ impl Writer<'_> {
         let ground = self.plan.path.spot(span.1);
         let out = near(heading(ground.at - seat.at), seat.yaw);
         let landed = self.hips_at(ground) - Vec3::Y * 0.3 * leg;
-        let is_astride = self.plan.site.seating == Seating::Astride;
-        let sprung = seat.at.y + if is_astride { 0.16 } else { 0.1 } * leg;
+        let is_astride = self.plan.is_astride();
+        let sprung = seat.at.y + if is_astride { 0.26 } else { 0.1 } * leg;
         let flying = mix(sprung, landed.y, 0.2).max(landed.y + 0.22 * leg);
         // The hips keep straight on until they are through the doorway.
         let along = |share: f32, height: f32| {
@@ -114,12 +114,26 @@ impl Writer<'_> {
         ];
         self.swing(LEFT, span.times(0.12, 1.0), 0.6, &through, left);
         if is_astride {
-            let over = vec3(0.12, seat.at.y + 0.1 * leg, seat.at.z + 0.1 * leg);
+            // The far foot comes up beside the saddle before the hips leave it, and trails across.
+            let barrel = self.barrel();
+            self.tracks.accents.solids.push((span, barrel));
+            let over = vec3(0.04, seat.at.y + 0.22 * leg, seat.at.z + 0.2 * leg);
+            let beside = vec3(
+                far_foot.x + 0.04,
+                seat.at.y + 0.04 * leg,
+                over.z + 0.1 * leg,
+            );
+            let trailing = behind(0.7, 0.15);
             let through = [
-                (span.at(0.56), over, 0.3),
-                (span.at(0.76), behind(0.65, 0.15), 0.0),
+                (span.at(0.36), beside, 0.5),
+                (span.at(0.57), over, 0.3),
+                (
+                    span.at(0.76),
+                    trailing.with_y(trailing.y.max(seat.at.y - 0.1)),
+                    0.0,
+                ),
             ];
-            self.swing(RIGHT, span.times(0.22, 1.0), 0.6, &through, right);
+            self.swing(RIGHT, span.times(0.02, 1.0), 0.3, &through, right);
         } else {
             let under = far_foot
                 .lerp(edge.at.with_y(far_foot.y), 0.55)

@@ -12,7 +12,7 @@ use super::hands::Hold;
 use super::plan::{Manner, MovePlan, Stage};
 use super::staging::{Draft, travel};
 use super::tracks::{LEFT, Marks, RIGHT, Writer};
-use super::{MoveKind, Seating, Site};
+use super::{MoveKind, Site};
 use crate::mount::TransitionSpec;
 use crate::rigid::Rigid;
 
@@ -241,9 +241,11 @@ impl Writer<'_> {
         let low = self.hips_at(thrown) - Vec3::Y * 0.17 * leg;
         let high = ((seat.at.y - low.y) / (0.6 * leg)).clamp(0.0, 1.0);
         let bow = self.build.bowing();
+        let is_astride = self.plan.is_astride();
+        let sunk = mix(seat.at.y, low.y, 0.3 - 0.15 * high) + 0.03;
         let brink = edge
             .at
-            .with_y(mix(seat.at.y, low.y, 0.3 - 0.15 * high) + 0.03);
+            .with_y(if is_astride { seat.at.y + 0.08 } else { sunk });
 
         self.body(span.at(0.3), seat.at, seat.yaw + 0.1, -0.05, -0.2 * aside);
         let slid = seat.at.lerp(brink, 0.3).with_y(seat.at.y + 0.02);
@@ -260,7 +262,6 @@ impl Writer<'_> {
         self.look(span.at(0.7), 0.1, 0.25);
         self.tracks.ends.ease(span.times(0.25, 0.6), [0.0; 2]);
 
-        let is_astride = self.plan.site.seating == Seating::Astride;
         let sill = |from: Vec3| {
             vec3(
                 edge.at.x - 0.04,
@@ -280,19 +281,30 @@ impl Writer<'_> {
             &[(span.at(mix(0.52, 0.6, high)), sill(left), 0.3)],
             self.foot_at(catch, LEFT),
         );
-        let over = if is_astride {
-            vec3(0.0, seat.at.y + 0.08 * leg, seat.at.z - 0.1 * leg)
+        let next = self.foot_at(Spot::new(thrown.offset(0.0, 0.0, -0.35 * leg), out), RIGHT);
+        if is_astride {
+            // The far leg is dragged up the far side and over the saddle.
+            let barrel = self.barrel();
+            self.tracks.accents.solids.push((span, barrel));
+            let over = vec3(0.0, seat.at.y + 0.18 * leg, seat.at.z + 0.25 * leg);
+            let through = [
+                (
+                    span.at(0.52),
+                    over + vec3(right.x + 0.04, -0.14 * leg, 0.1),
+                    0.5,
+                ),
+                (span.at(0.66), over, 0.3),
+                (
+                    span.at(0.76),
+                    over + vec3(edge.at.x - 0.25, -0.2 * leg, 0.0),
+                    0.1,
+                ),
+            ];
+            self.swing(RIGHT, span.times(0.28, 0.95), 0.3, &through, next);
         } else {
-            sill(right)
-        };
-        let next = Spot::new(thrown.offset(0.0, 0.0, -0.35 * leg), out);
-        self.swing(
-            RIGHT,
-            span.times(0.5, 0.92),
-            0.4,
-            &[(span.at(0.71), over, 0.1)],
-            self.foot_at(next, RIGHT),
-        );
+            let through = [(span.at(0.71), sill(right), 0.1)];
+            self.swing(RIGHT, span.times(0.5, 0.92), 0.4, &through, next);
+        }
 
         self.let_go(LEFT, span.times(0.25, 0.5));
         self.gesture(LEFT, span.at(0.2), vec3(0.3, -0.4, 0.5), 0.0);

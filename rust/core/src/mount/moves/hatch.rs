@@ -38,7 +38,7 @@ impl Writer<'_> {
         self.step(RIGHT, span.times(0.0, 0.3), Spot::new(cushion, -0.3));
         let through = [(span.at(0.5), vec3(-0.14, deck + 0.12, -0.25 * leg), 0.0)];
         self.swing(LEFT, span.times(0.34, 0.8), 0.3, &through, seat.feet[LEFT]);
-        self.step(RIGHT, span.times(0.66, 0.92), seat.feet[RIGHT]);
+        self.step(RIGHT, span.times(0.57, 0.86), seat.feet[RIGHT]);
         self.body(
             span.at(0.3),
             vec3(-0.27, cushion.y + 0.85 * leg, 0.05),
@@ -48,7 +48,7 @@ impl Writer<'_> {
         );
         self.body(
             span.at(0.62),
-            seat.hips.at + vec3(-0.03, 0.33 * leg, 0.04),
+            seat.hips.at + vec3(-0.03, 0.33 * leg, 0.12),
             -0.1,
             0.45,
             0.0,
@@ -73,20 +73,20 @@ impl Writer<'_> {
             (hips.y - 0.05).max(stand.at.y - 0.5 * leg),
             -0.18 * leg,
         );
-        self.step(RIGHT, span.times(0.08, 0.36), Spot::new(cushion, -0.2));
+        self.step(RIGHT, span.times(0.16, 0.42), Spot::new(cushion, -0.2));
         let through = [(span.at(0.5), vec3(-0.2, stand.at.y + 0.2, -0.2 * leg), 0.2)];
         self.swing(
             LEFT,
-            span.times(0.24, 0.68),
+            span.times(0.28, 0.7),
             0.1,
             &through,
             self.foot_at(stand, LEFT),
         );
         self.step(RIGHT, span.times(0.73, 1.0), self.foot_at(stand, RIGHT));
-        self.body(span.at(0.15), hips + Vec3::Y * 0.02, 0.0, 0.25, 0.0);
+        self.body(span.at(0.15), hips + vec3(0.0, 0.04, 0.04), 0.0, 0.25, 0.0);
         self.body(
             span.at(0.4),
-            hips + vec3(-0.02, 0.35 * leg, 0.03),
+            hips + vec3(-0.02, 0.33 * leg, 0.12),
             -0.1,
             0.55,
             0.0,

@@ -6,7 +6,7 @@ use glam::Vec3;
 
 use super::curve::{Spot, heading};
 use super::tracks::Build;
-use super::{Door, MoveKind, MovePlan, route};
+use super::{Door, MoveKind, MovePlan, Seating, route};
 use crate::mount::Kind;
 use crate::mount::exits::Bounds;
 use crate::rigid::smoothstep;
@@ -82,6 +82,12 @@ impl MovePlan {
 
     pub(super) fn is_get_in(&self) -> bool {
         self.transition == Kind::Enter
+    }
+
+    /// A motorcycle's rider may have a sitting posture, and still a leg on each side.
+    pub(super) fn is_astride(&self) -> bool {
+        self.site.seating == Seating::Astride
+            || matches!(self.kind, MoveKind::LegOver | MoveKind::Stirrup)
     }
 
     fn is_cabin(&self) -> bool {
