@@ -186,3 +186,30 @@ func test_a_thrown_rider_gets_up_where_it_lands():
 	check(player.rider.is_down())
 	await until(func(): return not player.rider.is_down() and player.is_on_floor(), 4.5)
 	check_less(player.position.z, -3.0)
+
+
+func test_the_server_sees_a_client_aim_and_counts_its_hit():
+	host()
+	var client = await join()
+	var script = script_under("A co-op shooter")
+	var players = []
+	for game in [server, client]:
+		var held = HeldItemComponent.new()
+		held.equippable_items = [load(STARTER + "rifle.tres")]
+		held.set(&"replicate_presentation", true)
+		var player = build_character(script, held)
+		add(player, Camera3D.new(), "Camera3D", Vector3.UP * 1.65)
+		add(player, FirstPersonCameraComponent.new())
+		players.append(add(game, player, str(id(client))))
+	var target = Target.new()
+	add_box(target, Vector3.ONE)
+	add(server, target, "Target", Vector3(0, 1.65, 0) + Vector3(0, sin(0.3), -cos(0.3)) * 10.0)
+	players[1].camera.rotation.x = 0.3
+	await soon(func(): return players[0].held.is_item_ready() and players[1].held.is_item_ready())
+	for button in [MOUSE_BUTTON_RIGHT, MOUSE_BUTTON_LEFT]:
+		var click = InputEventMouseButton.new()
+		click.button_index = button
+		click.pressed = true
+		client.get_viewport().push_input(click)
+	await soon(func(): return target.hits == 1 and players[0].held.aiming)
+	await soon(func(): return absf(players[0].held.aim_pitch - 0.3) < 0.01)

@@ -46,6 +46,28 @@ func test_a_client_draws_rides_crashes_and_gets_up_on_both_peers():
 	check_less(player.global_position.z, playground.get_node("HayWall").position.z - 2.0)
 
 
+func test_the_host_sees_a_clients_aim_torch_reload_and_swing():
+	await act(&"off_hand")
+	await soon(func(): return on_host.held.off_hand_item == player.items.off_hand_item)
+	await act(&"off_hand")
+	await act(&"next_item")
+	await soon(player.held.is_item_ready)
+	player.look.y = 0.4
+	Input.action_press(&"aim")
+	await soon(func(): return on_host.held.aiming and absf(on_host.held.aim_pitch - 0.4) < 0.01)
+	Input.action_release(&"aim")
+	await act(&"reload")
+	await soon(on_host.held.get_action_animation)
+
+	player.held.item = player.held.equippable_items[2]
+	await stand_by("Balloon4", Vector3(0, -1.4, 0.8))
+	await pass_frames(70)
+	Input.action_press(&"fire")
+	await soon(func(): return hosted.get_node("Balloon4").is_popped)
+	Input.action_release(&"fire")
+	check(on_host.held.get_action_animation(), "the swing plays on the host")
+
+
 func test_a_client_takes_an_npcs_car():
 	await soon(playground.get_node("Motorist").rider.is_driving)
 	await stand_by("TakenCar", Vector3(-2.4, 0, 1.2))

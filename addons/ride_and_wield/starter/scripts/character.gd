@@ -57,9 +57,11 @@ func _physics_process(delta: float) -> void:
 
 
 func _process(delta: float) -> void:
-	held.aim_pitch = look.y
-	held.aim_yaw = get_view_yaw() if strafes else 0.0
-	held.pose_weight = move_toward(held.pose_weight, 0.0 if rider.is_down() else 1.0, 3.0 * delta)
+	# The addon sends these to the other peers.
+	if is_multiplayer_authority():
+		held.aim_pitch = look.y
+		held.aim_yaw = get_view_yaw() if strafes else 0.0
+		held.pose_weight = move_toward(held.pose_weight, float(not rider.is_down()), 3.0 * delta)
 	if rider.is_mounted() or rider.is_down():
 		figure.animate(Vector3.ZERO, false, false)
 	else:

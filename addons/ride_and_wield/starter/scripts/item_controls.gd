@@ -44,7 +44,7 @@ func _unhandled_input(event: InputEvent) -> void:
 	elif event.is_action_pressed(&"off_hand") and _held.item != off_hand_item:
 		_held.off_hand_item = null if _held.off_hand_item else off_hand_item
 	elif event.is_action_pressed(&"reload") and can(&"reload") and _cooldown <= 0.0:
-		_act.rpc(&"reload")
+		_held.play_action(_get_use(&"reload"))
 
 
 func _physics_process(delta: float) -> void:
@@ -56,8 +56,9 @@ func _physics_process(delta: float) -> void:
 	if can(&"fire_interval"):
 		_cooldown = _get_use(&"fire_interval")
 		shoot(camera.get_item_muzzle(), 1.0)
-	elif can(&"swing"):
-		_act.rpc(&"swing")
+		_held.kick(_get_use(&"kick", 1.0))
+	elif can(&"swing") and _held.play_action(_get_use(&"swing")):
+		create_tween().tween_callback(_strike.rpc).set_delay(SWING_DELAY)
 
 
 ## Whether the item in the hand has this use.
@@ -84,21 +85,15 @@ func _wait_for_draw(item: NativeFirstPersonItemConfig, old: NativeFirstPersonIte
 	_cooldown = (item.draw_time if item else 0.0) + (old.put_away_time if old else 0.0)
 
 
+## The addon sends the aim, the recoil and the clips. Tracers and hits are the game's to send.
 @rpc("call_local")
 func _show_shot(from: Vector3, to: Vector3, size: float) -> void:
-	if can(&"fire_interval"):
-		_held.kick(_get_use(&"kick", 1.0))
 	var shot: Shot = SHOT.instantiate()
 	player.add_child(shot)
 	shot.fly(from, to, size)
 
 
 @rpc("call_local", "reliable")
-func _act(action: StringName) -> void:
-	if can(action) and _held.play_action(_get_use(action)) and action == &"swing":
-		player.create_tween().tween_callback(_strike).set_delay(SWING_DELAY)
-
-
 func _strike() -> void:
 	var ahead := Vector3.FORWARD.rotated(Vector3.UP, player.look.x)
 	Shot.hit_targets(player, player.to_global(Vector3.UP * 1.3) + ahead * 0.8, 0.6)
