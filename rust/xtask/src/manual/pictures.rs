@@ -28,7 +28,6 @@ const SMALL_WINDOW: &[&str] = &["--resolution", "64x64"];
 struct Job {
     script: &'static str,
     arguments: &'static [&'static str],
-    engine_arguments: &'static [&'static str],
     needs_models: bool,
 }
 
@@ -40,9 +39,11 @@ const JOBS: &[Job] = &[
     Job::of("crowds"),
     Job::of("seated").with_models(),
     Job::of("cars").with_models(),
+    Job::of("riding").with_models(),
     Job::of("holds").with_models(),
     Job::of("slots").with_models(),
     Job::of("first_person").with_models(),
+    Job::of("editor").with_models(),
 ];
 
 impl Job {
@@ -50,7 +51,6 @@ impl Job {
         Self {
             script,
             arguments: &[],
-            engine_arguments: SMALL_WINDOW,
             needs_models: false,
         }
     }
@@ -99,11 +99,8 @@ pub fn run(options: &Options) -> Result<bool> {
     let jobs: Vec<_> = JOBS.iter().filter(is_wanted).collect();
     match &options.script {
         Some(script) if jobs.is_empty() || !options.arguments.is_empty() => {
-            let engine = jobs
-                .first()
-                .map_or(SMALL_WINDOW, |job| job.engine_arguments);
             let arguments: Vec<_> = options.arguments.iter().map(String::as_str).collect();
-            tally.judge(script, &studio.render(script, engine, &arguments)?);
+            tally.judge(script, &studio.render(script, &arguments)?);
         }
         _ => {
             for job in jobs {
@@ -111,8 +108,7 @@ pub fn run(options: &Options) -> Result<bool> {
                 if job.needs_models && !models().is_dir() {
                     tally.skip(&name, "needs the models of $RIDE_AND_WIELD_ASSETS");
                 } else {
-                    let problems =
-                        studio.render(job.script, job.engine_arguments, job.arguments)?;
+                    let problems = studio.render(job.script, job.arguments)?;
                     tally.judge(&name, &problems);
                 }
             }
@@ -140,11 +136,11 @@ struct Studio {
 
 impl Studio {
     /// Gives the problems in the script's log.
-    fn render(&self, script: &str, engine: &[&str], arguments: &[&str]) -> Result<Vec<String>> {
+    fn render(&self, script: &str, arguments: &[&str]) -> Result<Vec<String>> {
         let mut command = self.godot.on(&demo::project());
         self.display.show(&mut command);
         command
-            .args(engine)
+            .args(SMALL_WINDOW)
             .args(["--no-header", "--disable-vsync", "--script"])
             .arg(path_of(script))
             .arg("--")
