@@ -52,7 +52,7 @@ func _init() -> void:
 	arguments += ["--rendering-driver", "opengl3", "--", here.path_join("../../docs/images")]
 	var output := []
 	var code := OS.execute("timeout", ["600", OS.get_executable_path()] + arguments, output, true)
-	var is_done: bool = code == 0 and "TOUR DONE" in output[0]
+	var is_done: bool = code == 0 and "TOUR DONE" in output[0] and "ERROR" not in output[0]
 	if "keep" in OS.get_cmdline_user_args():
 		print(output[0], project)
 	else:

@@ -11,8 +11,10 @@ const HALF_FIST: f32 = 0.055;
 const MAX_DEPTH: f32 = 0.07;
 /// From a long gun's main grip to the hand under its barrel.
 const HAND_SPREAD: f32 = 0.22;
-/// The off hand goes round the main one on no thicker a handle than this, as a radius.
-const MAX_CUPPED: f32 = 0.03;
+/// A pistol that is thicker than this at the rear, as a radius, has no handle.
+const MAX_HANDLE: f32 = 0.03;
+/// From the top of a fist to its middle.
+const FIST_TOP: f32 = 0.035;
 /// A pistol grip hangs at least this far below the gun before it and behind it.
 const MIN_DROP: f32 = 0.03;
 
@@ -28,19 +30,13 @@ pub fn grips_for(item: &Cloud, style: HoldStyle) -> (Handle, Option<Handle>) {
     match style {
         HoldStyle::Clip | HoldStyle::Pistol => {
             let main = with_trigger(pistol_grip(item));
-            if main.radius > MAX_CUPPED {
-                return (main, Some(fore_grip(item, &main, HAND_SPREAD / 2.0)));
-            }
             let cupping = main.place.position - Vec3::Y * 0.011;
             (main, Some(handle(cupping, CUPPING, main.radius + 0.018)))
         }
         HoldStyle::Rifle | HoldStyle::Shoulder => {
             let from_rear = if style == HoldStyle::Rifle { 0.3 } else { 0.55 };
             let main = hanging_grip(item).unwrap_or_else(|| stock_grip(item, from_rear));
-            (
-                with_trigger(main),
-                Some(fore_grip(item, &main, HAND_SPREAD)),
-            )
+            (with_trigger(main), Some(fore_grip(item, &main)))
         }
         HoldStyle::OneHand | HoldStyle::Melee => (stick_grip(item), None),
         HoldStyle::Carry => {
@@ -101,9 +97,16 @@ fn upright_grip(part: &Cloud) -> Handle {
     handle(at, PISTOL_GRIP, radius_of(lower.size().x))
 }
 
+/// A gun with no handle sits on the fist, which looks better than fingers that cannot close.
 fn pistol_grip(item: &Cloud) -> Handle {
     let rear = item.slab(Z, item.max.z - 0.4 * item.size().z..=item.max.z);
-    upright_grip(rear.as_ref().unwrap_or(item))
+    let rear = rear.as_ref().unwrap_or(item);
+    let grip = upright_grip(rear);
+    if grip.radius <= MAX_HANDLE {
+        return grip;
+    }
+    let beneath = grip.place.position.with_y(rear.min.y - FIST_TOP);
+    handle(beneath, PISTOL_GRIP, Handle::DEFAULT_RADIUS)
 }
 
 /// The rearmost thing that hangs under the gun, since a magazine usually comes before the grip.
@@ -141,9 +144,9 @@ fn stock_grip(item: &Cloud, from_rear: f32) -> Handle {
 }
 
 /// Medians pass over a magazine or a bow's limbs.
-fn fore_grip(item: &Cloud, main: &Handle, spread: f32) -> Handle {
+fn fore_grip(item: &Cloud, main: &Handle) -> Handle {
     let main = main.place.position;
-    let z = (main.z - spread).max(item.min.z + 0.15 * item.size().z);
+    let z = (main.z - HAND_SPREAD).max(item.min.z + 0.15 * item.size().z);
     let barrel = item
         .near(X, main.x, 0.05)
         .and_then(|it| it.near(Z, z, 0.06));

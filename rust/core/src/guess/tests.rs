@@ -125,6 +125,12 @@ fn a_guns_ends_are_found_and_a_blade_has_none() {
 }
 
 #[test]
+fn a_fat_pistol_with_no_handle_sits_on_the_fist() {
+    let grip = guess(&[[[-0.05, 0.0, -0.2], [0.05, 0.1, 0.05]]], "pistol").main_grip;
+    assert_eq!((grip.place.position.y, grip.radius), (-0.035, 0.018));
+}
+
+#[test]
 fn a_name_overrules_the_shape() {
     for (name, style) in [
         ("SM_RocketLauncher01", HoldStyle::Shoulder),

@@ -33,6 +33,10 @@ fn is_more_than_an_item(node: &Gd<Node>) -> bool {
     !scene::addon_nodes(node).is_empty() || !scene::of_class(node, "WorldEnvironment").is_empty()
 }
 
+fn is_humanoid(node: &Gd<Node>) -> bool {
+    character::rig_of(node).is_some_and(|rig| character::is_humanoid(&rig))
+}
+
 pub fn is_model_file(path: &GString) -> bool {
     let files = EditorInterface::singleton().get_resource_filesystem();
     let class = files
@@ -83,7 +87,7 @@ fn read_file(path: &GString) -> Result<(Content, Cloud), String> {
         },
         _ => return Err(UNREADABLE.into()),
     };
-    let surface = match is_more_than_an_item(&root) {
+    let surface = match is_more_than_an_item(&root) || is_humanoid(&root) {
         true => Err(NO_ITEM),
         false => model::surface(&root, root.get("transform").try_to().unwrap_or_default()),
     };
@@ -94,7 +98,7 @@ fn read_file(path: &GString) -> Result<(Content, Cloud), String> {
 /// The node's scale in the scene counts as the size that is meant, and its place does not count.
 fn write_for_node(node: &Gd<Node>) -> Result<Gd<Config>, String> {
     let spatial = node.clone().try_cast::<Node3D>().map_err(|_| NO_ITEM)?;
-    if character::rig_of(node).is_some_and(|rig| character::is_humanoid(&rig)) {
+    if is_humanoid(node) {
         return Err(NO_ITEM.into());
     }
     let size = Transform3D::IDENTITY.scaled(spatial.get_global_basis().get_scale().abs());
@@ -106,10 +110,11 @@ fn write_for_node(node: &Gd<Node>) -> Result<Gd<Config>, String> {
             .can_instantiate()
             .then(|| packed.instantiate())
             .flatten();
-        let own = root.map(|root| (root.get("transform").try_to::<Transform3D>(), root.free()).0);
-        let own = own
-            .and_then(Result::ok)
-            .filter(|own| own.basis.determinant().is_normal());
+        let own = root
+            .as_ref()
+            .and_then(|root| root.get("transform").try_to::<Transform3D>().ok());
+        root.into_iter().for_each(Gd::free);
+        let own = own.filter(|own| own.basis.determinant().is_normal());
         let place = size * own.unwrap_or_default().affine_inverse();
         let destination = Destination::beside(&file, &file.get_file().get_basename());
         return write(Content::Scene(packed), &surface, place, &destination);

@@ -136,13 +136,15 @@ fn named<T: Inherits<Node>>(node: Gd<T>, name: &str, parent: &Gd<Node>) -> Addit
     (node, parent.clone())
 }
 
+/// Selects the last node that is not inside another new one.
 fn commit(label: &str, additions: &[Addition]) {
+    let is_outermost = |(_, parent): &&Addition| parent.is_inside_tree();
     let mut editor = EditorInterface::singleton();
     let (Some(root), Some(mut history), Some(mut selection), Some((last, _))) = (
         scene::root(),
         editor.get_editor_undo_redo(),
         editor.get_selection(),
-        additions.last(),
+        additions.iter().rfind(is_outermost),
     ) else {
         return additions.iter().for_each(|(node, _)| node.clone().free());
     };

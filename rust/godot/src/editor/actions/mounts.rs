@@ -3,7 +3,7 @@
 use std::f32::consts::PI;
 
 use glam::{Quat, Vec3};
-use godot::classes::{AnimatableBody3D, BoxShape3D, CollisionShape3D};
+use godot::classes::{AnimatableBody3D, BoxShape3D, CollisionShape3D, Marker3D};
 use godot::prelude::*;
 use ride_and_wield_core::guess::{Cloud, SeatGuess, SeatKind};
 use ride_and_wield_core::mount::exits;
@@ -19,6 +19,9 @@ use crate::mount::query::{colliders, entry_points, hull, setup};
 use crate::mount::{MountEntryPoint3D, MountSeat3D, MountableComponent};
 
 const BODY_SWAY: f64 = 0.6;
+/// A driver's right ankle from the hips, in metres, and how far the toes point up, in radians.
+const FOOTREST: Vector3 = Vector3::new(0.13, -0.2, -0.72);
+const FOOTREST_SLOPE: f32 = 0.44;
 /// No seat is guessed for a larger model, in metres. A ship has no one place to sit.
 const MAX_GUESSED_SIZE: f32 = 15.0;
 /// Room under a vehicle's box for its wheels to work, in metres.
@@ -53,6 +56,7 @@ pub fn make_mountable(actor: &Gd<Node>) -> Option<Vec<Addition>> {
     let mut seat = MountSeat3D::new_alloc();
     seat.set("body_sway", &BODY_SWAY.to_variant());
     seat.set("hand_grip", &1.0.to_variant());
+    let mut footrests = Vec::new();
     if let Some((world_from_model, model)) = measure(&spatial) {
         let guess = SeatGuess::of(&model);
         seat.set_transform(local(&spatial, world_from_model * Rigid::at(guess.hips)));
@@ -60,12 +64,33 @@ pub fn make_mountable(actor: &Gd<Node>) -> Option<Vec<Addition>> {
         if guess.kind == SeatKind::Astride {
             seat.set("posture", &MountSeat3D::POSTURE_STRADDLE.to_variant());
         }
+        if guess.kind == SeatKind::Cabin {
+            footrests = add_footrests(&mut seat);
+        }
         if !is_solid(&spatial) {
             additions.extend(collision_box(&spatial, world_from_model, guess.solid));
         }
     }
     additions.push(named(seat, "Seat", actor));
+    additions.extend(footrests);
     Some(additions)
+}
+
+/// A car's seat is low, so legs that hung as from a chair would go through its floor.
+fn add_footrests(seat: &mut Gd<MountSeat3D>) -> Vec<Addition> {
+    let sides = [
+        ("LeftFoot", "left_foot_target", -1.0),
+        ("RightFoot", "right_foot_target", 1.0),
+    ];
+    let add = |(name, property, side): (&str, &str, f32)| {
+        let mut marker = Marker3D::new_alloc();
+        marker.set_position(FOOTREST * Vector3::new(side, 1.0, 1.0));
+        marker.set_rotation(Vector3::RIGHT * FOOTREST_SLOPE);
+        marker.set_gizmo_extents(0.06);
+        seat.set(property, &marker.to_variant());
+        named(marker, name, &seat.clone().upcast())
+    };
+    sides.map(add).into()
 }
 
 /// The mount's surface, in a frame that faces its front. An imported model's front is its +Z.

@@ -40,9 +40,9 @@ pub fn facing_of(actor: &Gd<Node3D>) -> i32 {
     setup::rig_facing(actor, None, &Default::default()).unwrap_or_default()
 }
 
-/// The rig under an actor of the open scene, read with no bone map.
+/// The rig under an actor, read with no bone map.
 pub fn rig_of(actor: &Gd<Node>) -> Option<std::rc::Rc<Rig>> {
-    let skeleton = Body::find(actor, None, None).skeleton.in_tree()?;
+    let skeleton = Body::find(actor, None, None).skeleton.get()?;
     Some(rig::read(&skeleton, &RigSettings::default()))
 }
 

@@ -38,11 +38,7 @@ impl Part {
     /// Its name, its colour, and where its label is from its dot. Two grips may share one place.
     fn look(self) -> (&'static str, Color, Vec2) {
         match self {
-            Self::MainGrip => (
-                "Main grip",
-                Color::from_rgb(1.0, 0.7, 0.25),
-                Vec2::new(-36.0, 66.0),
-            ),
+            Self::MainGrip => ("Main grip", Color::WHITE, Vec2::new(-36.0, 66.0)),
             Self::OffGrip => (
                 "Off grip",
                 Color::from_rgb(0.4, 0.9, 1.0),

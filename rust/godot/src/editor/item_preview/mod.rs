@@ -10,7 +10,7 @@ mod view;
 
 use std::cell::{Cell, RefCell};
 
-use godot::classes::{EditorDock, EditorInterface, EditorPlugin};
+use godot::classes::{EditorDock, EditorInterface, EditorPlugin, FileAccess};
 use godot::prelude::*;
 use ride_and_wield_core::item::hold::ItemShape;
 
@@ -26,7 +26,7 @@ use super::character::{Identity, Source};
 use super::controls::say;
 use super::watch;
 use crate::engine::node_ref::NodeRef;
-use crate::item::data::item::{NativeFirstPersonItemConfig as Config, OverlayMode};
+use crate::item::data::item::{Content, NativeFirstPersonItemConfig as Config, OverlayMode};
 
 const HELP: &str =
     "Drag a dot, an arrow or a ring. Drag elsewhere to look around, and scroll to zoom.";
@@ -54,6 +54,9 @@ struct Inputs {
     revision: u64,
 }
 
+/// The stage is made again when its character changes, or when one of the item's scenes is saved.
+type Cast = (Identity, [u64; 2]);
+
 pub struct ItemPreview {
     panel: Panel,
     button: Gd<RideAndWieldItemButton>,
@@ -61,7 +64,7 @@ pub struct ItemPreview {
     inspected: Option<InstanceId>,
     inputs: Option<Inputs>,
     source: Source,
-    stage: Option<(Identity, Result<Stage, &'static str>)>,
+    stage: Option<(Cast, Result<Stage, &'static str>)>,
     orbit: Orbit,
     gizmo: Gizmo,
 }
@@ -113,7 +116,7 @@ impl ItemPreview {
         };
         let is_edited = self.inputs.replace(inputs) != Some(inputs);
         if is_edited {
-            self.cast_character();
+            self.cast_character(&item);
         }
         let (requests, pointers) = (
             self.panel.requests.take(),
@@ -125,7 +128,7 @@ impl ItemPreview {
                 let problem = stage
                     .as_ref()
                     .and_then(|(_, it)| it.as_ref().err().copied());
-                self.panel.view.bind_mut().show(Vec::new());
+                self.panel.view.bind_mut().show_marks(Vec::new());
                 return say(
                     &mut self.panel.status,
                     problem.unwrap_or(stage::BROKEN),
@@ -174,7 +177,7 @@ impl ItemPreview {
                 self.orbit.zoom_on(self.gizmo.selected_position());
             }
         }
-        self.panel.view.bind_mut().show(self.gizmo.marks());
+        self.panel.view.bind_mut().show_marks(self.gizmo.marks());
 
         for request in requests {
             match request {
@@ -202,9 +205,10 @@ impl ItemPreview {
         self.item.clone()
     }
 
-    fn cast_character(&mut self) {
+    fn cast_character(&mut self, item: &Gd<Config>) {
         self.source = self.panel.character.source();
-        let key = self.source.identity();
+        let models = item.bind().models();
+        let key = (self.source.identity(), models.map(saved_at));
         self.stage
             .take_if(|(known, stage)| *known != key || !stage.as_ref().is_ok_and(Stage::is_whole));
         if self.stage.is_none() {
@@ -213,6 +217,15 @@ impl ItemPreview {
         let is_shown = matches!(self.stage, Some((_, Ok(_))));
         let name = (is_shown && characters::can_give(&self.source)).then(|| self.source.name());
         self.panel.offer_to(name);
+    }
+}
+
+fn saved_at(model: Option<Content>) -> u64 {
+    match model {
+        Some(Content::Scene(scene)) if FileAccess::file_exists(&scene.get_path()) => {
+            FileAccess::get_modified_time(&scene.get_path())
+        }
+        _ => 0,
     }
 }
 

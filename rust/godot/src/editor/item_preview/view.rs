@@ -169,7 +169,7 @@ impl RideAndWieldItemView {
         std::mem::take(&mut self.pointers)
     }
 
-    pub fn show(&mut self, marks: Vec<Mark>) {
+    pub fn show_marks(&mut self, marks: Vec<Mark>) {
         if self.marks != marks {
             self.marks = marks;
             self.base_mut().queue_redraw();

@@ -1,6 +1,6 @@
 //! The rider of the preview: an instance of the character that is no part of the open one.
 
-use godot::classes::base_material_3d::{DepthTest, Flags};
+use godot::classes::base_material_3d::StencilMode;
 use godot::classes::node::ProcessMode;
 use godot::classes::sub_viewport::UpdateMode;
 use godot::classes::{MeshInstance3D, SubViewport};
@@ -15,7 +15,7 @@ use crate::mount::animation::rider_model::RiderModel;
 use crate::mount::query::rider_shape::RiderShape;
 use crate::mount::query::setup;
 
-const HIDDEN_TINT: Color = Color::from_rgba(0.1, 0.35, 1.0, 0.22);
+const HIDDEN_TINT: Color = Color::from_rgba(0.05, 0.25, 0.9, 0.5);
 
 pub struct StandIn {
     _stage: Stage,
@@ -115,10 +115,9 @@ impl StandIn {
 
 /// Tints the rider where something hides it, as a closed cab would.
 fn show_through_walls(root: &Gd<Node>) {
-    let mut tint = sketch::material(1.0, false);
-    tint.set_flag(Flags::ALBEDO_FROM_VERTEX_COLOR, false);
-    tint.set_albedo(HIDDEN_TINT);
-    tint.set_depth_test(DepthTest::INVERTED);
+    let mut tint = sketch::material(0.0, false);
+    tint.set_stencil_mode(StencilMode::XRAY);
+    tint.set_stencil_effect_color(HIDDEN_TINT);
     for mut mesh in
         descendants::<MeshInstance3D>(root).filter(|it| it.get_material_overlay().is_none())
     {
