@@ -70,28 +70,35 @@ impl Transition {
         }
     }
 
-    /// A transition that is part-way, with every event that is due behind it. Only a crossing that
-    /// has not happened, as when physics could not be asked for an exit spot, still waits.
+    /// A transition that is part-way.
     pub fn resumed(
         plan: TransitionPlan,
         elapsed: f32,
         has_crossed: bool,
         has_door_open: bool,
     ) -> Self {
-        let (timeline, crossing) = (&plan.timeline, plan.spec.route.kind().crossing());
-        let elapsed = elapsed.min(timeline.duration());
-        let has_fired = |cue: &&Cue| {
-            cue.time <= elapsed + ROUNDING
-                && cue.tag != *builtin::EVENT_FINISHED
-                && (has_crossed || cue.tag != *crossing)
-        };
-        Self {
-            fired: timeline.cues.iter().take_while(has_fired).count(),
+        let mut transition = Self {
             plan,
             elapsed,
             has_crossed,
+            fired: 0,
             has_door_open,
-        }
+        };
+        transition.set_elapsed(elapsed);
+        transition
+    }
+
+    /// Every event that is due by then counts as fired. Only a crossing that has not happened, as
+    /// when physics could not be asked for an exit spot, still waits.
+    pub(super) fn set_elapsed(&mut self, elapsed: f32) {
+        let (timeline, crossing) = (&self.plan.timeline, self.route().kind().crossing());
+        self.elapsed = elapsed.min(timeline.duration());
+        let has_fired = |cue: &&Cue| {
+            cue.time <= self.elapsed + ROUNDING
+                && cue.tag != *builtin::EVENT_FINISHED
+                && (self.has_crossed || cue.tag != *crossing)
+        };
+        self.fired = timeline.cues.iter().take_while(has_fired).count();
     }
 
     /// The next event, if its time has come.

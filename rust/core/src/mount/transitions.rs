@@ -368,7 +368,7 @@ impl World {
         });
     }
 
-    fn transition_mut(&mut self, rider: RiderId) -> Option<&mut Transition> {
+    pub(super) fn transition_mut(&mut self, rider: RiderId) -> Option<&mut Transition> {
         match &mut self.riders.get_mut(rider)?.state {
             State::Moving(transition) => Some(transition),
             _ => None,

@@ -6,6 +6,7 @@ use slotmap::SecondaryMap;
 
 use super::story::{Counts, Story};
 use crate::mount::{DoorId, Event, MountId, Refusal, RiderId, RiderState, SeatId, World};
+use crate::rigid::Rigid;
 
 /// A thing that several riders can change.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -146,6 +147,23 @@ impl Announcer {
         }
         self.keeps(None);
         Ok(rivals)
+    }
+
+    /// Moves a manual rider to another time of its transition, and returns its place there.
+    pub fn set_elapsed(
+        &mut self,
+        world: &mut World,
+        rider: RiderId,
+        elapsed: f32,
+    ) -> Option<Rigid> {
+        let (story, transition) = self.changing(rider).zip(world.transition_mut(rider))?;
+        let fired = transition.fired;
+        transition.set_elapsed(elapsed);
+        let place = transition.seat_from_feet();
+        if transition.fired != fired {
+            story.rewrite(world, rider, story.counts);
+        }
+        Some(place)
     }
 
     /// One rider's part of [`take_news`](Self::take_news).

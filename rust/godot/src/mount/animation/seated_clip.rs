@@ -116,6 +116,10 @@ impl SeatedClip {
         self.stack.fade_to(None, RECOVERY, 0.0);
     }
 
+    pub fn set_automatic_detail(&self, is_automatic: bool) {
+        self.stack.set_automatic_detail(is_automatic);
+    }
+
     pub fn detach(&self) {
         self.stack.detach();
     }

@@ -12,7 +12,7 @@ use crate::engine::node_ref::object_in;
 use crate::engine::{report, tags};
 use crate::mount::control::answer::Intent;
 use crate::mount::control::command::defer_signals;
-use crate::mount::control::rollback::{clock, reading, writing};
+use crate::mount::control::rollback::clock;
 use crate::mount::control::{
     changes, driver_input, incapacity, lifecycle, offers, removal, requests, timeline,
 };
@@ -117,19 +117,6 @@ impl data::rider::RiderComponent {
     pub fn set_clock(&mut self, clock: i32) {
         self.clock = clock;
         defer_signals(self, clock::sync);
-    }
-
-    /// Returns [member ride_state]. It is empty with [constant CLOCK_PHYSICS].
-    #[func]
-    pub fn get_ride_state(&self) -> PackedByteArray {
-        reading::read(&self.to_gd())
-    }
-
-    /// Sets [member ride_state]. Bytes that make no sense give one warning and change nothing.
-    #[func]
-    pub fn set_ride_state(&mut self, state: PackedByteArray) {
-        let (this, _unbound) = (self.to_gd(), self.base_mut());
-        writing::write(&this, state.as_slice());
     }
 
     /// Sets [member playback_mode].

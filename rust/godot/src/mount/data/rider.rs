@@ -204,6 +204,24 @@ enum_property!(
     get_facing,
     "RiderComponent.ActorFacing"
 );
+// The accessors of `ride_state` in `api` take `gd_self`, because binding the node would cost more than
+// their work. `#[var(get, set)]` still wants Rust methods of those names, and the names that Godot knows.
+impl RiderComponent {
+    fn get_ride_state(&self) -> PackedByteArray {
+        PackedByteArray::new()
+    }
+
+    fn set_ride_state(&mut self, _: PackedByteArray) {}
+}
+
+#[allow(non_upper_case_globals)]
+trait RideStateAccessors {
+    const get_ride_state: &str = "get_ride_state";
+    const set_ride_state: &str = "set_ride_state";
+}
+
+impl<T> RideStateAccessors for T {}
+
 enum_property!(RiderComponent.clock, get_clock, "RiderComponent.RiderClock");
 enum_property!(
     RiderComponent.playback_mode,

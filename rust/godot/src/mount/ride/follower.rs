@@ -27,8 +27,6 @@ pub struct Follower {
     pub(super) is_placed: bool,
     /// The addon has turned the rider's interpolation off, and draws it itself.
     pub is_drawn_by_addon: bool,
-    /// Whether the engine interpolated the actor until the addon began to draw it.
-    pub(super) was_interpolated: bool,
 
     pub(super) anchor: Anchor,
     /// The anchor's transform when it was last read in a tick and was usable.
@@ -45,7 +43,12 @@ pub struct Follower {
     pub seat_from_feet: Rigid,
     /// Where the addon last drew the actor, which is up to a tick behind its place.
     pub(super) drawn_at: Vector3,
+    /// Whether the engine interpolated the actor until the addon began to draw it.
+    pub(super) was_interpolated: bool,
 }
+
+// A pass reads a parked rider up to the end of `in_place`, which must be within two cache lines.
+const _: () = assert!(std::mem::offset_of!(Follower, anchor_from_seat) <= 128);
 
 impl Follower {
     /// It has no seat until `change_seat`.

@@ -16,6 +16,7 @@ impl RiderAnimation {
             let is_automatic = component.bind().pose_detail == detail::AUTOMATIC;
             pauses = phase == Phase::Seated && component.bind().pause_own_animation;
             (self.stack.get()).inspect(|it| it.set_automatic_detail(is_automatic));
+            (self.seated_clip.get()).inspect(|it| it.set_automatic_detail(is_automatic));
             (self.limbs.get()).inspect(|it| it.set_automatic_detail(is_automatic));
         }
         if let Some(stack) = self.stack.get() {

@@ -70,6 +70,7 @@ impl RiderAnimation {
         seated_clip.follow(true, is_incapacitated(rider));
         self.release_limbs(Ramp::Off);
         self.hold_limbs(rider, &rider_model, seat, Ramp::On, false);
+        self.sync_detail(rider);
         Ok(())
     }
 

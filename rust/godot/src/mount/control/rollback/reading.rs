@@ -28,7 +28,7 @@ pub fn read(component: &Gd<RiderComponent>) -> PackedByteArray {
     bytes.unwrap_or_default().into()
 }
 
-fn stage_of(world: &World, rider: RiderId) -> Option<Stage> {
+pub(super) fn stage_of(world: &World, rider: RiderId) -> Option<Stage> {
     let entered_at = world.ride(rider).entered_at;
     Some(match world.state(rider) {
         State::Outside => Stage::Outside,

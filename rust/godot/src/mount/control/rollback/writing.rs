@@ -3,14 +3,14 @@
 
 use glam::Vec3;
 use godot::prelude::*;
-use ride_and_wield_core::mount::rollback::{SavedRide, SavedTurn, SeatName, Stage};
+use ride_and_wield_core::mount::rollback::{SavedMove, SavedRide, SavedTurn, SeatName, Stage};
 use ride_and_wield_core::mount::{
     Approach, EntryPointKey, Manner, MountId, Phase, Ride, RiderId, RiderState, SeatId, State,
     Transition, Turn, WaitingExit,
 };
 use ride_and_wield_core::state_bytes::StateBytes;
 
-use super::{names, plans, replanning};
+use super::{names, plans, reading, replanning};
 use crate::engine::{frame_hooks, report};
 use crate::mount::control::flush::flush;
 use crate::mount::control::{listener, postponed, throwing};
@@ -40,6 +40,9 @@ fn try_write(rider: Option<RiderId>, bytes: &[u8]) -> Result<(), &'static str> {
     // A filter or a provider may write a state in the middle of a command.
     if read_world(|world| world.has_events()) {
         signals::hold(flush);
+    }
+    if write_in_place(rider, &saved).is_some() {
+        return Ok(());
     }
     let before = (plans::present(rider), Outline::of(rider));
     let state = signals::hold(|| resolve(rider, saved.stage)).ok_or(UNKNOWN_SEAT)?;
@@ -82,6 +85,27 @@ fn try_write(rider: Option<RiderId>, bytes: &[u8]) -> Result<(), &'static str> {
         carrying::step_to(rider, place);
     }
     Ok(())
+}
+
+/// Nearly every write leaves the rider as it is, or at another time of the same transition.
+fn write_in_place(rider: RiderId, saved: &SavedRide) -> Option<()> {
+    (manual::change(|announcer| announcer.counts(rider))? == saved.counts).then_some(())?;
+    match (
+        read_world(|world| reading::stage_of(world, rider))?,
+        saved.stage,
+    ) {
+        (Stage::Moving(present), Stage::Moving(wanted)) => {
+            let elapsed = wanted.elapsed;
+            (SavedMove { elapsed, ..present } == wanted).then_some(())?;
+            let place = manual::change(|announcer| {
+                change_world(|world| announcer.set_elapsed(world, rider, elapsed))
+            })?;
+            carrying::step_to(rider, place);
+            frame_hooks::wake();
+            Some(())
+        }
+        (present, wanted) => (present == wanted).then_some(()),
+    }
 }
 
 /// The part of a state that the scene follows, but for the place on a transition's path.
