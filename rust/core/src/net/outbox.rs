@@ -7,7 +7,7 @@ use super::{Cue, Peer, Settings};
 
 /// The protocol's version and the number of messages.
 const HEADER_BYTES: usize = 4;
-/// Behind this many messages, a cue that does not last would come too late to mean anything.
+/// Behind this many messages, a kick would come too late to mean anything, and only a node's last cue is kept.
 const LONG_BACKLOG: usize = 4096;
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -16,6 +16,7 @@ enum Topic {
     Settings(NetId),
     Ride(NetId),
     Aim(NetId),
+    Cue(NetId),
 }
 
 impl Topic {
@@ -25,6 +26,7 @@ impl Topic {
             ToClient::Settings { id, .. } => Some(Self::Settings(id)),
             ToClient::Ride { id, .. } => Some(Self::Ride(id)),
             ToClient::Aim { id, .. } => Some(Self::Aim(id)),
+            ToClient::Cue { id, ref cue, .. } if cue.replaces_last() => Some(Self::Cue(id)),
             _ => None,
         }
     }
@@ -50,13 +52,16 @@ pub struct Outbox {
 
 impl Outbox {
     pub fn push(&mut self, message: ToClient) {
+        let is_backed_up = self.queue.len() > LONG_BACKLOG;
         match message {
             ToClient::Cue {
-                cue: Cue::Kick(_) | Cue::Seated { holds: false, .. },
-                ..
-            } if self.queue.len() > LONG_BACKLOG => return,
+                cue: Cue::Kick(_), ..
+            } if is_backed_up => return,
+            ToClient::Cue { id, .. } if is_backed_up => self.drop_waiting(Topic::Cue(id)),
             // An equip must not overtake an action, nor what follows a hiding the word of it.
-            ToClient::Cue { id, .. } => self.keep_order(&[Topic::Settings(id), Topic::Ride(id)]),
+            ToClient::Cue { id, .. } => {
+                self.keep_order(&[Topic::Settings(id), Topic::Ride(id), Topic::Cue(id)])
+            }
             ToClient::Hidden { id } => self.keep_order(&[
                 Topic::Name(id),
                 Topic::Settings(id),
@@ -67,9 +72,7 @@ impl Outbox {
         }
         let topic = Topic::of(&message);
         if self.is_handover(&message) && self.is_behind && !self.is_name_waiting(&message) {
-            if let Some(place) = topic.and_then(|topic| self.places.remove(&topic)) {
-                self.queue[place - self.first_place] = None;
-            }
+            topic.inspect(|topic| self.drop_waiting(*topic));
             return self.handovers.push_back(message);
         }
         if let Some(&place) = topic.and_then(|topic| self.places.get(&topic)) {
@@ -118,6 +121,12 @@ impl Outbox {
     pub fn end_frame(&mut self) {
         self.bytes_this_frame = 0;
         self.overdue_before = self.end_place();
+    }
+
+    fn drop_waiting(&mut self, topic: Topic) {
+        if let Some(place) = self.places.remove(&topic) {
+            self.queue[place - self.first_place] = None;
+        }
     }
 
     /// What waits on these topics no longer gives way to newer messages.
@@ -258,6 +267,28 @@ mod tests {
             messages.iter().for_each(|it| outbox.push(it.clone()));
             assert_eq!(take(&mut outbox), messages);
         }
+    }
+
+    #[test]
+    fn a_flood_of_cues_and_settings_leaves_a_bounded_backlog_that_ends_with_the_last() {
+        let cue = |cue, age_millis| ToClient::Cue {
+            id: NetId(1),
+            cue,
+            age_millis,
+        };
+        let mut outbox = Outbox::default();
+        for round in 0..20_000 {
+            outbox.push(mount(1, Some(round), None));
+            outbox.push(cue(Cue::StopAction, round));
+            outbox.push(cue(Cue::Kick(1.0), round));
+        }
+        let waiting: Vec<_> =
+            std::iter::from_fn(|| (!outbox.queue.is_empty()).then(|| outbox.pop()))
+                .flatten()
+                .collect();
+        assert!(waiting.len() < LONG_BACKLOG + 4);
+        assert!(waiting.contains(&mount(1, Some(19_999), None)));
+        assert_eq!(waiting.last(), Some(&cue(Cue::StopAction, 19_999)));
     }
 
     #[test]
