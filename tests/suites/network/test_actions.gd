@@ -29,6 +29,43 @@ func test_an_equip_and_then_an_action_arrive_in_that_order():
 		await all_have("item", null)
 
 
+func test_an_owner_draws_before_it_has_heard_of_its_own_character():
+	wire(games[1]).is_stalled = true
+	var twins = await everywhere(games, add_character.bind("Twin"))
+	var heard = record(twins[1], ["action_interrupted"])
+	twins[1].equip(rifle)
+	check(twins[1].play_action("wave"))
+	twins[1].aim_pitch = 0.5
+	await pass_frames(20)
+	wire(games[1]).is_stalled = false
+	await pass_frames(40)
+	check_eq([action_of(twins[1]), action_of(twins[2]), heard], ["wave", "wave", []])
+	check_near(twins[2].aim_pitch, 0.5, 0.002)
+
+
+func test_a_pooled_character_picks_up_its_action_and_its_aim_again():
+	await arm()
+	var body = hands[2].get_parent()
+	games[2].remove_child(body)
+	hands[1].play_action("wave")
+	hands[1].aim_yaw = 0.5
+	await pass_frames(40)
+	games[2].add_child(body)
+	await soon(func(): return action_of(hands[2]) == "wave" and hands[2].aim_yaw > 0.499, 40)
+
+
+func test_a_handler_may_free_a_character_that_follows_another_peer():
+	await arm()
+	var body = hands[2].get_parent()
+	hands[2].action_interrupted.connect(func(_clip): body.free())
+	for clip in ["wave", "reload", "wave"]:
+		hands[1].play_action(clip)
+		hands[1].kick()
+		hands[1].aiming = clip == "wave"
+	await pass_frames(30)
+	check(not is_instance_valid(body) and hands[0].aiming)
+
+
 func test_an_action_waits_for_the_old_item_to_be_put_away():
 	knife.put_away_time = 0.3
 	await arm()
