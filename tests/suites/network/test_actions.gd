@@ -57,6 +57,7 @@ func test_a_pooled_character_picks_up_its_action_and_its_aim_again():
 func test_a_handler_may_free_a_character_that_follows_another_peer():
 	await arm()
 	var body = hands[2].get_parent()
+	expect_error("was freed or unreferenced while a signal is being emitted")
 	hands[2].action_interrupted.connect(func(_clip): body.free())
 	for clip in ["wave", "reload", "wave"]:
 		hands[1].play_action(clip)

@@ -72,7 +72,7 @@ func test_a_seat_that_a_hidden_player_has_is_refused_by_the_server():
 
 func test_a_rider_is_on_foot_until_its_mount_is_shown():
 	var of_car = cars.map(add_synchronizer.bind(false))
-	await pass_frames(20)
+	await pass_frames(2)
 	synchronizers[0].public_visibility = true
 	sit(riders[0], seat(cars[0]))
 	mountable(cars[0]).locked = true
@@ -86,19 +86,24 @@ func test_a_mount_that_is_lent_to_its_driver_stays_hidden_from_the_others():
 	var of_car = cars.map(add_synchronizer.bind(false))
 	of_car[0].set_visibility_for(id(games[1]), true)
 	mountable(cars[0]).driver_gets_authority = true
-	await pass_frames(20)
+	await pass_frames(2)
 	sit(riders[0], seat(cars[0]))
 	await soon(cars[1].is_multiplayer_authority)
 	await pass_frames(20)
 	mountable(cars[0]).locked = true
 	await pass_frames(10)
 	check_eq(cars.map(func(car): return mountable(car).locked), [true, true, false])
+	of_car[0].set_visibility_for(id(games[2]), true)
+	await soon(func(): return mountable(cars[2]).locked, 6)
 
 
 func test_a_synchronizer_that_a_client_owns_hides_nothing():
 	for synchronizer in synchronizers:
 		synchronizer.set_multiplayer_authority(id(games[1]))
-	await arm()
+	hands.append(add_character(await join()))
+	add_synchronizer(hands[-1].get_parent(), false).set_multiplayer_authority(id(games[1]))
+	hands[0].equip(knife)
+	await soon(func(): return hands[-1].item == knife, 20)
 
 
 func test_a_spawned_player_comes_and_goes_with_its_seat():
@@ -128,9 +133,10 @@ func test_a_spawned_player_comes_and_goes_with_its_seat():
 
 func test_a_visibility_filter_gets_a_warning():
 	expect_warning("ignores its visibility filters")
-	synchronizers[0].add_visibility_filter(func(_peer): return false)
-	await pass_frames(20)
-	check(synchronizers[0].is_processing_internal())
+	var filtered = add_synchronizer(add_car(server, "Van"), false)
+	filtered.add_visibility_filter(func(_peer): return false)
+	await pass_frames(6)
+	check(filtered.is_processing_internal())
 
 
 func test_a_clients_traffic_does_not_grow_with_the_hidden_crowd():

@@ -49,6 +49,7 @@ pub fn end() {
         1.0 / engine.get_frames_per_second().max(60.0)
     };
     if has_peer() {
+        visibility::look_at_a_lent_mount();
         aims::end_frame(seconds as f32);
     }
     each_session(|session| session.end_frame(seconds as f32));

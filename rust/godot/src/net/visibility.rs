@@ -3,13 +3,13 @@
 use std::cell::RefCell;
 use std::collections::HashMap;
 
-use godot::classes::MultiplayerSynchronizer;
+use godot::classes::{Engine, MultiplayerSynchronizer};
 use godot::prelude::*;
 use ride_and_wield_core::net::{Change, Handle, Kind, Peer, SERVER};
 
 use super::session::Report;
-use super::{authority, members, report};
-use crate::engine::node_ref::{NodeRef, descendants};
+use super::{authority, members, report, with_net};
+use crate::engine::node_ref::{NodeRef, descendants, object_in};
 use crate::engine::peer::Role;
 use crate::engine::report::warn_once;
 use crate::mount::state::registry;
@@ -59,10 +59,12 @@ pub fn is_shown(handle: Handle, peer: Peer) -> bool {
 /// Finds the synchronizers whose root is the actor, and listens to the new ones.
 fn search(actor: &Gd<Node>) -> Found {
     let id = actor.instance_id();
-    let before = KNOWN
-        .with_borrow_mut(|known| known.by_actor.remove(&id))
-        .unwrap_or_default();
-    let (mut found, mut filtered) = (Found::new(), Vec::new());
+    let before = KNOWN.with_borrow_mut(|known| known.by_actor.remove(&id));
+    if before.is_none() {
+        watch_children(actor);
+    }
+    let before = before.unwrap_or_default();
+    let mut found = Found::new();
     for mut synchronizer in descendants::<MultiplayerSynchronizer>(actor) {
         if synchronizer
             .get_node_or_null(&synchronizer.get_root_path())
@@ -71,15 +73,12 @@ fn search(actor: &Gd<Node>) -> Found {
         {
             continue;
         }
-        // A synchronizer processes only to run its filters.
-        if synchronizer.is_processing_internal() || synchronizer.is_physics_processing_internal() {
-            filtered.push(synchronizer.clone());
-        }
         found.push(NodeRef::to(&synchronizer));
         if !before.contains(&NodeRef::to(&synchronizer)) {
-            let actor = NodeRef::to(actor);
+            let (actor, source) = (NodeRef::to(actor), NodeRef::to(&synchronizer));
             let on_change = Callable::from_fn("review_visibility", move |_| {
-                actor.get().iter().for_each(review)
+                actor.get().iter().for_each(review);
+                source.get().iter().for_each(warn_of_filters);
             });
             synchronizer.connect("visibility_changed", &on_change);
         }
@@ -92,11 +91,42 @@ fn search(actor: &Gd<Node>) -> Found {
         }
         by_actor.insert(id, found.clone());
     });
-    filtered.iter().for_each(|it| warn_once(it, HAS_FILTERS));
+
     found
 }
 
-/// Godot tells nobody of a new synchronizer, nor of a change to one that is lent.
+/// A synchronizer processes only to run its filters.
+fn warn_of_filters(synchronizer: &Gd<MultiplayerSynchronizer>) {
+    if synchronizer.is_processing_internal() || synchronizer.is_physics_processing_internal() {
+        warn_once(synchronizer, HAS_FILTERS);
+    }
+}
+
+fn watch_children(actor: &Gd<Node>) {
+    let watched = NodeRef::to(actor);
+    let on_child = Callable::from_fn("find_synchronizer", move |arguments| {
+        let child = arguments
+            .first()
+            .and_then(|it| object_in::<MultiplayerSynchronizer>(it));
+        child.and(watched.get()).iter().for_each(look_again);
+    });
+    actor.clone().connect("child_entered_tree", &on_child);
+}
+
+/// A synchronizer that is lent to a driver emits nothing here, so one such mount is looked at in each frame.
+pub fn look_at_a_lent_mount() {
+    let turn = Engine::singleton().get_process_frames() as usize;
+    let lent = with_net(|net| {
+        net.loans
+            .keys()
+            .nth(turn.checked_rem(net.loans.len())?)
+            .copied()
+    });
+    let actor = lent.and_then(|mount| members::node_of(Handle::Mount(mount)));
+    actor.iter().for_each(look_again);
+}
+
+/// Godot tells nobody of a new synchronizer deep under the actor, nor of one that changes hands.
 pub fn look_again(actor: &Gd<Node>) {
     if KNOWN.with_borrow_mut(|known| known.by_actor.contains_key(&actor.instance_id_unchecked())) {
         review(actor);
