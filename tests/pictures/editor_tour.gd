@@ -148,7 +148,7 @@ func _file_row(path: String) -> Vector2:
 ## Clicks an item of the open menu, which is found by pointing at each place from its foot up.
 func _choose(label: String, picture := "") -> void:
 	for menu: PopupMenu in _all(get_tree().root, "PopupMenu"):
-		for height in range(menu.size.y - 12, 0, -12) if menu.visible else []:
+		for height in range(menu.size.y - 12, 0, -7) if menu.visible else []:
 			await _point(menu.position + Vector2i(60, height))
 			if (
 				menu.get_focused_item() >= 0
@@ -183,6 +183,8 @@ func _point(at: Vector2) -> void:
 
 func _mouse(arguments: PackedStringArray) -> void:
 	OS.execute("xdotool", arguments)
+	# The event takes real time to arrive, however fast the frames are.
+	OS.delay_msec(120)
 	await _wait(3)
 
 

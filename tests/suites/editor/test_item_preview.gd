@@ -239,3 +239,15 @@ func test_it_says_what_is_wrong():
 	await edit(item, "world_mesh", null)
 	check(status().contains("world_mesh"), status())
 	check_eq(held().item, null)
+
+
+func test_a_characters_own_settings_do_not_stop_the_pose():
+	var player = character()
+	var settings = {
+		pose_detail = HeldItemComponent.DETAIL_AUTOMATIC, left_handed = true, pose_weight = 0.0
+	}
+	add(player, HeldItemComponent.new(), "Held", settings).clock = HeldItemComponent.CLOCK_MANUAL
+	await preview(player)
+	await choose("Show", "Aimed")
+	check_eq(held().get_aim_amount(), 1.0)
+	check_near(await bone("RightHand"), item.main_grip.position, 0.13)

@@ -2,6 +2,8 @@
 extends "res://support/editor_case.gd"
 ## The transition preview.
 
+const StandIns := preload("res://support/stand_ins.gd")
+
 var dock: EditorDock
 var timeline: Range
 
@@ -266,3 +268,11 @@ func test_a_chosen_scene_is_shown_with_the_changes_in_its_own_tab():
 	control("Rider").edited_resource = load(file)
 	await frames(4)
 	check_eq(timeline.max_value, 2.5)
+
+
+func test_an_animal_is_no_humanoid_and_a_stocky_knight_is_one():
+	await preview(level(), StandIns.horse())
+	check(control("Status").text.contains("is no humanoid"), control("Status").text)
+	control("Rider").edited_resource = load(save(StandIns.stocky_knight()))
+	await frames(4)
+	check(not control("Status").text.contains("is no humanoid"), control("Status").text)

@@ -39,8 +39,8 @@ const MORE_PARTS: [(&str, [f32; 3], [f32; 3], f32); 3] = [
     ("Head", [0.0, 1.66, -0.08], [0.0, 1.66, -0.1], 0.018),
     ("Hips", [-0.07, 0.93, 0.0], [0.07, 0.93, 0.0], 0.095),
 ];
-/// A forearm as thick as the figure's would hide the hand.
-const SLIMMED: [(&str, f32); 2] = [("LeftHand", 0.03), ("RightHand", 0.03)];
+/// Where it differs from the figure, whose forearm would hide the hand and whose neck has a gap.
+const THICKNESS: [(&str, f32); 3] = [("LeftHand", 0.03), ("RightHand", 0.03), ("Neck", 0.04)];
 const COLOR: Color = Color::from_rgb(0.45, 0.62, 0.85);
 
 /// It faces -Z, and is 1.8 m tall.
@@ -60,13 +60,13 @@ pub fn build() -> Gd<Node3D> {
             continue;
         };
         skeleton.set_bone_parent(index, parent as i32);
-        let slimmed = SLIMMED.iter().find(|(name, _)| *name == bones.name(bone));
+        let own = THICKNESS.iter().find(|(name, _)| *name == bones.name(bone));
         let ends = [parent, bone].map(|end| bones.global_rest(end).position);
         add_limb(
             &mut surface,
             parent as i32,
             ends,
-            slimmed.map_or(radius, |it| it.1),
+            own.map_or(radius, |it| it.1),
         );
     }
     skeleton.reset_bone_poses();

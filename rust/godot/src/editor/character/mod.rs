@@ -24,6 +24,9 @@ use crate::pose::rig_settings::RigSettings;
 /// From the head's joint to the eyes of a character that faces -Z, in metres.
 pub const EYES_FROM_HEAD: Vector3 = Vector3::new(0.0, 0.11, -0.08);
 
+/// No humanoid leans further from its legs at rest, in radians.
+const MAX_STOOP: f32 = 1.0;
+
 /// What Make Rider adds. A character that has none is previewed with the same.
 pub fn new_rider(actor: &Gd<Node3D>) -> Gd<RiderComponent> {
     let mut rider = RiderComponent::new_alloc();
@@ -54,21 +57,37 @@ pub fn head_of(body: &Body, rig: &Rig) -> Option<Vector3> {
 }
 
 pub fn is_humanoid(rig: &Rig) -> bool {
-    let has_limbs = |side| rig.arm(side).is_some() && rig.leg(side).is_some();
-    rig.hips.is_some() && Side::BOTH.into_iter().all(has_limbs)
+    is_upright(rig) == Some(true)
+}
+
+/// Whether the trunk goes on from the legs. A horse has four limbs too, and they are found as arms
+/// and legs. `None` if a limb is missing.
+fn is_upright(rig: &Rig) -> Option<bool> {
+    rig.hips?;
+    let joints = |side| {
+        let (arm, leg) = (rig.arm(side)?, rig.leg(side)?);
+        Some([arm.upper, leg.upper, leg.last()].map(|bone| rig.bones.global_rest(bone).position))
+    };
+    let (left, right) = (joints(Side::Left)?, joints(Side::Right)?);
+    let [shoulders, hips, feet] = [0, 1, 2].map(|joint| left[joint].midpoint(right[joint]));
+    Some((shoulders - hips).angle_between(hips - feet) < MAX_STOOP)
 }
 
 pub fn humanoid_problem(name: &str, rig: Option<&Rig>) -> Option<String> {
-    let (lack, fix) = match rig {
-        Some(rig) if is_humanoid(rig) => return None,
-        Some(_) => (
+    let (lack, fix) = match rig.map(is_upright) {
+        Some(Some(true)) => return None,
+        Some(Some(false)) => (
+            "it does not stand upright on two legs",
+            "For an animal to ride on, use Make Mountable.",
+        ),
+        Some(None) => (
             "two arms and two legs were not found in its skeleton",
             "Name its bones in the component's bone_map.",
         ),
         None => ("it has no Skeleton3D", "Use a rigged model."),
     };
     Some(format!(
-        "{name} is no humanoid: {lack}. It can ride and carry items, but it cannot be posed. {fix}"
+        "{name} is no humanoid: {lack}. It can ride and carry items, but it cannot be posed as a person. {fix}"
     ))
 }
 

@@ -30,6 +30,8 @@ pub const BROKEN: &str =
     "A tool script has freed a part of the character. Choose another Character.";
 /// For a character with no head to go by, in metres.
 const USUAL_HEAD: Vector3 = Vector3::new(0.0, 1.55, 0.0);
+/// Room under the item for the grips' labels, in metres.
+const LABEL_ROOM: f32 = 0.12;
 const FIRST_PERSON: i32 = 1;
 
 #[derive(Clone, Copy, PartialEq)]
@@ -179,7 +181,7 @@ impl Stage {
         let world_from_item = self.world_from_item();
         if let Some((place, ends)) = world_from_item.zip(self.bounds()) {
             for end in ends.map(|end| place * end) {
-                (min, max) = (min.min(end), max.max(end));
+                (min, max) = (min.min(end - Vec3::Y * LABEL_ROOM), max.max(end));
             }
         }
         let (size, holster) = (
