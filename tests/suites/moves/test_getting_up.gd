@@ -4,7 +4,7 @@ extends "res://support/move_case.gd"
 const Ragdoll := preload("res://addons/ride_and_wield/starter/scripts/ragdoll.gd")
 
 
-func _check_gets_up(thrown: Vector3) -> void:
+func _check_gets_up(thrown: Vector3, is_twisted := false) -> void:
 	var ground := StaticBody3D.new()
 	var shape := CollisionShape3D.new()
 	shape.shape = BoxShape3D.new()
@@ -22,6 +22,10 @@ func _check_gets_up(thrown: Vector3) -> void:
 	await frames(5)
 	check(rider.throw_off(thrown).ok)
 	await seconds(3.0)
+	if is_twisted:
+		for body: PhysicalBone3D in model.find_children("*", "PhysicalBone3D", true, false):
+			if body.get(&"bone_name") == "LeftUpperLeg":
+				body.rotate_object_local(Vector3.RIGHT, 2.8)
 	check(rider.recover().ok)
 	var shots := []
 	for frame in 40:
@@ -31,6 +35,8 @@ func _check_gets_up(thrown: Vector3) -> void:
 	check_less(0.85, shots[-1][HIPS].y, "and ends standing")
 	for shot: Array in shots:
 		check_less(-0.05, shot.map(func(at): return at.y).min(), "nothing goes into the ground")
+		for foot: int in [LEFT_FOOT, RIGHT_FOOT]:
+			check_less(shot[foot].y, maxf(shots[0][foot].y, 0.25) + 0.08, "no foot is swung up")
 		if shot[HIPS].y > 0.65:
 			for foot: int in [LEFT_FOOT, RIGHT_FOOT]:
 				check_near(shot[foot], shots[-1][foot], 0.15, "the hips rise over planted feet")
@@ -38,6 +44,10 @@ func _check_gets_up(thrown: Vector3) -> void:
 
 func test_from_a_fall_forwards() -> void:
 	await _check_gets_up(Vector3(0, 3.5, -5))
+
+
+func test_with_a_thigh_that_a_loose_joint_has_let_twist_round() -> void:
+	await _check_gets_up(Vector3(0, 3.5, -5), true)
 
 
 func test_from_a_fall_backwards() -> void:

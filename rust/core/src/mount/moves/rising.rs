@@ -4,14 +4,15 @@ use glam::{Affine3A, Quat, Vec3, vec3};
 
 use super::body_solver::{BodySolver, FootStance, HandStance, Stance};
 use super::curve::{Spot, mix, outward};
-use crate::mount::clip::SolvedPosture;
+use crate::mount::clip::{LimbTargets, SolvedPosture};
 use crate::pose::{BonePose, Rig};
-use crate::rigid::smoothstep;
+use crate::rigid::{Rigid, smoothstep};
 
 pub struct Rising {
     solver: BodySolver,
     pose: SolvedPosture,
     globals: Vec<BonePose>,
+    feet_from_skeleton: Affine3A,
 }
 
 impl Rising {
@@ -21,8 +22,30 @@ impl Rising {
         Some(Self {
             pose: solver.posture.clone(),
             globals: Vec::new(),
+            feet_from_skeleton: *feet_from_skeleton,
             solver,
         })
+    }
+
+    /// Targets that draw the ankles in along the floor from where they `lay`, in the skeleton's
+    /// space. A blend of rotations alone would swing them through it, or over the head.
+    pub fn drawing_in(&self, lay: [Vec3; 2], gathered: f32) -> LimbTargets {
+        let (build, mut targets) = (self.solver.build, [None; 4]);
+        let weight = smoothstep(8.0 * gathered) * smoothstep(8.0 * (1.0 - gathered));
+        for (side, ankle) in lay.into_iter().enumerate() {
+            let under = vec3(1.1 * outward(side) * build.hip, 0.0, 0.0);
+            let at = self
+                .feet_from_skeleton
+                .transform_point3(ankle)
+                .lerp(under, gathered);
+            let at = at.with_y(at.y.max(build.ankle + 0.06 * build.leg));
+            let target = self.feet_from_skeleton.inverse() * Affine3A::from_translation(at);
+            targets[2 + side] = Rigid::from_affine(&target).map(|target| (target, weight));
+        }
+        LimbTargets {
+            targets,
+            may_lean: false,
+        }
     }
 
     /// The bones at `share` of the way from the crouch to standing. The feet stay where they are,
@@ -63,7 +86,7 @@ impl Rising {
         for (bone, pose) in bones.iter_mut() {
             *pose = self.solver.standing[*bone];
         }
-        let hop = 0.75 * build.leg * gathered * (1.0 - gathered);
+        let hop = 0.45 * build.leg * gathered * (1.0 - gathered);
         let level_from_feet = BonePose::new(Vec3::NEG_Y * hop, Quat::IDENTITY);
         (self.solver).solve(&stance, level_from_feet, bones, &mut self.globals);
         &self.pose

@@ -7,6 +7,7 @@ use glam::{Affine3A, Quat, Vec3};
 use godot::classes::{PhysicalBone3D, Skeleton3D};
 use godot::prelude::*;
 use ride_and_wield_core::mount::moves::Rising;
+use ride_and_wield_core::pose::{Rig, Side};
 use ride_and_wield_core::rigid::{Rigid, smoothstep};
 
 use super::rider_model::RiderModel;
@@ -103,7 +104,7 @@ impl LyingPose {
 }
 
 /// `None` unless the addon poses this skeleton, and it is a humanoid's.
-fn rising(skeleton: &Gd<Skeleton3D>) -> Option<Rising> {
+fn rising(skeleton: &Gd<Skeleton3D>) -> Option<(Rising, Rc<Rig>)> {
     let component = ancestors(skeleton.clone().upcast())
         .find_map(|node| setup::component_of::<RiderComponent>(&node))?;
     let rider = registry::rider_id(&component)?;
@@ -111,7 +112,8 @@ fn rising(skeleton: &Gd<Skeleton3D>) -> Option<Rising> {
     (model.is_automatic && model.body.skeleton.get()? == *skeleton).then_some(())?;
     let feet_from_world = RiderShape::of(rider).ok()?.present_feet()?.inverse();
     let feet_from_skeleton = feet_from_world * skeleton.get_global_transform().to_core();
-    Rising::new(model.rig.as_deref()?, &feet_from_skeleton)
+    let rig = model.rig?;
+    Some((Rising::new(&rig, &feet_from_skeleton)?, rig))
 }
 
 struct Fade {
@@ -119,10 +121,10 @@ struct Fade {
     /// Where each physical bone lay, in the skeleton's space.
     bones: Vec<(i32, Rigid)>,
     bone_count: i32,
-    /// Every bone's local pose as it lay.
-    lying: OnceCell<Vec<Rigid>>,
+    /// Every bone's local pose as it lay, and the ankles in the skeleton's space.
+    lying: OnceCell<(Vec<Rigid>, [Vec3; 2])>,
     /// Without it, the pose goes straight from lying to the rider's own.
-    rising: RefCell<Option<Rising>>,
+    rising: RefCell<Option<(Rising, Rc<Rig>)>>,
     elapsed: Cell<f32>,
     poser: RefCell<Poser>,
 }
@@ -145,14 +147,19 @@ fn set_local(skeleton: &mut Skeleton3D, bone: i32, pose: Rigid) {
 impl Fade {
     /// The lying pose is written whole and read back, since a bone's local pose depends on those
     /// above it. The skeleton is left as it was.
-    fn read_lying(&self, skeleton: &mut Skeleton3D) -> Vec<Rigid> {
+    fn read_lying(&self, skeleton: &mut Skeleton3D) -> (Vec<Rigid>, [Vec3; 2]) {
         let own = locals(skeleton);
         for (bone, place) in &self.bones {
             let scale = skeleton.get_bone_pose_scale(*bone);
             skeleton.set_bone_global_pose(*bone, place.to_engine());
             skeleton.set_bone_pose_scale(*bone, scale);
         }
-        let lying = locals(skeleton);
+        let ankle = |side: Side| {
+            let foot = self.rising.borrow().as_ref()?.1.leg(side)?.last();
+            Some(skeleton.get_bone_global_pose(foot as i32).origin.to_core())
+        };
+        let ankles = Side::BOTH.map(|side| ankle(side).unwrap_or_default());
+        let lying = (locals(skeleton), ankles);
         for (bone, own) in (0..).zip(own) {
             set_local(skeleton, bone, own);
         }
@@ -170,10 +177,10 @@ impl Step for Fade {
             poser::request_update(&mut skeleton);
             return drop(self.poser.take());
         }
-        let lying = self.lying.get_or_init(|| self.read_lying(&mut skeleton));
+        let (lying, ankles) = self.lying.get_or_init(|| self.read_lying(&mut skeleton));
         let between = |[from, to]: [f32; 2]| ((share - from) / (to - from)).clamp(0.0, 1.0);
         let mut gathered = smoothstep(share);
-        if let Some(rising) = &mut *self.rising.borrow_mut() {
+        if let Some((rising, _)) = &mut *self.rising.borrow_mut() {
             let weight = 1.0 - smoothstep(between(HANDS_OVER));
             gathered = smoothstep(between(GATHERS));
             (self.skeleton).blend_posture(rising.pose(gathered, between(STANDS)), weight);
@@ -184,6 +191,10 @@ impl Step for Fade {
             let position = lying.position.lerp(own.position, lifted);
             let rotation = lying.lerp(&own, gathered).rotation;
             set_local(&mut skeleton, bone, Rigid::new(position, rotation));
+        }
+        if let Some((rising, rig)) = &*self.rising.borrow() {
+            let known = vec![Cell::new(None); rig.bones.len()];
+            (self.skeleton).reach_targets(&rising.drawing_in(*ankles, gathered), rig, &known);
         }
     }
 }
