@@ -48,7 +48,7 @@ impl MovePlan {
             return self.ends[0];
         }
         let at = self.edge.offset(-0.3, 0.0, -1.9);
-        self.in_seat_frame(Spot::new(at, self.edge.yaw + 1.5))
+        self.in_seat_frame(Spot::new(at, self.edge.yaw + 2.5))
     }
 
     pub(super) fn occupant_end(&self) -> f32 {
@@ -162,11 +162,11 @@ impl Writer<'_> {
             (
                 0.43,
                 place(0.1, -0.22, mix(0.22, 0.14, high)),
-                mix(0.25, -0.05, high),
+                mix(0.05, -0.15, high),
                 0.05,
             ),
-            (0.62, place(0.52, -0.16, 0.13), -0.08, 0.05),
-            (0.84, place(1.1, 0.12, 0.14), 0.45, -0.15),
+            (0.62, place(0.52, -0.22, 0.17), -0.3, 0.05),
+            (0.84, place(1.1, 0.16, 0.18), 0.6, -0.15),
             (1.0, place(1.0, 0.0, 0.04), 0.14, 0.0),
         ];
         for (share, (hips, yaw), forwards, right) in keys {
@@ -222,10 +222,12 @@ impl Writer<'_> {
     /// Stays as it is. An occupant notices the newcomer and shrinks away.
     pub fn wait(&mut self, span: Span) {
         self.tracks.hips.hold(span.1);
-        self.tracks.lean.hold(span.1);
-        if matches!(self.plan.manner, Manner::Displaced(_)) {
-            self.look(span.1, 0.9, 0.0);
+        if !self.plan.is_displaced() {
+            return self.tracks.lean.hold(span.1);
         }
+        self.look(span.1 - 0.15, 1.1, -0.1);
+        let away = 0.24 * self.plan.edge.yaw.sin().abs();
+        self.tracks.lean.ease([span.1 - 0.3, span.1], [-0.03, away]);
     }
 
     /// Is pulled out by the left arm, chest first, with the legs catching up. Then it stumbles to `last`.
@@ -258,7 +260,7 @@ impl Writer<'_> {
         );
         self.body(span.at(0.64), brink, facing(0.7), 0.8 * bow, 0.3 * aside);
         self.body(span.at(0.83), low, thrown.yaw, 1.0 * bow, -0.1);
-        self.look(span.at(0.3), 0.9, -0.15);
+        self.look(span.at(0.3), 1.0, -0.15);
         self.look(span.at(0.7), 0.1, 0.25);
         self.tracks.ends.ease(span.times(0.25, 0.6), [0.0; 2]);
 
@@ -306,8 +308,9 @@ impl Writer<'_> {
             self.swing(RIGHT, span.times(0.5, 0.92), 0.4, &through, next);
         }
 
-        self.let_go(LEFT, span.times(0.25, 0.5));
-        self.gesture(LEFT, span.at(0.2), vec3(0.3, -0.4, 0.5), 0.0);
+        // The near arm comes up to fend the newcomer off, which is how it is caught.
+        self.let_go(LEFT, span.times(-0.1, 0.2));
+        self.gesture(LEFT, span.at(0.15), vec3(0.35, 0.1, 0.45), 1.0);
         self.gesture(LEFT, span.at(0.5), vec3(0.65, -0.35, 0.35), 1.0);
         self.gesture(LEFT, span.at(0.78), vec3(0.45, -0.3, 0.6), 1.0);
         // The far hand clings to the seat's hold for as long as it can.

@@ -56,7 +56,7 @@ impl Writer<'_> {
             at: vec3(slab.max.x + 0.6 * hand, slab.max.y + above, z),
             palm: Vec3::NEG_Y,
             fingers: vec3(-0.6, 0.0, -0.1),
-            curl: 0.4,
+            curl: 0.65,
         }
     }
 
@@ -239,7 +239,7 @@ impl Writer<'_> {
         self.lean_on_door([span.0, opens.max(span.0 + 0.22)], seat);
         // The door is given a shove, and swings the rest of the way by itself.
         let shoved = (opens + 0.4 * self.plan.door.seconds()).max(span.0 + 0.24);
-        let near = self.shoulder_over(seat) + vec3(-0.35, -0.4, -0.55) * self.build.arm;
+        let near = self.shoulder_over(seat) + vec3(-0.2, -0.6, -0.6) * self.build.arm;
         self.reach(LEFT, [shoved, shoved + 0.22], near);
         self.body(span.1, seat.at, seat.yaw + 0.1, 0.1, -0.08);
         self.look(span.1, 0.6, 0.1);

@@ -93,6 +93,7 @@ impl Writer<'_> {
         let is_in_the_open =
             self.plan.is_remote() || !matches!(self.plan.kind, MoveKind::StepIn | MoveKind::Climb);
         let is_short = is_in_the_open
+            && self.plan.kind != MoveKind::LegOver
             && !self.build.is_short()
             && start.at.distance(end.at) < 0.55
             && (end.yaw - start.yaw).abs() < 0.8;
@@ -105,8 +106,9 @@ impl Writer<'_> {
         let count = match support {
             Some(_) if settled.is_some() => 1.0,
             Some(side) => {
-                let is_lunge =
-                    self.foot(1 - side).at.distance(footing[side].at) > STRIDE * self.build.leg;
+                // By a motorcycle, the far foot turns first, or the legs would cross.
+                let is_lunge = self.plan.kind == MoveKind::LegOver
+                    || self.foot(1 - side).at.distance(footing[side].at) > STRIDE * self.build.leg;
                 effort
                     .max(0.8 * fastest)
                     .ceil()
