@@ -8,6 +8,8 @@ const PLAIN := [
 	"HeldItemComponent.FACING_PLUS_Z",
 	"HeldItemComponent.DETAIL_FULL",
 	"HeldItemComponent.DETAIL_AUTOMATIC",
+	"HeldItemComponent.CLOCK_PHYSICS",
+	"HeldItemComponent.CLOCK_MANUAL",
 ]
 
 
