@@ -25,23 +25,35 @@ static func add_to(skeleton: Skeleton3D, bones: Dictionary) -> void:
 	# The addon turns it on for as long as the rider is down.
 	simulator.active = false
 	skeleton.add_child(simulator)
+	var front := _find_front(skeleton, bones)
 	for part in PARTS:
 		for side: String in ["Left", "Right"] if "%s" in part[0] else [""]:
 			var bone := skeleton.find_bone(bones.get(part[0].replace("%s", side), ""))
 			var end := skeleton.find_bone(bones.get(part[1].replace("%s", side), ""))
 			if bone >= 0:
-				simulator.add_child(_make_part(skeleton, bone, end, part))
+				simulator.add_child(_make_part(skeleton, bone, end, part, front))
 
 
-static func _make_part(skeleton: Skeleton3D, bone: int, end: int, part: Array) -> PhysicalBone3D:
+## In the skeleton's space. It is read from the thighs, since a model may be turned in its scene.
+static func _find_front(skeleton: Skeleton3D, bones: Dictionary) -> Vector3:
+	var left := skeleton.find_bone(bones.get("LeftUpperLeg", ""))
+	var right := skeleton.find_bone(bones.get("RightUpperLeg", ""))
+	if left < 0 or right < 0:
+		return Vector3.BACK
+	var across := skeleton.get_bone_global_rest(left).origin
+	across -= skeleton.get_bone_global_rest(right).origin
+	return across.cross(Vector3.UP * skeleton.global_basis)
+
+
+static func _make_part(
+	skeleton: Skeleton3D, bone: int, end: int, part: Array, front: Vector3
+) -> PhysicalBone3D:
 	var rest := skeleton.get_bone_global_rest(bone)
 	var up := Vector3.UP * skeleton.global_basis
 	var span := up * 0.26 if end < 0 else skeleton.get_bone_global_rest(end).origin - rest.origin
 	# Forearms and shins take in the hand and the foot, and the trunk stops at the neck.
 	span *= 1.25 if "Lower" in part[0] else (0.9 if part[0] == "Hips" else 1.0)
 	# A joint twists about its X axis, and a hinge turns about its Z: an elbow forwards, a knee back.
-	var model := skeleton.owner as Node3D if skeleton.owner else skeleton.get_parent_node_3d()
-	var front := model.global_basis.z * skeleton.global_basis
 	var along := span.normalized()
 	var hinge := along.cross(front if "Arm" in part[0] else -front).normalized()
 	var frame := Transform3D(Basis(along, hinge.cross(along), hinge), rest.origin + span / 2.0)
