@@ -1,33 +1,34 @@
 extends "res://support/hold_case.gd"
-## Follows docs/first-item.md, with the code and the files that are named there.
+## Runs the code of docs/first-item.md, with the starter's character and pistol.
 
-var _page: String
+const ART := "res://addons/ride_and_wield/starter/art/"
+
 var _player: CharacterBody3D
 var _held: HeldItemComponent
 
 
 func before_each() -> void:
 	var path := ProjectSettings.globalize_path("res://").path_join("../docs/first-item.md")
-	_page = FileAccess.get_file_as_string(path)
+	var page := FileAccess.get_file_as_string(path)
 	var source := ""
-	for block in _page.split("```gdscript\n").slice(1):
+	for block in page.replace("\r", "").split("```gdscript\n").slice(1):
 		source += block.get_slice("```", 0)
 	var script: GDScript = Wielder.with(GDScript.new(), {source_code = source})
 	check_eq(script.reload(), OK)
 	_player = script.new()
-	var model: Node3D = _named_file("tscn").instantiate()
+	var model: Node3D = load(ART + "humanoid/humanoid.tscn").instantiate()
 	model.rotation.y = PI
 	_player.add_child(model)
 	for type in ["Camera3D", "HeldItemComponent", "FirstPersonCameraComponent"]:
 		_player.add_child(ClassDB.instantiate(type), true)
 	_player.get_node("Camera3D").position.y = 1.65
 	var pistol := NativeFirstPersonItemConfig.new()
-	pistol.first_person_mesh = _named_file("res")
+	pistol.first_person_mesh = load(ART + "meshes/pistol.res")
 	pistol.world_mesh = pistol.first_person_mesh
 	pistol.hold_style = NativeFirstPersonItemConfig.HOLD_PISTOL
 	pistol.main_grip = Wielder.with(ItemGrip.new(), {trigger = true})
 	pistol.feel = ItemFeel.new()
-	_player.pistol = pistol
+	_player.weapon = pistol
 	add_child(_player)
 	_held = _player.held
 
@@ -57,7 +58,7 @@ func test_the_buttons_aim_fire_and_put_away() -> void:
 func test_the_second_hand_joins_and_a_sprint_lowers_both() -> void:
 	var skeleton := Cast.skeleton(_player)
 	var pose := Wielder.FinalPose.new(skeleton)
-	_player.pistol.off_grip = Wielder.with(ItemGrip.new(), {radius = 0.036})
+	_player.weapon.off_grip = Wielder.with(ItemGrip.new(), {radius = 0.036})
 	await frames(4)
 	var height := _held.get_world_item().global_position.y
 	_player.set_sprinting(true)
@@ -65,11 +66,6 @@ func test_the_second_hand_joins_and_a_sprint_lowers_both() -> void:
 	var handle := _held.get_world_item().global_position
 	check_less(handle.y, height - 0.25)
 	check_less(pose.in_world(skeleton.find_bone("LeftHand")).origin.distance_to(handle), 0.13)
-
-
-func _named_file(extension: String) -> Resource:
-	var found := RegEx.create_from_string("addons/\\S+\\." + extension).search(_page)
-	return load("res://" + found.get_string())
 
 
 func _send(event: InputEvent, properties: Dictionary) -> void:

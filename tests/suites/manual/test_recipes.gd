@@ -1,5 +1,5 @@
 extends "res://support/network_case.gd"
-## Runs the scripts of the README, the tutorials and the recipes, as those pages give them.
+## Runs the scripts of the README, the first tutorial and the recipes, as those pages give them.
 
 const STARTER = "res://addons/ride_and_wield/starter/"
 const StarterRagdoll = preload(STARTER + "scripts/ragdoll.gd")
@@ -16,7 +16,9 @@ class Target:
 ## The first script under a heading.
 func script_under(heading, page = "docs/recipes.md"):
 	var path = ProjectSettings.globalize_path("res://").path_join("..").path_join(page)
-	var section = FileAccess.get_file_as_string(path).split("## %s\n" % heading)[1]
+	var section = (
+		FileAccess.get_file_as_string(path).replace("\r", "").split("## %s\n" % heading)[1]
+	)
 	var script = GDScript.new()
 	script.source_code = section.get_slice("```gdscript\n", 1).get_slice("```", 0)
 	check_eq(script.reload(), OK, heading)
@@ -114,30 +116,6 @@ func test_the_first_mounts_car_drives_towards_its_front():
 	check_less(0.5, car.position.x, "+X is on the left of a car that faces +Z")
 
 
-func test_the_first_items_holder_aims_and_puts_away():
-	var script = script_under("Use it on a character of your own", "docs/first-item.md")
-	var player = build_character(script, HeldItemComponent.new())
-	add(player, Camera3D.new(), "Camera3D", Vector3.UP * 1.65)
-	add(player, FirstPersonCameraComponent.new())
-	player.weapon = load(STARTER + "pistol.tres")
-	add(self, player)
-	var motion = InputEventMouseMotion.new()
-	motion.relative = Vector2(0, -100)
-	var click = InputEventMouseButton.new()
-	click.button_index = MOUSE_BUTTON_RIGHT
-	click.pressed = true
-	for event in [motion, click]:
-		get_viewport().push_input(event, true)
-	await until(func(): return player.held.get_aim_amount() == 1.0)
-	check_near(player.held.aim_pitch, 0.3, 0.01)
-	check(player.held.get_first_person_item().is_visible_in_tree())
-	var accept = InputEventAction.new()
-	accept.action = &"ui_accept"
-	accept.pressed = true
-	get_viewport().push_input(accept)
-	check_eq(player.held.item, null)
-
-
 func test_a_horse_is_ridden():
 	ground()
 	var horse = add_vehicle("horse.tscn", "A horse")
@@ -196,7 +174,7 @@ func test_the_server_sees_a_client_aim_and_counts_its_hit():
 	for game in [server, client]:
 		var held = HeldItemComponent.new()
 		held.equippable_items = [load(STARTER + "rifle.tres")]
-		held.set(&"replicate_presentation", true)
+		held.replicate_presentation = true
 		var player = build_character(script, held)
 		add(player, Camera3D.new(), "Camera3D", Vector3.UP * 1.65)
 		add(player, FirstPersonCameraComponent.new())
