@@ -10,8 +10,8 @@ use super::Delivery;
 pub const SECONDS_BETWEEN_SAMPLES: f64 = 0.05;
 /// An aim that has not changed for this many rounds is at rest.
 const ROUNDS_TO_REST: u8 = 3;
-/// Longer than the time between samples, so that one that is a little late causes no halt.
-const GLIDE_SECONDS: f32 = 0.08;
+/// Over twice the time between samples, so that one that is lost, or that misses the server's round, causes no halt.
+const GLIDE_SECONDS: f32 = 0.11;
 const STEPS_PER_TURN: f32 = 4096.0;
 
 /// Pitch and yaw in twelve bits each, which is 0.088 degrees a step.
@@ -155,7 +155,7 @@ mod tests {
     fn a_glide_is_even_and_ends_on_its_target() {
         let (mut glide, mut value) = (Some(Glide::to(8.0)), 0.0);
         for expected in [3.0, 6.0, 8.0, 8.0] {
-            value = Glide::step(&mut glide, value, 0.03);
+            value = Glide::step(&mut glide, value, GLIDE_SECONDS * 3.0 / 8.0);
             assert!((value - expected).abs() < 1e-4);
         }
         assert!(glide.is_none());
