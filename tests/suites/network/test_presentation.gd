@@ -46,12 +46,17 @@ func test_the_owners_values_reach_every_peer_and_a_late_joiner():
 	await all_agree_with(hands[1])
 
 
-func test_the_servers_values_reach_every_peer_and_a_bystanders_reach_none():
+func test_the_servers_values_reach_every_peer_and_a_bystanders_are_refused():
 	var before = values_of(hands[0])
+	await arm()
+	expect_warning("does not control the character")
 	change_everything(hands[2])
+	check(not hands[2].play_action("wave"))
 	hands[2].aim_pitch = 1.0
 	await pass_frames(30)
 	check_eq([values_of(hands[0]), values_of(hands[1]), hands[0].aim_pitch], [before, before, 0.0])
+	hands[2].pose_weight = 1.0
+	check_eq(values_of(hands[2]), before, "only the aim and the weight can be set there")
 	hands[0].off_hand_item = load(TORCH)
 	hands[0].carried_items = [load(TORCH)]
 	hands[0].pose_weight = 0.0
@@ -76,6 +81,18 @@ func test_nothing_is_sent_while_it_is_off_and_a_peer_that_turns_it_on_catches_up
 		await pass_frames(20)
 	await all_agree_with(hands[0])
 	check_near(hands[2].aim_pitch, 0.3, STEP)
+
+
+func test_a_late_joiner_sees_no_draw_of_an_item_that_was_up_already():
+	rifle.draw_time = 1.0
+	await arm(rifle)
+	check(not hands[2].is_item_ready(), "one who was there sees it")
+	await hands[2].item_ready
+	var early_node = make_game()
+	var late = [add_character(early_node), add_character(await join())]
+	await join(early_node)
+	for held in late:
+		check(held.item == rifle and held.is_item_ready())
 
 
 func test_changes_to_different_values_cross_and_neither_is_lost():

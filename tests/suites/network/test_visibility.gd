@@ -98,6 +98,7 @@ func test_a_mount_that_is_lent_to_its_driver_stays_hidden_from_the_others():
 
 
 func test_a_synchronizer_that_a_client_owns_hides_nothing():
+	expect_warning("It hides nothing from other peers")
 	for synchronizer in synchronizers:
 		synchronizer.set_multiplayer_authority(id(games[1]))
 	hands.append(add_character(await join()))

@@ -69,6 +69,12 @@ impl ClientHost for Game<'_> {
         settings::write(handle, settings);
     }
 
+    fn skip_draws(&mut self, handle: Handle) {
+        if let Handle::Item(holder) = handle {
+            presentation::skip_draws(holder);
+        }
+    }
+
     fn is_acting(&mut self, handle: Handle) -> bool {
         matches!(handle, Handle::Item(holder) if presentation::is_acting(holder))
     }

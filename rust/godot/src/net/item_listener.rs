@@ -29,6 +29,10 @@ impl control::Listener for ItemListener {
         super::catch_up(actor);
     }
 
+    fn permits_change(&self, component: &Gd<HeldItemComponent>) -> bool {
+        presentation::permits_change(component)
+    }
+
     fn changed(&self, component: &Gd<HeldItemComponent>, change: ItemChange) {
         presentation::send(component, change);
     }

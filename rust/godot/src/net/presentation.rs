@@ -24,6 +24,8 @@ type Component = Gd<HeldItemComponent>;
 
 pub const NOT_ALLOWED: &str = "The server has refused a change. A client may put only what `equippable_items` lists in `off_hand_item` or `carried_items`, and `replicate_presentation` must be on for every peer.";
 
+const NOT_CONTROLLED: &str = "This peer does not control the character, so with `replicate_presentation` on it cannot change its tags, aiming, slots, stowing or actions. Do that only on the server, or where `is_multiplayer_authority()` is true.";
+
 /// There is one for each component in the tree that has `replicate_presentation` on.
 #[derive(Default)]
 pub struct Presenter {
@@ -102,6 +104,19 @@ fn carried_by(component: &Component) -> Vec<ItemName> {
         );
     }
     names
+}
+
+/// A client's change to another's character would leave that client wrong for good.
+pub fn permits_change(component: &Component) -> bool {
+    let id = items::id_of(component);
+    let is_refused = with_presenter(id, |it| it.is_following) == Some(false)
+        && super::is_online(Handle::Item(id))
+        && Role::at(component.upcast_ref()).is_client()
+        && !component.bind().is_controlled_here();
+    if is_refused {
+        warn_once(component, NOT_CONTROLLED);
+    }
+    !is_refused
 }
 
 /// Tells the other peers of what a script has just done here.
@@ -276,6 +291,12 @@ pub fn perform(id: i64, cue: &Cue, age: f64) -> bool {
         Cue::Seated { .. } | Cue::StopSeated => {}
     }
     true
+}
+
+pub fn skip_draws(id: i64) {
+    if let Some(component) = replicated(id) {
+        quietly(&component, || HeldItem::of(&component).skip_draws());
+    }
 }
 
 pub fn is_acting(id: i64) -> bool {

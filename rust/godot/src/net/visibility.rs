@@ -17,6 +17,8 @@ use crate::mount::state::world::read_world;
 
 const HAS_FILTERS: &str = "`follow_visibility` ignores its visibility filters, since Godot lets no extension read them. Call `set_visibility_for` on the server instead.";
 
+const NOT_SERVERS: &str = "It hides nothing from other peers, since a client owns it. For `follow_visibility`, give the actor a synchronizer of the server's: call `set_multiplayer_authority(1)` on it after setting the actor's.";
+
 type Found = Vec<NodeRef<MultiplayerSynchronizer>>;
 
 /// The synchronizers of each actor that a server has asked about.
@@ -51,8 +53,13 @@ pub fn is_shown(handle: Handle, peer: Peer) -> bool {
     let mut counted = (found.iter().filter_map(NodeRef::get))
         .filter(|it| [Some(SERVER), borrower].contains(&Some(it.get_multiplayer_authority())))
         .peekable();
-    counted.peek().is_none()
-        || actor.get_multiplayer_authority() == peer
+    if counted.peek().is_none() {
+        let mut private =
+            (found.iter().filter_map(NodeRef::get)).filter(|it| !it.is_visibility_public());
+        private.next().inspect(|it| warn_once(it, NOT_SERVERS));
+        return true;
+    }
+    actor.get_multiplayer_authority() == peer
         || counted.any(|it| it.is_visibility_public() || it.get_visibility_for(peer))
 }
 

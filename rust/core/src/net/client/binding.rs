@@ -83,6 +83,7 @@ impl Client {
             name: (kind, path.clone()),
             handle: None,
             was_bound: false,
+            is_old: !self.is_welcomed,
             settings: None,
             ride: None,
             lasting: Lasting::default(),

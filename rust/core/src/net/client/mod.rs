@@ -31,6 +31,8 @@ pub trait ClientHost: Host {
     fn land(&mut self, rider: RiderId, seat: SeatId, spot: Spot);
     /// A mount's parent is already set in the world.
     fn set_settings(&mut self, handle: Handle, settings: Settings<MountId>);
+    /// The character has held its items since before this peer could know, so they are not drawn again.
+    fn skip_draws(&mut self, handle: Handle);
     /// Whether a held-item component is playing an action.
     fn is_acting(&mut self, handle: Handle) -> bool;
     fn refused(&mut self, subject: Handle, request: Request<SeatId>, refusal: Refusal);
@@ -40,6 +42,8 @@ struct Entry {
     name: (Kind, String),
     handle: Option<Handle>,
     was_bound: bool,
+    /// It came in a snapshot or out of hiding, and its settings have yet to be applied.
+    is_old: bool,
     settings: Option<Settings<NetId>>,
     ride: Option<Ride>,
     lasting: Lasting,
@@ -225,7 +229,10 @@ impl Client {
             ToClient::Forget { id } => self.forget(host, id),
             ToClient::Hidden { id } => self.lose_sight_of(host, id),
             ToClient::Heard { number } => self.heard_cue = number,
-            ToClient::Shown { id } => self.newly_bound.push(id),
+            ToClient::Shown { id } => {
+                self.entries.entry(id).and_modify(|it| it.is_old = true);
+                self.newly_bound.push(id);
+            }
             ToClient::Aim { id, number, sample } => self.take_aim(host, id, (number, sample)),
             ToClient::Cue {
                 id,
@@ -371,6 +378,10 @@ impl Client {
         }
         let (handle, was_acting) = (*handle, host.is_acting(*handle));
         host.set_settings(handle, settings);
+        let is_old = (self.entries.get_mut(&id)).is_some_and(|it| std::mem::take(&mut it.is_old));
+        if is_old && !self.is_predicting(handle) {
+            host.skip_draws(handle);
+        }
         // An action that reached the server after this change goes on there. Any other is about to be stopped.
         if was_acting && !host.is_acting(handle) {
             self.replay_cue(id);

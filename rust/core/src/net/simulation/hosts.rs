@@ -253,6 +253,7 @@ impl ClientHost for Game {
             _ => {}
         }
     }
+    fn skip_draws(&mut self, _: Handle) {}
     fn is_acting(&mut self, handle: Handle) -> bool {
         self.hands
             .get(&handle)

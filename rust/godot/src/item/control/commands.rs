@@ -8,7 +8,7 @@ use ride_and_wield_core::item::stowing::Activity;
 use ride_and_wield_core::tag::TagSet;
 
 use super::held_item::HeldItem;
-use super::listener::{ItemChange, notify};
+use super::listener::{ItemChange, all_agree, notify};
 use super::refresh::Stale;
 use crate::engine::object_array::ObjectArray;
 use crate::engine::peer::{self, Role};
@@ -120,7 +120,10 @@ pub fn assign_off_hand_item(component: &Gd<HeldItemComponent>, item: Option<Gd<C
         let _previous = held.state.borrow_mut().set_off_hand_item(item);
         held.state.borrow_mut().forget_ready();
         component.clone().update_configuration_warnings();
-    } else if held.allows_thread() && check_config(component, item.as_ref()) {
+    } else if held.allows_thread()
+        && (held.off_hand_item() == item || held.may_change())
+        && check_config(component, item.as_ref())
+    {
         let previous = held.state.borrow_mut().set_off_hand_item(item.clone());
         if previous != item {
             held.announce(ItemChange::OffHand);
@@ -131,6 +134,9 @@ pub fn assign_off_hand_item(component: &Gd<HeldItemComponent>, item: Option<Gd<C
 
 pub fn set_carried(mut component: Gd<HeldItemComponent>, items: ObjectArray<Config>) {
     let held = HeldItem::of(&component);
+    if !held.may_change() {
+        return;
+    }
     component.bind_mut().carried_items = items;
     component.update_configuration_warnings();
     if held.allows_thread() {
@@ -141,7 +147,7 @@ pub fn set_carried(mut component: Gd<HeldItemComponent>, items: ObjectArray<Conf
 
 pub fn set_tags(mut component: Gd<HeldItemComponent>, list: PackedStringArray) {
     let held = HeldItem::of(&component);
-    if component.bind().tags != list && held.allows_thread() {
+    if component.bind().tags != list && held.allows_thread() && held.may_change() {
         held.state.borrow_mut().set_tags(tags::set(&list));
         component.bind_mut().tags = list;
         held.announce(ItemChange::Tags);
@@ -150,6 +156,10 @@ pub fn set_tags(mut component: Gd<HeldItemComponent>, list: PackedStringArray) {
 }
 
 impl HeldItem {
+    fn may_change(&self) -> bool {
+        (self.component()).is_none_or(|it| all_agree(|listener| listener.permits_change(&it)))
+    }
+
     pub(in crate::item) fn announce(&self, change: ItemChange) {
         if let Some(component) = self.component() {
             notify(|listener| listener.changed(&component, change));
@@ -178,7 +188,7 @@ impl HeldItem {
 
     /// The game's own stowing, which counts beside a ride's.
     pub fn set_stowed(self: &Rc<Self>, is_stowed: bool) {
-        if self.allows_thread() && self.is_stowed_by_game() != is_stowed {
+        if self.allows_thread() && self.is_stowed_by_game() != is_stowed && self.may_change() {
             let is_seen = self.state.borrow_mut().set_stowed_by_game(is_stowed);
             self.announce(ItemChange::Stowing);
             if is_seen {
@@ -188,14 +198,15 @@ impl HeldItem {
     }
 
     pub fn set_aiming(self: &Rc<Self>, is_aiming: bool) {
-        if self.allows_thread() && self.state.borrow_mut().set_aiming(is_aiming) {
+        if self.allows_thread() && self.is_aiming() != is_aiming && self.may_change() {
+            self.state.borrow_mut().set_aiming(is_aiming);
             self.announce(ItemChange::Aiming);
             self.refresh(Stale::Tags);
         }
     }
 
     pub fn request_kick(self: &Rc<Self>, strength: f32) {
-        if self.allows_thread() && !self.keep_kick(strength) {
+        if self.allows_thread() && !self.keep_kick(strength) && self.may_change() {
             self.kick(strength);
             self.announce(ItemChange::Kick(strength));
         }
@@ -208,6 +219,11 @@ impl HeldItem {
         }
         if self.is_manual() {
             return self.act_manually(&request);
+        }
+        let is_change =
+            matches!(request, ActionRequest::Play(_)) || self.snapshot().action.is_some();
+        if is_change && !self.may_change() {
+            return false;
         }
         self.announce(ItemChange::Action(&request));
         let can_act = self.is_live.get() && !self.state.borrow().is_leaving();

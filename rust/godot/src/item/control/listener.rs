@@ -43,6 +43,11 @@ pub trait Listener: Sync {
     /// A script on this peer has equipped `item`. The display has yet to catch up.
     fn equipped(&self, _component: &Gd<HeldItemComponent>, _item: Option<&Gd<Config>>) {}
 
+    /// Whether a script may make an [`ItemChange`]. A listener that refuses also warns.
+    fn permits_change(&self, _component: &Gd<HeldItemComponent>) -> bool {
+        true
+    }
+
     /// The state has changed. The display has yet to catch up.
     fn changed(&self, _component: &Gd<HeldItemComponent>, _change: ItemChange) {}
 
@@ -58,6 +63,11 @@ static LISTENERS: OnceLock<&[&dyn Listener]> = OnceLock::new();
 /// Listeners are called in this order. Only the first call has an effect.
 pub fn set_listeners(listeners: &'static [&'static dyn Listener]) {
     LISTENERS.get_or_init(|| listeners);
+}
+
+pub(super) fn all_agree(ask: impl Fn(&dyn Listener) -> bool) -> bool {
+    let listeners = LISTENERS.get().copied().unwrap_or_default();
+    listeners.iter().all(|listener| ask(*listener))
 }
 
 pub(super) fn notify(call: impl Fn(&dyn Listener)) {

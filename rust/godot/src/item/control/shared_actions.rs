@@ -7,6 +7,7 @@ use godot::classes::{Animation, AnimationMixer, AnimationPlayer};
 use godot::prelude::*;
 
 use super::held_item::HeldItem;
+use super::refresh::Stale;
 use crate::engine::node_ref::descendants;
 use crate::item::data::clip_source::ClipSource;
 use crate::item::display::presentation::{ActionRequest, Play};
@@ -19,6 +20,12 @@ impl HeldItem {
     pub fn is_ready_to_act(&self) -> bool {
         let state = self.state.borrow();
         self.is_live.get() && !state.is_changing() && state.in_hands() != [None; 2]
+    }
+
+    /// Puts the items in the hands with no draw.
+    pub fn skip_draws(self: &Rc<Self>) {
+        self.state.borrow_mut().finish_moves();
+        self.refresh(Stale::Item);
     }
 
     pub fn has_skeleton(&self) -> bool {
