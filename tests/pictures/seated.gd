@@ -1,8 +1,8 @@
 extends SceneTree
 ## Films what a body does in its seat, with a row for each rig and view.
 ##
-##     tests/pictures/render seated                      # the pictures of the manual
-##     tests/pictures/render seated --out=/tmp/strips --rigs=show+m2m steer slump:bench
+##     cargo xtask pictures seated  # the pictures of the manual
+##     cargo xtask pictures seated -- --out=/tmp/strips --rigs=show+m2m steer slump:bench
 ##
 ## Each job is `SCENE[:MOUNT[:VIEW+VIEW]]`, with the scenes below and the names in `models.gd`.
 

@@ -64,6 +64,12 @@ mod tests {
     }
 
     #[test]
+    fn every_link_and_picture_leads_somewhere() {
+        let problems = broken_links(&pages().unwrap(), |path| root().join(path).is_file());
+        assert!(problems.is_empty(), "{}", problems.join("\n"));
+    }
+
+    #[test]
     fn every_picture_is_shown() {
         let pages = pages().unwrap();
         let mut unused = files_in(&root().join(IMAGES)).unwrap();
