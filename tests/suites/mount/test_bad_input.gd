@@ -118,7 +118,7 @@ func test_wrong_set_ups_warn_once_with_the_fix():
 
 
 func test_an_array_given_the_wrong_class_warns_and_keeps_the_rest():
-	expect_warning("An array of MountSeat3D")
+	expect_warning("Seat0: `shuffle_targets` was given")
 	seat(car).shuffle_targets = [self, seat(car, 1)]
 	check_eq(seat(car).shuffle_targets, [null, seat(car, 1)])
 	seat(car, 1).shuffle_targets.append(seat(car))

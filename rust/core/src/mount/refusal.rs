@@ -19,7 +19,7 @@ pub enum Refusal {
     Full = 6,
     #[error("That seat is taken")]
     SeatTaken = 7,
-    #[error("It is locked")]
+    #[error("The mount or the seat is locked")]
     Locked = 8,
     #[error("No way in is within reach")]
     TooFar = 9,

@@ -9,6 +9,7 @@ use godot::prelude::*;
 use godot::register::property::{Export, Var};
 
 use super::node_ref::object_in;
+use super::report;
 
 /// An `Array[T]` property. A bare `Array<Option<Gd<T>>>` refuses `[a, b]`, which is untyped, with a
 /// script error; this copies it into a typed array, as the engine's own properties do.
@@ -34,11 +35,18 @@ where
     }
 }
 
-impl<T: GodotClass> From<AnyArray> for ObjectArray<T>
+impl<T: GodotClass> ObjectArray<T>
 where
     Option<Gd<T>>: Element,
 {
-    fn from(array: AnyArray) -> Self {
+    /// For a node's setter, so that a warning can name the node and the property.
+    pub fn assigned<N: Inherits<Node>>(array: &AnyArray, node: &Gd<N>, property: &str) -> Self {
+        Self::read(array, |problem| {
+            report::warn(node, format!("`{property}` {problem}"));
+        })
+    }
+
+    fn read(array: &AnyArray, warn: impl Fn(String)) -> Self {
         let slot = |index: usize| {
             let element = array.get(index).unwrap_or_default();
             let object = object_in::<T>(&element);
@@ -47,13 +55,25 @@ where
                     || !matches!(element.get_type(), VariantType::NIL | VariantType::OBJECT))
             {
                 let class = T::class_id();
-                godot_warn!(
-                    "An array of {class} was given {element} at index {index}, so that slot is left empty. Put a {class} there."
-                );
+                warn(format!(
+                    "was given {element} at index {index}, so that slot is left empty. Put a {class} there."
+                ));
             }
             object
         };
         Self((0..array.len()).map(slot).collect())
+    }
+}
+
+impl<T: GodotClass> From<AnyArray> for ObjectArray<T>
+where
+    Option<Gd<T>>: Element,
+{
+    fn from(array: AnyArray) -> Self {
+        let class = T::class_id();
+        Self::read(&array, |problem| {
+            godot_warn!("An array of {class} {problem}");
+        })
     }
 }
 

@@ -50,7 +50,7 @@ pub fn take_weight(id: i64, weight: u8) {
 /// The weight that the character has, or is gliding to.
 pub fn weight_of(id: i64, held: &HeldItem) -> u8 {
     let glide = with_presenter(id, |presenter| presenter.watch.weight).flatten();
-    (glide.map_or(held.controls().weight, |glide| glide.target) * 255.0).round() as u8
+    (glide.map_or(held.pose_weight(), |glide| glide.target) * 255.0).round() as u8
 }
 
 /// A character at rest costs no call into the engine.
@@ -87,7 +87,7 @@ impl Watch {
     pub fn of(held: &Rc<HeldItem>) -> Self {
         Self {
             held: Rc::downgrade(held),
-            last_weight: held.controls().weight,
+            last_weight: held.pose_weight(),
             ..Self::default()
         }
     }
@@ -107,7 +107,7 @@ impl Watch {
 
     /// Returns whether a script's change is to be sent now.
     fn step_weight(&mut self, held: &HeldItem, seconds: f32) -> bool {
-        let mut weight = held.controls().weight;
+        let mut weight = held.pose_weight();
         if weight != self.last_weight {
             (self.weight, self.is_weight_unsent) = (None, true);
         } else if self.weight.is_some() {

@@ -77,10 +77,16 @@ fn sync_actor(actor: &Gd<Node>) {
             .hands_in_use
             .replace(Some(Box::new(in_use)));
     }
+    held.set_limp(rider.is_some_and(is_limp));
     held.set_ride(
         rider.map(ride_tags).unwrap_or_default(),
         rider.map_or(Activity::OnFoot, activity),
     );
+}
+
+/// On foot, the game's own clips show a death, and `pose_weight` makes room for them.
+fn is_limp(rider: RiderId) -> bool {
+    read_world(|world| world.is_incapacitated(rider) && world.state(rider).carrier().is_some())
 }
 
 fn ride_tags(rider: RiderId) -> TagSet {

@@ -239,21 +239,21 @@ impl FirstPersonCameraComponent {
     /// Sets [member full_body_meshes].
     #[func]
     fn set_full_body_meshes(&mut self, meshes: AnyArray) {
-        self.full_body_meshes = meshes.into();
+        self.full_body_meshes = ObjectArray::assigned(&meshes, &self.to_gd(), "full_body_meshes");
         self.refresh();
     }
 
     /// Sets [member upper_body_meshes].
     #[func]
     fn set_upper_body_meshes(&mut self, meshes: AnyArray) {
-        self.upper_body_meshes = meshes.into();
+        self.upper_body_meshes = ObjectArray::assigned(&meshes, &self.to_gd(), "upper_body_meshes");
         self.refresh();
     }
 
     /// Sets [member lower_body_meshes].
     #[func]
     fn set_lower_body_meshes(&mut self, meshes: AnyArray) {
-        self.lower_body_meshes = meshes.into();
+        self.lower_body_meshes = ObjectArray::assigned(&meshes, &self.to_gd(), "lower_body_meshes");
         self.refresh();
     }
 

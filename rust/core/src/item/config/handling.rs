@@ -2,6 +2,7 @@
 //!
 //! Positions are in the item's frame, in metres: -Z is where the item points, and +Y is up.
 
+use std::f32::consts::TAU;
 use std::ops::RangeInclusive;
 
 use glam::{EulerRot, Quat, Vec3};
@@ -11,6 +12,10 @@ use crate::rigid::Rigid;
 
 /// No point of an item is further from its origin than this, in metres.
 const MAX_ITEM_SIZE: f32 = 10.0;
+/// No grip, end or sight is further from the item's model than this, in metres.
+const MAX_FROM_MODEL: f32 = 1.0;
+/// A greater angle than a full turn is surely in degrees.
+const MAX_ANGLE: f32 = TAU + 0.01;
 /// No place of a custom hold is further from the shoulders than this, in arm lengths.
 const MAX_HOLD_DISTANCE: f32 = 3.0;
 const RADIUS_RANGE: RangeInclusive<f64> = 0.0..=0.5;
@@ -220,6 +225,46 @@ impl Handling {
         }
         self
     }
+
+    /// As [`repaired`](Self::repaired), for the points that lie far from a model with these corners.
+    pub fn on_model(mut self, bounds: Option<[Vec3; 2]>, problems: &mut Vec<String>) -> Self {
+        let Some([min, max]) = bounds else {
+            return self;
+        };
+        let nearest = |point: Vec3| point.max(min).min(max);
+        let mut is_astray = |field: &str, point: Vec3| {
+            let distance = point.distance(nearest(point));
+            if distance > MAX_FROM_MODEL {
+                problems.push(format!(
+                    "{field} is {point}, which is {distance:.1} m from the model. Give it in metres, in the frame that world_transform puts the model in."
+                ));
+            }
+            distance > MAX_FROM_MODEL
+        };
+        for (field, grip) in [
+            ("main_grip.position", &mut self.main_grip),
+            ("off_grip.position", &mut self.off_grip),
+        ] {
+            if let Some(grip) = grip
+                .as_mut()
+                .filter(|it| is_astray(field, it.place.position))
+            {
+                grip.place.position = nearest(Vec3::ZERO);
+            }
+        }
+        // A viewmodel's sight is measured on another model.
+        let sight = (self.attach == Attach::Hand).then_some(("sight_position", &mut self.sight));
+        let ends = [
+            ("stock_position", &mut self.stock),
+            ("muzzle_position", &mut self.muzzle),
+        ];
+        for (field, point) in ends.into_iter().chain(sight) {
+            if *point != Vec3::ZERO && is_astray(field, *point) {
+                *point = Vec3::ZERO;
+            }
+        }
+        self
+    }
 }
 
 /// The member of `all` that a constant numbers. A number that is no constant gives the first, and a problem.
@@ -264,6 +309,11 @@ impl Repair<'_> {
         if !angles.is_finite() {
             self.0.push(format!(
                 "{field} is {angles}. Give it finite angles in radians."
+            ));
+            *angles = default;
+        } else if angles.abs().max_element() > MAX_ANGLE {
+            self.0.push(format!(
+                "{field} is {angles}, which is over a full turn. Scripts give angles in radians, so use deg_to_rad()."
             ));
             *angles = default;
         }

@@ -21,6 +21,9 @@ static AIMING: LazyLock<TagSet> = LazyLock::new(|| TagSet::parse(["State.Aiming"
 static LOWERING: LazyLock<TagSet> =
     LazyLock::new(|| TagSet::parse(["State.Sprinting", "State.Lowered"]));
 
+/// The seconds in which the held pose of a character that goes limp fades out, or back in.
+const LIMP_TIME: f32 = 0.3;
+
 /// How long an item's moves take, in seconds.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Times {
@@ -48,6 +51,8 @@ pub struct ItemState<Item> {
     has_lowering_tag: bool,
     lowering: Fade,
     pose_weight: f32,
+    is_limp: bool,
+    limpness: Fade,
 }
 
 impl<Item> Default for ItemState<Item> {
@@ -67,6 +72,8 @@ impl<Item> Default for ItemState<Item> {
             has_lowering_tag: false,
             lowering: Fade::default(),
             pose_weight: 1.0,
+            is_limp: false,
+            limpness: Fade::default(),
         }
     }
 }
@@ -109,6 +116,7 @@ impl<Item: Clone + PartialEq> ItemState<Item> {
             // Nothing steps these while the hands are empty.
             self.sights = Fade::default();
             self.lowering.head_for(self.is_lowered(), 0.0);
+            self.limpness.head_for(self.is_limp, 0.0);
         }
         (self.hands.each_mut()).map(|hand| hand.switch(&times_of, is_posed))
     }
@@ -235,6 +243,15 @@ impl<Item: Clone + PartialEq> ItemState<Item> {
         replace(&mut self.is_aiming, is_aiming)
     }
 
+    pub fn pose_weight(&self) -> f32 {
+        self.pose_weight
+    }
+
+    /// A limp character has no held pose, whatever its `pose_weight` is.
+    pub fn set_limp(&mut self, is_limp: bool) {
+        self.is_limp = is_limp;
+    }
+
     pub fn set_pose_weight(&mut self, weight: f32) {
         self.pose_weight = weight.clamp(0.0, 1.0);
     }
@@ -262,6 +279,8 @@ impl<Item: Clone + PartialEq> ItemState<Item> {
     pub fn advance_lowering(&mut self, delta: f32) {
         self.lowering.head_for(self.is_lowered(), self.times.lower);
         self.lowering.advance(delta);
+        self.limpness.head_for(self.is_limp, LIMP_TIME);
+        self.limpness.advance(delta);
     }
 
     pub fn controls(&self) -> Controls {
@@ -272,7 +291,7 @@ impl<Item: Clone + PartialEq> ItemState<Item> {
                 .in_hand()
                 .map_or(0.0, |_| self.sights.level() * main.drawn()),
             lowered: self.lowering.level(),
-            weight: self.pose_weight,
+            weight: self.pose_weight * (1.0 - self.limpness.level()),
             drawn: main.drawn(),
             off_drawn: off.drawn(),
         }

@@ -10,6 +10,7 @@ use ride_and_wield_core::item::aim::Aim;
 
 use super::setup_check;
 use crate::engine::node_ref::object_in;
+use crate::engine::object_array::ObjectArray;
 use crate::engine::report::{warn, warn_once};
 use crate::engine::tags;
 use crate::item::control::{self, HeldItem, ItemChange, Origin, Stale, lifecycle};
@@ -175,7 +176,7 @@ impl data::component::HeldItemComponent {
     /// Returns [member pose_weight].
     #[func]
     pub(in crate::item) fn get_pose_weight(&self) -> f32 {
-        self.held().controls().weight
+        self.held().pose_weight()
     }
 
     /// Sets [member pose_weight], kept within 0 to 1. A number that is not finite is ignored.
@@ -208,7 +209,15 @@ impl data::component::HeldItemComponent {
     /// Sets [member carried_items].
     #[func]
     pub(in crate::item) fn set_carried_items(&mut self, items: AnyArray) {
-        self.defer_signals(|this| control::set_carried(this, items.into()));
+        let items = ObjectArray::assigned(&items, &self.to_gd(), "carried_items");
+        self.defer_signals(|this| control::set_carried(this, items));
+    }
+
+    /// Sets [member equippable_items].
+    #[func]
+    pub(in crate::item) fn set_equippable_items(&mut self, equippable_items: AnyArray) {
+        self.equippable_items =
+            ObjectArray::assigned(&equippable_items, &self.to_gd(), "equippable_items");
     }
 
     /// Sets [member replicate_presentation].

@@ -6,6 +6,7 @@ mod held_item;
 pub mod lifecycle;
 mod listener;
 pub mod motion;
+mod pose_weight;
 mod refresh;
 pub mod rollback;
 mod shared_actions;

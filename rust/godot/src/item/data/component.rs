@@ -148,7 +148,8 @@ pub struct HeldItemComponent {
     pub controlling_peer: i32,
     /// Online, the items that the character's own player may equip. The server may equip any item.
     #[export]
-    equippable_items: ObjectArray<Config>,
+    #[var(set)]
+    pub(in crate::item) equippable_items: ObjectArray<Config>,
     /// Shows other peers the aim, [member aiming], the tags, actions, kicks, [member pose_weight], stowing and
     /// every slot. Give it the same value on every peer. Default off, for a game that sends these itself.
     #[export]

@@ -59,6 +59,12 @@ impl NativeFirstPersonItemConfig {
             ),
         }
         .repaired(problems);
+        // With no clip to fall back on, the default style would be a second problem.
+        let has_clip =
+            self.fallback_animation.is_some() || !self.fallback_animation_name.is_empty();
+        if handling.style == HoldStyle::Clip && style != Self::HOLD_CLIP && !has_clip {
+            handling.style = HoldStyle::OneHand;
+        }
         for (time, clip) in [
             (&mut handling.draw_time, &self.draw_animation),
             (&mut handling.put_away_time, &self.put_away_animation),

@@ -124,7 +124,7 @@ impl Holsters {
                 Some((_, bounds)) => *bounds,
                 None => self.build(index, fitting),
             };
-            let handling = item.bind().handling();
+            let handling = item.bind().handling().on_model(bounds, &mut Vec::new());
             // A second pistol goes on the other hip, and a second sword crosses the first.
             let twins = self.entries[..index].iter().filter(|it| it.item == item);
             let side = [fitting.main_side, fitting.main_side.other()][twins.count() % 2];

@@ -59,8 +59,8 @@ impl InHand {
         Some(&self.shown.as_ref()?.item)
     }
 
-    /// Runs the scripts of any scene that is added or removed.
-    pub fn show(&mut self, wanted: VisibleItem, fitting: Option<&Fitting>) {
+    /// Runs the scripts of any scene that is added or removed. Returns the problems that only the model reveals.
+    pub fn show(&mut self, wanted: VisibleItem, fitting: Option<&Fitting>) -> Vec<String> {
         let VisibleItem { item, preview } = wanted;
         let (models, look, handling) = {
             let config = item.bind();
@@ -72,17 +72,8 @@ impl InHand {
             self.models.show(Default::default());
         }
         self.models.place(&look);
-        let socket = fitting.map(|fitting| fitting.socket_for(&handling, self.is_off_hand));
-        if self
-            .shown
-            .as_ref()
-            .is_some_and(|it| it.handling != handling)
-        {
-            self.stop_following();
-        }
-        if self.watch.is_none() {
-            self.watch = socket.and_then(|socket| self.follow(socket));
-        }
+        let known = self.shown.as_ref().map(|it| it.handling);
+        let mut socket = self.take_by(&handling, known, fitting);
         let version = self.models.version();
         self.models.show(models);
 
@@ -97,14 +88,37 @@ impl InHand {
                 measure(self.models.first_person(), look.first_person_transform),
             ),
         };
+        let mut problems = Vec::new();
+        let repaired = handling.on_model(bounds, &mut problems);
+        if repaired != handling {
+            socket = self.take_by(&repaired, Some(handling), fitting);
+        }
         self.shown = Some(Shown {
             item,
             look,
-            handling,
+            handling: repaired,
             socket,
             bounds,
             first_person_bounds,
         });
+        problems
+    }
+
+    /// Has the world model follow the socket for `handling`. It has followed the one for `before`.
+    fn take_by(
+        &mut self,
+        handling: &Handling,
+        before: Option<Handling>,
+        fitting: Option<&Fitting>,
+    ) -> Option<Socket> {
+        let socket = fitting.map(|fitting| fitting.socket_for(handling, self.is_off_hand));
+        if before.is_some_and(|before| before != *handling) {
+            self.stop_following();
+        }
+        if self.watch.is_none() {
+            self.watch = socket.and_then(|socket| self.follow(socket));
+        }
+        socket
     }
 
     pub fn empty(&mut self) {

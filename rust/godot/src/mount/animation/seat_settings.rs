@@ -3,6 +3,7 @@
 use std::ops::RangeInclusive;
 
 use crate::mount::data::seat::{DEFAULT_WHEEL_RADIUS, MountSeat3D};
+use crate::mount::query::misplaced;
 
 const WHEEL_RADII: RangeInclusive<f64> = 0.01..=5.0;
 
@@ -35,6 +36,9 @@ pub fn problems(seat: &MountSeat3D) -> Vec<String> {
                 "{name} is {value}, so {used} is used. Make it between 0 and 1."
             ));
         }
+    }
+    if misplaced::has_bad_wheel(seat) {
+        problems.push(misplaced::BAD_WHEEL.into());
     }
     let (radius, (least, most)) = (seat.steering_wheel_radius, WHEEL_RADII.into_inner());
     if seat.steering_wheel.is_alive() && !WHEEL_RADII.contains(&radius) {

@@ -10,6 +10,7 @@ use super::seat_settings;
 use crate::engine::convert::ToCore;
 use crate::engine::node_ref::NodeRef;
 use crate::mount::data::seat::MountSeat3D;
+use crate::mount::query::misplaced;
 
 pub struct Wheel {
     pub node: NodeRef<Node3D>,
@@ -19,9 +20,9 @@ pub struct Wheel {
 }
 
 impl Wheel {
-    /// `None` if the seat has no wheel.
+    /// `None` if the seat has no wheel that hands can hold.
     pub fn of(seat: &MountSeat3D) -> Option<Self> {
-        seat.steering_wheel.is_alive().then(|| Self {
+        (seat.steering_wheel.is_alive() && !misplaced::has_bad_wheel(seat)).then(|| Self {
             node: seat.steering_wheel,
             radius: seat_settings::wheel_radius(seat),
             steering: Steering::default(),

@@ -1,10 +1,12 @@
 //! The entry point node.
 
+use godot::builtin::AnyArray;
 use godot::classes::IMarker3D;
 use godot::classes::notify::Node3DNotification;
 use godot::prelude::*;
 
 use super::warnings;
+use crate::engine::object_array::ObjectArray;
 use crate::engine::report;
 use crate::mount::control::command::defer_signals;
 use crate::mount::control::{door_commands, lifecycle, removal};
@@ -19,6 +21,12 @@ impl data::entry_point::MountEntryPoint3D {
     /// The door started to open or to close.
     #[signal]
     fn door_changed(open: bool);
+
+    /// Sets [member waypoints].
+    #[func]
+    pub fn set_waypoints(&mut self, waypoints: AnyArray) {
+        self.waypoints = ObjectArray::assigned(&waypoints, &self.to_gd(), "waypoints");
+    }
 
     /// Opens or closes the door. One that you open stays open when riders pass through it.
     #[func(gd_self)]

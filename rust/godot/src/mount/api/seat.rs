@@ -1,5 +1,6 @@
 //! The seat node.
 
+use godot::builtin::AnyArray;
 use godot::classes::IMarker3D;
 use godot::classes::notify::Node3DNotification;
 use godot::prelude::*;
@@ -7,6 +8,7 @@ use godot::register::info::{PropertyInfo, PropertyUsageFlags};
 
 use super::warnings;
 use crate::engine::convert::ToEngine;
+use crate::engine::object_array::ObjectArray;
 use crate::engine::signal_watch::SignalWatch;
 use crate::engine::tags;
 use crate::mount::animation::{preload, seat_settings, set_check};
@@ -26,6 +28,19 @@ use crate::pose::layer;
 
 #[godot_api(no_typed_signals)]
 impl data::seat::MountSeat3D {
+    /// Sets [member entry_points].
+    #[func]
+    pub fn set_entry_points(&mut self, entry_points: AnyArray) {
+        self.entry_points = ObjectArray::assigned(&entry_points, &self.to_gd(), "entry_points");
+    }
+
+    /// Sets [member shuffle_targets].
+    #[func]
+    pub fn set_shuffle_targets(&mut self, shuffle_targets: AnyArray) {
+        self.shuffle_targets =
+            ObjectArray::assigned(&shuffle_targets, &self.to_gd(), "shuffle_targets");
+    }
+
     /// Sets [member locked].
     #[func]
     pub fn set_locked(&mut self, locked: bool) {

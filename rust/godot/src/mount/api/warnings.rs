@@ -8,12 +8,12 @@ use crate::mount::data::entry_point::MountEntryPoint3D;
 use crate::mount::data::mountable::MountableComponent;
 use crate::mount::data::rider::RiderComponent;
 use crate::mount::data::seat::MountSeat3D;
-use crate::mount::query::entry_points;
 use crate::mount::query::setup::{
     BAD_REACH, BAD_SLIDE_DURATION, BAD_SLIDE_HEIGHT, BARE_ROLE, Component, MODEL_ELSEWHERE,
     NO_ACTOR, NO_MOUNT, SECOND_COMPONENT, actor_of, component_of, has_bare_role, mountable_around,
     rig_facing, seats_of,
 };
+use crate::mount::query::{entry_points, misplaced};
 
 fn listed<const N: usize>(checks: [(bool, &str); N]) -> PackedStringArray {
     checks
@@ -145,6 +145,7 @@ pub fn seat_warnings(seat: &Gd<MountSeat3D>) -> PackedStringArray {
     listed([
         (mountable.is_none(), NO_MOUNT),
         (has_bare_role(seat), BARE_ROLE),
+        (misplaced::has_bad_wheel(&seat.bind()), misplaced::BAD_WHEEL),
         (
             rigid(seat.get_transform()).is_none(),
             "Its scale is zero, so nobody can sit in it. Set the scale to 1.",
@@ -174,6 +175,8 @@ pub fn entry_warnings(entry: &Gd<MountEntryPoint3D>) -> PackedStringArray {
         .iter()
         .flatten()
         .any(|seat| entry_points::nodes_of(seat).contains(entry));
+    let is_mount = misplaced::is_door_the_mount(entry);
+    let carries_seat = !is_mount && misplaced::does_door_carry_seat(entry);
     let settings = entry.bind();
     let door = settings.door.get();
     let is_motionless =
@@ -195,8 +198,10 @@ pub fn entry_warnings(entry: &Gd<MountEntryPoint3D>) -> PackedStringArray {
             door.is_some() && !(0.0..=f64::MAX).contains(&settings.door_swing_time),
             "`door_swing_time` is negative or not finite, so the door moves at once. Set it to 0 or more seconds.",
         ),
+        (is_mount, misplaced::DOOR_IS_MOUNT),
+        (carries_seat, misplaced::DOOR_CARRIES_SEAT),
         (
-            door.is_some_and(|door| door.is_ancestor_of(entry)),
+            !is_mount && !carries_seat && door.is_some_and(|door| door.is_ancestor_of(entry)),
             "The entry point is beneath its `door`, so it would swing with it. Move it out from under the door.",
         ),
     ])

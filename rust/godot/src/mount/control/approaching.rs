@@ -131,7 +131,7 @@ pub(super) fn step(rider: RiderId, seconds: f32) -> Result<(), Refused> {
     {
         return Err(Refused::because(
             Refusal::NoRoute,
-            "The rider got no nearer to the way in",
+            "The rider got no nearer to the way in. Check that the entry point is on the ground outside the mount's collision shapes, that nothing blocks the way to it, and that no script holds the actor back",
         ));
     }
     if let Some(step) = step.filter(|_| walker.is_still_walking()) {

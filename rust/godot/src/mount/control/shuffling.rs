@@ -8,7 +8,7 @@ use ride_and_wield_core::rigid::Rigid;
 use super::{incapacity, transition};
 use crate::mount::animation::planning;
 use crate::mount::data::result::Refused;
-use crate::mount::query::{callbacks, entry_points};
+use crate::mount::query::{callbacks, entry_points, seat_search};
 use crate::mount::ride::rides;
 use crate::mount::state::registry;
 use crate::mount::state::world::read_world;
@@ -31,7 +31,7 @@ pub fn check(rider: RiderId, to: SeatId) -> Result<(), Refused> {
     }
     read_world(|world| world.check_route(rider, Route::Shuffle { from, to }))?;
     if new.bind().locked {
-        return Err(Refusal::Locked.into());
+        return Err(Refused::because(Refusal::Locked, seat_search::SEAT_LOCKED));
     }
     if callbacks::is_vetoed(rider, to) {
         return Err(Refusal::Vetoed.into());

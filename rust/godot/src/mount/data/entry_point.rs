@@ -69,6 +69,7 @@ pub struct MountEntryPoint3D {
     pub step: NodeRef<Node3D>,
     /// Places on the floor that a move walks or climbs through in order, from the door to the seat: an aisle or a ladder. The last one is beside the seat.
     #[export]
+    #[var(set)]
     pub waypoints: ObjectArray<Node3D>,
 
     pub base: Base<Marker3D>,

@@ -70,10 +70,12 @@ pub struct MountSeat3D {
     /// in its [member shuffle_targets]: without an entry point of its own, it is reached only
     /// through that seat.
     #[export]
+    #[var(set)]
     pub entry_points: ObjectArray<MountEntryPoint3D>,
     /// The seats of the same mount that a rider can move over to without getting out, which is
     /// called a shuffle. Listing a seat once lets riders go both ways.
     #[export]
+    #[var(set)]
     pub shuffle_targets: ObjectArray<MountSeat3D>,
 
     /// Which part of the rider is placed on the marker: the feet with [constant ALIGN_FEET], the

@@ -10,6 +10,7 @@ pub mod entry_points;
 pub mod exit_search;
 pub mod floor;
 pub mod hull;
+pub mod misplaced;
 pub mod move_site;
 pub mod nearest;
 pub mod nearest_door;

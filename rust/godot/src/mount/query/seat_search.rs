@@ -22,6 +22,8 @@ use crate::mount::data::seat::MountSeat3D;
 use crate::mount::state::registry;
 use crate::mount::state::world::read_world;
 
+pub const SEAT_LOCKED: &str = "That seat is locked";
+
 /// What a script asked for.
 #[derive(Clone, Default)]
 pub struct SeatRequest {
@@ -123,7 +125,7 @@ fn choose_on(
         return Err(Refusal::Cycle.into());
     }
     if is_locked {
-        return Err(Refusal::Locked.into());
+        return Err(Refused::because(Refusal::Locked, "It is locked"));
     }
     if reach.is_some() && !frame_hooks::can_query_physics() {
         return Err(Refusal::WrongStep.into());
@@ -178,6 +180,12 @@ fn choose_on(
         choose_seat(&offers, rules, &mut scene).map_err(|reason| match scene.obstacle {
             Some(name) if reason == Refusal::EntryBlocked => {
                 Refused::because(reason, format!("{reason} by {name}"))
+            }
+            _ if reason == Refusal::Locked && request.seat.is_some() => {
+                Refused::because(reason, SEAT_LOCKED)
+            }
+            _ if reason == Refusal::Locked => {
+                Refused::because(reason, "Every seat that the rider could take is locked")
             }
             _ => reason.into(),
         })?;

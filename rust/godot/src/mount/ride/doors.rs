@@ -11,6 +11,7 @@ use ride_and_wield_core::rigid::smoothstep;
 use crate::engine::convert::{ToEngine, rigid};
 use crate::engine::node_ref::NodeRef;
 use crate::engine::{frame_hooks, originals, report};
+use crate::mount::query::misplaced;
 use crate::mount::state::registry;
 
 thread_local! {
@@ -146,6 +147,13 @@ fn add_opener(door: DoorId) -> Option<NodeRef<Node3D>> {
         )
     };
     let closed = node.get()?.get_transform();
+    if misplaced::is_door_the_mount(&entry) {
+        report::warn_once(&entry, misplaced::DOOR_IS_MOUNT);
+        return None;
+    }
+    if misplaced::does_door_carry_seat(&entry) {
+        report::warn_once(&entry, misplaced::DOOR_CARRIES_SEAT);
+    }
     if !(rotation.is_finite() && offset.is_finite()) {
         report::warn_once(
             &entry,

@@ -159,10 +159,10 @@ pub struct NativeFirstPersonItemConfig {
     overlay_mode: i32,
     /// The pose to hold when no entry of [member held_poses] matches.
     #[export]
-    fallback_animation: Option<Gd<Animation>>,
+    pub(super) fallback_animation: Option<Gd<Animation>>,
     /// The name of a clip in the character's own mixer. Used when [member fallback_animation] is empty.
     #[export]
-    fallback_animation_name: StringName,
+    pub(super) fallback_animation_name: StringName,
     /// Poses chosen by [member HeldItemComponent.tags]. Each tag may be used once.
     #[export]
     held_poses: ObjectArray<HeldPoseEntry>,

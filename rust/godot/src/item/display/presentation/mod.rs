@@ -238,15 +238,17 @@ impl Presentation {
             return;
         };
         let item = main.item.clone();
-        self.main.show(main, self.fitting.as_deref());
+        let mut problems = self.main.show(main, self.fitting.as_deref());
 
         let mut overlay = item.bind().overlay();
         if let OverlayMode::Automatic(overlay) = &mut overlay {
+            overlay.handling =
+                (self.main.shown.as_ref()).map_or(overlay.handling, |it| it.handling);
             overlay.off_hand = self.off_shown().map(|off| off.handling);
         }
         let is_custom = matches!(overlay, OverlayMode::Custom(_));
         let layer = (self.main.shown.as_ref()).and_then(|it| it.look.linked_layer.clone());
-        let mut problems = self.set_mode(overlay, component);
+        problems.extend(self.set_mode(overlay, component));
         problems.extend(self.link(layer.filter(|_| !is_custom)).err());
         self.warn_about(&item, &problems);
     }
@@ -269,7 +271,9 @@ impl Presentation {
             (Some(wanted), Some(setup)) => {
                 let off = self.off.get_or_insert_with(|| Box::new(InHand::off_hand()));
                 off.models.attach_to(&setup.body, "OffHand");
-                off.show(wanted, self.fitting.as_deref());
+                let item = wanted.item.clone();
+                let problems = off.show(wanted, self.fitting.as_deref());
+                self.warn_about(&item, &problems);
             }
             _ => self.off.iter_mut().for_each(|off| off.empty()),
         }
