@@ -12,6 +12,7 @@ mod displacing;
 mod door_travel;
 mod doors;
 mod doorway;
+mod dragging;
 mod easing;
 mod event;
 pub mod exit_choice;

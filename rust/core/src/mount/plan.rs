@@ -5,7 +5,8 @@ use serde::{Deserialize, Serialize};
 use super::clip::{ClipTiming, Course, RootMotion, Warp};
 use super::moves::{MovePlan, Site};
 use super::{
-    ClipKey, DoorId, Doorway, Kind, Path, Route, SeatId, Slide, SlideSettings, Timeline, exits,
+    ClipKey, CurvePoint, DoorId, Doorway, Easing, Kind, Notify, Path, Route, SeatId, Slide,
+    SlideSettings, Timeline, exits,
 };
 use crate::rigid::Rigid;
 use crate::tag::{Tag, TagSet, builtin};
@@ -147,6 +148,32 @@ impl TransitionPlan {
     pub fn displaced(spec: TransitionSpec, site: Site, time_scale: f32, seconds: f32) -> Self {
         let plan = MovePlan::displaced(&spec, site, time_scale, seconds);
         Self::moved_by(spec, plan)
+    }
+
+    /// The get-out of a limp occupant, who lies still until it is dragged between these seconds.
+    pub fn dragged(spec: TransitionSpec, [start, end]: [f32; 2]) -> Self {
+        // The newcomer has opened the door by then.
+        let door = Notify {
+            tag: builtin::EVENT_DOOR_OPEN.clone(),
+            time: start,
+            end: None,
+            is_method_key: false,
+        };
+        let timeline = Timeline::with_events(Kind::Exit, end, &[door], 1.0);
+        let still = if end > start { start / end } else { 0.0 };
+        let point = |x, y, slope| CurvePoint {
+            x,
+            y,
+            slope_in: slope,
+            slope_out: slope,
+        };
+        // It is still moving when it is let go.
+        let easing = Easing(vec![
+            point(still, 0.0, 0.0),
+            point(1.0, 1.0, 1.0 / (1.0 - still)),
+        ]);
+        let slide = Slide::new(spec.start, spec.from.position, spec.to, 0.0, true);
+        Self::new(spec, timeline, Path::Slide { slide, easing })
     }
 
     fn moved_by(spec: TransitionSpec, plan: MovePlan) -> Self {

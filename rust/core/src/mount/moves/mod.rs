@@ -19,6 +19,7 @@ mod curve;
 mod displace;
 mod door;
 mod doorway;
+mod dropping;
 mod gait;
 mod hands;
 mod hatch;

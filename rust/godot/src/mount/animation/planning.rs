@@ -32,7 +32,14 @@ pub fn plan(
 ) -> Option<TransitionPlan> {
     let (component, animation) = registry::rider_component(rider).zip(riders::get_or_add(rider))?;
     let rider_model = animation.rider_model(rider)?;
-    let mut clip = choose_clip(rider, &rider_model, &spec);
+    let is_limp = spec.phase_tag() == &*builtin::PHASE_DISPLACED
+        && read_world(|world| world.is_incapacitated(rider));
+    let drag = read_world(|world| world.drag_at(spec.route.seat()).filter(|_| is_limp));
+    if let Some((times, _)) = drag {
+        animation.plan(spec.route, None);
+        return Some(TransitionPlan::dragged(spec, times));
+    }
+    let mut clip = choose_clip(rider, &rider_model, &spec).filter(|_| !is_limp);
     let feet = clip.as_ref().and_then(|_| present_feet(rider));
     let site = |spec: &TransitionSpec| {
         let seat = spec.route.seat();

@@ -61,6 +61,9 @@ struct Body {
     hand_offset: f32,
     /// Its first frame shows it as it would be after a long time in the seat.
     is_sudden: bool,
+    /// What the head stops at, in skeleton space. A body that is dragged away keeps the last one, or its trunk would jump.
+    obstacle: Option<Vec3>,
+    is_dragged: bool,
 }
 
 /// How a rider takes a seat's hold.
@@ -153,6 +156,14 @@ impl SeatIk {
         }
     }
 
+    /// Starts letting go of whatever is held, and leaves the trunk as it lies.
+    pub fn drag_away(&self, ramp: Ramp) {
+        if let Some(running) = &mut *self.running.borrow_mut() {
+            (running.holds.iter_mut()).for_each(|hold| hold.ramp = ramp.clone());
+            (running.body.iter_mut()).for_each(|body| body.is_dragged = true);
+        }
+    }
+
     pub fn set_automatic_detail(&self, is_automatic: bool) {
         self.has_automatic_detail.set(is_automatic);
         if let Some(running) = &mut *self.running.borrow_mut() {
@@ -185,7 +196,7 @@ impl Running {
             is_limp: condition.is_limp,
         };
         if let Some(body) = &mut self.body {
-            body.settings = settings;
+            (body.settings, body.is_dragged) = (settings, false);
             if body.forces.seat != seat {
                 body.forces = SeatForces::new(seat);
             }
@@ -196,6 +207,8 @@ impl Running {
                 forces: SeatForces::new(seat),
                 hand_offset: 0.0,
                 is_sudden: condition.is_sudden,
+                obstacle: None,
+                is_dragged: false,
             }));
         }
     }
@@ -261,6 +274,8 @@ impl Step for SeatIk {
             are_hands_posed: self.are_hands_posed.get(),
         };
         let is_driven = (running.body.as_ref()).is_some_and(|it| it.settings != Default::default());
+        let dragged = running.body.as_ref().filter(|body| body.is_dragged);
+        let kept_obstacle = dragged.map(|body| body.obstacle);
         let mut body = (running.body.as_mut()).and_then(|body| body.step(&now, running.rider));
         now.limp = body.as_ref().map_or([0.0; 2], BodyPose::limpness);
 
@@ -270,10 +285,11 @@ impl Step for SeatIk {
             None => (None, Default::default()),
         };
         known.iter().for_each(|bone| bone.set(None));
+        let obstacle = kept_obstacle.unwrap_or(present.as_ref().and_then(|pull| pull.in_front));
         if let Some(body) = &mut body {
             body.aiming = now.in_use[0].max(now.in_use[1]);
             body.head_height = running.head_height;
-            body.obstacle = present.as_ref().and_then(|pull| pull.in_front);
+            body.obstacle = obstacle;
             bones.bend_trunk(body, rig, known);
         }
         let mut fingers =
@@ -295,7 +311,7 @@ impl Step for SeatIk {
             running.body = None;
         }
         if let Some((body, pull)) = running.body.as_mut().zip(present) {
-            body.hand_offset = pull.hand_offset;
+            (body.hand_offset, body.obstacle) = (pull.hand_offset, obstacle);
         }
         running.holds.retain(|hold| !hold.is_over());
         slot.take_if(|running| running.holds.is_empty() && running.body.is_none());

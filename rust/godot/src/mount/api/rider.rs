@@ -234,14 +234,16 @@ impl data::rider::RiderComponent {
 
     /// Lists what a request for each seat within [member reach] would answer, so that you can show
     /// a prompt. Seats that would accept the rider come first. After that, seats come earlier if
-    /// they are nearer or lie along [param direction], such as the way that the camera looks. It
-    /// changes nothing and emits no signal.
+    /// they are nearer or lie along [param direction], such as the way that the camera looks. With
+    /// [param displace], the requests have [member MountRequest.displace], so a seat whose occupant
+    /// can be pulled out accepts too. It changes nothing and emits no signal.
     #[func(gd_self)]
     fn find_offers(
         this: Gd<Self>,
         #[opt(default = Vector3::ZERO)] direction: Vector3,
+        #[opt(default = false)] displace: bool,
     ) -> Array<Gd<MountResult>> {
-        offers::find(&this, direction.to_core())
+        offers::find(&this, direction.to_core(), displace)
             .into_iter()
             .collect()
     }

@@ -30,7 +30,7 @@ impl RiderComponent {
         requests::dismount(&this, request::for_exit(object_in(&request)), Intent::Check)
     }
 
-    /// Ends the ride at once, where the rider is, with [constant CAUSE_THROWN]. The body gets the seat's velocity plus [param extra_velocity], and passes through the mount until it is clear. With [param ragdoll], a [PhysicalBoneSimulator3D] under the actor starts from the pose that was drawn, until [method recover]. Server only.
+    /// Ends the ride at once, where the rider is, with [constant CAUSE_THROWN]. The body gets the seat's velocity plus [param extra_velocity], and passes through the mount until it is clear. With [param ragdoll], a [PhysicalBoneSimulator3D] under the actor starts from the pose that was drawn, until [method recover]. With no physical bones the pose fades out, and the rider is not [method is_down]. Server only.
     #[func(gd_self)]
     fn throw_off(
         this: Gd<Self>,
@@ -40,13 +40,13 @@ impl RiderComponent {
         throwing::throw_off(&this, extra_velocity.to_core(), ragdoll)
     }
 
-    /// Ends the ragdoll that [method throw_off] started. The actor goes to where the hips lie, with room to stand, and the pose fades to its own animation. Server only.
+    /// Ends the ragdoll of a rider who [method is_down], and fails for any other. The actor goes to where the hips lie, with room to stand, and the pose fades to its own animation. Server only.
     #[func(gd_self)]
     fn recover(this: Gd<Self>) -> Gd<MountResult> {
         throwing::recover(&this)
     }
 
-    /// True from a [method throw_off] with a ragdoll until [method recover], on every peer. A controller should take no input meanwhile.
+    /// True on every peer while the rider is a ragdoll, from [method throw_off] or from being pulled out while [member incapacitated], until [method recover]. A controller should take no input meanwhile.
     #[func(gd_self)]
     fn is_down(this: Gd<Self>) -> bool {
         registry::rider_id(&this).is_some_and(thrown::is_down)

@@ -15,7 +15,11 @@ use crate::mount::query::{nearest, nearest_door};
 use crate::mount::state::registry;
 use crate::mount::state::world::read_world;
 
-pub fn find(component: &Gd<RiderComponent>, direction: Vec3) -> Vec<Gd<MountResult>> {
+pub fn find(
+    component: &Gd<RiderComponent>,
+    direction: Vec3,
+    displace: bool,
+) -> Vec<Gd<MountResult>> {
     let rider = registry::rider_id(component);
     let Some((rider, shape)) = rider.and_then(|rider| Some((rider, RiderShape::of(rider).ok()?)))
     else {
@@ -46,6 +50,7 @@ pub fn find(component: &Gd<RiderComponent>, direction: Vec3) -> Vec<Gd<MountResu
         let request = SeatRequest {
             mount: Some(mount),
             seat: Some(seat),
+            displace,
             ..SeatRequest::default()
         };
         let asked = Some(asked.upcast()).into();

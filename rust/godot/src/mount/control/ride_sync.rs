@@ -8,7 +8,7 @@ use super::{listener, postponed};
 use crate::mount::animation::{planning, riders};
 use crate::mount::query::velocity;
 use crate::mount::ride::rides::{self, with_ride};
-use crate::mount::ride::{abandoned, carrying, landing, smoothing};
+use crate::mount::ride::{abandoned, carrying, landing, smoothing, thrown};
 use crate::mount::state::world::{change_world, read_world};
 use crate::mount::state::{manual, registry};
 
@@ -65,6 +65,12 @@ fn end(rider: RiderId) {
             .ride_mut(rider)
             .map(|ride| ride.last_landing = last_landing)
     });
+    // A client may hear that the rider is down, and then of any kind of end to its ride.
+    if thrown::is_only_marked(rider)
+        && let Some(actor) = registry::rider_actor(rider).filter(|it| it.is_inside_tree())
+    {
+        thrown::start(rider, &actor);
+    }
     carrying::set_down(rider, world_from_feet, velocity);
 }
 

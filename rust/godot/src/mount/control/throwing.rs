@@ -1,6 +1,7 @@
 //! Throws a rider off its mount, and stands it up again.
 
 use glam::Vec3;
+use godot::classes::Skeleton3D;
 use godot::prelude::*;
 use ride_and_wield_core::mount::{Cause, Refusal, RiderId};
 use ride_and_wield_core::net::Handle;
@@ -9,6 +10,8 @@ use ride_and_wield_core::rigid::Rigid;
 use super::answer::{self, Intent};
 use super::flush::flush;
 use super::{authority, leaving, listener};
+use crate::engine::node_ref::descendants;
+use crate::engine::peer::Role;
 use crate::engine::{frame_hooks, interpolation};
 use crate::mount::animation::get_up::LyingPose;
 use crate::mount::data::result::{MountResult, Outcome, Refused};
@@ -45,11 +48,23 @@ pub fn throw_off(
             ));
         }
         if ragdoll {
-            thrown::mark_down(rider);
-            announce(rider);
+            knock_down(rider);
         }
         throw(rider, extra_velocity, None)
     })
+}
+
+/// Marks the rider as down, if some peer may make a ragdoll of it. A server that has no model cannot tell, and assumes so.
+pub(super) fn knock_down(rider: RiderId) {
+    let may_have_bones = |actor: Gd<Node3D>| match Role::at(&actor) {
+        Role::Client(_) => false,
+        Role::Server if descendants::<Skeleton3D>(&actor).next().is_none() => true,
+        Role::Server | Role::Offline => thrown::has_bones(&actor),
+    };
+    if registry::rider_actor(rider).is_some_and(may_have_bones) {
+        thrown::mark_down(rider);
+        announce(rider);
+    }
 }
 
 /// Ends the ride where the rider is, or at the server's `spot` in the seat's frame. A rider who is marked as down becomes a ragdoll.
@@ -75,17 +90,22 @@ pub fn throw(
         }
         world.evict(rider, Cause::Thrown);
     });
-    // The bones get their velocity before `dismounted`, so that a handler can add to it.
+    launch(rider, &rider_shape, world_from_feet.position, Vec3::ZERO);
+    Ok(outcome)
+}
+
+/// Applies the end of the ride, and gives the bones the rider's velocity plus `push`.
+///
+/// That comes before `dismounted`, so that a handler can add to it.
+pub(super) fn launch(rider: RiderId, rider_shape: &RiderShape, feet: Vec3, push: Vec3) {
     signals::hold(|| {
         flush();
         if let Some((_, velocity)) = read_world(|world| world.ride(rider).last_landing) {
-            let of_floor = velocity::of_floor(&rider_shape, world_from_feet.position);
-            let velocity = velocity + of_floor;
+            let velocity = velocity + velocity::of_floor(rider_shape, feet) + push;
             let tumble = (rider_shape.up().cross(velocity) * TUMBLE).clamp_length_max(MAX_TUMBLE);
             thrown::set_velocity(rider, velocity, tumble);
         }
     });
-    Ok(outcome)
 }
 
 pub fn recover(component: &Gd<RiderComponent>) -> Gd<MountResult> {
@@ -93,7 +113,7 @@ pub fn recover(component: &Gd<RiderComponent>) -> Gd<MountResult> {
         authority::require_server(registry::rider_actor(rider))?;
         if !thrown::is_down(rider) {
             return Err(Refused::invalid(
-                "The rider is not in a ragdoll that `throw_off` started",
+                "The rider is not a ragdoll. Ask `is_down()` first",
             ));
         }
         if !frame_hooks::can_query_physics() {

@@ -8,7 +8,7 @@ use ride_and_wield_core::tag::{Tag, builtin};
 use super::answer::Intent;
 use super::command::command;
 use super::flush::flush;
-use super::{leaving, requests, turns};
+use super::{displacing, leaving, requests, turns};
 use crate::engine::frame_hooks;
 use crate::mount::animation::drawn_clock;
 use crate::mount::ride::carrying;
@@ -69,7 +69,12 @@ pub fn fire_due(rider: RiderId) {
             break;
         }
         command(|| {
-            if !is_detach || leaving::confirm_spot(rider) {
+            if is_detach && !leaving::confirm_spot(rider) {
+                return;
+            }
+            if is_detach && read_world(|world| world.is_being_dragged(rider)) {
+                displacing::let_fall(rider);
+            } else {
                 change_world(|world| world.fire_due(rider));
             }
         });

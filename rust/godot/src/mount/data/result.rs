@@ -86,7 +86,8 @@ pub struct MountResult {
     /// One of the `REASON_` constants; [constant REASON_NONE] when [member ok].
     #[var(no_set)]
     reason: i32,
-    /// The reason in English, naming the mount. Empty when [member ok].
+    /// The reason in English, for your log: it may name nodes and properties, so show the player
+    /// your own words for [member reason]. Empty when [member ok].
     #[var(no_set)]
     message: GString,
     /// The actor of the mount that was asked about, even if a linked mount gave the seat.

@@ -65,8 +65,8 @@ pub struct RiderComponent {
     pub starting_seat: NodeRef<MountSeat3D>,
     /// Turn this on when the character is dead or unconscious. In a seat it slumps, lets go, stops
     /// being the driver and gives no input. It cannot get in, change seats or get out by itself,
-    /// but it can be ejected, thrown off or pulled out. Online, the server's value is sent to every
-    /// peer.
+    /// but it can be ejected, thrown off or pulled out. A get-in that has not reached the seat is
+    /// cancelled, and a rider's held pose fades out. Online, the server's value is sent to every peer.
     #[export]
     #[var(set)]
     pub incapacitated: bool,

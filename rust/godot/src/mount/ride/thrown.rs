@@ -21,7 +21,7 @@ const CULL_MARGIN: &str = "extra_cull_margin";
 /// by one box, so without a margin it would vanish.
 const FURTHEST: f32 = 500.0;
 
-/// A rider with no physical bones has one too, since the other peers' copies of it may have them.
+/// Online, a rider with no physical bones may have one too, since other peers' copies of it may have them.
 #[derive(Default)]
 struct Thrown {
     simulators: Vec<NodeRef<PhysicalBoneSimulator3D>>,
@@ -40,9 +40,18 @@ pub fn is_down(rider: RiderId) -> bool {
     THROWN.with_borrow(|all| all.contains_key(&rider))
 }
 
+pub fn has_bones(actor: &Gd<Node3D>) -> bool {
+    descendants::<PhysicalBone3D>(actor.upcast_ref()).any(|bone| simulator_of(&bone).is_some())
+}
+
 /// Says that the rider is down, before its ragdoll can [`start`].
 pub fn mark_down(rider: RiderId) {
     THROWN.with_borrow_mut(|all| _ = all.entry(rider).or_default());
+}
+
+/// Whether the rider is marked as down, and has no ragdoll yet.
+pub fn is_only_marked(rider: RiderId) -> bool {
+    THROWN.with_borrow(|all| all.get(&rider).is_some_and(|it| it.bones.is_empty()))
 }
 
 /// Starts the ragdoll. For the drawn pose to be kept, the ride must not have ended yet.

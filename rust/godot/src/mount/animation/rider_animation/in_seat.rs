@@ -1,11 +1,15 @@
 //! Starts and stops what lies over a seated pose: limb targets, sway, a slump and a flinch.
 
+use std::rc::Rc;
+
 use godot::classes::Animation;
 use godot::prelude::*;
-use ride_and_wield_core::mount::{RiderId, SeatId};
+use ride_and_wield_core::mount::clip::LimbFade;
+use ride_and_wield_core::mount::{RiderId, SeatId, Transition};
 
-use super::RiderAnimation;
+use super::{RiderAnimation, ShownPose};
 use crate::engine::report;
+use crate::mount::animation::drawn_clock::{self, DrawnClock};
 use crate::mount::animation::rider_model::RiderModel;
 use crate::mount::animation::seat_hold::Ramp;
 use crate::mount::animation::seat_ik::Condition;
@@ -47,6 +51,23 @@ impl RiderAnimation {
         for problem in problems {
             report::warn_once(&node, problem);
         }
+    }
+
+    /// A body that is dragged out keeps its seated pose and its slump. Only its feet leave their targets.
+    pub(super) fn stay_limp(
+        &self,
+        rider: RiderId,
+        rider_model: &RiderModel,
+        transition: &Transition,
+    ) {
+        let is_new = *self.shown.borrow() == ShownPose::Nothing;
+        self.sit(rider, rider_model, transition.route().seat(), is_new);
+        let clock = Rc::new(DrawnClock::starting_at(transition.elapsed));
+        let fade = LimbFade::LetGo(transition.plan.timeline.duration());
+        if let Some(limbs) = self.limbs.get() {
+            limbs.drag_away(Ramp::Fading(clock.clone(), fade));
+        }
+        drawn_clock::set(rider, Some(clock));
     }
 
     /// Plays a clip once over the seated pose or, with none, fades out the one that shows.

@@ -141,6 +141,7 @@ impl RiderAnimation {
             let is_aboard = state.carrier().is_some() || moving.is_some();
             (state.phase(), state.seat().filter(|_| is_aboard), moving)
         });
+        let is_dragged = read_world(|world| world.is_being_dragged(rider));
         let previous = self.phase.replace(phase);
         if moving.is_none() {
             drawn_clock::set(rider, None);
@@ -155,7 +156,7 @@ impl RiderAnimation {
         );
         if let Some(clip) = self.seated_clip.get() {
             clip.follow(
-                riding.is_some() && moving.is_none(),
+                riding.is_some() && (moving.is_none() || is_dragged),
                 in_seat::is_incapacitated(rider),
             );
         }
@@ -180,7 +181,10 @@ impl RiderAnimation {
                 if let Some((_, clip)) =
                     planned.filter(|(planned, _)| *planned == transition.route())
                 {
-                    self.start_transition(rider, &rider_model, &transition, clip);
+                    match is_dragged {
+                        true => self.stay_limp(rider, &rider_model, &transition),
+                        false => self.start_transition(rider, &rider_model, &transition, clip),
+                    }
                 }
             }
         }
