@@ -89,7 +89,8 @@ impl InHand {
             ),
         };
         let mut problems = Vec::new();
-        let repaired = handling.on_model(bounds, &mut problems);
+        // With no skeleton, `world_transform` says where on the actor the item floats.
+        let repaired = handling.on_model(fitting.and(bounds), &mut problems);
         if repaired != handling {
             socket = self.take_by(&repaired, Some(handling), fitting);
         }

@@ -14,7 +14,7 @@ use crate::mount::control::answer::Intent;
 use crate::mount::control::command::defer_signals;
 use crate::mount::control::rollback::clock;
 use crate::mount::control::{
-    changes, driver_input, incapacity, lifecycle, offers, removal, requests, timeline,
+    changes, driver_input, lifecycle, offers, removal, requests, timeline,
 };
 use crate::mount::data;
 use crate::mount::data::animation_entry::MountAnimationEntry;
@@ -79,7 +79,7 @@ impl data::rider::RiderComponent {
     #[func]
     pub fn set_incapacitated(&mut self, incapacitated: bool) {
         self.incapacitated = incapacitated;
-        defer_signals(self, incapacity::sync);
+        defer_signals(self, requests::set_incapacitated);
     }
 
     /// Sets [member animation_set].

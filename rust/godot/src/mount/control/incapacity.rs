@@ -1,10 +1,10 @@
 //! Carries `RiderComponent.incapacitated` into the core.
 
 use godot::prelude::*;
-use ride_and_wield_core::mount::{Cause, Phase, Refusal, RiderId};
+use ride_and_wield_core::mount::{Refusal, RiderId};
 
 use super::command::command;
-use super::{authority, changes, leaving, ride_sync};
+use super::{changes, ride_sync};
 use crate::mount::data::result::Refused;
 use crate::mount::data::rider::RiderComponent;
 use crate::mount::ride::thrown;
@@ -21,20 +21,6 @@ pub fn sync(component: &Gd<RiderComponent>) {
         change_world(|world| world.set_incapacitated(rider, wanted));
         changes::settings_changed(component);
         ride_sync::refresh(rider);
-        if wanted {
-            give_up_get_in(rider);
-        }
-    }
-}
-
-/// A rider who has the seat already goes on into it, and slumps there.
-fn give_up_get_in(rider: RiderId) {
-    let is_outside = read_world(|world| {
-        let state = world.state(rider);
-        state.phase() == Phase::Entering && state.occupied().is_none()
-    });
-    if is_outside && !authority::is_client(registry::rider_actor(rider)) {
-        _ = leaving::cancel(rider, Cause::Cancelled);
     }
 }
 

@@ -1,7 +1,7 @@
 //! What a script can ask of a rider, each from the request to its result.
 
 use godot::prelude::*;
-use ride_and_wield_core::mount::{Cause, RiderId, SeatId};
+use ride_and_wield_core::mount::{Cause, Phase, RiderId, SeatId};
 
 use super::answer::{self, Intent};
 use super::listener::{self, Requested};
@@ -148,6 +148,22 @@ pub fn cancel(component: &Gd<RiderComponent>) -> Gd<MountResult> {
         Intent::Request,
         cancel_now,
     )
+}
+
+/// `incapacitated` has been set. That cancels a get-in, unless the rider has the seat already.
+pub fn set_incapacitated(component: &Gd<RiderComponent>) {
+    let rider = registry::rider_id(component);
+    incapacity::sync(component);
+    let must_give_up = |rider: &RiderId| {
+        read_world(|world| {
+            let state = world.state(*rider);
+            let is_outside = state.phase() == Phase::Entering && state.occupied().is_none();
+            is_outside && world.is_incapacitated(*rider)
+        }) && !authority::is_client(registry::rider_actor(*rider))
+    };
+    if let Some(rider) = rider.filter(must_give_up) {
+        _ = leaving::cancel(rider, Cause::Cancelled);
+    }
 }
 
 fn cancel_now(rider: RiderId) -> Result<Outcome, Refused> {
