@@ -5,13 +5,13 @@ const LAYER := 8
 ## The world and the mounts.
 const MASK := 1 | 4
 ## Each part's bone, the bone that it reaches to, its radius over its length, its mass in kilograms
-## and how far its joint bends, in degrees. Knees and elbows are hinges.
+## and how far its joint bends at most, in degrees. Knees and elbows are hinges.
 const PARTS: Array[Array] = [
 	["Hips", "Head", 0.22, 30.0, 0.0],
 	["Head", "", 0.45, 5.0, 35.0],
-	["%sUpperArm", "%sLowerArm", 0.2, 3.0, 85.0],
+	["%sUpperArm", "%sLowerArm", 0.2, 3.0, 110.0],
 	["%sLowerArm", "%sHand", 0.16, 2.5, 125.0],
-	["%sUpperLeg", "%sLowerLeg", 0.2, 8.0, 60.0],
+	["%sUpperLeg", "%sLowerLeg", 0.2, 8.0, 100.0],
 	["%sLowerLeg", "%sFoot", 0.14, 5.0, 120.0],
 ]
 
@@ -63,7 +63,7 @@ static func _make_part(
 	body.body_offset = rest.affine_inverse() * frame
 	body.joint_offset = Transform3D(Basis.IDENTITY, Vector3.LEFT * span.length() / 2.0)
 	body.mass = part[3]
-	body.angular_damp = 1.5
+	body.angular_damp = 0.6
 	body.collision_layer = LAYER
 	body.collision_mask = MASK
 	if "Lower" in part[0]:
@@ -71,6 +71,9 @@ static func _make_part(
 		body.set(&"joint_constraints/angular_limit_enabled", true)
 		body.set(&"joint_constraints/angular_limit_lower", -part[4])
 		body.set(&"joint_constraints/angular_limit_upper", 0.0)
+	elif "Upper" in part[0]:
+		var inner := skeleton.get_bone_global_rest(maxi(skeleton.get_bone_parent(bone), 0)).origin
+		_add_ball_joint(body, part, (rest.origin - inner).dot(up.cross(front)) > 0.0)
 	elif part[4] > 0.0:
 		body.joint_type = PhysicalBone3D.JOINT_TYPE_CONE
 		body.set(&"joint_constraints/swing_span", part[4])
@@ -83,3 +86,23 @@ static func _make_part(
 	collider.rotation.z = PI / 2.0
 	body.add_child(collider)
 	return body
+
+
+## A shoulder or a hip, which goes much further forwards than back.
+static func _add_ball_joint(body: PhysicalBone3D, part: Array, is_left: bool) -> void:
+	var is_arm: bool = "Arm" in part[0]
+	body.joint_type = PhysicalBone3D.JOINT_TYPE_6DOF
+	var limits := {
+		x = Vector2(-45, 45) if is_arm else Vector2(-20, 20),
+		y = Vector2(-75, 75) if is_arm else Vector2(-45, 45),
+		z = Vector2(-part[4], 15) if is_arm else Vector2(-15, part[4]),
+	}
+	for axis: String in limits:
+		body.set("joint_constraints/%s/angular_limit_lower" % axis, limits[axis].x)
+		body.set("joint_constraints/%s/angular_limit_upper" % axis, limits[axis].y)
+	# With Jolt, a weak spring draws the limb forwards, and one leg more than the other.
+	var drawn := -1.1 if is_arm else (1.3 if is_left else 0.5)
+	body.set(&"joint_constraints/z/angular_spring_enabled", true)
+	body.set(&"joint_constraints/z/angular_equilibrium_point", drawn)
+	body.set(&"joint_constraints/z/angular_spring_stiffness", part[3] * (1.0 if is_arm else 4.0))
+	body.set(&"joint_constraints/z/angular_spring_damping", part[3] * 0.2)

@@ -113,8 +113,8 @@ pub fn set_velocity(rider: RiderId, velocity: Vec3, tumble: Vec3) {
         .sum::<Vec3>();
     for mut bone in bones {
         let arm = place(&bone) - middle;
-        // The outward part flings the limbs out of the seated pose.
-        let own = tumble.cross(arm) + arm * tumble.length();
+        // The outward part loosens the seated pose. Much more would straighten the body like a plank.
+        let own = tumble.cross(arm) + 0.25 * arm * tumble.length();
         bone.set_linear_velocity((velocity + own).to_engine());
         bone.set_angular_velocity(tumble.to_engine());
     }
