@@ -196,7 +196,7 @@ impl Writer<'_> {
         self.look(slot(ledges.len()), -0.45, 0.1);
         self.hop_onto_seat(Span(slot(ledges.len()), span.1));
         if self.plan.span_of(Stage::ShutDoor).is_some() {
-            self.lean_on_door(span.times(0.82, 1.0), self.seat.hips);
+            self.lean_on_door(span.times(0.74, 0.95), self.seat.hips);
         }
     }
 

@@ -48,7 +48,7 @@ impl MovePlan {
             return self.ends[0];
         }
         let at = self.edge.offset(-0.3, 0.0, -1.9);
-        self.in_seat_frame(Spot::new(at, self.edge.yaw + 2.5))
+        self.in_seat_frame(Spot::new(at, self.edge.yaw + 2.85))
     }
 
     pub(super) fn occupant_end(&self) -> f32 {
@@ -152,22 +152,24 @@ impl Writer<'_> {
             let at = ground.offset(0.0, 0.0, -ahead * leg);
             (self.hips_at(Spot::new(at, yaw)) - Vec3::Y * sink * leg, yaw)
         };
+        let low = 1.0 - high;
         let keys = [
             (
-                0.27,
-                place(0.0, mix(-0.1, 0.08, high), 0.2 * (1.0 - high)),
-                mix(0.5, 0.1, high),
+                0.25,
+                place(0.0, mix(-0.06, 0.08, high), 0.2 * low),
+                mix(0.7, 0.1, high),
                 0.0,
             ),
             (
-                0.43,
-                place(0.1, -0.22, mix(0.22, 0.14, high)),
-                mix(0.05, -0.15, high),
-                0.05,
+                0.33,
+                place(0.0, mix(-0.14, 0.0, high), 0.2 * low),
+                mix(0.55, 0.05, high),
+                0.0,
             ),
-            (0.62, place(0.52, -0.22, 0.17), -0.3, 0.05),
-            (0.84, place(1.1, 0.16, 0.18), 0.6, -0.15),
-            (1.0, place(1.0, 0.0, 0.04), 0.14, 0.0),
+            (0.48, place(0.05, -0.5, mix(0.3, 0.18, high)), -0.3, -0.05),
+            (0.64, place(0.5, -0.36, 0.24), -0.25, -0.3),
+            (0.86, place(1.2, 0.22, 0.27), 0.8, -0.2),
+            (1.0, place(1.1, 0.1, 0.14), 0.42, -0.05),
         ];
         for (share, (hips, yaw), forwards, right) in keys {
             self.body(
@@ -182,7 +184,11 @@ impl Writer<'_> {
         let front = self.foot_at(grab, LEFT);
         let braced = front.offset(-0.06 * leg, 0.0, -0.2 * leg);
         self.step(LEFT, span.times(0.02, 0.22), Spot::new(braced, front.yaw));
-        for (side, times) in [(RIGHT, [0.36, 0.55]), (LEFT, [0.57, 0.8])] {
+        // The other goes well back, for the body to fall onto.
+        let rear = self.foot_at(grab, RIGHT);
+        let dropped = Spot::new(rear.offset(0.0, 0.0, 0.5 * leg), rear.yaw - 0.3);
+        self.step(RIGHT, span.times(0.27, 0.45), dropped);
+        for (side, times) in [(RIGHT, [0.7, 0.9]), (LEFT, [0.5, 0.7])] {
             let foot = self.foot_at(done, side);
             let wide = foot.offset(outward(side) * 0.1 * leg, 0.0, 0.0);
             let yaw = foot.yaw - if side == RIGHT { 0.5 } else { 0.0 };
@@ -211,7 +217,8 @@ impl Writer<'_> {
             hand.on_occupant.ease(span.times(HELD[1], 1.0), [0.0]);
             self.let_go(side, span.times(HELD[1], 1.05));
             self.gesture(side, span.at(HELD[1] - 0.1), vec3(0.1, -0.4, 0.7), 0.0);
-            self.gesture(side, span.at(0.9), vec3(0.1, -0.45, 0.75), 1.0);
+            self.gesture(side, span.at(0.88), vec3(0.1, -0.15, 0.95), 1.0);
+            self.gesture(side, span.1, vec3(0.2, -0.4, 0.85), 1.0);
             self.gesture(side, span.1 + 0.35, vec3(0.15, -0.9, 0.2), 0.0);
         }
         self.look(span.at(0.25), 0.0, mix(0.2, -0.35, high));
@@ -249,7 +256,8 @@ impl Writer<'_> {
             .at
             .with_y(if is_astride { seat.at.y + 0.08 } else { sunk });
 
-        self.body(span.at(0.3), seat.at, seat.yaw + 0.1, -0.05, -0.2 * aside);
+        // It pulls away before it is torn loose.
+        self.body(span.at(0.3), seat.at, seat.yaw + 0.1, -0.02, -0.24 * aside);
         let slid = seat.at.lerp(brink, 0.3).with_y(seat.at.y + 0.02);
         self.body(
             span.at(0.48),

@@ -38,8 +38,8 @@ impl Writer<'_> {
     /// On the top of the open door or, if that is too high, on its lining, near to `shoulder`.
     fn inner_hold(&self, shoulder: Vec3) -> Hold {
         let (slab, hand) = (self.slab(), self.build.hand);
-        // A short arm reaches the door only while it is nearly shut.
-        let open = f32::from(!self.build.is_short());
+        // A short arm shoves the shut door, and pulls the open one by its nearest part.
+        let open = f32::from(!self.build.is_short() || self.plan.is_get_in());
         let nearest = (self.plan.door.motion(open).inverse() * shoulder).z;
         let length = slab.max.z - slab.min.z;
         let z = nearest
@@ -51,7 +51,7 @@ impl Writer<'_> {
             return self.palm_on(on_lining, Vec3::NEG_X, vec3(-0.2, 0.75, -0.6), 0.15);
         }
         // An arm that comes from below has to clear the door's top.
-        let above = 0.65 * hand + 0.04 * (1.0 - open);
+        let above = 0.65 * hand + 0.04 * f32::from(self.build.is_short());
         Hold {
             at: vec3(slab.max.x + 0.6 * hand, slab.max.y + above, z),
             palm: Vec3::NEG_Y,
@@ -237,11 +237,14 @@ impl Writer<'_> {
             );
         }
         self.lean_on_door([span.0, opens.max(span.0 + 0.22)], seat);
-        // The door is given a shove, and swings the rest of the way by itself.
-        let shoved = (opens + 0.4 * self.plan.door.seconds()).max(span.0 + 0.24);
-        let near = self.shoulder_over(seat) + vec3(-0.2, -0.6, -0.6) * self.build.arm;
-        self.reach(LEFT, [shoved, shoved + 0.22], near);
-        self.body(span.1, seat.at, seat.yaw + 0.1, 0.1, -0.08);
+        if self.build.is_short() || !self.has_door_to_lean_on() {
+            // The arm cannot go all the way with the door, so it shoves and drops to the cushion.
+            let shoved = (opens + 0.5 * self.plan.door.seconds()).max(span.0 + 0.24);
+            let cushion = seat.offset(-self.build.girth - 0.05, 0.05, -0.15 * self.build.leg);
+            self.reach(LEFT, [shoved, shoved + 0.25], cushion);
+        }
+        let out = if self.build.is_short() { -0.22 } else { -0.08 };
+        self.body(span.1, seat.at, seat.yaw + 0.1, 0.1, out);
         self.look(span.1, 0.6, 0.1);
     }
 
@@ -250,12 +253,15 @@ impl Writer<'_> {
         let (seat, shuts) = (self.seat.hips, self.plan.door_times[1]);
         self.look(shuts, 0.55, 0.1);
         if self.build.is_short() {
+            // It stretches out from the cushion's edge, and falls back with the door.
+            let edge = self.hips_by_door().at - vec3(0.04, 0.0, 0.1);
+            self.body(span.0, edge, seat.yaw + 0.2, 0.32, -0.3);
             self.body(
-                span.at(0.4),
-                self.hips_by_door().at,
-                seat.yaw + 0.25,
-                0.05,
-                -0.14,
+                span.at(0.55),
+                edge.lerp(seat.at, 0.6),
+                seat.yaw + 0.2,
+                -0.08,
+                0.0,
             );
         } else {
             self.body(span.at(0.55), seat.at, seat.yaw - 0.03, 0.0, 0.05);
@@ -273,7 +279,7 @@ impl Writer<'_> {
         let clear = Spot::new(self.clear_of_door(to.at), near(to.yaw, from.yaw));
         if clear.at.distance(to.at) > 0.15 {
             let footing = [LEFT, RIGHT].map(|side| self.foot_at(clear, side));
-            self.tread(span.part(0.0, 0.58), footing, LEFT, true);
+            self.tread(span.part(0.0, 0.54), footing, LEFT, true);
             self.tread(span.part(0.6, 0.93), last.feet, LEFT, true);
         } else {
             self.tread(span.part(0.0, 0.88), last.feet, LEFT, true);
@@ -314,6 +320,17 @@ impl Writer<'_> {
         );
         let push = self.palm_on(edge, vec3(1.0, -0.3, -0.3), vec3(0.1, 0.1, -1.0), 0.3);
         self.hold_door([shuts - 0.42, shuts], push);
-        self.let_go(LEFT, [shuts + 0.15 * self.plan.door.seconds(), span.1]);
+        let follows = if self.plan.kind == MoveKind::Climb {
+            0.35
+        } else {
+            0.55
+        };
+        self.let_go(LEFT, [shuts + follows * self.plan.door.seconds(), span.1]);
+        if self.build.is_short() {
+            // A hand that falls short still swipes at the door.
+            self.gesture(LEFT, shuts - 0.05, vec3(0.8, 0.1, 0.55), 1.0);
+            self.gesture(LEFT, shuts + 0.2, vec3(0.1, 0.0, 0.95), 1.0);
+            self.gesture(LEFT, span.1, vec3(0.3, -0.6, 0.5), 0.0);
+        }
     }
 }

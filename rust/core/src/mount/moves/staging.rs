@@ -24,7 +24,8 @@ pub(super) enum Draft {
 impl MovePlan {
     fn seat_seconds(&self) -> f32 {
         match (self.kind, self.transition) {
-            _ if self.is_hatch => 1.45,
+            (_, Kind::Enter) if self.is_hatch => 2.0,
+            _ if self.is_hatch => 1.6,
             (MoveKind::SitDown, Kind::Exit) => 1.1,
             (MoveKind::SitDown, _) => 1.3,
             (MoveKind::StepIn, _) => 1.45,
@@ -144,7 +145,7 @@ impl MovePlan {
             let turn = (near(exit.yaw, self.stand.yaw) - self.stand.yaw).abs();
             drafts.push(Draft::Other(
                 Stage::Doorway,
-                (0.72 + 0.22 * turn).max(0.9),
+                (0.8 + 0.22 * turn).max(1.0),
                 exit,
             ));
         } else {
@@ -186,7 +187,7 @@ impl MovePlan {
                     span.at(if self.kind == MoveKind::Climb {
                         0.5
                     } else {
-                        0.64
+                        0.58
                     })
                 }),
             ],
@@ -241,7 +242,12 @@ impl MovePlan {
             (wanted - total * pace).min(LONGEST_STAGE).max(0.7 * own)
         });
         if let Manner::Displaced(length) = self.manner {
-            time = (length - total * pace).max(0.0).min(4.0 * LONGEST_STAGE);
+            let waits = length - total * pace;
+            time = if waits.is_nan() {
+                0.0
+            } else {
+                waits.clamp(0.0, 4.0 * LONGEST_STAGE)
+            };
             self.stages.push((Stage::Wait, Span(0.0, time)));
         }
         if let Some(walk) = approach {
