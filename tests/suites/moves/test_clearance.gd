@@ -4,6 +4,8 @@ extends "res://support/move_case.gd"
 const PARTS := ["Roof", "Floor", "Cushion", "Backrest", "Bonnet", "Boot", "Panel"]
 ## How deep the middle of a limb, or the skin of the head, may go into a part.
 const SLACK := 0.02
+## A hand that is this near to the door holds it.
+const HOLDS := 0.15
 
 ## From the head's joint to its middle, which is also its radius.
 var _head := 0.11
@@ -57,11 +59,19 @@ func _check_clear(start: Callable, label: String) -> Array:
 		await drawn()
 		frame += 1
 		var body := _body()
+		var bounds := {}
+		for limb: String in body:
+			bounds[limb] = AABB(body[limb][0], Vector3.ZERO)
+			for point: Vector3 in body[limb]:
+				bounds[limb] = bounds[limb].expand(point)
 		for box: MeshInstance3D in boxes:
 			var depths := {head = _head - _distance(box, _head_middle())}
+			var near: AABB = (box.global_transform * box.get_aabb()).grow(HOLDS)
 			for limb: String in body:
-				depths[limb] = -body[limb].map(func(at): return _distance(box, at)).min()
-			if box.name == "Panel" and maxf(depths["left hand"], depths["right hand"]) > -0.15:
+				depths[limb] = -INF
+				if near.intersects(bounds[limb]):
+					depths[limb] = -body[limb].map(func(at): return _distance(box, at)).min()
+			if box.name == "Panel" and maxf(depths["left hand"], depths["right hand"]) > -HOLDS:
 				held.append(absf(door.door.rotation.y))
 			for limb: String in depths:
 				# A door is thinner than the slack.

@@ -68,9 +68,14 @@ func _check_clear(start: Callable, label: String) -> void:
 	while frame == 0 or (rider.is_mounted() and not rider.is_seated()):
 		await drawn()
 		frame += 1
+		if frame % 2 == 0:
+			continue
 		var points := _body_points()
-		for point: String in points if frame % 2 else {}:
-			for part: MeshInstance3D in parts:
+		for part: MeshInstance3D in parts:
+			var bounds: AABB = part.global_transform * part.get_aabb()
+			for point: String in points:
+				if not bounds.has_point(points[point]):
+					continue
 				var clearance := _outside(part, points[point])
 				if clearance < least:
 					least = clearance
