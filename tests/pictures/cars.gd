@@ -12,7 +12,7 @@ const MANUAL: PackedStringArray = [
 	"show:bench:views=side,name=move-sit-down.jpg",
 	"show:car:views=quarter,name=move-step-in.jpg",
 	"kaykit:van:views=quarter,scale=0.7,sink=0.07,name=move-short-legs.jpg",
-	"show:car:bail,views=quarter+back,size=200x190,frames=6,name=move-bail.jpg",
+	"show:car:bail,views=back,size=250x190,frames=10,columns=5,name=move-bail.jpg",
 	"show:car:displace,views=back,size=250x190,frames=10,columns=5,to=0.9,name=move-displace.jpg",
 	"show:roadster:thrown,views=side,size=170x170,name=move-thrown.jpg",
 ]
@@ -42,8 +42,7 @@ func prepare() -> void:
 		_get_in(true)
 	if "displace" in options:
 		await _seat_occupant()
-	if "bail" in options or "displace" in options:
-		_shift_views(1.1 if "displace" in options else 0.6)
+		_shift_views(1.1)
 	elif "shuffle" in options:
 		_aim_views(Vector3.UP * (seat.global_position.y + 0.3), 2.0)
 	elif entry.door:
@@ -72,6 +71,9 @@ func actions() -> Array[Callable]:
 
 
 func _film_band(sheet: Sheet, action: Callable) -> void:
+	if "bail" in options:
+		await _film_bail(sheet, action)
+		return
 	if "thrown" not in options:
 		await super(sheet, action)
 		return
@@ -88,6 +90,25 @@ func _film_band(sheet: Sheet, action: Callable) -> void:
 	await create_timer(2.0).timeout
 	if not rider.is_down():
 		hips.get_parent().free()
+
+
+## The roll goes on after the ride, so this goes by the clock.
+func _film_bail(sheet: Sheet, action: Callable) -> void:
+	action.call()
+	var count := int(options.frames)
+	var start := Engine.get_process_frames()
+	var ticks := Vector2(30, 114) if entry.door else Vector2(14, 98)
+	var skeleton: Skeleton3D = actor.find_children("*", "Skeleton3D", true, false)[0]
+	var hips := BoneAttachment3D.new()
+	skeleton.add_child(hips)
+	hips.bone_name = rider.get_found_bones()[&"Hips"]
+	for frame in count:
+		while Engine.get_process_frames() - start < lerpf(ticks.x, ticks.y, frame / (count - 1.0)):
+			await process_frame
+		var middle := hips.global_position.lerp(entry.global_position, 0.2)
+		_aim_views(Vector3(middle.x, 0.85, middle.z), 2.4)
+		await sheet.shoot()
+	hips.free()
 
 
 func _add_ragdoll() -> void:

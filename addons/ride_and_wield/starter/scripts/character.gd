@@ -5,6 +5,9 @@ const Figure := preload("figure.gd")
 const GRAVITY := 18.0
 const JUMP_SPEED := 6.0
 const ACCELERATION := 30.0
+## How long a bail's roll lasts after the ride, and how hard the ground brakes it, in m/s².
+const ROLL_TIME := 1.0
+const ROLL_BRAKING := 22.0
 const TURN_RATE := 14.0
 const STRAFE_TURN := deg_to_rad(55.0)
 
@@ -25,6 +28,8 @@ var airborne := false
 var wants_to_stop := false
 
 var _seconds_down := 0.0
+var _is_diving := false
+var _roll_left := 0.0
 
 @onready var rider: RiderComponent = $RiderComponent
 @onready var held: HeldItemComponent = $HeldItemComponent
@@ -45,11 +50,16 @@ func _physics_process(delta: float) -> void:
 	_seconds_down = _seconds_down + delta if rider.is_down() else 0.0
 	if _seconds_down > down_time and multiplayer.is_server():
 		rider.recover()
+	if _is_diving and rider.get_phase() != RiderComponent.PHASE_EXITING:
+		_is_diving = false
+		_roll_left = ROLL_TIME
+	_roll_left = 0.0 if rider.is_mounted() else maxf(_roll_left - delta, 0.0)
 	# The addon moves a rider, from the walk to the door until the last step out.
 	if rider.is_mounted() or rider.is_down() or not is_multiplayer_authority():
 		return
 	var level := Vector3(velocity.x, 0, velocity.z)
-	level = level.move_toward(wish, ACCELERATION * delta * (0.3 if airborne else 1.0))
+	var rate := (ROLL_BRAKING if is_rolling() else ACCELERATION) * (0.3 if airborne else 1.0)
+	level = level.move_toward(Vector3.ZERO if is_rolling() else wish, rate * delta)
 	velocity = level + Vector3.UP * (velocity.y - GRAVITY * delta)
 	move_and_slide()
 	airborne = not is_on_floor() and (airborne or absf(velocity.y) > 2.5)
@@ -61,8 +71,9 @@ func _process(delta: float) -> void:
 	if is_multiplayer_authority():
 		held.aim_pitch = look.y
 		held.aim_yaw = get_view_yaw() if strafes else 0.0
-		held.pose_weight = move_toward(held.pose_weight, float(not rider.is_down()), 3.0 * delta)
-	if rider.is_mounted() or rider.is_down():
+		var is_up := not (rider.is_down() or _is_diving or is_rolling())
+		held.pose_weight = move_toward(held.pose_weight, float(is_up), 3.0 * delta)
+	if rider.is_mounted() or rider.is_down() or is_rolling():
 		figure.animate(Vector3.ZERO, false, false)
 	else:
 		figure.animate(velocity * global_basis, crouches, airborne)
@@ -96,13 +107,28 @@ func get_view_yaw() -> float:
 
 
 func jump() -> void:
-	if is_on_floor() and not rider.is_mounted() and not rider.is_down():
+	if is_on_floor() and not rider.is_mounted() and not rider.is_down() and not is_rolling():
 		velocity.y = JUMP_SPEED
+
+
+## Dives out at any speed. The character takes no steering until it has rolled to its feet.
+func bail_out() -> void:
+	var request := DismountRequest.new()
+	request.bail = true
+	_is_diving = rider.request_dismount_with_options(request).ok or _is_diving
+
+
+func is_rolling() -> bool:
+	return _roll_left > 0.0
 
 
 func _turn(delta: float) -> void:
 	var heading := atan2(-wish.x, -wish.z) if wish else rotation.y
-	if strafes:
+	if is_rolling():
+		# It tumbles the way that it is going.
+		var is_sliding := Vector2(velocity.x, velocity.z).length() > 2.0
+		heading = atan2(-velocity.x, -velocity.z) if is_sliding else rotation.y
+	elif strafes:
 		# The legs lean towards the step, forwards or backwards, and the torso turns back to the view.
 		var step := angle_difference(look.x, heading) if wish and is_wielding() else 0.0
 		if absf(step) > PI * 0.6:

@@ -19,9 +19,7 @@ func _unhandled_input(event: InputEvent) -> void:
 	elif event.is_action_pressed(&"change_seat"):
 		_change_seat()
 	elif event.is_action_pressed(&"crouch") and _is_too_fast():
-		var request := DismountRequest.new()
-		request.bail = true
-		player.rider.request_dismount_with_options(request)
+		player.bail_out()
 
 
 func _physics_process(_delta: float) -> void:

@@ -1,8 +1,11 @@
-//! A bail: the door is flung open and the rider leaps clear. It is in the air until its last frame,
-//! because the ground may be rushing by.
+//! A bail: the door is flung open and the rider dives clear. It is in the air until the ride's last
+//! frame, because the ground may be rushing by, and rolls after that.
+
+mod roll;
 
 use glam::{Vec3, vec3};
 
+pub use self::roll::{Roll, Tumble};
 use super::Site;
 use super::curve::{Span, Spot, heading, mix, near};
 use super::plan::{Manner, MovePlan, Stage};
@@ -11,11 +14,12 @@ use super::tracks::{LEFT, RIGHT, Writer};
 use crate::mount::TransitionSpec;
 use crate::rigid::Rigid;
 
-/// How far from the mount's side a bail lands, in metres.
-const LEAP: f32 = 1.15;
+/// How far from the mount's side a bail ends, and how much of that is rolled, in metres.
+const LEAP: f32 = 2.1;
+const ROLLED: f32 = 1.0;
 
 impl MovePlan {
-    /// A quick get-out that ends in a crouch at `spec.to`. An aisle or a hatch is left at a run.
+    /// A quick get-out that ends at `spec.to`. An aisle or a hatch is left at a run.
     pub fn bail(spec: &TransitionSpec, site: Site, time_scale: f32) -> Self {
         Self::in_manner(spec, site, time_scale, Manner::Bail)
     }
@@ -26,9 +30,28 @@ impl MovePlan {
             return self.ends[1];
         }
         self.in_seat_frame(Spot::new(
-            self.edge.offset(-0.35, 0.0, -LEAP),
-            0.7 * self.edge.yaw,
+            self.edge.offset(-0.1, 0.0, -LEAP),
+            self.edge.yaw - 0.2 * self.edge.yaw.sin(),
         ))
+    }
+
+    /// Whether a dive to `exit` has the room to roll. Without it, the rider lands on its feet.
+    fn can_roll_to(&self, exit: Spot) -> bool {
+        (exit.offset(0.0, 0.0, ROLLED) - self.edge.at)
+            .dot(self.edge.offset(0.0, 0.0, -1.0) - self.edge.at)
+            > 0.6
+            && (near(exit.yaw, self.edge.yaw) - self.edge.yaw).abs() < 0.8
+    }
+
+    /// How long the move goes on after the ride, in the time of its stages.
+    pub(super) fn roll_length(&self) -> f32 {
+        let rolls = self.span_of(Stage::Dive).is_some() && self.can_roll_to(self.path.last_spot());
+        roll::ROLL_SECONDS * f32::from(rolls)
+    }
+
+    /// How long a bail's roll goes on after the ride, in seconds. Any other move has none.
+    pub fn roll_seconds(&self) -> f32 {
+        self.seconds_at(self.roll_length())
     }
 
     pub(super) fn bail_out(&mut self, inner: Vec3, seat: Spot, exit: Spot) -> Vec<Draft> {
@@ -41,7 +64,8 @@ impl MovePlan {
             drafts.push(Draft::Other(Stage::OpenDoor, 0.25, seat));
         }
         let fall = (self.site.hips_level() - exit.at.y - 0.8).clamp(0.0, 20.0);
-        let far = (exit.at.with_y(0.0).length() - 1.7).clamp(0.0, 20.0);
+        let rolled = ROLLED * f32::from(self.can_roll_to(exit));
+        let far = (exit.at.with_y(0.0).length() - rolled - 1.7).clamp(0.0, 20.0);
         let seconds = 0.76 + 0.22 * fall.sqrt() + 0.3 * far;
         drafts.push(Draft::Other(Stage::Dive, seconds, exit));
         drafts
@@ -49,16 +73,24 @@ impl MovePlan {
 }
 
 impl Writer<'_> {
-    /// Gathers a foot under the body, throws the chest out first and stretches after it, and then
-    /// brings the legs under it in the air.
+    /// Gathers a foot under the body, throws the chest out first and stretches after it. Then it
+    /// rolls, or else brings the legs under it in the air.
     pub fn dive(&mut self, span: Span) {
         let (seat, leg, edge) = (self.seat.hips, self.build.leg, self.plan.edge);
         let ground = self.plan.path.spot(span.1);
         let out = near(heading(ground.at - seat.at), seat.yaw);
-        let landed = self.hips_at(ground) - Vec3::Y * 0.3 * leg;
+        let rolls = self.plan.roll_length() > 0.0;
+        let landed = if rolls {
+            // Short legs roll less far, so they dive further.
+            let rolled = ROLLED * (0.4 + 0.6 * self.sized(1.0)).min(1.0);
+            ground.offset(0.0, 0.9 * self.build.trunk + 0.1, rolled)
+        } else {
+            self.hips_at(ground) - Vec3::Y * 0.3 * leg
+        };
         let is_astride = self.plan.is_astride();
         let sprung = seat.at.y + if is_astride { 0.26 } else { 0.1 } * leg;
         let flying = mix(sprung, landed.y, 0.2).max(landed.y + 0.22 * leg);
+        let last_key = if rolls { 3 } else { 4 };
         // The hips keep straight on until they are through the doorway.
         let along = |share: f32, height: f32| {
             let z = if self.plan.is_by_door() {
@@ -86,20 +118,26 @@ impl Writer<'_> {
                 0.15 * aside,
             ),
             (0.48, along(0.28, sprung), facing(0.8), 1.2, 0.15 * aside),
-            (0.72, along(0.64, flying), facing(0.9), 1.3, 0.15 * aside),
+            (
+                0.72,
+                along(0.64, flying),
+                facing(0.9),
+                if rolls { 1.05 } else { 1.3 },
+                0.15 * aside,
+            ),
             (1.0, landed, ground.yaw, 0.8, 0.0),
         ];
-        for (share, hips, yaw, forwards, right) in keys {
+        for (share, hips, yaw, forwards, right) in keys.into_iter().take(last_key) {
             self.body(span.at(share), hips, yaw, forwards * bow, right);
         }
         self.look(span.at(0.15), 0.6, 0.25);
         self.look(span.at(0.6), 0.0, -0.25);
-        self.look(span.1, 0.0, 0.1);
 
         let behind =
             |by: f32, down: f32| Spot::new(keys[2].1, out).offset(0.0, -down * leg, by * leg);
+        let under = Spot::new(landed.with_y(ground.at.y), ground.yaw);
         let landing = |side: usize, ahead: f32| {
-            let foot = self.foot_at(ground, side);
+            let foot = self.foot_at(under, side);
             Spot::new(foot.offset(0.0, 0.0, -ahead * leg), foot.yaw)
         };
         let [left, right] = [landing(LEFT, 0.22), landing(RIGHT, -0.3)];
@@ -123,13 +161,13 @@ impl Writer<'_> {
                 seat.at.y + 0.04 * leg,
                 over.z + 0.1 * leg,
             );
-            let trailing = behind(0.7, 0.15);
+            let trailing = behind(if rolls { 0.55 } else { 0.7 }, 0.15);
             let through = [
                 (span.at(0.36), beside, 0.5),
                 (span.at(0.57), over, 0.3),
                 (
                     span.at(0.76),
-                    trailing.with_y(trailing.y.max(seat.at.y - 0.1)),
+                    trailing.with_y(trailing.y.max(seat.at.y)),
                     0.0,
                 ),
             ];
@@ -147,9 +185,28 @@ impl Writer<'_> {
         }
         for (side, late) in [(LEFT, 0.0), (RIGHT, 0.08)] {
             self.let_go(side, span.times(late, 0.45 + late));
-            self.gesture(side, span.at(0.3 + late), vec3(0.15, -0.25, 0.5), 1.0);
-            self.gesture(side, span.at(0.62 + late), vec3(0.2, 0.05, 0.92), 1.0);
-            self.gesture(side, span.1, vec3(0.5 + late, -0.6, 0.5 - 4.0 * late), 1.0);
+            self.gesture(
+                side,
+                span.at(0.3 + late),
+                vec3(0.15 - 3.0 * late, -0.4, 0.6),
+                1.0,
+            );
+            self.gesture(
+                side,
+                span.at(0.62 + late),
+                vec3(0.2 - 2.0 * late, 0.05, 0.92),
+                1.0,
+            );
+            if !rolls {
+                self.gesture(side, span.1, vec3(0.5 + late, -0.6, 0.5 - 4.0 * late), 1.0);
+            }
+        }
+        if rolls {
+            // The far foot has to be over a saddle before it can trail.
+            let leaves = if is_astride { 0.72 } else { 0.58 };
+            self.roll(span.part(leaves, 1.0), landed, ground);
+        } else {
+            self.look(span.1, 0.0, 0.1);
         }
         self.tracks.fastest = 5.0;
         self.tracks.ends.ease(span.times(0.05, 0.5), [0.0; 2]);

@@ -11,6 +11,7 @@ pub use self::accents::Accents;
 use self::chain::{Chain, Palm};
 pub use self::solid::Solid;
 pub use self::stance::{FootStance, HandStance, Stance};
+use super::bail::Tumble;
 use super::curve::{Spot, heading};
 use super::tracks::{Build, Marks};
 use crate::mount::clip::{Posture, SolvedPosture, frame};
@@ -268,6 +269,52 @@ impl BodySolver {
                 local.position = parent.localize(&global).position;
             }
             globals.push(global);
+        }
+    }
+
+    /// As `solve`, with the body turned over and laid on the ground.
+    pub fn solve_tumbling(
+        &self,
+        stance: &Stance,
+        tumble: &Tumble,
+        level_from_feet: BonePose,
+        locals: &mut [(usize, BonePose)],
+        globals: &mut Vec<BonePose>,
+    ) {
+        let upright_from_feet = tumble.motion.localize(&level_from_feet);
+        self.solve(stance, upright_from_feet, locals, globals);
+        let (build, mut lowest, mut head) = (&self.build, f32::INFINITY, None);
+        let height = |point: Vec3| (tumble.motion * point).y - tumble.ground;
+        for (role, global) in self.roles.iter().zip(globals.iter()) {
+            let flesh = match *role {
+                Role::Hips | Role::Spine => 0.9 * build.girth,
+                Role::Upper(_) | Role::Lower(_) => 0.1 * build.arm,
+                Role::Foot(_) => build.ankle,
+                Role::Hand(_) => build.hand,
+                Role::Toes(_) => 0.02,
+                Role::Neck => {
+                    head = Some(global.position);
+                    continue;
+                }
+                Role::Carried | Role::Collar(_) => continue,
+            };
+            lowest = lowest.min(height(global.position) - flesh);
+        }
+        if let Some(joint) = head {
+            let skull = turn_by(stance.neck()) * stance.chest() * Vec3::Y * build.head;
+            lowest = lowest.min(height(joint + skull) - build.head);
+        }
+        let weight = if lowest < 0.0 {
+            tumble.lifts
+        } else {
+            tumble.sinks
+        };
+        let shift = tumble.motion.rotation.inverse() * Vec3::NEG_Y * lowest * weight;
+        if let Some(at) = self.roles.iter().position(|role| *role == Role::Hips) {
+            let root = upright_from_feet * self.feet_from_skeleton;
+            let parent = self.parents[at].map_or(root, |parent| globals[parent]);
+            globals[at].position += shift;
+            locals[at].1.position = parent.localize(&globals[at]).position;
         }
     }
 

@@ -256,14 +256,16 @@ impl MoveAnimation {
     }
 
     /// The bones when `progress`, from 0 to 1, of the time has gone by, and how much they should
-    /// cover the game's own animation. `around` is in the seat's frame.
+    /// cover the game's own animation. `around` is in the seat's frame. A roll goes on past 1.
     pub fn pose(&mut self, progress: f32, around: Surroundings) -> (&SolvedPosture, f32) {
+        let (plan, roll) = (&self.plan, self.posing.tracks.roll.as_ref());
+        let end = plan.length + roll.map_or(0.0, |_| plan.roll_length());
         let progress = if progress.is_nan() {
             1.0
         } else {
-            progress.clamp(0.0, 1.0)
+            progress.max(0.0)
         };
-        let (plan, time) = (&self.plan, progress * self.plan.length);
+        let (time, progress) = ((progress * plan.length).min(end), progress.min(1.0));
         let level = |point: Vec3| {
             (plan.seat_from_level().inverse() * point) * Vec3::new(plan.sign, 1.0, 1.0)
         };
@@ -285,7 +287,9 @@ impl MoveAnimation {
             self.give.get(at).copied().unwrap_or_default()
         });
         let give = give(check as usize).lerp(give(check as usize + 1), check.fract());
-        let stance = self.posing.stance(plan, time, give, around);
+        let mut stance = self.posing.stance(plan, time, give, around);
+        let tumble =
+            roll.and_then(|roll| roll.tuck(&mut stance, &self.solver.build, time, plan.sign));
         // At a seated end, the seat closes the fingers itself.
         let ends = self.ends.iter().zip([time, plan.length - time]);
         let own: f32 = ends
@@ -293,7 +297,7 @@ impl MoveAnimation {
             .map(|(_, apart)| smoothstep(apart / HANDOVER))
             .product();
         self.curls = stance.hands.map(|hand| hand.curl * own);
-        // A dive ends in its own pose, for a ragdoll or a fade to start from.
+        // A dive ends in its own pose, for a roll, a ragdoll or a fade to start from.
         let count = if self.is_dive() { 1 } else { 2 };
         let is_arm = &self.solver.is_arm;
         let blend = |bones: &mut [(usize, BonePose)], end: &End, weight: f32, only_arms: bool| {
@@ -323,13 +327,12 @@ impl MoveAnimation {
         for (end, apart) in ends().filter(|(end, _)| !end.is_seated) {
             blend(bones, end, 1.0 - smoothstep(apart / STANDING_FADE), false);
         }
-        self.solver.solve(
-            &stance,
-            frame_of(plan.level_from_feet(progress)),
-            bones,
-            &mut self.globals,
-        );
-        let mut cover = 1.0;
+        let (feet, globals) = (frame_of(plan.level_from_feet(progress)), &mut self.globals);
+        match &tumble {
+            Some(tumble) => (self.solver).solve_tumbling(&stance, tumble, feet, bones, globals),
+            None => self.solver.solve(&stance, feet, bones, globals),
+        }
+        let mut cover = roll.map_or(1.0, |_| smoothstep((end - time) / STANDING_FADE));
         for (end, apart) in ends() {
             let (seconds, covering) = if end.is_seated {
                 (HANDOVER, STANDING_FADE)

@@ -162,14 +162,15 @@ fn film_of(
         bones.map(|bone| feet * model.transform_point3(rig.bones.global(pose, bone).position))
     };
     let seconds = plan.timeline().duration();
-    let frames = (0..=(seconds * 60.0).ceil() as usize).map(|frame| {
-        let progress = (frame as f32 / 60.0 / seconds).min(1.0);
+    let whole = seconds + plan.roll_seconds();
+    let frames = (0..=(whole * 60.0).ceil() as usize).map(|frame| {
+        let progress = (frame as f32 / 60.0).min(whole) / seconds;
         joints(
             &move_animation
                 .pose(progress, Surroundings::default())
                 .0
                 .whole(rig),
-            plan.seat_from_feet(progress),
+            plan.seat_from_feet(progress.min(1.0)),
         )
     });
     Film {
@@ -339,27 +340,45 @@ fn a_get_out_walks_on_from_the_door_to_a_spot_beyond() {
 }
 
 #[test]
-fn a_bail_is_quick_and_lands_beside_the_mount() {
-    for (kind, sign) in MoveKind::ALL
-        .into_iter()
-        .zip([1.0, -1.0].into_iter().cycle())
-    {
+fn a_bail_is_quick_and_rolls_to_its_feet_beside_the_mount() {
+    let riders = [(1.0, 1.0), (-1.0, 1.0), (1.0, 0.47)].into_iter().cycle();
+    for (kind, (sign, legs)) in MoveKind::ALL.into_iter().zip(riders) {
         let scene = scene(kind, sign);
-        let film = film_of(&scene, &rig("godot", 1.0, 1.0), Kind::Exit, |mut spec| {
+        let film = film_of(&scene, &rig("godot", legs, 1.0), Kind::Exit, |mut spec| {
             spec.to = MovePlan::new(&spec, scene.site.clone(), 1.0).bail_spot();
             MovePlan::bail(&spec, scene.site.clone(), 1.0)
         });
         assert!(film.seconds < 1.3, "{kind:?}: {} s", film.seconds);
+        let ground = scene.entry.position.y;
+        let roll = &film.frames[(film.seconds * 60.0) as usize..];
+        let is_over = |frame: &[Vec3; 8]| frame[1].y < ground + 0.35 && frame[4].y > frame[0].y;
+        assert!(roll.iter().any(is_over), "{kind:?} goes heels over head");
+        for pair in roll.windows(2) {
+            assert!(
+                pair[1].iter().all(|joint| joint.y > ground - 0.03),
+                "{kind:?}: {pair:.2?}"
+            );
+            assert!(
+                pair[0][0].distance(pair[1][0]) < 7.0 / 60.0,
+                "{kind:?}: {pair:.2?}"
+            );
+        }
         let landed = film.frames.last().unwrap();
         assert!(
             scene.site.bounds.unwrap().distance_to(landed[0]) > 0.6,
             "{kind:?}"
         );
-        assert!(
-            (landed[4].y - scene.entry.position.y).abs() < 0.15,
-            "{kind:?}"
-        );
+        assert!((landed[4].y - ground).abs() < 0.15, "{kind:?}");
     }
+}
+
+#[test]
+fn a_bail_with_no_room_to_roll_lands_on_its_feet() {
+    let scene = scene(MoveKind::StepIn, 1.0);
+    let bail = |spec| MovePlan::bail(&spec, scene.site.clone(), 1.0);
+    let film = film_of(&scene, &rig("godot", 1.0, 1.0), Kind::Exit, bail);
+    assert_eq!(film.frames.len(), (film.seconds * 60.0).ceil() as usize + 1);
+    assert!((film.frames.last().unwrap()[4].y - scene.entry.position.y).abs() < 0.15);
 }
 
 #[test]

@@ -3,6 +3,7 @@
 use glam::Vec3;
 
 use super::MoveKind;
+use super::bail::Roll;
 use super::body_solver::Accents;
 use super::curve::{Curve, Span, Spot, near, outward};
 use super::hands::Hand;
@@ -92,6 +93,7 @@ pub struct MoveTracks {
     /// The hips are held to about this speed, in metres a second.
     pub fastest: f32,
     pub accents: Accents,
+    pub roll: Option<Roll>,
     pub feet: [Foot; 2],
     pub hands: [Hand; 2],
 }
@@ -128,6 +130,7 @@ impl MoveTracks {
             under_roof: Curve::starting([0.0]),
             fastest: 2.5,
             accents: Accents::default(),
+            roll: None,
             feet: first.feet.map(|foot| Foot {
                 place: Curve::starting_at(foot),
                 swing: Curve::starting([0.0; 3]),

@@ -22,6 +22,9 @@ use crate::mount::data::seat::MountSeat3D;
 use crate::mount::query::{entry_points, move_site};
 use crate::pose::rig_settings::is_mirrored;
 
+/// A bail that ends this near to its last frame, in seconds, has landed and was not cut short.
+const NEARLY_LANDED: f32 = 0.15;
+
 thread_local! {
     /// The moves of occupants who are being pulled out, for the newcomers' hands to follow.
     static DISPLACED: RefCell<Vec<Displaced>> = RefCell::default();
@@ -45,6 +48,12 @@ pub struct MoveScene {
 pub struct MoveLayer {
     move_animation: Rc<RefCell<MoveAnimation>>,
     duration: f32,
+    /// How long a bail's roll goes on after the ride.
+    roll_seconds: f32,
+    /// The seconds since the move began, once the ride has ended and the roll keeps its own time.
+    rolling: Option<f32>,
+    /// The time that was last drawn.
+    drawn: f32,
     /// The transition's clock. The editor's preview has none.
     pub clock: Option<Rc<DrawnClock>>,
     seat: NodeRef<MountSeat3D>,
@@ -117,6 +126,9 @@ impl MoveLayer {
         Some(Self {
             move_animation,
             duration: plan.timeline.duration(),
+            roll_seconds: moving.roll_seconds(),
+            rolling: None,
+            drawn: 0.0,
             clock: None,
             door,
             seat: NodeRef::to(carrier),
@@ -126,6 +138,32 @@ impl MoveLayer {
                 .map(|entry| entry.bind().handle)
                 .unwrap_or_default(),
         })
+    }
+
+    /// The time to draw in this frame.
+    pub fn advance(&mut self, component: NodeRef<Node>, delta: f32) -> f32 {
+        if let Some(seconds) = &mut self.rolling {
+            *seconds += delta;
+            return *seconds;
+        }
+        if let Some((clock, component)) = self.clock.as_ref().zip(component.get()) {
+            self.drawn = clock.drawn(&component);
+        }
+        self.drawn
+    }
+
+    /// The ride has ended. Says whether the move has a roll to finish, in place of fading out.
+    pub fn rolls_on(&mut self) -> bool {
+        let earliest = self.duration - NEARLY_LANDED;
+        let has_landed = (self.clock.as_ref()).is_some_and(|clock| clock.latest() >= earliest);
+        if self.roll_seconds > 0.0 && has_landed {
+            self.rolling.get_or_insert(self.drawn.max(earliest));
+        }
+        self.rolling.is_some()
+    }
+
+    pub fn has_rolled(&self) -> bool {
+        (self.rolling).is_some_and(|seconds| seconds >= self.duration + self.roll_seconds)
     }
 
     pub fn blend_at(&mut self, skeleton: NodeRef<Skeleton3D>, seconds: f32, weight: f32) {

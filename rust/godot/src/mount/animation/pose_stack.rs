@@ -62,6 +62,7 @@ impl StackLayer {
                 last_fade: Some(seconds),
                 ..
             } => (elapsed as f32 + seconds >= span.duration()).then_some(seconds),
+            Self::Move(ref layer) => layer.has_rolled().then_some(0.0),
             _ => None,
         }
     }
@@ -109,10 +110,8 @@ impl PoseSource for StackLayer {
             let drawn = |clock: &Rc<DrawnClock>| Some(clock.drawn(&*frame.component.get()?).into());
             *elapsed = (clock.as_ref().and_then(drawn)).unwrap_or(*elapsed + frame.delta);
             time = *elapsed;
-        } else if let Self::Move(layer) = self
-            && let Some((clock, component)) = layer.clock.as_ref().zip(frame.component.get())
-        {
-            time = clock.drawn(&component).into();
+        } else if let Self::Move(layer) = self {
+            time = layer.advance(frame.component, frame.delta as f32).into();
         }
         if frame.is_posed {
             self.blend_at(frame.component, frame.skeleton, time, weight);
@@ -306,6 +305,12 @@ impl PoseStack {
         for change in self.waiting.take() {
             if let Some(replaced) = layers.playing() {
                 replaced.call_last_keys();
+            }
+            if change.to.is_none()
+                && let Some(StackLayer::Move(layer)) = layers.playing()
+                && layer.rolls_on()
+            {
+                continue;
             }
             match change.to {
                 Some(pose) => layers.fade_in(pose, change.seconds),
