@@ -46,7 +46,7 @@ pub(super) fn crown(
         top(&mesh, (bone * skin.get_bind_pose(0)).to_core())
     };
     let worn = |attachment: Gd<BoneAttachment3D>| {
-        (attachment.get_bone_name().to_string() == head).then_some(())?;
+        (attachment.get_bone_name() == head).then_some(())?;
         let from_world = rest(attachment.get_bone_idx())?.to_core()
             * attachment.get_global_transform().to_core().inverse();
         descendants::<MeshInstance3D>(&attachment)

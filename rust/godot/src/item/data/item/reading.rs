@@ -32,7 +32,7 @@ pub struct Reading {
 
 #[derive(PartialEq)]
 pub enum OverlayMode {
-    Automatic(AutomaticOverlay<ClipSource>),
+    Automatic(Box<AutomaticOverlay<ClipSource>>),
     Custom(CustomGraph),
     Unknown(String),
 }
@@ -78,7 +78,7 @@ impl NativeFirstPersonItemConfig {
 
     pub fn overlay(&self) -> OverlayMode {
         match self.overlay_mode {
-            Self::OVERLAY_AUTOMATIC => OverlayMode::Automatic(AutomaticOverlay {
+            Self::OVERLAY_AUTOMATIC => OverlayMode::Automatic(Box::new(AutomaticOverlay {
                 fallback: ClipSource::of(&self.fallback_animation, &self.fallback_animation_name),
                 poses: filled_slots(&self.held_poses)
                     .map(|(index, entry)| entry.bind().read(index))
@@ -94,7 +94,7 @@ impl NativeFirstPersonItemConfig {
                 handling: self.handling(),
                 off_hand: None,
                 is_main_hand_empty: false,
-            }),
+            })),
             Self::OVERLAY_CUSTOM_GRAPH => OverlayMode::Custom(CustomGraph {
                 scene: self.custom_overlay_scene.clone(),
                 function: self.custom_overlay_function.clone(),

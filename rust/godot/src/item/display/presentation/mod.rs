@@ -42,7 +42,7 @@ use crate::pose::poser::{Poser, request_update};
 enum Mode {
     #[default]
     PassThrough,
-    Automatic(AutomaticOverlay<ClipSource>),
+    Automatic(Box<AutomaticOverlay<ClipSource>>),
     Custom(CustomGraph, CustomOverlay),
 }
 
@@ -233,7 +233,7 @@ impl Presentation {
         let Some(main) = main else {
             self.main.empty();
             if let Some(off) = self.off_shown() {
-                self.mode = Mode::Automatic(AutomaticOverlay::of_off_hand(off.handling));
+                self.mode = Mode::Automatic(AutomaticOverlay::of_off_hand(off.handling).into());
             }
             return;
         };
