@@ -135,11 +135,15 @@ func measure_switched(stage: Stage, switch: Callable) -> Costs:
 
 
 func report_costs(title: String, costs: Costs, count: int, target: float) -> void:
+	report_cost_ratio(title, costs, count, target)
+	report("  allocations in steady frames", costs.allocations, 0, "%d")
+
+
+func report_cost_ratio(title: String, costs: Costs, count: int, target: float) -> void:
 	var ours := median(costs.over_control(costs.ours)) / count
 	var baseline := median(costs.over_control(costs.baseline)) / count
 	var detail := "%.3f us each, baseline %.3f us" % [ours, baseline]
 	report_ratio(title, ratios_of(costs), target, detail)
-	report("  allocations in steady frames", costs.allocations, 0, "%d")
 
 
 func report_ratio(title: String, found: Array[float], target: float, detail: String) -> void:

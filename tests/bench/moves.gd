@@ -73,4 +73,5 @@ func run(meter: Meter) -> void:
 				Boarding.new.bind(character, kind, Boarding.Way.CLIP),
 				Boarding.new.bind(character, kind, Boarding.Way.MOVE)
 			)
-			meter.report_costs(title, costs, COUNT, TARGET)
+			# Events such as Attach fall within the timing, so these are no steady frames.
+			meter.report_cost_ratio(title, costs, COUNT, TARGET)

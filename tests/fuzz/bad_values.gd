@@ -48,6 +48,8 @@ func of_type(about: Dictionary, receiver: Variant) -> Array:
 			values = TEXTS.map(func(text): return type_convert(text, about.type))
 		TYPE_PACKED_STRING_ARRAY:
 			values = [PackedStringArray(), PackedStringArray(TEXTS + TEXTS)]
+		TYPE_PACKED_BYTE_ARRAY:
+			values = [[], [0, 0, 1], [255], range(64), range(10000)].map(_bytes)
 		TYPE_OBJECT:
 			values = _objects(about.class_name, receiver)
 		TYPE_ARRAY:
@@ -115,3 +117,7 @@ func _new(type: StringName) -> Object:
 
 func _twice(value: Variant) -> Array:
 	return [value, null, value]
+
+
+func _bytes(numbers: Array) -> PackedByteArray:
+	return PackedByteArray(numbers)

@@ -46,8 +46,10 @@ func bytes_among(hidden: int, follows_visibility := true) -> int:
 	ProjectSettings.set_setting(SETTING, false)
 	for game in _games:
 		var path := game.get_path()
-		game.multiplayer.multiplayer_peer = null
+		var api := game.multiplayer
+		# A release build logs an error for each node that has had an RPC and outlives the peer.
 		game.free()
+		api.multiplayer_peer = null
 		get_tree().set_multiplayer(null, path)
 	return bytes
 

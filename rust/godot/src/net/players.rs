@@ -5,7 +5,6 @@ use ride_and_wield_core::net::{Handle, Player};
 
 use super::session::Session;
 use super::with_net;
-use crate::engine::report;
 use crate::mount::state::registry;
 
 /// The rider is new, or its key may have changed.
@@ -41,11 +40,5 @@ pub fn list(session: &Session) -> Vec<Player> {
 pub fn hold_time(seat: SeatId) -> Option<f32> {
     let mount = registry::mountable(registry::mount_of(seat)?)?;
     let seconds = mount.bind().seat_hold_time;
-    if seconds.is_nan() || seconds < 0.0 {
-        report::warn_once(
-            &mount,
-            "`seat_hold_time` is negative or not a number, so no seat is kept. Set it to 0 or more seconds.",
-        );
-    }
     Some(seconds as f32)
 }

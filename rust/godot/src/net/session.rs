@@ -29,7 +29,7 @@ pub enum Report {
 
 enum End {
     Offline,
-    Server(Server),
+    Server(Box<Server>),
     Client(Box<Client>),
 }
 
@@ -124,8 +124,8 @@ impl Session {
             self.has_connected.set(false);
             *end = match role {
                 Role::Offline => End::Offline,
-                Role::Server => End::Server(Server::following_visibility(settings::is_on(
-                    settings::FOLLOW_VISIBILITY,
+                Role::Server => End::Server(Box::new(Server::following_visibility(
+                    settings::is_on(settings::FOLLOW_VISIBILITY),
                 ))),
                 Role::Client(_) => End::Client(Box::default()),
             };

@@ -20,7 +20,16 @@ impl Address {
         let id = node.id()?.to_i64() as u64;
         // SAFETY: any id may be looked up.
         let object = unsafe { sys::interface_fn!(object_get_instance_from_id)(id) };
-        NonNull::new(object.cast()).map(Self)
+        Self::at(object.cast())
+    }
+
+    #[inline]
+    pub(super) fn at(object: *mut c_void) -> Option<Self> {
+        NonNull::new(object).map(Self)
+    }
+
+    pub(super) fn as_ptr(self) -> *mut c_void {
+        self.0.as_ptr()
     }
 
     /// # Safety

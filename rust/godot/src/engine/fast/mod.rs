@@ -14,10 +14,12 @@ mod holds;
 mod methods;
 mod nodes;
 mod skeleton;
+mod watched;
 
 use godot::prelude::*;
 
 pub use methods::look_up_methods;
+pub use watched::WatchedNode;
 
 #[inline(always)]
 fn bits_of(transform: &Transform3D) -> [u128; 3] {

@@ -70,6 +70,20 @@ impl data::mountable::MountableComponent {
         defer_signals(self, changes::settings_changed);
     }
 
+    /// Sets [member seat_hold_time].
+    #[func]
+    pub fn set_seat_hold_time(&mut self, seconds: f64) {
+        self.seat_hold_time = seconds;
+        if seconds.is_nan() || seconds < 0.0 {
+            defer_signals(self, |this| {
+                report::warn_once(
+                    this,
+                    "`seat_hold_time` is negative or not a number, so no seat is kept. Set it to 0 or more seconds.",
+                )
+            });
+        }
+    }
+
     /// Sets [member replicate_doors].
     #[func]
     pub fn set_replicate_doors(&mut self, enabled: bool) {

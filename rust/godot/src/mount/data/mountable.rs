@@ -80,6 +80,7 @@ pub struct MountableComponent {
     pub replicate_doors: bool,
     /// How long a seat stays reserved for a rider with a [member RiderComponent.player_key] whose peer has left, in seconds of real time. Only the server's value counts, and lowering it frees seats that have waited longer. Default 0.
     #[export(range = (0.0, 300.0, 0.1, or_greater, suffix = "s"))]
+    #[var(set)]
     pub seat_hold_time: f64,
 
     /// Your own rule for who may take a seat, as `func(rider: Node3D, seat: MountSeat3D) -> bool`.

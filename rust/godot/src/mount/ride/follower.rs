@@ -7,7 +7,7 @@ use ride_and_wield_core::rigid::{Rigid, has_same_scale, without_scale};
 
 use super::anchor::Anchor;
 use crate::engine::convert::{ToCore, ToEngine};
-use crate::engine::fast::has_same_bits;
+use crate::engine::fast::{WatchedNode, has_same_bits};
 use crate::engine::node_ref::NodeRef;
 use crate::mount::query::rider_shape::RiderShape;
 
@@ -31,7 +31,7 @@ pub struct Follower {
     pub(super) anchor: Anchor,
     /// The anchor's transform when it was last read in a tick and was usable.
     world_from_anchor: Transform3D,
-    pub(super) actor: NodeRef<Node3D>,
+    watched_actor: WatchedNode,
     /// The actor's transform when it was last known to be in its place.
     in_place: Transform3D,
     anchor_from_seat: Affine3A,
@@ -39,6 +39,7 @@ pub struct Follower {
     seat_from_actor: Affine3A,
     /// Copied from `RiderShape` to avoid a cache miss.
     feet_from_actor: Affine3A,
+    pub(super) actor: NodeRef<Node3D>,
     pub seat: NodeRef<Node3D>,
     pub seat_from_feet: Rigid,
     /// Where the addon last drew the actor, which is up to a tick behind its place.
@@ -67,6 +68,7 @@ impl Follower {
             was_interpolated: false,
             anchor: Anchor::default(),
             world_from_anchor: Transform3D::IDENTITY,
+            watched_actor: WatchedNode::new(NodeRef::to(actor)),
             actor: NodeRef::to(actor),
             in_place: Transform3D::IDENTITY,
             anchor_from_seat: Affine3A::IDENTITY,
@@ -135,7 +137,9 @@ impl Follower {
     #[inline(always)]
     pub(super) fn may_be_rescaled(&self) -> bool {
         let mut place = Transform3D::IDENTITY;
-        self.actor.read_global_transform(&mut place).is_some()
+        self.watched_actor
+            .read_global_transform(&mut place)
+            .is_some()
             && (self.has_model
                 || (!has_same_bits(&place, &self.in_place)
                     && !has_same_scale(&place.to_core(), &self.feet_from_actor)))
@@ -145,7 +149,9 @@ impl Follower {
     #[inline(always)]
     pub(super) fn has_strayed(&mut self, rider_shape: &RiderShape) -> bool {
         let mut place = Transform3D::IDENTITY;
-        self.actor.read_global_transform(&mut place).is_some()
+        self.watched_actor
+            .read_global_transform(&mut place)
+            .is_some()
             && !has_same_bits(&place, &self.in_place)
             && !self.accept_if_near(&place, rider_shape)
     }
