@@ -238,7 +238,15 @@ func test_a_model_that_faces_away_from_the_camera_warns() -> void:
 	actor.model.rotation.y = 0
 	actor.add_view()
 	expect_warning("faces away from camera")
-	await frames(2)
+	await seconds(2.2)
+	check(actor.view.is_first_person())
+
+
+func test_a_camera_that_starts_with_a_look_behind_gives_no_warning() -> void:
+	actor.add_view()
+	for turn in [PI, 0.0, PI]:
+		actor.camera.rotation.y = turn
+		await seconds(1.5)
 	check(actor.view.is_first_person())
 
 

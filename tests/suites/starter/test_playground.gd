@@ -109,6 +109,31 @@ func test_the_camera_stays_out_of_walls_and_the_ground():
 	check_less(0.1, player.camera.global_position.y)
 
 
+func test_the_camera_turns_to_the_front_of_a_car_that_faced_the_player():
+	await play()
+	var car = playground.get_node("Car")
+	await stand_by("Car", BY_THE_DOOR)
+	await press(KEY_E)
+	player.look.x = car.global_rotation.y + PI
+	await until(player.rider.is_seated, 8.0)
+	check_eq(player.get_vehicle(), car)
+	await seconds(0.6)
+	for view in ["third person", "first person"]:
+		check_near(player.camera.global_basis.z.dot(car.global_basis.z), 1.0, 0.03, view)
+		await press(KEY_V)
+
+
+func test_a_rider_looks_behind_in_first_person_with_no_warning():
+	await play()
+	await get_in("Car", BY_THE_DOOR)
+	await seconds(1.1)
+	player.rider.get_occupied_seat().look_yaw_limit = PI
+	player.look.x += PI
+	await press(KEY_V)
+	await seconds(2.2)
+	check_less(3.0, absf(player.get_view_yaw()))
+
+
 func test_a_driver_is_pulled_out_and_comes_back_for_the_car():
 	await play()
 	var motorist = playground.get_node("Motorist").rider

@@ -9,12 +9,15 @@ const SPRINT_SPEED := 6.2
 const MOUSE_RATE := 0.0026
 const STICK_RATE := 2.8
 const PITCH_LIMIT := deg_to_rad(80.0)
+## How long the view goes on turning to the front of a seat that has just been taken, in seconds.
+const SETTLING_TIME := 1.0
 
 @export var camera: PlayerCamera
 
 var _vehicle: Node3D
 var _vehicle_heading := 0.0
 var _seconds_since_look := 0.0
+var _settling_left := SETTLING_TIME
 
 
 func _unhandled_input(event: InputEvent) -> void:
@@ -38,6 +41,7 @@ func _process(delta: float) -> void:
 		var stick := Input.get_vector(&"look_right", &"look_left", &"look_down", &"look_up")
 		_turn(stick * STICK_RATE * delta)
 	_turn_with_vehicle()
+	_turn_to_new_seat(delta)
 	var rider := player.rider
 	var view := Vector2(player.get_view_yaw(), player.look.y)
 	var drives_on := rider.is_driving() and holds(&"move_forward") and _seconds_since_look > 1.5
@@ -64,8 +68,25 @@ func _physics_process(_delta: float) -> void:
 func _turn(amount: Vector2) -> void:
 	if amount != Vector2.ZERO:
 		_seconds_since_look = 0.0
+		if player.rider.is_seated():
+			_settling_left = 0.0
 		player.look += amount * (0.55 if player.held.aiming else 1.0)
 		player.look.y = clampf(player.look.y, -PITCH_LIMIT, PITCH_LIMIT)
+
+
+func _turn_to_new_seat(delta: float) -> void:
+	var seat := player.rider.get_occupied_seat()
+	if seat == null:
+		_settling_left = SETTLING_TIME
+		return
+	if player.rider.is_seated():
+		_settling_left -= delta
+	elif camera.first_person or _seconds_since_look < 0.3:
+		# The eyes follow the body as it climbs in, and the player may be looking around.
+		return
+	if _settling_left > 0.0:
+		var ease_in := 1.0 - exp(-(6.0 if player.rider.is_seated() else 2.5) * delta)
+		player.look.x = lerp_angle(player.look.x, Character.heading_of(seat), ease_in)
 
 
 func _turn_with_vehicle() -> void:

@@ -2,11 +2,13 @@
 
 use glam::Vec3;
 use godot::classes::{Camera3D, Skeleton3D};
+use godot::prelude::*;
 use ride_and_wield_core::pose::Rig;
 
 use super::component::FirstPersonCameraComponent;
 use super::node_overrides::skeleton_of;
 use super::space::relative_to;
+use super::state::Subject;
 use crate::engine::convert::rigid;
 use crate::engine::node_ref::{NodeRef, descendants};
 use crate::item::data::component::HeldItemComponent;
@@ -19,7 +21,47 @@ const FACES_AWAY: &str = "The model faces away from camera, so its arms are seen
 /// The cosine of the angle between the camera and the body beyond which they are back to back.
 const OPPOSED: f32 = -0.95;
 
-pub fn facing_problem(
+/// A camera that looks behind for longer than this, in seconds, is not just glancing.
+const LONGEST_GLANCE: f32 = 2.0;
+
+/// Tells a model that is back to front from a player who looks behind. Once the two have faced
+/// the same way, or the warning has been given, it checks no more.
+#[derive(Default)]
+pub struct FacingCheck {
+    is_over: bool,
+    seconds_opposed: f32,
+}
+
+impl FacingCheck {
+    /// Call it in each frame of first person.
+    pub fn step(
+        &mut self,
+        subject: &Subject,
+        skeleton: NodeRef<Skeleton3D>,
+        rig: &Rig,
+        delta: f32,
+    ) -> Option<String> {
+        if self.is_over {
+            return None;
+        }
+        let problem = facing_problem(subject.camera, skeleton, rig);
+        self.seconds_opposed += delta;
+        if problem.is_some() && self.seconds_opposed < LONGEST_GLANCE {
+            return None;
+        }
+        self.is_over = true;
+        problem.filter(|_| !subject.actor.get().is_some_and(|actor| is_riding(&actor)))
+    }
+}
+
+/// A rider may look behind for as long as it likes. This folder knows no mount types, so it asks by name.
+fn is_riding(actor: &Gd<Node>) -> bool {
+    descendants::<Node>(actor)
+        .filter(|node| node.is_class("RiderComponent"))
+        .any(|mut rider| rider.call("is_mounted", &[]).booleanize())
+}
+
+fn facing_problem(
     camera: NodeRef<Camera3D>,
     skeleton: NodeRef<Skeleton3D>,
     rig: &Rig,

@@ -17,7 +17,7 @@ use super::cull_mask::CullMask;
 use super::first_person::{FirstPerson, Skinned};
 use super::item_link::ItemLink;
 use super::node_overrides::NodeOverrides;
-use super::setup_check::{NO_CAMERA, facing_problem};
+use super::setup_check::{FacingCheck, NO_CAMERA};
 use crate::engine::node_ref::NodeRef;
 use crate::engine::report::warn_once;
 use crate::item::control::{HeldItem, Stale};
@@ -48,8 +48,7 @@ struct Running {
     hiding: NodeOverrides,
     /// Whether the first-person model may still be under the camera.
     has_item_model: bool,
-    /// The facing is checked only once, since later a player may be looking back from a seat.
-    has_checked_facing: bool,
+    facing: FacingCheck,
     cuts: Vec<Rc<BodyCut>>,
     /// The edit count and the number of anchors when those were last looked up.
     anchors_read: Option<(u64, usize)>,
@@ -189,6 +188,9 @@ impl View {
             self.enter_first_person(running, &subject, skeleton, &settings, problems);
         }
         let view = running.first_person.as_mut()?;
+        if let Some((skinned, delta)) = view.skinned.as_ref().zip(delta) {
+            problems.extend(running.facing.step(&subject, skeleton, &skinned.rig, delta));
+        }
         view.values = values;
         (view.viewmodel_offset, view.viewmodel.feel_scale) = motion;
         let anchors_now = (edits::count(), values.anchor_count);
@@ -249,11 +251,6 @@ impl View {
     ) {
         running.first_person = None;
         let skinned = self.set_up_body(subject, skeleton, settings, problems);
-        if let Some(skinned) = &skinned
-            && !std::mem::replace(&mut running.has_checked_facing, true)
-        {
-            problems.extend(facing_problem(subject.camera, skeleton, &skinned.rig));
-        }
         running.cuts = skinned
             .as_ref()
             .map(|skinned| skinned.body.cuts.clone())
