@@ -251,3 +251,33 @@ func test_a_characters_own_settings_do_not_stop_the_pose():
 	await choose("Show", "Aimed")
 	check_eq(held().get_aim_amount(), 1.0)
 	check_near(await bone("RightHand"), item.main_grip.position, 0.13)
+
+
+func test_a_given_item_takes_the_place_of_the_one_in_its_holster():
+	var starter := "res://addons/ride_and_wield/starter/%s.tres"
+	var both: Array[NativeFirstPersonItemConfig] = [
+		load(starter % "rifle"), load(starter % "pistol")
+	]
+	var player = character()
+	add(player, HeldItemComponent.new(), "Held", {carried_items = both, equippable_items = both})
+	await preview(player, "pistol")
+	await press("Give")
+	var own: HeldItemComponent = root.get_node("Held")
+	check_eq([own.carried_items, own.equippable_items], [[both[0], item], both + [item]])
+	check(has_toast("Player now starts with Thing in hand.\nIt takes the holster of"))
+	await undo()
+	check_eq(own.carried_items, both)
+
+
+func test_the_item_is_ready_at_once_and_the_camera_stays_still():
+	await open(character())
+	item = await make_item(mesh_node("pistol"))
+	var first := [item_frame().origin, control("Camera").position]
+	await settle()
+	check_near(item_frame().origin, first[0], 0.01, "no draw")
+	check_near(control("Camera").position, first[1], 0.02)
+	await edit(item.main_grip, "position", item.main_grip.position + Vector3.UP * 0.002)
+	await undo()
+	check_near(control("Camera").position, first[1], 0.02, "after an undo")
+	await press("Give")
+	check_near(item_frame().origin, first[0], 0.01, "after Give")

@@ -276,3 +276,13 @@ func test_an_animal_is_no_humanoid_and_a_stocky_knight_is_one():
 	control("Rider").edited_resource = load(save(StandIns.stocky_knight()))
 	await frames(4)
 	check(not control("Status").text.contains("is no humanoid"), control("Status").text)
+
+
+func test_a_click_that_is_over_within_a_frame_moves_the_timeline():
+	await preview(level())
+	var at := timeline.get_global_rect().get_center()
+	for is_pressed in [true, false]:
+		var values := {position = at, pressed = is_pressed, button_index = MOUSE_BUTTON_LEFT}
+		timeline.get_viewport().push_input(Clips.with(InputEventMouseButton.new(), values))
+	await frames(2)
+	check_near(timeline.ratio, 0.5, 0.01)

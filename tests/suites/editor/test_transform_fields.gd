@@ -174,3 +174,17 @@ func test_the_running_game_shows_a_preview_as_it_is_typed():
 			await wait_for(func(): return report()[1].is_equal_approx(start), "and moves back")
 	EditorInterface.stop_playing_scene()
 	ProjectSettings.set_setting(RUN_ARGUMENTS, "")
+
+
+func test_the_fields_have_room_for_their_digits_in_the_default_dock():
+	await select_view(Transform3D.IDENTITY.scaled(Vector3.ONE * 0.169))
+	var section := field_of("viewmodel_offset").get_parent()
+	while section:
+		if section.is_class("EditorInspectorSection"):
+			section.unfold()
+		section = section.get_parent()
+	await frames(6)
+	check_eq(sliders().size(), 9)
+	for slider in sliders():
+		check(slider.is_visible_in_tree())
+		check_less(84.0, slider.size.x)

@@ -187,3 +187,15 @@ func test_a_rig_with_swapped_sides_does_not_warn_but_a_wrong_bone_map_does():
 	map.set_skeleton_bone_name("Head", "skull")
 	for component in [root.get_node("Player/Rider"), root.get_node("Player/Items")]:
 		await check_faults(component, [[component, "bone_map", map, "skull"]])
+
+
+func test_the_starters_player_warns_of_a_model_that_is_no_humanoid():
+	EditorInterface.open_scene_from_path("res://addons/ride_and_wield/starter/player.tscn")
+	await frames(4)
+	var figure := root.get_node("Figure")
+	await edit(root, "model_scene", load(save(boxes("Crate", [[Vector3.UP, Vector3.ONE]]))))
+	await check_warns(figure, "Player's model_scene has no humanoid skeleton")
+	await edit(root, "model_scene", load(save(Rigs.humanoid({scheme = "unreal"}))))
+	await check_warns(figure)
+	await undo()
+	await undo()

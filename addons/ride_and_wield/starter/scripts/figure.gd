@@ -1,3 +1,4 @@
+@tool
 extends Node3D
 ## Holds a character's model, plays its walk, and tells where its head and hips are.
 
@@ -5,6 +6,10 @@ const Ragdoll := preload("ragdoll.gd")
 const Retarget := preload("retarget.gd")
 ## The ground speed that each clip was made for, in metres per second.
 const CLIP_SPEEDS: Dictionary[StringName, float] = {&"walk": 1.6, &"run": 4.8, &"crouch_walk": 1.3}
+const NO_HUMANOID := (
+	"model_scene has no humanoid skeleton, so it cannot walk. Choose a rigged humanoid. If it is"
+	+ " one, name its bones in the bone_map of the RiderComponent and of the HeldItemComponent."
+)
 
 ## Where the head bone is at rest and as it was last drawn, in the character's frame.
 var standing_head := Vector3(0, 1.57, 0)
@@ -17,6 +22,37 @@ var _animation: AnimationPlayer
 var _from_skeleton := Transform3D.IDENTITY
 var _head_bone := -1
 var _hips_bone := -1
+## The model and the bone map that the Scene dock's warning is about.
+var _checked: Array[Resource] = [null, null]
+
+
+func _ready() -> void:
+	set_process(Engine.is_editor_hint())
+
+
+# The character's own script does not run in the editor, so it cannot tell of an edit.
+func _process(_delta: float) -> void:
+	var rider := get_node_or_null(^"../RiderComponent") as RiderComponent
+	var chosen: Array[Resource] = [
+		get_parent().get(&"model_scene"), rider.bone_map if rider else null
+	]
+	if chosen != _checked:
+		_checked = chosen
+		update_configuration_warnings()
+
+
+func _get_configuration_warnings() -> PackedStringArray:
+	var scene := _checked[0] as PackedScene
+	if scene == null or not scene.can_instantiate():
+		return []
+	var trial := Node3D.new()
+	var rider := RiderComponent.new()
+	rider.bone_map = _checked[1]
+	trial.add_child(scene.instantiate())
+	trial.add_child(rider)
+	var bones := rider.get_found_bones()
+	trial.free()
+	return [] if _can_walk(bones) else ["%s's %s" % [get_parent().name, NO_HUMANOID]]
 
 
 func replace_model(model: Node3D) -> void:
@@ -30,9 +66,8 @@ func replace_model(model: Node3D) -> void:
 
 ## Gives the model the clips and the ragdoll that it lacks. [param bones] names its bones by role.
 func fit(bones: Dictionary, has_ragdoll: bool) -> void:
-	if not (bones.get(&"Hips") and bones.get(&"Head")):
-		var problem := "%s: model_scene has no humanoid skeleton, so it cannot walk. See bone_map."
-		push_warning(problem % owner.get_path())
+	if not _can_walk(bones):
+		push_warning("%s: %s" % [owner.get_path(), NO_HUMANOID])
 		return
 	skeleton = find_children("*", "Skeleton3D", true, false)[0]
 	_animation = find_children("*", "AnimationPlayer", true, false)[0]
@@ -62,6 +97,10 @@ func animate(velocity: Vector3, crouches: bool, airborne: bool) -> void:
 	if clip in CLIP_SPEEDS:
 		var way := -1.0 if velocity.z > speed * 0.3 else 1.0
 		_animation.speed_scale = way * speed / CLIP_SPEEDS[clip]
+
+
+func _can_walk(bones: Dictionary) -> bool:
+	return bones.get(&"Hips") and bones.get(&"Head")
 
 
 ## A seated pose or a ragdoll can be read only while the skeleton reports its update.

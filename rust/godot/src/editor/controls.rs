@@ -79,10 +79,22 @@ pub fn say(status: &mut Label, text: &str, is_problem: bool) {
 
 /// Tells of an action's problem in the editor's corner.
 pub fn toast(problem: &str) {
+    push_toast(problem, Severity::WARNING);
+}
+
+/// Tells what an action did, in the editor's corner.
+pub fn confirm(outcome: &str) {
+    push_toast(outcome, Severity::INFO);
+}
+
+/// A toast cuts a long line short, so each sentence gets its own.
+fn push_toast(text: &str, severity: Severity) {
+    let lines = text.replace(". ", ".\n");
     if let Some(mut toaster) = EditorInterface::singleton().get_editor_toaster() {
         toaster
-            .push_toast_ex(problem)
-            .severity(Severity::WARNING)
+            .push_toast_ex(&lines)
+            .severity(severity)
+            .tooltip(&lines)
             .done();
     }
 }

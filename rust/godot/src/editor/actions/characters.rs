@@ -5,7 +5,7 @@ use godot::prelude::*;
 
 use super::{Addition, commit, named};
 use crate::editor::character::{self, Source};
-use crate::editor::controls::toast;
+use crate::editor::controls::{confirm, toast};
 use crate::editor::{scene, undo};
 use crate::engine::node_ref::descendants;
 use crate::item::data::component::HeldItemComponent;
@@ -64,21 +64,55 @@ pub fn can_give(source: &Source) -> bool {
 }
 
 /// Puts the item in the character's hand, and among those that it may equip and that it carries.
+/// It takes the place of any other that is carried in its holster.
 /// Opens the character's own scene if that is where its component is saved.
 pub fn give(source: &Source, item: &Gd<Config>) -> Option<()> {
     let actor = editable(source)?;
     let label = "Give Item";
-    if let Some(held) = holder_in(&actor) {
-        let changes = changes_to_give(&held.upcast(), item);
+    let held = holder_in(&actor);
+    let displaced = Vec::from_iter(held.iter().flat_map(|held| in_same_holster(held, item)));
+    if let Some(held) = held {
+        let changes = changes_to_give(&held.upcast(), item, &displaced);
         undo::commit(label, &scene::root()?.upcast(), &changes, false);
     } else {
         let additions = make_holder(&actor)?;
-        changes_to_give(&additions.last()?.0, item)
+        changes_to_give(&additions.last()?.0, item, &[])
             .iter()
             .for_each(undo::Change::apply);
         commit(label, &additions);
     }
+    let mut outcome = format!(
+        "{} now starts with {} in hand.",
+        actor.get_name(),
+        title(item)
+    );
+    if !displaced.is_empty() {
+        let names = Vec::from_iter(displaced.iter().map(title)).join(" and ");
+        outcome += &format!(" It takes the holster of {names}, now left out of Carried Items.");
+    }
+    confirm(&outcome);
     Some(())
+}
+
+/// The other carried items that this one would lie over.
+fn in_same_holster(held: &Gd<HeldItemComponent>, item: &Gd<Config>) -> Vec<Gd<Config>> {
+    let holster = |item: &Gd<Config>| {
+        item.bind()
+            .has_holster()
+            .then(|| item.bind().handling().holster)
+    };
+    let carried = held.bind().carried().map(|(_, other)| other);
+    carried
+        .filter(|other| {
+            other != item && holster(other).is_some() && holster(other) == holster(item)
+        })
+        .collect()
+}
+
+fn title(item: &Gd<Config>) -> String {
+    let names = [item.get_name(), item.get_path().get_file()];
+    let name = names.iter().find(|name| !name.is_empty());
+    name.map_or("an unnamed item".into(), GString::to_string)
 }
 
 fn holder_in(actor: &Gd<Node>) -> Option<Gd<HeldItemComponent>> {
@@ -103,13 +137,25 @@ fn editable(source: &Source) -> Option<Gd<Node>> {
     scene::root().filter(|root| root.get_scene_file_path() == path)
 }
 
-fn changes_to_give(held: &Gd<Node>, item: &Gd<Config>) -> Vec<undo::Change> {
+fn changes_to_give(
+    held: &Gd<Node>,
+    item: &Gd<Config>,
+    displaced: &[Gd<Config>],
+) -> Vec<undo::Change> {
     let (value, has_holster) = (item.to_variant(), item.bind().has_holster());
     let mut changes = vec![undo::Change::new(held, "item", value.clone())];
-    for (property, is_wanted) in [("equippable_items", true), ("carried_items", has_holster)] {
+    for (property, is_wanted, removed) in [
+        ("equippable_items", true, &[][..]),
+        ("carried_items", has_holster, displaced),
+    ] {
         let list = held.get(property).call("duplicate", &[]);
+        for other in removed {
+            list.call("erase", &[other.to_variant()]);
+        }
         if is_wanted && !list.call("has", vslice![value]).booleanize() {
             list.call("append", vslice![value]);
+        }
+        if list != held.get(property) {
             changes.push(undo::Change::new(held, property, list));
         }
     }

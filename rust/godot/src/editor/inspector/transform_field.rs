@@ -1,18 +1,22 @@
 //! Shows a `Transform3D` as a position, a rotation and a scale, as a `Node3D` has them.
 
+use godot::classes::control::SizeFlags;
 use godot::classes::{
-    EditorInspector, EditorProperty, IEditorProperty, MarginContainer, VBoxContainer,
+    BoxContainer, EditorInspector, EditorProperty, IEditorProperty, MarginContainer, VBoxContainer,
 };
 use godot::prelude::*;
 use godot::register::info::{PropertyHint, PropertyUsageFlags};
 
-use crate::editor::signals::connect;
-use crate::editor::theme;
+use crate::editor::controls::add;
+use crate::editor::signals::{connect, on};
+use crate::editor::{scene, theme};
 use crate::engine::node_ref::NodeRef;
 
 const POSITION: usize = 0;
 const ROTATION: usize = 1;
 const SCALE: usize = 2;
+/// The width in which a field shows a number such as -0.169 whole, in pixels before the editor's scale.
+const FIELD_WIDTH: f32 = 85.0;
 /// Each row's label, and the hint that `Node3D` gives it.
 const ROWS: [(&str, PropertyHint, &str); 3] = [
     (
@@ -99,6 +103,7 @@ impl RideAndWieldTransformField {
                 }
             });
             connect(&mut row, "property_changed", &edited);
+            stack_when_narrow(&row);
             column.add_child(&row);
             field.bind_mut().rows.push(row);
         }
@@ -142,6 +147,36 @@ impl RideAndWieldTransformField {
         self.shown = Some(transform);
         transform
     }
+}
+
+/// Puts the row's fields under each other while they would cut off digits side by side.
+fn stack_when_narrow(row: &Gd<EditorProperty>) -> Option<()> {
+    let fields = scene::of_class(&row.clone().upcast(), "EditorSpinSlider");
+    // An editor setting can have stacked them already.
+    let mut line = fields
+        .first()?
+        .get_parent()
+        .filter(|it| it.is_class("HBoxContainer"))?;
+    let mut stack = add::<BoxContainer>(&mut line, "Fields");
+    stack.set_h_size_flags(SizeFlags::EXPAND_FILL);
+    line.move_child(&stack, 0);
+    for field in &fields {
+        line.remove_child(field);
+        stack.add_child(field);
+    }
+    let (resized, needed) = (
+        NodeRef::to(&stack),
+        theme::scaled(FIELD_WIDTH) * fields.len() as f32,
+    );
+    on(&mut stack, "resized", move || {
+        if let Some(mut stack) = resized.get() {
+            let is_narrow = stack.get_size().x < needed;
+            if stack.is_vertical() != is_narrow {
+                stack.set_vertical(is_narrow);
+            }
+        }
+    });
+    Some(())
 }
 
 /// A mirror shows as a negative scale on every axis, and a flat basis as no rotation.

@@ -140,9 +140,12 @@ impl Stage {
         if self.held.item().as_ref() != item && component.is_instance_valid() {
             // No peer's authority is in question here.
             control::equip(&component, item.cloned(), Origin::Network);
+            self.held.skip_draws();
         } else if is_edited {
             self.held.refresh(Stale::Item);
         }
+        // After an edit the item is in the hand of the idle pose, where the camera must not follow it.
+        self.held.pose_now();
     }
 
     /// The node that holds the world model, in the hand or at its holster, and its place in the item's frame.

@@ -1,8 +1,8 @@
 //! The strip that shows a transition's events, and is scrubbed with the mouse or the arrow keys.
 
 use godot::classes::control::FocusMode;
-use godot::classes::{IRange, InputEvent, InputEventMouse, Range};
-use godot::global::MouseButtonMask;
+use godot::classes::{IRange, InputEvent, InputEventMouse, InputEventMouseButton, Range};
+use godot::global::{MouseButton, MouseButtonMask};
 use godot::prelude::*;
 use ride_and_wield_core::tag::{Tag, builtin};
 
@@ -27,10 +27,14 @@ impl IRange for RideAndWieldTimeline {
     fn gui_input(&mut self, event: Gd<InputEvent>) {
         let pressed = |action| event.is_action_pressed_ex(action).allow_echo(true).done();
         let frames = f64::from(i8::from(pressed("ui_right")) - i8::from(pressed("ui_left")));
+        // The mask of a quick click's press already has the button released.
+        let button = event.clone().try_cast::<InputEventMouseButton>();
+        let is_click =
+            button.is_ok_and(|it| it.is_pressed() && it.get_button_index() == MouseButton::LEFT);
         let mouse = event.try_cast::<InputEventMouse>().ok();
         let (margin, mut strip) = (scaled(MARGIN), self.base_mut());
         if let Some(mouse) =
-            mouse.filter(|mouse| mouse.get_button_mask().is_set(MouseButtonMask::LEFT))
+            mouse.filter(|mouse| is_click || mouse.get_button_mask().is_set(MouseButtonMask::LEFT))
         {
             let width = (strip.get_size().x - 2.0 * margin).max(1.0);
             strip.set_as_ratio(((mouse.get_position().x - margin) / width).into());
