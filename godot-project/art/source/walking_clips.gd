@@ -27,7 +27,23 @@ func _bake(length: float, controls_at: Callable) -> Animation:
 	return _pose.rig.bake(length, true, ["Root", "Hips"], pose_at)
 
 
+## The left foot is ahead, and the knees and the elbows are loose.
 func _idle(cycle: float) -> Dictionary:
+	var controls := _breathing(cycle)
+	var sway := Vector3(0, 0.004, -0.012) * sin(cycle * TAU)
+	controls.hips += Vector3(0.01, -0.022, 0)
+	controls.hips_turn = Vector3(0, -12, 0)
+	controls.chest_turn += Vector3(-2, 9, 0)
+	controls.foot_l = Vector3(-0.15, 0.09, -0.12)
+	controls.foot_r = Vector3(0.18, 0.09, 0.11)
+	controls.foot_turn_l = Vector3(0, 3, 0)
+	controls.foot_turn_r = Vector3(0, -28, 0)
+	controls.hang_l = Vector3(-0.12, -0.485, -0.13) + sway
+	controls.hang_r = Vector3(0.11, -0.5, -0.08) + sway
+	return controls.merged(Pose.both_sides({curl_r = Vector3(0.5, 0.38, 0.3)}), true)
+
+
+func _breathing(cycle: float) -> Dictionary:
 	var breath := sin(cycle * TAU)
 	var controls := Pose.standing()
 	controls.hips += Vector3(0.008 * cos(cycle * TAU), 0.003 * breath, 0)
@@ -37,7 +53,7 @@ func _idle(cycle: float) -> Dictionary:
 
 
 func _crouch(cycle: float) -> Dictionary:
-	var controls := _idle(cycle)
+	var controls := _breathing(cycle)
 	controls.hips += Vector3(0, -0.36, 0.06)
 	controls.hips_turn = Vector3(-10, 0, 0)
 	controls.chest_turn.x -= 14.0
