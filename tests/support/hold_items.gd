@@ -56,22 +56,22 @@ static func simple(kind: String) -> NativeFirstPersonItemConfig:
 
 ## `model` is the loaded `BLASTER`, which is freed.
 static func blaster(model: Node3D) -> NativeFirstPersonItemConfig:
-	var item := _of_model(model, 0.16, NativeFirstPersonItemConfig.HOLD_PISTOL)
-	item.main_grip = grip(Vector3(0, -0.035, 0.075), Vector3(-10, 0, 0))
+	var item := _of_model(model, 0.14, NativeFirstPersonItemConfig.HOLD_PISTOL)
+	item.main_grip = grip(Vector3(0, -0.015, 0.055), Vector3(-10, 0, 0), 0.024)
 	item.main_grip.trigger = true
-	item.off_grip = grip(Vector3(0, -0.05, 0.075), Vector3(-25, 0, 0), 0.036)
+	item.off_grip = grip(Vector3(0, -0.03, 0.055), Vector3(-25, 0, 0), 0.042)
 	return item
 
 
 ## `model` is the loaded `CROSSBOW`, which is freed.
 static func crossbow(model: Node3D) -> NativeFirstPersonItemConfig:
-	var item := _of_model(model, 0.6, NativeFirstPersonItemConfig.HOLD_RIFLE)
-	item.main_grip = grip(Vector3(0, -0.012, -0.095), Vector3(-35, 0, 0), 0.034)
+	var item := _of_model(model, 0.48, NativeFirstPersonItemConfig.HOLD_RIFLE)
+	item.main_grip = grip(Vector3(0, -0.02, -0.075), Vector3(-38, 0, 0), 0.029)
 	item.main_grip.trigger = true
-	item.off_grip = grip(Vector3(0, 0.03, -0.3), UNDER_BARREL, 0.04)
-	item.sight_position = Vector3(0, 0.18, -0.17)
+	item.off_grip = grip(Vector3(-0.01, 0.012, -0.26), UNDER_BARREL, 0.034)
+	item.sight_position = Vector3(0, 0.144, -0.136)
 	item.sight_distance = 0.3
-	item.stock_position = Vector3(0, -0.045, 0.17)
+	item.stock_position = Vector3(0, -0.036, 0.136)
 	return item
 
 

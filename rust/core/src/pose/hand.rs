@@ -15,6 +15,8 @@ use crate::rigid::{Rigid, smoothstep};
 const SLANT: f32 = 0.28;
 /// The back of a gripping hand is turned out by this angle, which puts the handle before the wrist.
 const COCK: f32 = 0.25;
+/// The same for a hand that cups the other. It comes from the side, so that the wrists do not cross.
+const CUPPED_COCK: f32 = -0.12;
 /// A hand starts to open on a handle of the first radius, in palm lengths, and lies flat on one of the second.
 const OPENS: [f32; 2] = [0.4, 1.0];
 /// From a finger's bone to its skin, and from a knuckle to the skin of the palm, in palm lengths.
@@ -111,15 +113,15 @@ impl Hand {
     /// The hand closed round a handle of that radius. With `trigger`, the index finger lies forward.
     /// It allocates nothing, but is worth keeping from frame to frame.
     pub fn fist(&self, radius: f32, trigger: bool) -> Fist {
-        self.closed(radius, trigger, 0.0)
+        self.closed(radius, trigger, false)
     }
 
     /// The hand cupped round the other one, with its thumb lying forward.
     pub fn cupped(&self, radius: f32) -> Fist {
-        self.closed(radius, false, 1.0)
+        self.closed(radius, false, true)
     }
 
-    fn closed(&self, radius: f32, trigger: bool, thumb_spread: f32) -> Fist {
+    fn closed(&self, radius: f32, trigger: bool, cups: bool) -> Fist {
         let radius = if radius > 0.0 { radius.min(1e6) } else { 0.0 };
         let centre = Vec2::new(
             HANDLE_PLACE * self.palm_length,
@@ -133,7 +135,12 @@ impl Hand {
             _ => self.wrist + self.palm * centre.extend(self.fist_middle(trigger)),
         };
         let up = self.palm * Vec3::new(SLANT.sin(), 0.0, SLANT.cos());
-        let facing = self.palm * Vec2::from_angle(COCK * (1.0 - openness)).extend(0.0);
+        let cock = if cups && !self.fingers.is_empty() {
+            CUPPED_COCK
+        } else {
+            COCK
+        };
+        let facing = self.palm * Vec2::from_angle(cock * (1.0 - openness)).extend(0.0);
         let back = -facing.reject_from_normalized(up).normalize();
         let rotation = Quat::from_mat3(&Mat3::from_cols(up.cross(back), up, back)).normalize();
         let place = place + (up - 0.6 * back) * self.oversize * (1.0 - openness);
@@ -163,7 +170,13 @@ impl Hand {
             });
         }
         if let Some(thumb) = &self.thumb {
-            self.close_thumb(&mut fist, thumb, centre, around, openness.max(thumb_spread));
+            self.close_thumb(
+                &mut fist,
+                thumb,
+                centre,
+                around,
+                openness.max(f32::from(cups)),
+            );
         }
         fist
     }

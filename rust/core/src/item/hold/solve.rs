@@ -69,6 +69,9 @@ impl HoldPlan {
 
         let steepness = pitch.abs() * stance.follow * self.main.length();
         stance.place.y += self.by_build(LIFT, pitch) * steepness;
+        if stance.stays_low > 0.0 && pitch > 0.0 {
+            stance.place = Quat::from_rotation_x(-pitch * stance.stays_low) * stance.place;
+        }
 
         let weight = controls.weight;
         let body = self.bend(&mut Faded { pose, weight }, &stance, yaw, pitch);

@@ -17,6 +17,8 @@ pub struct Stance {
     pub rotation: Quat,
     /// How much of the aim's pitch the item takes.
     pub follow: f32,
+    /// How much of an upward pitch only turns the item, and does not raise the hand.
+    pub stays_low: f32,
     /// How far the sight is drawn onto the eye's line, from 0 to 1.
     pub sighting: f32,
     /// The chest's turn to the left, and its lean forwards, in radians.
@@ -40,6 +42,7 @@ const USUAL: Stance = Stance {
     from_shoulder: 0.0,
     rotation: Quat::IDENTITY,
     follow: 1.0,
+    stays_low: 0.0,
     sighting: 0.0,
     twist: 0.0,
     lean: 0.0,
@@ -116,9 +119,9 @@ impl Stance {
         let lowered = |x, y, z| at(x, y, z).following(0.15).trunk(0.0, 0.0, 0.85);
         match (style, is_two_handed) {
             (HoldStyle::Pistol, true) => [
-                at(0.12, -0.06, -0.98)
-                    .trunk(0.0, 6.0, 0.35)
-                    .elbows([0.85, -0.7, 0.1], [-0.75, -0.75, 0.1]),
+                at(0.12, -0.1, -0.96)
+                    .trunk(-10.0, 5.0, 0.35)
+                    .elbows([0.8, -0.75, 0.2], [-0.5, -0.9, 0.1]),
                 at(0.05, 0.25, -1.17)
                     .trunk(0.0, 14.0, 0.15)
                     .head(-7.0, 18.0)
@@ -141,17 +144,17 @@ impl Stance {
                     .elbows([0.3, -0.3, 0.9], [0.0; 3]),
             ],
             (HoldStyle::Rifle, _) => [
-                at(-0.06, -0.1, -0.19)
+                at(0.08, -0.05, -0.18)
                     .shouldered(0.2)
-                    .trunk(-34.0, 7.0, 0.3)
-                    .head(0.0, 4.0)
-                    .elbows([0.7, -0.75, 0.15], [-0.25, -0.95, 0.0]),
+                    .trunk(-28.0, 4.0, 0.3)
+                    .head(0.0, 2.0)
+                    .elbows([0.75, -0.75, 0.15], [-0.25, -0.95, 0.0]),
                 at(-0.1, 0.05, -0.18)
                     .shouldered(0.8)
                     .trunk(-34.0, 16.0, 0.15)
                     .head(-18.0, 22.0)
                     .sighted(0.7)
-                    .elbows([0.85, -0.65, 0.1], [-0.2, -1.0, 0.0]),
+                    .elbows([0.95, -0.55, 0.1], [-0.2, -1.0, 0.0]),
                 lowered(0.16, -0.36, -0.62)
                     .turned(-24.0, 60.0, -10.0)
                     .trunk(-6.0, 8.0, 0.75)
@@ -186,14 +189,15 @@ impl Stance {
                     .trunk(-15.0, 0.0, 0.75),
             ],
             (HoldStyle::Melee, false) => [
-                at(0.6, -0.3, -0.9)
-                    .turned(-26.0, -2.0, 0.0)
+                at(0.66, -0.36, -0.9)
+                    .following(0.5)
+                    .turned(-36.0, -2.0, 0.0)
                     .trunk(16.0, 7.0, 0.5)
                     .elbows([0.65, -0.75, 0.1], [0.0; 3]),
-                at(0.45, -0.08, -0.95)
-                    .following(0.6)
-                    .turned(-12.0, 5.0, 76.0)
-                    .elbows([0.9, -0.4, 0.1], [0.0; 3])
+                at(0.5, -0.24, -1.0)
+                    .following(0.35)
+                    .turned(-30.0, 5.0, 48.0)
+                    .elbows([0.9, -0.5, 0.1], [0.0; 3])
                     .trunk(12.0, 4.0, 0.4),
                 lowered(0.74, -0.85, -0.15)
                     .swinging()
@@ -219,6 +223,25 @@ impl Stance {
         }
     }
 
+    /// Ready, aimed and lowered, for one hand with an item that stands up from it, as a torch does.
+    /// It is held out to the side and leans outwards, so that it is never before or over the face.
+    pub fn of_upright() -> [Self; 3] {
+        let beside = |stance: Self| Self {
+            stays_low: 0.7,
+            ..stance.elbows([0.7, -0.7, 0.3], [0.0; 3])
+        };
+        let [_, _, lowered] = Self::of(HoldStyle::OneHand, false);
+        [
+            beside(Self::at(0.94, -0.32, -0.66))
+                .turned(0.0, 0.0, -14.0)
+                .trunk(-6.0, 0.0, 0.65),
+            beside(Self::at(1.08, -0.1, -0.72))
+                .turned(0.0, 0.0, -14.0)
+                .trunk(-4.0, 2.0, 0.4),
+            lowered.turned(-22.0, 0.0, -14.0),
+        ]
+    }
+
     /// The same stance for a left hand.
     pub fn mirrored(self) -> Self {
         let flip = |vector: Vec3| vector.with_x(-vector.x);
@@ -242,6 +265,7 @@ impl Stance {
             from_shoulder: mix(self.from_shoulder, to.from_shoulder),
             rotation: self.rotation.lerp(to.rotation, weight),
             follow: mix(self.follow, to.follow),
+            stays_low: mix(self.stays_low, to.stays_low),
             sighting: mix(self.sighting, to.sighting),
             twist: mix(self.twist, to.twist),
             lean: mix(self.lean, to.lean),

@@ -12,9 +12,11 @@ use crate::pose::{Side, turn_by};
 /// Half the depth of a human's trunk, in arm lengths.
 const USUAL_DEPTH: f32 = 0.26;
 /// The main grip of a rifle is at least this far ahead of the shoulder, in arm lengths.
-const NEAREST_GRIP: f32 = 0.68;
+const NEAREST_GRIP: f32 = 0.66;
 /// A rifle at the ready reaches no higher over the shoulder than this, in arm lengths.
-const CHIN: f32 = 0.2;
+const CHIN: f32 = 0.15;
+/// An item stands up from the fist if it reaches this far over the main grip, in metres.
+const UPRIGHT: f32 = 0.25;
 
 #[derive(Clone, Copy, PartialEq)]
 enum Position {
@@ -27,6 +29,11 @@ impl HoldPlan {
     pub(super) fn fit_stances(&mut self, handling: &Handling, shape: &ItemShape, bulk: &Bulk) {
         let positions = [Position::Ready, Position::Aimed, Position::Lowered];
         let custom = (handling.custom_hold).map(|it| [it.ready, it.aimed, it.lowered]);
+        let height = shape.bounds.max.y - self.main_grip.position.y / self.unit;
+        let is_in_one_hand = handling.style == HoldStyle::OneHand && self.off.is_none();
+        if is_in_one_hand && custom.is_none() && height > UPRIGHT {
+            self.stances = Stance::of_upright();
+        }
         for (index, position) in positions.into_iter().enumerate() {
             let stance = self.for_body(self.stances[index], position, bulk);
             self.stances[index] = match custom {
@@ -71,8 +78,8 @@ impl HoldPlan {
             stance.place.x += (bulk.trunk.half().x - self.half_span()).max(0.0);
         }
         match self.style {
-            // A raised torch would be in a big face.
-            HoldStyle::OneHand if is_at_side && position == Position::Aimed => {
+            // A raised torch or blade would be in a big face.
+            HoldStyle::OneHand | HoldStyle::Melee if is_at_side && position == Position::Aimed => {
                 stance.place.x += 0.3 * stout * length
             }
             _ if position != Position::Ready => {}
