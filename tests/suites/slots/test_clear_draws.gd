@@ -23,6 +23,22 @@ func test_on_the_shared_humanoids() -> void:
 		await _check_draws(who)
 
 
+func test_a_gun_comes_round_under_the_arm_and_the_other_hand_meets_it() -> void:
+	use_body(load(EXAMPLE).instantiate())
+	var rifle := timed("rifle", 1.0, 1.0)
+	rifle.holster = NativeFirstPersonItemConfig.HOLSTER_BACK
+	held.item = rifle
+	var has_met := false
+	for frame in 60:
+		await frames(1)
+		if held.get_world_item().visible:
+			var muzzle := item_at() * Vector3(0, 0.08, -0.57)
+			check_less(muzzle.y, 1.6, "the muzzle stays under the eyes")
+			var is_on_grip := hand("Left").distance_to(item_at() * rifle.off_grip.position) < 0.12
+			has_met = has_met or (is_on_grip and item_at().basis.z.y > 0.25)
+	check(has_met, "while the muzzle is still low")
+
+
 func _check_draws(who: String) -> void:
 	await frames(1)
 	var flesh := Flesh.new(actor.skeleton, [actor.skeleton.find_bone(held.get_found_bones().Head)])

@@ -13,6 +13,8 @@ use crate::rigid::{Rigid, smoothstep};
 const MAX_WRIST_TURN: f32 = 1.5;
 /// How far an arm swings outwards as it brings an item from its back, in radians.
 const SWING_OUT: f32 = 0.85;
+/// A supporting hand starts for its grip when the item is lifted this far, and then has it.
+const CATCH: [f32; 2] = [0.45, 0.8];
 /// The share of its clip in which a draw fades in, and that in which it fades out.
 const CLIP_FADE: f32 = 0.2;
 
@@ -120,6 +122,7 @@ impl Moves {
         for (side, arm, fetch) in fetches.into_iter().flatten() {
             if arm.lift < 1.0 {
                 fetch.bend_arm(poses, side, &mut pose, smoothstep(arm.lift));
+                catch(poses, side.other(), &mut pose, arm.lift);
             }
         }
         let ends_over = fetches.map(|it| {
@@ -218,6 +221,32 @@ fn on_side(poses: &Poses, side: Side, direction: Vec3) -> Vec3 {
     skeleton_from_body(poses.axes) * direction.with_x(direction.x * sign)
 }
 
+/// Brings a supporting hand to the item while the other hand is still lifting it.
+fn catch(poses: &Poses, side: Side, pose: &mut [BonePose], lift: f32) {
+    let bones = &poses.rig.bones;
+    let (Some(arm), Some(main)) = (poses.rig.arm(side), poses.rig.arm(side.other())) else {
+        return;
+    };
+    // A hold leaves the elbow of a free arm as it is.
+    let is_free = poses.held[arm.lower].rotation == poses.own[arm.lower].rotation;
+    let weight = smoothstep((lift - CATCH[0]) / (CATCH[1] - CATCH[0])) * poses.weight;
+    if is_free || weight <= 0.0 || poses.arms[side as usize].is_some() {
+        return;
+    }
+    let [now, held] = [&*pose, poses.held].map(|pose| {
+        let hand = bones.global(pose, main.last());
+        Rigid::new(hand.position, hand.rotation)
+    });
+    let (moved, hand) = (now * held.inverse(), bones.global(poses.held, arm.last()));
+    let reach = Reach {
+        position: moved * (hand * arm.tip),
+        rotation: Some(moved.rotation * hand.rotation),
+        bend: None,
+        weight,
+    };
+    reach.apply(bones, &arm, pose);
+}
+
 fn raise_in_front(poses: &Poses, side: Side, pose: &mut [BonePose]) {
     let bones = &poses.rig.bones;
     let Some(arm) = poses.rig.arm(side) else {
@@ -263,8 +292,9 @@ impl Fetch {
         let [turn, lean, tilt] = match self.approach {
             Approach::Across => [0.45, -0.05, 0.0],
             Approach::Down => [-0.2, 0.1, -0.05],
-            Approach::OverShoulder => [-0.25, -0.12, -0.22],
+            Approach::OverShoulder => [-0.35, -0.15, -0.22],
             Approach::RoundSide => [-0.3, 0.0, 0.0],
+            Approach::Sling => [-0.55, 0.12, -0.05],
         }
         .map(|angle| weight * if side == Side::Left { -angle } else { angle });
         let (rig, count) = (poses.rig, poses.rig.spine.len() as f32);
@@ -284,6 +314,7 @@ impl Fetch {
         let Some(arm) = rig.arm(side) else { return };
         let elbow = match self.approach {
             Approach::RoundSide => Vec3::new(0.6, 0.5, 1.0),
+            Approach::Sling => Vec3::new(1.0, -0.2, 0.6),
             Approach::OverShoulder => Vec3::new(0.6, 0.5, -0.7),
             Approach::Down => Vec3::new(0.45, 0.0, 1.0),
             Approach::Across => Vec3::new(0.6, -0.5, -0.7),
@@ -314,6 +345,7 @@ impl Fetch {
         let widest = match self.approach {
             Approach::OverShoulder => SWING_OUT,
             Approach::RoundSide => -SWING_OUT,
+            Approach::Sling => -0.75 * SWING_OUT,
             Approach::Down | Approach::Across => return,
         };
         let early = lift.powf(0.7);

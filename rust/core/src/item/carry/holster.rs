@@ -40,6 +40,8 @@ pub enum Approach {
     OverShoulder,
     /// Under the arm to the back, where a big head leaves no way over the shoulder.
     RoundSide,
+    /// Behind the ribs, to swing a gun round under the arm with its muzzle down.
+    Sling,
     Down,
     Across,
 }
@@ -166,12 +168,16 @@ impl Wearer {
         let laid = Laid::new(handling, bounds, side, self.unit);
         let to_back = if self.bulk.head.half().x > 1.2 * self.shoulder.x {
             Approach::RoundSide
-        } else {
+        } else if laid.is_blade {
             Approach::OverShoulder
+        } else if self.is_stout() {
+            Approach::RoundSide
+        } else {
+            Approach::Sling
         };
         let (bone, hanging, approach) = match handling.holster {
             Holster::None => return None,
-            Holster::Back => (self.chest, self.on_back(&laid, beneath), to_back),
+            Holster::Back => (self.chest, self.on_back(&laid, beneath, to_back), to_back),
             Holster::Hip => (self.hips, self.on_hip(&laid, beneath, 1.0), Approach::Down),
             Holster::OffHip => (
                 self.hips,
@@ -210,6 +216,9 @@ impl Wearer {
                 let waist = self.hip.y.midpoint(self.shoulder.y);
                 Vec3::new(trunk.half().x + 0.25 * self.arm, waist, grip.z)
             }
+            Approach::Sling => grip
+                .with_x(grip.x.max(self.shoulder.x))
+                .with_y(grip.y.min(self.hip.y.midpoint(self.shoulder.y))),
             _ => grip,
         };
         nearest - grip
@@ -221,14 +230,17 @@ impl Wearer {
     }
 
     /// Slung from behind the main shoulder. A long item, or a big head, makes it lie flatter.
-    fn on_back(&self, laid: &Laid, beneath: f32) -> Hanging {
+    fn on_back(&self, laid: &Laid, beneath: f32, approach: Approach) -> Hanging {
+        // A hand that comes from beneath does not reach as high.
+        let is_slung = approach == Approach::Sling;
+        let drop = if is_slung { 0.48 } else { 0.32 };
         let (trunk, bounds) = (self.bulk.trunk, laid.bounds);
         let back = self.shoulder.y - self.hip.y;
         let at = |degrees: f32| {
             // A second item lies flatter than the first, so that both can be seen.
             let slant = (degrees + if beneath > 0.0 { 16.0 } else { 0.0 }).to_radians();
             let down = Vec3::new(-slant.sin(), -slant.cos(), 0.0);
-            let centre = Vec3::new(0.0, self.shoulder.y - 0.32 * back, 0.0);
+            let centre = Vec3::new(0.0, self.shoulder.y - drop * back, 0.0);
             // The item's middle goes on the middle of the back, as far as the hand can still get at the grip.
             let rise = (-bounds.centre().y).clamp(0.25 * back, 0.62 * back);
             let depth =
@@ -242,7 +254,12 @@ impl Wearer {
         let is_clear = |hanging: &Hanging| {
             self.clears_ground(laid, hanging) && self.clears_head(laid, hanging)
         };
-        (BACK_SLANTS.map(at).into_iter().find(is_clear)).unwrap_or_else(|| {
+        (BACK_SLANTS
+            .map(at)
+            .into_iter()
+            .skip(usize::from(is_slung))
+            .find(is_clear))
+        .unwrap_or_else(|| {
             let mut flat = at(BACK_SLANTS[BACK_SLANTS.len() - 2]);
             flat.grip.y -= 0.15 * back;
             flat
