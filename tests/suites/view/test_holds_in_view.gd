@@ -71,6 +71,15 @@ func test_an_item_is_out_of_view_when_its_draw_begins() -> void:
 		check(_share_seen() > 0.3, kind)
 
 
+func test_a_pistol_spends_a_third_of_its_draw_rising_in_the_view() -> void:
+	held.equip(Wielder.with(Items.simple("pistol"), {draw_time = 1.0}))
+	var places: Array = await record(1.1, actor.item_in_view)
+	var is_rising := func(place: Transform3D) -> bool:
+		var is_seen := _is_seen(place * Vector3(0, 0.1, 0), 0.0)
+		return is_seen and place.origin.y < places[-1].origin.y - 0.01
+	check(places.filter(is_rising).size() > rate / 3.0)
+
+
 func test_a_look_down_past_a_hold_meets_the_legs_and_a_clip_leaves_them_alone() -> void:
 	actor.camera.rotation_degrees.x = -85
 	for way in ["hold", "clip"]:

@@ -4,6 +4,7 @@ pub mod arms;
 pub mod carrier;
 pub mod cut;
 pub mod framing;
+pub mod knuckles;
 pub mod layers;
 pub mod lens;
 pub mod letting_go;

@@ -105,7 +105,7 @@ impl Placement {
     pub fn rest(&self, fov: f32) -> Rigid {
         let bounds = self.shape.bounds;
         let mut at = match self.handling.style {
-            HoldStyle::Pistol => place([0.16, -0.15, -0.32], [0.0; 3]),
+            HoldStyle::Pistol => place([0.19, -0.14, -0.33], [0.0; 3]),
             HoldStyle::Rifle => place([0.16, -0.165, -0.26], [0.0; 3]),
             HoldStyle::Shoulder => place([0.22, -0.22, -0.34], [0.0; 3]),
             HoldStyle::OneHand | HoldStyle::Clip => place([0.26, -0.24, -0.48], [0.0, 0.0, -7.0]),
@@ -173,7 +173,10 @@ impl Placement {
         // On its way to the eye, the item dips and rolls a little, as a wrist would turn it.
         let raising = 4.0 * aim_amount * (1.0 - aim_amount) * f32::from(self.has_aim());
         // A tall item goes further, to take its tip out of the view.
-        let drop = 0.36 + 0.6 * (self.shape.bounds.max.y - self.grip.y).max(0.0);
+        let height = (self.shape.bounds.max.y - self.grip.y).max(0.0);
+        let drop = 0.36 + 0.6 * height;
+        // Only this share of the way is in the view, and the item spends most of its time there.
+        let (seen, away) = ((0.3 + height).min(0.8), 1.0 - drawn);
         let put_away = place([0.04, -drop, 0.14], [-55.0, 20.0, 0.0]);
         let steps = [
             (place([0.0, -0.008, 0.0], [0.5, 0.0, 3.0]), raising),
@@ -183,8 +186,7 @@ impl Placement {
             ),
             (for_sprint, lowered),
             (for_wall, wall * (1.0 - lowered)),
-            // Most of this way is under the view, so the item lingers in the part that is seen.
-            (put_away, (1.0 - drawn).powi(2)),
+            (put_away, seen * away + (1.0 - seen) * away.powi(8)),
         ];
         for (step, weight) in steps.into_iter().filter(|(_, weight)| *weight > 0.0) {
             let step = Rigid::IDENTITY.lerp(&self.sided(step), weight);

@@ -1,10 +1,11 @@
 //! Decides how each first-person arm is shown: on an item, where the body has it, or not at all.
 
 use glam::{Affine3A, Vec3};
-use ride_and_wield_core::pose::{BonePose, Rig, Side};
+use ride_and_wield_core::pose::{BonePose, Hand, Rig, Side};
 use ride_and_wield_core::rigid::smoothstep;
 use ride_and_wield_core::view::arms::ArmView;
 use ride_and_wield_core::view::carrier::blend_about;
+use ride_and_wield_core::view::knuckles;
 use ride_and_wield_core::view::letting_go::Cause;
 
 use super::arms_skeleton::ArmsPose;
@@ -37,6 +38,8 @@ pub struct Layout<'a> {
     pub acting: f32,
     /// From a seat: where the body is, so that a free hand shows on the wheel.
     pub seated: Option<Affine3A>,
+    /// The hand that does not have the main item, while seated.
+    pub free_hand: Option<&'a Hand>,
     /// How much thicker than a human's the fists are, in metres.
     pub oversize: f32,
     /// How much larger the arms' lens draws things than the world's does.
@@ -63,7 +66,9 @@ impl Layout<'_> {
                     let seen = body.transform_point3(wrist).with_z(0.0);
                     let lined_up =
                         Affine3A::from_translation(seen * (self.zoom.recip() - 1.0)) * body;
-                    Affine3A::from_scale(Vec3::splat(BEHIND_ITEM)) * lined_up
+                    Affine3A::from_scale(Vec3::splat(BEHIND_ITEM))
+                        * lined_up
+                        * self.turn_on_rim(body).unwrap_or_default()
                 });
                 let grip = self.grip(side.other(), wrist);
                 (
@@ -113,6 +118,13 @@ impl Layout<'_> {
             leaving: self.cause_to_let_go().map(|cause| (side.other(), cause)),
             trunk: BonePose::from_affine(&blend_about(frame, parked, self.posed.chest, self.apart)),
         })
+    }
+
+    fn turn_on_rim(&self, camera_from_skeleton: Affine3A) -> Option<Affine3A> {
+        let hand = self.free_hand?;
+        let last = *self.posed.bones.get(hand.arm.last())?;
+        let eye = inverse(camera_from_skeleton.to_engine())?.origin.to_core();
+        Some(knuckles::towards_eye(self.rig, hand, last, eye).to_affine())
     }
 
     fn cause_to_let_go(&self) -> Option<Cause> {

@@ -268,6 +268,8 @@ impl FirstPerson {
         let wanted = self.shown.filter(|_| apart > 0.0).and_then(|shown| {
             let world_slope = focal_length(&camera).map_or(1.0, f32::recip);
             let controls = held?.controls();
+            let (snapshot, is_riding) = (held?.snapshot(), held?.is_riding());
+            let fitting = snapshot.fitting.as_ref().filter(|_| is_riding);
             let layout = Layout {
                 rig: &skinned.rig,
                 posed: &self.posed,
@@ -279,7 +281,8 @@ impl FirstPerson {
                 drawn: [controls.drawn, controls.off_drawn],
                 apart,
                 acting: self.viewmodel.carrier.acting(),
-                seated: held?.is_riding().then_some(body.actual),
+                seated: is_riding.then_some(body.actual),
+                free_hand: fitting.and_then(|it| it.hand(shown.placement.side().other())),
                 oversize: oversize(held?),
                 zoom: world_slope / (self.arms_fov.to_radians() / 2.0).tan(),
             };
