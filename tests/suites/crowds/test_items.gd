@@ -44,7 +44,7 @@ func test_far_fingers_stay_as_the_games_animation_has_them() -> void:
 	use_models(func(): return load(STARTER).instantiate(), &"")
 	both(func(it): it.player.active = false)
 	equip(Items.simple("rifle"))
-	var finger := actor.skeleton.find_bone("RightMiddleProximal")
+	var finger := actor.skeleton.find_bone("RightMiddleIntermediate")
 	var own := actor.pose.turn(finger)
 	look_from(FAR)
 	await frames(20)
