@@ -1,7 +1,7 @@
 extends SceneTree
 ## Films moves as strips: the upper band gets in and the lower one gets out.
 ##
-##     tests/pictures/render film --out=/tmp/strips show:car m2m:pony:right,views=side+top
+##     cargo xtask pictures film -- --out=/tmp/strips show:car m2m:pony:right,views=side+top
 ##
 ## Each job is `RIG:MOUNT[:OPTION,...]`, with the names in `models.gd`. `--OPTION` is for every job.
 ## A script that extends this one can override `jobs`, `make_mount`, `prepare` and `actions`.

@@ -31,7 +31,7 @@ func _ready() -> void:
 func _process(delta: float) -> void:
 	var ease_in := 1.0 - exp(-7.0 * delta)
 	# A ragdoll is watched from outside.
-	if top_level != (not first_person or _player.rider.is_down()):
+	if top_level != (not first_person or _player.rider.is_down() or _player.is_rolling()):
 		_switch_view()
 	fov = (60.0 if top_level else 70.0) - 16.0 * _player.held.get_aim_amount()
 	_move_pivot(ease_in)
