@@ -153,6 +153,7 @@ func test_a_driver_bails_out_at_speed():
 	await press(KEY_C)
 	await until(func(): return not player.rider.is_mounted(), 2.0)
 	check_less(3.0, playground.get_node("Car").linear_velocity.length())
+	await ticks(1)
 	check(player.is_rolling())
 	check_less(3.0, player.velocity.length(), "it keeps the car's speed")
 	await until(func(): return not player.is_rolling(), 1.2)
