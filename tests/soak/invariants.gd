@@ -3,9 +3,9 @@ extends RefCounted
 
 const Population := preload("res://soak/population.gd")
 const MILLIMETRE := 0.001
-## The longest move with its walk, and one step at the highest time scale.
-const LONGEST_TRANSITION := 15.0 * Population.MOVE_TIME_SCALE + 10.0 / 60.0
-## A walk that is led on by a circling mount, or a wait behind everyone else at a door.
+## For how long a transition may show no progress: two steps at the highest time scale.
+const LONGEST_HALT := 20.0 / 60.0
+## A walk that is led on by a circling mount, a move from afar, or a wait behind everyone at a door.
 const LONGEST_WAIT := 40.0
 const ON_FOOT := [RiderComponent.PHASE_NONE, RiderComponent.PHASE_APPROACHING]
 const MOST_PROBLEMS := 10
@@ -75,7 +75,7 @@ func require(holds: bool, node: Node, problem: String) -> void:
 func _on_signalled(source: Node, signal_name: StringName) -> void:
 	if signal_name == &"phase_changed":
 		source.set_meta(&"seconds_in_phase", 0.0)
-		source.set_meta(&"seconds_moving", 0.0)
+		source.set_meta(&"progress", 0.0)
 
 
 func _is_under_way(rider: RiderComponent) -> bool:
@@ -113,14 +113,13 @@ func _check_rider(rider: RiderComponent, delta: float) -> void:
 	elif rider.can_process():
 		var seconds: float = rider.get_meta(&"seconds_in_phase", 0.0) + delta
 		rider.set_meta(&"seconds_in_phase", seconds)
-		var is_waiting := rider.get_transition_progress() == 0.0
-		var moving: float = 0.0 if is_waiting else rider.get_meta(&"seconds_moving", 0.0) + delta
-		rider.set_meta(&"seconds_moving", moving)
-		require(
-			seconds < LONGEST_WAIT and moving < LONGEST_TRANSITION,
-			rider,
-			"is stuck in phase %d" % phase
-		)
+		var progress := rider.get_transition_progress()
+		var is_halted: bool = progress > 0.0 and progress == rider.get_meta(&"progress", 0.0)
+		var halted: float = rider.get_meta(&"seconds_halted", 0.0) + delta if is_halted else 0.0
+		rider.set_meta(&"progress", progress)
+		rider.set_meta(&"seconds_halted", halted)
+		var problem := "is stuck in phase %d, at %.2f" % [phase, progress]
+		require(seconds < LONGEST_WAIT and halted < LONGEST_HALT, rider, problem)
 
 
 ## On foot, a bone is on its layer just when the engine alone would have put it there.

@@ -38,8 +38,9 @@ func _check_gets_up(thrown: Vector3, is_twisted := false) -> void:
 		for foot: int in [LEFT_FOOT, RIGHT_FOOT]:
 			check_less(shot[foot].y, maxf(shots[0][foot].y, 0.25) + 0.08, "no foot is swung up")
 		if shot[HIPS].y > 0.65:
+			# The crouch has its feet side by side, and the character's own idle staggers them.
 			for foot: int in [LEFT_FOOT, RIGHT_FOOT]:
-				check_near(shot[foot], shots[-1][foot], 0.15, "the hips rise over planted feet")
+				check_near(shot[foot], shots[-1][foot], 0.2, "the hips rise over planted feet")
 
 
 func test_from_a_fall_forwards() -> void:

@@ -16,6 +16,19 @@ impl Writer<'_> {
         self.palm_on(post, vec3(0.7, 0.0, 0.7), vec3(0.5, 0.75, -0.1), 0.55)
     }
 
+    /// Keeps the limbs `gap` metres out from all that is below the cabin's floor.
+    fn keep_outside(&mut self, span: Span, gap: f32) {
+        let cabin = Solid::Ledge {
+            lip: vec3(
+                -self.plan.side - gap,
+                self.floor() - self.build.ankle + gap,
+                0.0,
+            ),
+            outwards: Vec3::NEG_X,
+        };
+        self.tracks.accents.solids.push((span, cabin));
+    }
+
     /// Goes up to the foothold, swings the inner leg in, and turns into the seat. Gives the time
     /// after the foothold.
     pub fn climb_in(&mut self, whole: Span, foothold: Spot) -> Span {
@@ -35,6 +48,8 @@ impl Writer<'_> {
                 );
             }
             self.hold(RIGHT, whole.times(0.0, 0.24), self.door_post());
+            // The knuckles lead the wrist past the floor's edge.
+            self.keep_outside(whole.part(0.0, 0.12), 0.15 * self.build.arm);
         }
         let (span, seat, leg) = (whole.part(split, 1.0), self.seat, self.build.leg);
         let (hips, support) = (seat.hips.at, self.foot(LEFT).at);
@@ -150,12 +165,8 @@ impl Writer<'_> {
         let ground = Spot::new(self.plan.stand.at, self.plan.stand.yaw.min(-0.5));
         let hands = self.tracks.hands.clone();
         self.descend(whole.part(split, 1.0), &rungs, holds, ground);
-        let cabin = Solid::Ledge {
-            lip: vec3(-side, floor - self.build.ankle, 0.0),
-            outwards: Vec3::NEG_X,
-        };
         let below = whole.part(split + 0.1, 0.85);
-        self.tracks.accents.solids.push((below, cabin));
+        self.keep_outside(below, 0.0);
         if rungs.len() == 1 {
             self.tracks.hands = hands;
             self.let_go(RIGHT, whole.times(0.8, 1.05));
