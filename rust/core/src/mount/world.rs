@@ -185,6 +185,11 @@ impl World {
         self.occupant(seat).or(self.reserver(seat))
     }
 
+    /// The occupant, and whoever has reserved the seat. There are two while one displaces the other.
+    pub fn holders(&self, seat: SeatId) -> impl Iterator<Item = RiderId> + use<> {
+        self.occupant(seat).into_iter().chain(self.reserver(seat))
+    }
+
     /// Who is on the way to the seat and has not attached yet.
     pub fn reserver(&self, seat: SeatId) -> Option<RiderId> {
         self.seats.get(seat)?.reserver

@@ -212,9 +212,7 @@ pub fn seat_teleported(node: &Gd<MountSeat3D>) {
     let Some(seat) = registry::seat_id(node) else {
         return;
     };
-    read_world(|world| world.holder(seat))
-        .into_iter()
-        .for_each(carrying::mark_jump);
+    read_world(|world| world.holders(seat)).for_each(carrying::mark_jump);
     trails::mark_jump(seat);
 }
 

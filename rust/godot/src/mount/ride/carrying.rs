@@ -257,7 +257,7 @@ fn riders_on(actor: &Gd<Node3D>) -> Vec<RiderId> {
     let seats =
         descendants::<MountSeat3D>(actor.upcast_ref()).filter_map(|node| registry::seat_id(&node));
     seats
-        .filter_map(|seat| read_world(|world| world.holder(seat)))
+        .flat_map(|seat| read_world(|world| world.holders(seat)))
         .collect()
 }
 

@@ -120,9 +120,10 @@ pub fn seat_moved(mut seat: Gd<Node3D>) {
     if seat.get_script().is_none() {
         seat.set_notify_local_transform(false);
     }
-    if let Some(seat) = registry::seat_id(&seat)
-        && let Some(rider) = read_world(|world| world.holder(seat))
-    {
+    let Some(seat) = registry::seat_id(&seat) else {
+        return;
+    };
+    for rider in read_world(|world| world.holders(seat)) {
         trails::watch_seat(seat);
         rides::change_ride(rider, |ride| ride.follower.watch_seat_itself(ride.mount));
     }
