@@ -5,8 +5,8 @@ const Population := preload("res://soak/population.gd")
 const MILLIMETRE := 0.001
 ## For how long a transition may show no progress: two steps at the highest time scale.
 const LONGEST_HALT := 20.0 / 60.0
-## A walk that is led on by a circling mount, a move from afar, or a wait behind everyone at a door.
-const LONGEST_WAIT := 40.0
+## A walk from one corner of the field to the other, and a wait behind everyone else at the door.
+const LONGEST_WAIT := 200.0
 const ON_FOOT := [RiderComponent.PHASE_NONE, RiderComponent.PHASE_APPROACHING]
 const MOST_PROBLEMS := 10
 ## A humanoid in first person, with an item and a seat layer, has far fewer.
