@@ -12,5 +12,8 @@ func test_random_use_leaves_nobody_stuck_and_nothing_behind():
 	check_eq(await soak.run(), [])
 	check(soak.mischief.counts.size() >= Mischief.WEIGHTS.size() - 2, "kinds of action")
 	check(soak.mischief.from_signals > 100)
-	check(soak.invariants.phases_seen.min() > 100, "every phase is well tried")
+	var frames_by_phase: Array = soak.invariants.phases_seen.duplicate()
+	# So short a run has only a handful of shuffles, and the tests before it change how many.
+	check_less(0, frames_by_phase.pop_at(RiderComponent.PHASE_SHUFFLING), "someone shuffles")
+	check_less(100, frames_by_phase.min(), "every other phase is well tried")
 	note(soak.summary())
