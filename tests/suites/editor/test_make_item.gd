@@ -13,12 +13,15 @@ func before_each():
 
 ## Grips are compared on the model, since the two configs may differ in size.
 func check_like(
-	item: NativeFirstPersonItemConfig, wanted: NativeFirstPersonItemConfig, tolerance: float
+	item: NativeFirstPersonItemConfig,
+	wanted: NativeFirstPersonItemConfig,
+	tolerance: float,
+	size_tolerance = 0.12
 ):
 	check_eq(item.hold_style, wanted.hold_style)
 	var to_wanted := wanted.world_transform * item.world_transform.affine_inverse()
-	check_near(to_wanted.basis.z, Vector3.BACK, 0.12, "its direction and its size")
-	check_near(to_wanted.basis.y, Vector3.UP, 0.12, "which way is up")
+	check_near(to_wanted.basis.z, Vector3.BACK, size_tolerance, "its direction and its size")
+	check_near(to_wanted.basis.y, Vector3.UP, size_tolerance, "which way is up")
 	check_near(to_wanted * item.main_grip.position, wanted.main_grip.position, tolerance, "main")
 	check_eq(item.main_grip.trigger, wanted.main_grip.trigger)
 	if wanted.hold_style == NativeFirstPersonItemConfig.HOLD_RIFLE:
@@ -58,7 +61,8 @@ func test_the_shared_blaster_and_crossbow():
 		model.free()
 		var twin := Node3D.new()
 		var wanted := Items.blaster(twin) if path == Items.BLASTER else Items.crossbow(twin)
-		check_like(await make_item(flat), wanted, 0.03)
+		# These configs make their models a fifth smaller than the usual length that is guessed.
+		check_like(await make_item(flat), wanted, 0.03, 0.25)
 
 
 func test_it_writes_a_file_beside_the_model_and_overwrites_none():

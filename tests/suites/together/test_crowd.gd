@@ -1,6 +1,7 @@
 extends "res://support/ride_case.gd"
-## Runs the script that docs/performance.md gives for crowds.
+## A game that poses its characters seldom by itself, and not with `pose_detail`.
 
+const PoseSaver := preload("res://support/pose_saver.gd")
 const Wielder := preload("res://support/wielder.gd")
 
 var saver: Node
@@ -10,16 +11,11 @@ var updates := 0
 
 func before_each() -> void:
 	super()
-	var page := ProjectSettings.globalize_path("res://").path_join("../docs/performance.md")
-	var source := FileAccess.get_file_as_string(page).get_slice("```gdscript\n", 1)
-	var script := GDScript.new()
-	script.source_code = "extends Node\n" + source.get_slice("```", 0)
-	check_eq(script.reload(), OK)
 	tree = AnimationTree.new()
 	tree.add_animation_library("", Rigs.player(model).get_animation_library(""))
 	tree.tree_root = Clips.with(AnimationNodeAnimation.new(), {animation = &"run"})
 	model.add_child(tree)
-	saver = Clips.with(script.new(), {rider = rider, tree = tree, skeleton = pose.skeleton})
+	saver = Clips.with(PoseSaver.new(), {rider = rider, tree = tree, skeleton = pose.skeleton})
 	actor.add_child(saver)
 	pose.updated.connect(func() -> void: updates += 1)
 
