@@ -24,6 +24,8 @@ pub struct Replay {
 struct Recorded {
     scale_above_root: Vec3,
     root: BonePose,
+    /// Copied from the held pose to avoid a cache miss.
+    root_in_parent: Vec3,
     aiming: Rigid,
 }
 
@@ -60,7 +62,7 @@ impl Replay {
                 self.writes.repeat(skeleton);
                 let turn = above.rotation.conjugate() * recorded.root.rotation;
                 skeleton.set_rotation(root, turn.normalize());
-                let shift = above * frame.held.local(root).position - recorded.root.position;
+                let shift = above * recorded.root_in_parent - recorded.root.position;
                 Rigid::at(shift) * recorded.aiming * Rigid::at(-shift)
             }
             _ => {
@@ -71,6 +73,7 @@ impl Replay {
                 let recorded = Recorded {
                     scale_above_root: above.scale,
                     root: above * skeleton.local(root),
+                    root_in_parent: frame.held.local(root).position,
                     aiming,
                 };
                 // A bad key in the host's animation must not outlast its frame.

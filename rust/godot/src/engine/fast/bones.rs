@@ -32,7 +32,7 @@ pub(super) unsafe fn with_bones<R>(
 pub(super) struct Bones {
     skeleton: Address,
     /// Bones beyond this are skipped. The engine would log an error, which can run a game's `Logger`.
-    count: usize,
+    pub(super) count: usize,
 }
 
 impl Bones {

@@ -37,12 +37,15 @@ impl NodeRef<Skeleton3D> {
         Address::of(self).map(|it| unsafe { it.call(&methods::GET_VERSION, &[]) })
     }
 
-    /// In skeleton space. May emit `bone_list_changed`, or log an error if there is no such bone.
+    /// In skeleton space. `None` if there is no such bone. May emit `bone_list_changed`.
     #[inline]
     pub fn bone_global_pose(&self, bone: usize) -> Option<Transform3D> {
-        let (method, bone) = (&methods::GET_BONE_GLOBAL_POSE, bone as i64);
+        let (skeleton, index) = (Address::of(self)?, bone as i64);
+        // SAFETY: `() -> int`, which runs no script.
+        let count = unsafe { skeleton.call::<u64>(&methods::GET_BONE_COUNT, &[]) };
         // SAFETY: `(int) -> Transform3D`.
-        Address::of(self).map(|it| unsafe { it.call(method, &[argument(&bone)]) })
+        let read = || unsafe { skeleton.call(&methods::GET_BONE_GLOBAL_POSE, &[argument(&index)]) };
+        (bone < count as usize).then(read)
     }
 
     /// Appends the present value of each channel to `values`.
@@ -115,7 +118,8 @@ impl NodeRef<Skeleton3D> {
         unsafe { with_bones(self, |bones| grips.close(bones, amounts)) };
     }
 
-    /// Lays a held pose over the present one, and gives what `Replay::run` does.
+    /// Lays a held pose over the present one, and gives what `Replay::run` does. `None` if the
+    /// pose is for another number of bones.
     #[inline]
     pub fn solve_held_pose(
         &self,
@@ -124,8 +128,11 @@ impl NodeRef<Skeleton3D> {
         plan: &SolvePlan,
         frame: &Frame,
     ) -> Option<Rigid> {
+        let solve = |bones: &mut Bones| {
+            (bones.count == frame.held.len()).then(|| replay.run(solver, plan, frame, bones))
+        };
         // SAFETY: the solver is in the core, which cannot call the engine.
-        unsafe { with_bones(self, |bones| replay.run(solver, plan, frame, bones)) }
+        unsafe { with_bones(self, solve) }?
     }
 }
 

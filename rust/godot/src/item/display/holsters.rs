@@ -45,8 +45,7 @@ impl Peg {
 
     /// The item's frame in skeleton space.
     pub fn pose(&self) -> Option<Transform3D> {
-        let bone = Some(self.bone).filter(|&bone| bone < self.skeleton.bone_count())?;
-        Some(self.skeleton.bone_global_pose(bone)? * self.bone_from_item)
+        Some(self.skeleton.bone_global_pose(self.bone)? * self.bone_from_item)
             .filter(|it| it.is_finite())
     }
 }

@@ -66,6 +66,7 @@ fn pick_up(rider: RiderId, seat: SeatId, mount: MountId) -> Option<Rigid> {
         is_on_path: false,
         is_rescaled: false,
         stepped_from: None,
+        _spacing: Default::default(),
     };
     rides::change(|rides| {
         rides.by_rider.insert(rider, ride);

@@ -28,7 +28,11 @@ pub struct Ride {
     pub(super) is_rescaled: bool,
     /// Where the feet were in the seat's frame before this tick's step.
     pub(super) stepped_from: Option<Rigid>,
+    pub(super) _spacing: [u64; 8],
 }
+
+// With an even number of lines, the parts that a pass reads would all fall in the same few sets of the processor's cache.
+const _: () = assert!(size_of::<Ride>() / 64 % 2 == 1);
 
 impl Ride {
     /// Takes on a scale that the game has given the rider, which placing it would otherwise undo.

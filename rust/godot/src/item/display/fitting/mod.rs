@@ -61,8 +61,7 @@ impl Socket {
 
     /// The socket's transform in its skeleton's space.
     pub fn pose(&self) -> Option<Transform3D> {
-        let bone = Some(self.bone).filter(|&bone| bone < self.skeleton.bone_count())?;
-        let pose = self.skeleton.bone_global_pose(bone)? * self.bone_from_socket;
+        let pose = self.skeleton.bone_global_pose(self.bone)? * self.bone_from_socket;
         pose.is_finite().then_some(pose)
     }
 }

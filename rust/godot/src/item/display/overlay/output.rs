@@ -101,16 +101,16 @@ impl Playing {
         let is_flipped =
             controls.aim.yaw != 0.0 && skeleton.get().is_some_and(|it| is_mirrored(&it));
         controls.aim = controls.aim.flipped_if(is_flipped);
-        let whole = fitted.for_hold(&controls, 1.0, output.weight as f32 * controls.weight);
+        let whole = || fitted.for_hold(&controls, 1.0, output.weight as f32 * controls.weight);
         let finished = match fitted.first().filter(|_| self.clips.is_only_hold()) {
             Some(hold) => {
-                (self.held, self.aiming) = (skeleton.solve_hold(hold, &whole), Rigid::IDENTITY);
+                (self.held, self.aiming) = (skeleton.solve_hold(hold, &whole()), Rigid::IDENTITY);
                 None
             }
             None => self.pose_clips(output, host, delta, &controls, clock),
         };
         if let Some(second) = fitted.second() {
-            skeleton.solve_hold(second, &whole);
+            skeleton.solve_hold(second, &whole());
         }
         finished
     }
@@ -149,20 +149,17 @@ impl Playing {
         let finished = self
             .clips
             .advance(fitted.target(host), delta, weight * fade, clock);
-        let skeleton = fitted.body.skeleton;
-        if skeleton.bone_count() == self.clips.pose.len() {
-            let frame = Frame {
-                held: &self.clips.pose,
-                grip: self.clips.grip,
-                weight,
-                fade,
-                aim,
-            };
-            let solve = |solver: &mut Solver| {
-                skeleton.solve_held_pose(&mut self.replay, solver, &fitted.plan, &frame)
-            };
-            self.aiming = SOLVER.with_borrow_mut(solve).unwrap_or_default();
-        }
+        let frame = Frame {
+            held: &self.clips.pose,
+            grip: self.clips.grip,
+            weight,
+            fade,
+            aim,
+        };
+        let solve = |solver: &mut Solver| {
+            (fitted.body.skeleton).solve_held_pose(&mut self.replay, solver, &fitted.plan, &frame)
+        };
+        self.aiming = SOLVER.with_borrow_mut(solve).unwrap_or_default();
         finished
     }
 
