@@ -12,6 +12,8 @@ var car
 var riders = []
 ## The car's speed while someone drives it.
 var speed = 3.0
+## Whether each rider has a `model`, which turns while its body does not.
+var turns_model = false
 
 
 ## Replaces the game. The car has a door on each side, and its two seats are connected.
@@ -34,8 +36,10 @@ func start_game(style, has_models = false):
 		# A physics server sees a moved character only after its next step, which no rewind repeats.
 		body.collision_layer = 0
 		body.name = "P%d" % index
+		if turns_model:
+			rider.model = add(body, Node3D.new(), "Pivot")
 		if has_models:
-			add(body, Rigs.humanoid()).rotation.y = PI
+			add(rider.model if turns_model else body, Rigs.humanoid()).rotation.y = PI
 		rider.clock = MANUAL
 		rider.reach = 100.0
 		rider.transition_style = style
@@ -81,6 +85,10 @@ func press(rider, key):
 			rider.request_dismount(true)
 		"cancel":
 			rider.cancel_transition()
+		"faint":
+			rider.incapacitated = true
+		"wake":
+			rider.incapacitated = false
 
 
 ## What a library would keep: a list of [node, property, value].
@@ -89,8 +97,11 @@ func save():
 	for rider in riders:
 		var body = rider.get_parent()
 		saved.append([rider, "ride_state", rider.ride_state])
+		saved.append([rider, "incapacitated", rider.incapacitated])
 		saved.append([body, "transform", body.transform])
 		saved.append([body, "velocity", body.velocity])
+		if rider.model:
+			saved.append([rider.model, "transform", rider.model.transform])
 	return saved
 
 

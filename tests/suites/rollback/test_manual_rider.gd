@@ -72,6 +72,27 @@ func test_a_ride_that_is_rolled_away_ends_as_corrected_and_moves_nothing():
 	check_eq(at_mount, ["rider_exited P0 Seat0", "driver_changed null"])
 
 
+func test_a_rewind_to_a_faint_moves_nothing():
+	rider.transition_style = RiderComponent.STYLE_NATURAL
+	body.position = Vector3(-1.5, 0, 0)
+	var place = body.global_transform
+	await run(3, {0: "mount"})
+	body.global_transform = place
+	rider.incapacitated = true
+	rider.ride_state = PackedByteArray()
+	check_eq(body.global_transform, place)
+
+
+func test_a_faint_cancels_a_get_in_at_the_next_tick():
+	rider.transition_style = RiderComponent.STYLE_NATURAL
+	body.position = Vector3(-1.5, 0, 0)
+	await run(3, {0: "mount"})
+	rider.incapacitated = true
+	check_eq(rider.get_phase(), RiderComponent.PHASE_ENTERING)
+	rider.advance(TICK)
+	check_eq(rider.get_phase(), RiderComponent.PHASE_NONE)
+
+
 func test_a_rider_who_gets_out_after_a_drive_stays_beside_the_car():
 	speed = 10.0
 	await run(100, {0: "mount"})

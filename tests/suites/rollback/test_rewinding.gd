@@ -58,8 +58,8 @@ func play(script, style, most_ticks_back):
 	return trace
 
 
-func compare(seed_number, style):
-	var script = script_of(seed_number)
+## Returns how many phases the riders were in.
+func compare(script, style):
 	var plain = await play(script, style, 0)
 	var rewound = await play(script, style, 9)
 	var phases = {}
@@ -74,14 +74,33 @@ func compare(seed_number, style):
 				return
 		if not check_eq(rewound[tick], plain[tick], "tick %d" % tick):
 			return
-	check_eq(phases.size(), 6, "every phase was rewound")
+	return phases.size()
 
 
 func test_slides_are_the_same_however_they_are_rewound():
 	for seed_number in [1, 2]:
-		await compare(seed_number, RiderComponent.STYLE_SLIDE)
+		var phases = await compare(script_of(seed_number), RiderComponent.STYLE_SLIDE)
+		check_eq(phases, 6, "every phase was rewound")
 
 
 func test_moves_and_queues_are_the_same_however_they_are_rewound():
 	for seed_number in [4, 5]:
-		await compare(seed_number, RiderComponent.STYLE_NATURAL)
+		var phases = await compare(script_of(seed_number), RiderComponent.STYLE_NATURAL)
+		check_eq(phases, 6, "every phase was rewound")
+
+
+func test_fainting_is_the_same_however_it_is_rewound():
+	var script = []
+	# First each get-in is cut short or follows a faint closely, and then the driver faints at the wheel.
+	for key in ["faint", "wake", "mount", "faint", "wake", "mount", "faint", "wake", "mount"]:
+		script.append_array([{0: key}, {}])
+	for key in ["", "", "", "", "", "", "", "", "", "faint", "wake", "faint", "wake"]:
+		script.append_array([{0: key}, {}, {}, {}, {}])
+	var phases = await compare(script, RiderComponent.STYLE_NATURAL)
+	check(phases >= 3, "on foot, getting in and seated")
+
+
+func test_a_rider_whose_model_turns_apart_is_the_same_however_it_is_rewound():
+	turns_model = true
+	var phases = await compare(script_of(4), RiderComponent.STYLE_NATURAL)
+	check_eq(phases, 6, "every phase was rewound")

@@ -69,12 +69,13 @@ impl Announcer {
         Some(story)
     }
 
-    /// Shows it the world's next event, or `None` when there are no more. True if it has kept the event back.
-    pub fn keeps(&mut self, event: Option<&Event>) -> bool {
-        let Some(event) = event else {
-            self.is_after_manual = false;
-            return false;
-        };
+    /// The world has no more events, so the next one belongs to another change.
+    pub fn end_batch(&mut self) {
+        self.is_after_manual = false;
+    }
+
+    /// Shows it the world's next event. True if it has kept the event back.
+    pub fn keeps(&mut self, event: &Event) -> bool {
         let (shared, before) = match *event {
             Event::DoorChanged { door, open } => {
                 (Shared::Door(door), Event::DoorChanged { door, open: !open })
@@ -88,7 +89,11 @@ impl Announcer {
                 },
             ),
             Event::DriverChanged { mount, driver } => {
-                let driver = self.drivers.insert(mount, driver).flatten();
+                let before = self.drivers.insert(mount, driver).flatten();
+                // A driver who faints or wakes leaves no other event.
+                let mut drivers = before.into_iter().chain(driver);
+                self.is_after_manual |= drivers.any(|rider| self.is_manual(rider));
+                let driver = before;
                 (
                     Shared::Driver(mount),
                     Event::DriverChanged { mount, driver },
@@ -143,9 +148,9 @@ impl Announcer {
                 on_door(door, open);
             }
             self.is_after_manual = true;
-            self.keeps(Some(&event));
+            self.keeps(&event);
         }
-        self.keeps(None);
+        self.end_batch();
         Ok(rivals)
     }
 

@@ -67,7 +67,7 @@ impl Game {
             self.world.advance(rider, 0.1);
             while self.world.fire_due(rider) {}
             while let Some(event) = self.world.next_event() {
-                assert!(self.announcer.keeps(Some(&event)), "{event:?}");
+                assert!(self.announcer.keeps(&event), "{event:?}");
             }
         }
     }

@@ -19,18 +19,18 @@ pub(super) fn flush() {
     while let Some(event) = change_world(World::next_event) {
         has_events = true;
         touched.note(&event);
-        if manual::change(|announcer| announcer.keeps(Some(&event))) {
-            // A manual driver lends no authority: every peer simulates the mount.
-            touched
-                .drivers
-                .pop_if(|_| matches!(event, Event::SeatLeft { .. } | Event::DriverChanged { .. }));
+        if manual::change(|announcer| announcer.keeps(&event)) {
             frame_hooks::wake();
         } else {
+            // Only here, because a manual driver lends no authority: every peer simulates the mount.
+            if let Event::SeatLeft { mount, .. } | Event::DriverChanged { mount, .. } = event {
+                touched.drivers.push(mount);
+            }
             registry::read(|nodes| event_signals::queue(nodes, event));
         }
     }
     if has_events {
-        manual::change(|announcer| announcer.keeps(None));
+        manual::change(|announcer| announcer.end_batch());
         touched.riders.dedup();
         signals::hold(|| touched.update());
         for rider in touched.riders {
@@ -79,14 +79,11 @@ impl Touched {
                 self.phases.pop_if(|(last, _)| *last == rider);
                 self.phases.push((rider, Some(cause)));
             }
-            Event::SeatTaken { rider, .. } => self.riders.push(rider),
-            Event::SeatLeft { rider, mount, .. } => {
-                self.riders.push(rider);
-                self.drivers.push(mount);
+            Event::SeatTaken { rider, .. } | Event::SeatLeft { rider, .. } => {
+                self.riders.push(rider)
             }
             Event::DoorChanged { door, open } => self.doors.push((door, open)),
             Event::LinkChanged { mount, .. } => self.links.push(mount),
-            Event::DriverChanged { mount, .. } => self.drivers.push(mount),
             _ => {}
         }
     }

@@ -4,6 +4,7 @@ use godot::prelude::*;
 use ride_and_wield_core::mount::{Cause, Phase, RiderId, SeatId};
 
 use super::answer::{self, Intent};
+use super::command::command;
 use super::listener::{self, Requested};
 use super::{approaching, authority, incapacity, leaving, lifecycle, shuffling, timeline, turns};
 use crate::engine::node_ref::NodeRef;
@@ -11,8 +12,8 @@ use crate::mount::data::result::{MountResult, Outcome, Refused};
 use crate::mount::data::rider::RiderComponent;
 use crate::mount::query::exit_search::ExitRequest;
 use crate::mount::query::seat_search::{self, SeatRequest};
-use crate::mount::state::registry;
 use crate::mount::state::world::read_world;
+use crate::mount::state::{manual, registry};
 
 /// `asked` is the actor that the script named, which even a refusal reports.
 pub fn mount(
@@ -150,19 +151,27 @@ pub fn cancel(component: &Gd<RiderComponent>) -> Gd<MountResult> {
     )
 }
 
-/// `incapacitated` has been set. That cancels a get-in, unless the rider has the seat already.
+/// `incapacitated` has been set. On the manual clock that may be a rewind, which must move no node,
+/// so the rider gives up its get-in in its next tick.
 pub fn set_incapacitated(component: &Gd<RiderComponent>) {
-    let rider = registry::rider_id(component);
     incapacity::sync(component);
-    let must_give_up = |rider: &RiderId| {
-        read_world(|world| {
-            let state = world.state(*rider);
-            let is_outside = state.phase() == Phase::Entering && state.occupied().is_none();
-            is_outside && world.is_incapacitated(*rider)
-        }) && !authority::is_client(registry::rider_actor(*rider))
+    let decides = |rider: &RiderId| {
+        !manual::is_manual(*rider) && !authority::is_client(registry::rider_actor(*rider))
     };
-    if let Some(rider) = rider.filter(must_give_up) {
-        _ = leaving::cancel(rider, Cause::Cancelled);
+    if let Some(rider) = registry::rider_id(component).filter(decides) {
+        give_up_if_incapacitated(rider);
+    }
+}
+
+/// Cancels an incapacitated rider's get-in, unless it has the seat already.
+pub(super) fn give_up_if_incapacitated(rider: RiderId) {
+    let must_give_up = read_world(|world| {
+        let state = world.state(rider);
+        let is_outside = state.phase() == Phase::Entering && state.occupied().is_none();
+        is_outside && world.is_incapacitated(rider)
+    });
+    if must_give_up {
+        _ = command(|| leaving::cancel(rider, Cause::Cancelled));
     }
 }
 

@@ -7,7 +7,7 @@ use ride_and_wield_core::net::Handle;
 use super::{announcing, plans};
 use crate::engine::{frame_hooks, report};
 use crate::mount::control::command::command;
-use crate::mount::control::{listener, timeline, turns};
+use crate::mount::control::{listener, requests, timeline, turns};
 use crate::mount::data::rider::RiderComponent;
 use crate::mount::ride::carrying;
 use crate::mount::state::world::{change_world, read_world};
@@ -60,6 +60,7 @@ pub fn advance(rider: Option<RiderId>, seconds: f64) -> Result<(), &'static str>
             "advance() did nothing. Give it the length of the tick, from 0 to 3600 seconds.",
         );
     }
+    requests::give_up_if_incapacitated(rider);
     let (was_pending, on_path) = change_world(|world| {
         world.advance(rider, seconds as f32);
         let state = world.state(rider);
