@@ -15,6 +15,7 @@ pub mod object_array;
 pub mod originals;
 pub mod packed_map;
 pub mod peer;
+pub mod recent;
 pub mod report;
 pub mod settings;
 pub mod signal_queue;

@@ -27,7 +27,9 @@ thread_local! {
 fn take_slot() -> &'static Slot {
     UNUSED_SLOTS.with_borrow_mut(|unused| {
         unused.pop().unwrap_or_else(|| {
-            let block = Box::leak(Box::new([const { Slot::new(ptr::null_mut()) }; SLOTS_PER_BLOCK]));
+            let block = Box::leak(Box::new(
+                [const { Slot::new(ptr::null_mut()) }; SLOTS_PER_BLOCK],
+            ));
             unused.extend(&block[1..]);
             &block[0]
         })

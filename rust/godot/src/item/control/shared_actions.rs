@@ -9,7 +9,7 @@ use godot::prelude::*;
 use super::held_item::HeldItem;
 use super::refresh::Stale;
 use crate::engine::node_ref::descendants;
-use crate::item::data::clip_source::ClipSource;
+use crate::item::data::clip_source::{ClipSource, names_on_item};
 use crate::item::display::presentation::{ActionRequest, Play};
 
 /// An action with less than this left, in seconds of its clip, is not worth joining.
@@ -48,10 +48,8 @@ impl HeldItem {
         Some(names.find(|name| !name.is_empty())?.to_string())
     }
 
-    /// An item may have the clip with no library.
     pub fn clip_named(&self, name: &str) -> Option<Gd<Animation>> {
-        let bare = name.rsplit_once('/').map(|(_, bare)| bare);
-        [Some(name), bare].into_iter().flatten().find_map(|name| {
+        names_on_item(name).find_map(|name| {
             let mixer = self.mixers().find(|mixer| mixer.has_animation(name))?;
             mixer.get_animation(name)
         })

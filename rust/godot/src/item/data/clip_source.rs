@@ -12,6 +12,11 @@ pub enum ClipSource {
     Named(StringName),
 }
 
+/// The clip's name, and then the same with no library, since an item may not have the character's.
+pub fn names_on_item(name: &str) -> impl Iterator<Item = &str> {
+    std::iter::once(name).chain(name.rsplit_once('/').map(|(_, bare)| bare))
+}
+
 impl ClipSource {
     /// The resource wins over the name.
     pub fn of(animation: &Option<Gd<Animation>>, name: &StringName) -> Option<Self> {

@@ -7,7 +7,7 @@ use godot::prelude::*;
 
 use super::model_pair::ModelPair;
 use crate::engine::node_ref::{NodeRef, descendants};
-use crate::item::data::clip_source::ClipSource;
+use crate::item::data::clip_source::{ClipSource, names_on_item};
 
 /// One player, with what it was doing before.
 struct Played {
@@ -38,7 +38,7 @@ impl Found {
         source: &ClipSource,
         mixer: NodeRef<AnimationMixer>,
     ) -> Self {
-        let (clip, mut names) = match source {
+        let (clip, names) = match source {
             ClipSource::Named(name) => (None, vec![name.to_string()]),
             ClipSource::Resource(clip) => {
                 let in_mixer = mixer.get().map(|it| it.find_animation(clip).to_string());
@@ -46,12 +46,10 @@ impl Found {
                 (Some(clip), in_mixer.into_iter().chain([own]).collect())
             }
         };
-        // The character's clip may be in a library that the item does not have.
-        let bare = names.iter().filter_map(|name| name.rsplit_once('/'));
-        names.extend(bare.map(|(_, name)| name.to_owned()).collect::<Vec<_>>());
         let with_name = |player: Gd<AnimationPlayer>| {
             let own = clip.map(|clip| player.find_animation(clip));
-            let mut names = own.into_iter().chain(names.iter().map(StringName::from));
+            let given = names.iter().flat_map(|name| names_on_item(name));
+            let mut names = own.into_iter().chain(given.map(StringName::from));
             let name = names.find(|name| !name.is_empty() && player.has_animation(name))?;
             Some((player, name))
         };

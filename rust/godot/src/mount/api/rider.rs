@@ -268,7 +268,7 @@ impl data::rider::RiderComponent {
     #[func(gd_self)]
     fn is_mounted(this: Gd<Self>) -> bool {
         match lookup::phase(Some(&this)) {
-            Phase::Approaching => !walking::is_manual(&this),
+            Phase::Approaching => !walking::is_moved_by_game(&this),
             phase => phase != Phase::None,
         }
     }

@@ -95,7 +95,7 @@ pub(super) fn step(rider: RiderId, seconds: f32) -> Result<(), Refused> {
         };
     };
     let outlook = walker.look(&mut approach);
-    let is_walked = walker.decides && !walker.is_manual;
+    let is_walked = walker.decides && !walker.is_moved_by_game;
     let slowest = if is_walked {
         walker.speed / 3.0
     } else {
@@ -172,7 +172,7 @@ struct Walker {
     /// To the entry point, in a straight line.
     distance: f32,
     speed: f32,
-    is_manual: bool,
+    is_moved_by_game: bool,
     is_server: bool,
     /// This peer may ask for the rider.
     is_controlled: bool,
@@ -207,7 +207,7 @@ impl Walker {
             distance: distance_to(rider, &shape, &entry_point.1),
             entry_point,
             speed: speed as f32,
-            is_manual: walking::is_manual(&component),
+            is_moved_by_game: walking::is_moved_by_game(&component),
             is_server: Role::at(shape.actor()) == Role::Server,
             is_controlled,
             decides: is_everyones || (is_controlled && !peer::is_replica(shape.actor())),
@@ -225,7 +225,7 @@ impl Walker {
     }
 
     fn near_enough(&self) -> f32 {
-        if self.is_manual {
+        if self.is_moved_by_game {
             AT_ENTRY
         } else {
             ON_THE_SPOT
@@ -261,7 +261,7 @@ impl Walker {
 
     /// `None` unless the addon moves the actor on this peer.
     fn next_step(&self, approach: &Approach, outlook: &Outlook, seconds: f32) -> Option<Step> {
-        (self.decides && !self.is_manual).then_some(())?;
+        (self.decides && !self.is_moved_by_game).then_some(())?;
         let (feet, up) = (self.shape.world_from_feet, self.shape.up());
         let level = |way: Vec3| way.reject_from_normalized(up).normalize_or_zero();
         let last_facing = if outlook.is_queuing {

@@ -24,8 +24,6 @@ use crate::mount::state::{registry, signals};
 
 /// A spot that has been moved to the ground is still within this many metres of where it was.
 const SAME_SPOT: f32 = 0.5;
-/// Peers whose spots are within this many metres of each other agree.
-const UNMOVED: f32 = 0.05;
 
 /// A request to get out, resolved to one spot.
 pub struct ExitChoice {
@@ -229,7 +227,7 @@ pub(super) fn confirm_spot(rider: RiderId) -> bool {
 fn announce_if_moved(rider: RiderId, planned: Option<Rigid>, world_from_feet: Rigid) -> Option<()> {
     let spot = rides::world_from_seat(rider)?.inverse() * world_from_feet;
     let seat = read_world(|world| world.state(rider).seat())?;
-    (spot.position.distance(planned?.position) > UNMOVED)
+    (spot.position.distance(planned?.position) > transition::PEER_TOLERANCE)
         .then(|| listener::tell(|listener| listener.exit_moved(rider, seat, spot)))
 }
 

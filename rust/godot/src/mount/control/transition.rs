@@ -14,8 +14,8 @@ use crate::mount::ride::{carrying, rides};
 use crate::mount::state::world::{change_world, read_world};
 use crate::mount::state::{manual, signals};
 
-/// A predicted exit spot that is within this many metres of the server's is kept.
-const SAME_SPOT: f32 = 0.05;
+/// Peers whose exit spots are within this many metres of each other agree.
+pub(super) const PEER_TOLERANCE: f32 = 0.05;
 
 /// Signals are held, since reading a clip can run the game's code.
 pub(super) fn plan(
@@ -66,7 +66,8 @@ pub fn amend(
             && (timeline.duration() - server.duration).abs() < 1e-3;
         Some((spec.clone(), *entry_point, is_same_clip))
     })?;
-    let moved_spot = exit_spot.filter(|spot| spot.position.distance(spec.to.position) > SAME_SPOT);
+    let moved_spot =
+        exit_spot.filter(|spot| spot.position.distance(spec.to.position) > PEER_TOLERANCE);
     if is_same_clip && moved_spot.is_none() {
         return None;
     }

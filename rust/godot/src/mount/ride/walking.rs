@@ -148,7 +148,7 @@ fn carried_velocity(shape: &RiderShape) -> Vec3 {
 }
 
 /// Whether the game, and not the addon, moves the rider to the entry point.
-pub fn is_manual(component: &Gd<RiderComponent>) -> bool {
+pub fn is_moved_by_game(component: &Gd<RiderComponent>) -> bool {
     let mode = component.bind().approach_mode;
     if ![
         RiderComponent::APPROACH_AUTOMATIC,
@@ -164,7 +164,7 @@ pub fn is_manual(component: &Gd<RiderComponent>) -> bool {
 /// The approach has ended with no get-in.
 pub fn end_walk(rider: RiderId) -> Option<()> {
     let actor = registry::rider_actor(rider).filter(|actor| actor.is_inside_tree())?;
-    let is_walked = !is_manual(&registry::rider_component(rider)?)
+    let is_walked = !is_moved_by_game(&registry::rider_component(rider)?)
         && (manual::is_manual(rider) || !peer::is_replica(&actor));
     is_walked.then(|| halt(actor))
 }

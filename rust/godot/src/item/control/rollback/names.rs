@@ -5,7 +5,8 @@ use godot::prelude::*;
 use ride_and_wield_core::state_bytes::ShortName;
 
 use crate::engine::node_ref::descendants;
-use crate::item::data::clip_source::ClipSource;
+use crate::engine::recent::push_recent;
+use crate::item::data::clip_source::{ClipSource, names_on_item};
 use crate::item::data::component::HeldItemComponent;
 use crate::item::data::item::{Content, NativeFirstPersonItemConfig as Config};
 
@@ -28,11 +29,6 @@ pub struct Names {
     clips: Vec<NamedClip>,
 }
 
-fn keep<T>(list: &mut Vec<T>, latest: T) {
-    list.drain(..list.len().saturating_sub(KEPT - 1));
-    list.push(latest);
-}
-
 /// A resource with no path has this name on this peer alone.
 fn name_of_resource(resource: &Resource, otherwise: impl FnOnce() -> String) -> ShortName {
     let path = Some(resource.get_path().to_string()).filter(|path| !path.is_empty());
@@ -50,7 +46,7 @@ impl Names {
                 None => item.instance_id().to_string(),
             }
         });
-        keep(&mut self.items, (name, item.clone()));
+        push_recent(&mut self.items, (name, item.clone()), KEPT);
         name
     }
 
@@ -80,7 +76,7 @@ impl Names {
     }
 
     pub fn keep_clip(&mut self, clip: NamedClip) {
-        keep(&mut self.clips, clip);
+        push_recent(&mut self.clips, clip, KEPT);
     }
 }
 
@@ -141,14 +137,9 @@ impl Clips {
                 )
             }
             ClipSource::Named(name) => {
-                // The character's clip may be in a library that the item does not have.
                 let name = name.to_string();
-                let names = [
-                    Some(name.as_str()),
-                    name.rsplit_once('/').map(|(_, bare)| bare),
-                ];
                 let find = |name| self.all.iter().find(|(other, _)| other == name);
-                let (name, clip) = names.into_iter().flatten().find_map(find)?;
+                let (name, clip) = names_on_item(&name).find_map(find)?;
                 (ShortName::of(name), clip)
             }
         };

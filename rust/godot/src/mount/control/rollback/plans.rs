@@ -11,6 +11,7 @@ use ride_and_wield_core::rigid::Rigid;
 use slotmap::SecondaryMap;
 
 use super::names;
+use crate::engine::recent::push_recent;
 use crate::mount::animation::rider_model::Clip;
 use crate::mount::animation::{drawn_clock, planning, riders};
 use crate::mount::state::world::read_world;
@@ -44,11 +45,6 @@ fn with_kept<R>(rider: RiderId, work: impl FnOnce(&mut Kept) -> Option<R>) -> Op
     KEPT_PLANS.with_borrow_mut(|kept| work(kept.entry(rider)?.or_default()))
 }
 
-fn keep<T>(list: &mut Vec<T>, latest: T) {
-    list.drain(..list.len().saturating_sub(KEPT - 1));
-    list.push(latest);
-}
-
 pub(super) fn forget(rider: RiderId) {
     drop(KEPT_PLANS.with_borrow_mut(|kept| kept.remove(rider)));
 }
@@ -72,13 +68,14 @@ pub(super) fn adopt(rider: RiderId) -> Option<()> {
     let (recipe, plan) = (recipe_of(&transition.plan)?, transition.plan);
     with_kept(rider, |kept| {
         (kept.present, kept.shown) = (Some(recipe), Some((recipe, transition.elapsed)));
-        keep(
+        push_recent(
             &mut kept.plans,
             Planned {
                 recipe,
                 plan,
                 clip: None,
             },
+            KEPT,
         );
         Some(())
     })
@@ -122,7 +119,7 @@ pub(super) fn find(rider: RiderId, seat: SeatId, recipe: Recipe) -> Option<Trans
 pub(super) fn add(rider: RiderId, recipe: Recipe, plan: TransitionPlan) -> Option<()> {
     let clip = riders::get(rider)?.take_planned_clip();
     with_kept(rider, |kept| {
-        keep(&mut kept.plans, Planned { recipe, plan, clip });
+        push_recent(&mut kept.plans, Planned { recipe, plan, clip }, KEPT);
         Some(())
     })
 }
@@ -136,7 +133,7 @@ pub fn seated_place(rider: RiderId, seat: SeatId) -> Rigid {
         };
         let known = kept.seated_places.iter().find(is_same).map(|it| it.1);
         if known.is_none() {
-            keep(&mut kept.seated_places, (seat, measured));
+            push_recent(&mut kept.seated_places, (seat, measured), KEPT);
         }
         known
     });
