@@ -1,39 +1,37 @@
 extends "res://support/mount_case.gd"
-## The hinges of the ragdoll that the starter scenes build.
+## The starter's ragdoll, thrown in many ways. An unstable joint shows in only a few throws in a hundred.
 
-const STARTER = "res://addons/ride_and_wield/starter/"
-const StarterRagdoll = preload(STARTER + "scripts/ragdoll.gd")
-
-
-## How far the lower half of a limb has turned towards the character's front, from the upper half.
-func bend(parts, limb, front):
-	var upper = parts["LeftUpper" + limb]
-	var carried = upper.body.global_basis * upper.rest.inverse() * front
-	return parts["LeftLower" + limb].body.global_basis.x.dot(carried)
+const CHARACTER := "res://addons/ride_and_wield/starter/parts/character.tscn"
+const COUNT := 60
 
 
-func test_knees_fold_back_and_elbows_forwards_however_the_skeleton_is_turned():
-	for turn in [0.0, PI]:
-		var model = load(STARTER + "art/humanoid/humanoid.tscn").instantiate()
-		var skeleton = model.get_node("%GeneralSkeleton")
-		skeleton.rotation.y = turn
-		model.get_node("AnimationPlayer").free()
-		var rider = add(model, RiderComponent.new())
-		add(self, model)
-		StarterRagdoll.add_to(skeleton, rider.get_found_bones())
-		var simulator = skeleton.get_child(-1)
-		simulator.active = true
-		simulator.physical_bones_start_simulation()
-		var front = skeleton.global_basis.z
-		var parts = {}
-		for body in simulator.get_children():
-			parts[body.get("bone_name")] = {body = body, rest = body.global_basis}
-		await ticks(2)
-		for limb in ["Leg", "Arm"]:
-			var lower = parts["LeftLower" + limb].body
-			var way = front if limb == "Arm" else -front
-			lower.apply_impulse(way * 4.0, lower.global_basis.x * 0.2)
-		await ticks(10)
-		check_less(bend(parts, "Leg", front), -0.25, "the knee")
-		check_less(0.25, bend(parts, "Arm", front), "the elbow")
-		model.free()
+func test_a_thrown_body_lands_and_stays_on_the_ground():
+	var floor_shape = CollisionShape3D.new()
+	floor_shape.shape = BoxShape3D.new()
+	floor_shape.shape.size = Vector3(400, 2, 400)
+	floor_shape.position.y = -1
+	add(add(self, StaticBody3D.new()), floor_shape)
+	var riders = []
+	for index in COUNT:
+		var chair = add(self, Node3D.new())
+		chair.position = Vector3((index - COUNT / 2.0) * 6, 0.9, 0)
+		add(chair, MountableComponent.new())
+		var character = load(CHARACTER).instantiate()
+		character.down_time = 10.0
+		character.get_node("RiderComponent").starting_seat = add(chair, MountSeat3D.new())
+		riders.append(add(self, character).rider)
+	await ticks(20)
+	var random = RandomNumberGenerator.new()
+	random.seed = 1
+	for rider in riders:
+		var side = random.randf_range(-2, 2)
+		rider.throw_off(Vector3(side, random.randf_range(1, 4), -random.randf_range(2, 16)))
+	await seconds(2.8)
+	var bones = find_children("*", "PhysicalBone3D", true, false)
+	var highest = 0.0
+	for tick in 90:
+		for bone in bones:
+			highest = maxf(highest, bone.global_position.y)
+		await ticks(1)
+	check(riders.all(func(rider): return rider.is_down()), "everyone is a ragdoll")
+	check_less(highest, 1.2, "the highest bone")

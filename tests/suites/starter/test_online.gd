@@ -41,9 +41,6 @@ func test_a_client_draws_rides_crashes_and_gets_up_on_both_peers():
 	set_key(KEY_W, false)
 	check(on_host.rider.is_down())
 	await soon(func(): return not player.rider.is_down())
-	# The ragdoll may have been in the air, and the host sees a fall late.
-	await pass_frames(10)
-	await soon(player.is_on_floor)
 	await pass_frames(60)
 	check_near(on_host.global_position, player.global_position, 0.1)
 	check_less(player.global_position.z, playground.get_node("HayWall").position.z - 2.0)

@@ -75,9 +75,8 @@ static func _make_part(
 		var inner := skeleton.get_bone_global_rest(maxi(skeleton.get_bone_parent(bone), 0)).origin
 		_add_ball_joint(body, part, (rest.origin - inner).dot(up.cross(front)) > 0.0)
 	elif part[4] > 0.0:
-		body.joint_type = PhysicalBone3D.JOINT_TYPE_CONE
-		body.set(&"joint_constraints/swing_span", part[4])
-		body.set(&"joint_constraints/twist_span", 25.0)
+		var bend := Vector2(-part[4], part[4])
+		_limit_turns(body, {x = Vector2(-25, 25), y = bend, z = bend})
 	var capsule := CapsuleShape3D.new()
 	capsule.radius = span.length() * part[2]
 	capsule.height = span.length()
@@ -88,18 +87,24 @@ static func _make_part(
 	return body
 
 
+## [param limits] has the least and the greatest angle about each axis. A cone joint would be simpler,
+## but with Godot Physics one at the neck now and then flings the whole body into the air.
+static func _limit_turns(body: PhysicalBone3D, limits: Dictionary) -> void:
+	body.joint_type = PhysicalBone3D.JOINT_TYPE_6DOF
+	for axis: String in limits:
+		body.set("joint_constraints/%s/angular_limit_lower" % axis, limits[axis].x)
+		body.set("joint_constraints/%s/angular_limit_upper" % axis, limits[axis].y)
+
+
 ## A shoulder or a hip, which goes much further forwards than back.
 static func _add_ball_joint(body: PhysicalBone3D, part: Array, is_left: bool) -> void:
 	var is_arm: bool = "Arm" in part[0]
-	body.joint_type = PhysicalBone3D.JOINT_TYPE_6DOF
 	var limits := {
 		x = Vector2(-45, 45) if is_arm else Vector2(-20, 20),
 		y = Vector2(-75, 75) if is_arm else Vector2(-45, 45),
 		z = Vector2(-part[4], 15) if is_arm else Vector2(-15, part[4]),
 	}
-	for axis: String in limits:
-		body.set("joint_constraints/%s/angular_limit_lower" % axis, limits[axis].x)
-		body.set("joint_constraints/%s/angular_limit_upper" % axis, limits[axis].y)
+	_limit_turns(body, limits)
 	# With Jolt, a weak spring draws the limb forwards, and one leg more than the other.
 	var drawn := -1.1 if is_arm else (1.3 if is_left else 0.5)
 	body.set(&"joint_constraints/z/angular_spring_enabled", true)
