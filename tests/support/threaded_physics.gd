@@ -21,5 +21,20 @@ func _initialize():
 	)
 	await rider.dismounted
 	seen.append(snappedf(rider.get_parent().position.x, 0.01))
+	seen.append(await ride_on_the_manual_clock(rider, car))
 	print("seen: ", seen)
 	quit()
+
+
+## Gets in and out, with the ticks inside the physics frame.
+func ride_on_the_manual_clock(rider, car):
+	rider.clock = RiderComponent.CLOCK_MANUAL
+	var phases = []
+	for ask in [rider.request_mount.bind(car), rider.request_dismount]:
+		await physics_frame
+		ask.call()
+		for tick in 60:
+			await physics_frame
+			rider.advance(1.0 / 60.0)
+		phases.append(rider.get_phase())
+	return phases

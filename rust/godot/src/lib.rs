@@ -38,6 +38,7 @@ unsafe impl ExtensionLibrary for RideAndWield {
                 &item::api::TuningListener,
                 &view::ItemListener,
             ]);
+            view::set_riding_query(seat_items::is_riding);
             engine::frame_hooks::set_steps(schedule::STEPS);
             mount::control::listener::set_listeners(&[
                 &net::mounts::MountListener,

@@ -1,6 +1,7 @@
 extends "res://support/seat_case.gd"
 ## What becomes of an incapacitated rider who is pulled out, is getting in, or holds an item.
 
+const Bus := preload("res://support/bus.gd")
 const Items := preload("res://support/hold_items.gd")
 const Ragdoll := preload("res://support/ragdoll.gd")
 
@@ -133,3 +134,27 @@ func test_a_wheel_that_is_the_rider_or_the_mount_is_ignored():
 		rider.request_dismount(true)
 		seat.steering_wheel = wrong
 		check_near((await settle())[LEFT_HAND], seated[LEFT_HAND], 0.01)
+
+
+func test_a_body_at_the_back_of_a_bus_stays_limp_and_leaves_by_the_aisle():
+	car.free()
+	car = Bus.build()
+	add_child(car)
+	seat = car.get_node("Seat0")
+	door = car.get_node("Door")
+	await die()
+	var head = slump()[0]
+	var thief = add_thief()
+	carjack(thief)
+	var change = 0.0
+	var widest = 0.0
+	while rider.is_mounted():
+		change = maxf(change, slump()[0].distance_to(head))
+		var hips = seat.to_global(joints()[HIPS])
+		if hips.z > Bus.DOOR.z + 0.6 and hips.y > Bus.FLOOR and hips.x < Bus.DOOR.x - 0.3:
+			widest = maxf(widest, absf(hips.x))
+		await drawn()
+	check_less(change, 0.03, "the head still hangs")
+	check_less(widest, 1.0, "it goes through neither side")
+	check(actor.global_position.x > 1.25, "it is outside")
+	await until(thief.is_seated, 20)

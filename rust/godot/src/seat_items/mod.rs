@@ -84,6 +84,11 @@ fn sync_actor(actor: &Gd<Node>) {
     );
 }
 
+/// Whether the actor is in a seat, or is getting in or out.
+pub fn is_riding(actor: &Gd<Node>) -> bool {
+    registry::rider_id(actor).is_some_and(|rider| activity(rider) != Activity::OnFoot)
+}
+
 /// On foot, the game's own clips show a death, and `pose_weight` makes room for them.
 fn is_limp(rider: RiderId) -> bool {
     read_world(|world| world.is_incapacitated(rider) && world.state(rider).carrier().is_some())

@@ -11,6 +11,7 @@ use godot::classes::{Camera3D, Skeleton3D};
 use godot::prelude::*;
 use ride_and_wield_core::item::aim::{Aim, Twist};
 use ride_and_wield_core::item::config::handling::HoldStyle;
+use ride_and_wield_core::item::fade::Fade;
 use ride_and_wield_core::item::feel::bearing::has_own_frame;
 use ride_and_wield_core::pose::Rig;
 use ride_and_wield_core::rigid::Rigid;
@@ -25,6 +26,7 @@ use super::body_meshes::{FirstPersonBody, FirstPersonItem};
 use super::camera_socket::CameraSocket;
 use super::posed::Posed;
 use super::profile::{Anchor, ProfileValues};
+use super::riding::is_riding;
 use super::space::{focal_length, inverse, relative_to};
 use super::viewmodel::{Shown, Viewmodel, off_hand_item};
 use crate::engine::convert::{ToCore, ToEngine, rigid};
@@ -34,6 +36,9 @@ use crate::item::display::item_model::move_under;
 use crate::item::display::pose_watch::PoseWatch;
 use crate::item::display::snapshot::Snapshot;
 use crate::pose::rig_settings::is_mirrored;
+
+/// The seconds in which empty arms pass between leaning with the trunk and being where a seat has them.
+const SEATING_TIME: f32 = 0.2;
 
 /// The parts that only an actor with a skeleton has.
 pub struct Skinned {
@@ -66,6 +71,8 @@ pub struct FirstPerson {
     pub twist: Twist,
     /// How far the camera is turned to the body's left, in radians.
     yaw: f32,
+    /// Rises to 1 during a ride.
+    riding: Fade,
     /// The arms' vertical field of view, in degrees.
     arms_fov: f32,
     pub viewmodel: Viewmodel,
@@ -78,8 +85,14 @@ pub struct FirstPerson {
 }
 
 impl FirstPerson {
-    pub fn new(camera: NodeRef<Camera3D>, layers: Layers, skinned: Option<Skinned>) -> Self {
+    pub fn new(
+        actor: NodeRef<Node>,
+        camera: NodeRef<Camera3D>,
+        layers: Layers,
+        skinned: Option<Skinned>,
+    ) -> Self {
         let mut view = Self::default();
+        view.riding.head_for(is_riding(actor), 0.0);
         (view.camera, view.layers, view.skinned) = (camera, layers, skinned);
         view
     }
@@ -129,6 +142,8 @@ impl FirstPerson {
         }
         self.framing.begin_frame(delta);
         self.twist.advance(delta);
+        self.riding.head_for(is_riding(actor), SEATING_TIME);
+        self.riding.advance(running);
         let on_foot = held.filter(|held| !held.is_riding());
         let holding = on_foot.map_or(0.0, |held| self.apart(held));
         if let Some(skinned) = &mut self.skinned {
@@ -254,12 +269,8 @@ impl FirstPerson {
 
         let skinned = self.skinned.as_mut()?;
         // Empty arms lean back with the trunk that they hang from, unless a seat has a place for them.
-        let is_free = skinned.body.has_leaning_trunk && !held.is_some_and(HeldItem::is_stowed);
-        let leaning = lean_arms(
-            &skinned.rig,
-            self.yaw,
-            if is_free { emptiness(held) as f32 } else { 0.0 },
-        );
+        let free = f32::from(skinned.body.has_leaning_trunk) * (1.0 - self.riding.level());
+        let leaning = lean_arms(&skinned.rig, self.yaw, free * emptiness(held) as f32);
         let waist = Rigid::at(self.posed.waist_shift);
         let frame = frame * (waist * leaning * waist.inverse()).to_affine();
         skinned.arms_root.set_transform(&frame.to_engine());

@@ -17,6 +17,7 @@ mod materials;
 mod node_overrides;
 mod posed;
 mod profile;
+mod riding;
 mod setup_check;
 mod space;
 mod state;
@@ -26,3 +27,4 @@ mod viewmodel;
 #[cfg(feature = "editor")]
 pub use component::FirstPersonCameraComponent;
 pub use item_link::ItemListener;
+pub use riding::set_riding_query;

@@ -255,7 +255,12 @@ impl View {
             .as_ref()
             .map(|skinned| skinned.body.cuts.clone())
             .unwrap_or_default();
-        running.first_person = Some(FirstPerson::new(subject.camera, settings.layers, skinned));
+        running.first_person = Some(FirstPerson::new(
+            subject.actor,
+            subject.camera,
+            settings.layers,
+            skinned,
+        ));
         running.anchors_read = None;
     }
 
