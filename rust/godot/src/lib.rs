@@ -38,7 +38,7 @@ unsafe impl ExtensionLibrary for RideAndWield {
                 &item::api::TuningListener,
                 &view::ItemListener,
             ]);
-            view::set_riding_query(seat_items::is_riding);
+            view::set_ride_query(seat_items::hands_on_seat);
             engine::frame_hooks::set_steps(schedule::STEPS);
             mount::control::listener::set_listeners(&[
                 &net::mounts::MountListener,

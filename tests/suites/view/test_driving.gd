@@ -71,3 +71,16 @@ func test_arms_on_foot_are_the_same_with_an_item_stowed_as_with_none() -> void:
 	held.stow()
 	await wait(1.0)
 	check_same(actor.bone_in_view(bone("LeftHand")), empty, 0.001)
+
+
+func test_the_hand_that_a_pistol_spares_stays_on_the_wheel_when_the_pistol_comes_near() -> void:
+	await drive(MountSeat3D.ITEMS_ALLOW)
+	held.equip(Items.simple("pistol"))
+	for yaw: float in [-0.4, 0.0, 0.3, 0.6]:
+		actor.camera.rotation.y = yaw
+		await wait(1.0)
+		# The hand is drawn further off than it is, so only its direction in the view counts.
+		var hand := actor.camera.to_global(actor.bone_in_view(bone("LeftHand")).origin)
+		var seen := actor.camera.to_local(actor.view.first_person_to_world(hand))
+		var target := actor.camera.to_local(seat.left_hand_target.global_position)
+		check_less(seen.angle_to(target), 0.25, "radians at a yaw of %s" % yaw)

@@ -84,9 +84,10 @@ fn sync_actor(actor: &Gd<Node>) {
     );
 }
 
-/// Whether the actor is in a seat, or is getting in or out.
-pub fn is_riding(actor: &Gd<Node>) -> bool {
-    registry::rider_id(actor).is_some_and(|rider| activity(rider) != Activity::OnFoot)
+/// How far each hand is on its seat's target, from 0 to 1, by `Side`. `None` for an actor on foot.
+pub fn hands_on_seat(actor: &Gd<Node>) -> Option<[f32; 2]> {
+    let rider = registry::rider_id(actor).filter(|rider| activity(*rider) != Activity::OnFoot)?;
+    Some(riders::get(rider).map_or([0.0; 2], |it| it.limbs().hands_on_targets()))
 }
 
 /// On foot, the game's own clips show a death, and `pose_weight` makes room for them.

@@ -38,6 +38,8 @@ pub struct Layout<'a> {
     pub acting: f32,
     /// From a seat: where the body is, so that a free hand shows on the wheel.
     pub seated: Option<Affine3A>,
+    /// How far each hand is on its seat's target, from 0 to 1, by `Side`.
+    pub hands_on_seat: [f32; 2],
     /// The hand that does not have the main item, while seated.
     pub free_hand: Option<&'a Hand>,
     /// How much thicker than a human's the fists are, in metres.
@@ -145,9 +147,10 @@ impl Layout<'_> {
         };
         let distance = (self.main.placement).distance_to(to_item.to_core().transform_point3(wrist));
         let near = smoothstep((ON_ITEM[1] - distance) / (ON_ITEM[1] - ON_ITEM[0]));
+        let off_seat = 1.0 - self.hands_on_seat[side as usize];
         match (outcome.hold, self.seated) {
             (None, _) => in_use.max(outcome.off_grip),
-            (_, Some(_)) => in_use.max(outcome.off_grip.min(near.powi(8))).min(near),
+            (_, Some(_)) => in_use.max(outcome.off_grip * off_seat).min(near),
             (_, None) => outcome.off_grip.max(self.acting).min(near),
         }
     }

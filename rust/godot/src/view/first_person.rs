@@ -26,7 +26,7 @@ use super::body_meshes::{FirstPersonBody, FirstPersonItem};
 use super::camera_socket::CameraSocket;
 use super::posed::Posed;
 use super::profile::{Anchor, ProfileValues};
-use super::riding::is_riding;
+use super::riding::hands_on_seat;
 use super::space::{focal_length, inverse, relative_to};
 use super::viewmodel::{Shown, Viewmodel, off_hand_item};
 use crate::engine::convert::{ToCore, ToEngine, rigid};
@@ -54,6 +54,7 @@ pub struct Skinned {
 
 #[derive(Default)]
 pub struct FirstPerson {
+    actor: NodeRef<Node>,
     camera: NodeRef<Camera3D>,
     layers: Layers,
     pub skinned: Option<Skinned>,
@@ -92,7 +93,8 @@ impl FirstPerson {
         skinned: Option<Skinned>,
     ) -> Self {
         let mut view = Self::default();
-        view.riding.head_for(is_riding(actor), 0.0);
+        view.actor = actor;
+        view.riding.head_for(hands_on_seat(actor).is_some(), 0.0);
         (view.camera, view.layers, view.skinned) = (camera, layers, skinned);
         view
     }
@@ -142,7 +144,9 @@ impl FirstPerson {
         }
         self.framing.begin_frame(delta);
         self.twist.advance(delta);
-        self.riding.head_for(is_riding(actor), SEATING_TIME);
+        self.actor = actor;
+        self.riding
+            .head_for(hands_on_seat(actor).is_some(), SEATING_TIME);
         self.riding.advance(running);
         let on_foot = held.filter(|held| !held.is_riding());
         let holding = on_foot.map_or(0.0, |held| self.apart(held));
@@ -293,6 +297,7 @@ impl FirstPerson {
                 apart,
                 acting: self.viewmodel.carrier.acting(),
                 seated: is_riding.then_some(body.actual),
+                hands_on_seat: hands_on_seat(self.actor).unwrap_or_default(),
                 free_hand: fitting.and_then(|it| it.hand(shown.placement.side().other())),
                 oversize: oversize(held?),
                 zoom: world_slope / (self.arms_fov.to_radians() / 2.0).tan(),

@@ -27,4 +27,4 @@ mod viewmodel;
 #[cfg(feature = "editor")]
 pub use component::FirstPersonCameraComponent;
 pub use item_link::ItemListener;
-pub use riding::set_riding_query;
+pub use riding::set_ride_query;

@@ -1,4 +1,4 @@
-//! Whether an actor is riding. The view may not import the mounts, so `lib.rs` gives it the question.
+//! What the view knows of a ride. It may not import the mounts, so `lib.rs` gives it a function to ask.
 
 use std::sync::OnceLock;
 
@@ -6,13 +6,15 @@ use godot::prelude::*;
 
 use crate::engine::node_ref::NodeRef;
 
-static IS_RIDING: OnceLock<fn(&Gd<Node>) -> bool> = OnceLock::new();
+type Query = fn(&Gd<Node>) -> Option<[f32; 2]>;
 
-pub fn set_riding_query(is_riding: fn(&Gd<Node>) -> bool) {
-    IS_RIDING.get_or_init(|| is_riding);
+static QUERY: OnceLock<Query> = OnceLock::new();
+
+pub fn set_ride_query(query: Query) {
+    QUERY.get_or_init(|| query);
 }
 
-/// It needs no `HeldItemComponent`, which a driver may not have.
-pub(super) fn is_riding(actor: NodeRef<Node>) -> bool {
-    (IS_RIDING.get().zip(actor.get())).is_some_and(|(is_riding, actor)| is_riding(&actor))
+/// How far each hand is on its seat's target, from 0 to 1, by `Side`. `None` on foot.
+pub(super) fn hands_on_seat(actor: NodeRef<Node>) -> Option<[f32; 2]> {
+    QUERY.get()?(&actor.get()?)
 }

@@ -50,6 +50,7 @@ struct Running {
     spares_far_feet: bool,
     /// Measured when the rider goes limp.
     head_height: Option<f32>,
+    hands_on_targets: [f32; 2],
 }
 
 /// A body that sways, keeps upright or is limp.
@@ -87,6 +88,13 @@ pub struct SeatIk {
 }
 
 impl SeatIk {
+    /// How far the left and the right hand were on the seat's targets in the last pose, from 0 to 1.
+    pub fn hands_on_targets(&self) -> [f32; 2] {
+        let running = self.running.try_borrow().ok();
+        let weights = running.and_then(|running| Some(running.as_ref()?.hands_on_targets));
+        weights.unwrap_or_default()
+    }
+
     pub fn hold(
         self: &Rc<Self>,
         rider: RiderId,
@@ -117,6 +125,7 @@ impl SeatIk {
                 mount_bones: None,
                 spares_far_feet: false,
                 head_height: None,
+                hands_on_targets: [0.0; 2],
             })
         });
         if matches!(ramp, Ramp::On) {
@@ -304,6 +313,8 @@ impl Step for SeatIk {
         };
         earlier.iter_mut().for_each(|hold| follow(&hold.step(&now)));
         present.iter().for_each(follow);
+        let weight_of = |hand: usize| Some(present.as_ref()?.limbs.targets[hand]?.1);
+        running.hands_on_targets = [0, 1].map(|hand| weight_of(hand).unwrap_or(0.0));
         body.iter().for_each(|it| bones.hang_arms(it, rig, known));
         now.grips.inspect(|it| bones.close_fingers(it, fingers));
 
