@@ -12,6 +12,7 @@
 //! 7. [`after_frame`].
 //!
 //! Riders are placed in steps 1, 2 and 6, which keeps them on their seats whoever moves a mount and whenever.
+//! Those that the addon draws itself are also placed in step 3.
 
 use godot::prelude::*;
 
@@ -74,7 +75,7 @@ fn step(tree: &Gd<SceneTree>, seconds: f64) {
 fn tick_end(tree: &Gd<SceneTree>) {
     placing::place_riders(Pass::TickEnd, tree);
     ragdoll_start::step();
-    bodies::hold_in_turn();
+    bodies::hold_next_batch();
 }
 
 /// Only the riders that the addon draws itself are placed here.

@@ -64,7 +64,7 @@ impl Turn {
     }
 
     /// Moves the clock, and tells whether to look at the aisle now. Looking costs a plan.
-    pub fn glances(&mut self, seconds: f32) -> bool {
+    pub fn is_door_check_due(&mut self, seconds: f32) -> bool {
         self.until_glance -= seconds;
         let is_due = self.until_glance <= 0.0;
         if is_due {
@@ -141,13 +141,13 @@ impl World {
 }
 
 /// A transition that has run for `elapsed` seconds, and where its seat is.
-pub struct Passage<'a> {
+pub struct RunningTransition<'a> {
     pub plan: &'a TransitionPlan,
     pub elapsed: f32,
     pub world_from_seat: Rigid,
 }
 
-impl Passage<'_> {
+impl RunningTransition<'_> {
     fn remaining(&self) -> f32 {
         self.plan.timeline.duration() - self.elapsed
     }
@@ -309,7 +309,7 @@ mod tests {
         let seat = SeatId::default();
         let inward = slide(Route::Enter { seat }, Vec3::Z * 6.0, Vec3::ZERO);
         let outward = slide(Route::Exit { seat }, Vec3::ZERO, Vec3::Z * 6.0);
-        let after = |plan, elapsed| Passage {
+        let after = |plan, elapsed| RunningTransition {
             plan,
             elapsed,
             world_from_seat: Rigid::IDENTITY,

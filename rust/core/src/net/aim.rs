@@ -11,7 +11,7 @@ pub const SECONDS_BETWEEN_SAMPLES: f64 = 0.05;
 /// An aim that has not changed for this many rounds is at rest.
 const ROUNDS_TO_REST: u8 = 3;
 /// Over twice the time between samples, so that one that is lost, or that misses the server's round, causes no halt.
-const GLIDE_SECONDS: f32 = 0.11;
+const SMOOTHING_SECONDS: f32 = 0.11;
 const STEPS_PER_TURN: f32 = 4096.0;
 
 /// Pitch and yaw in twelve bits each, which is 0.088 degrees a step.
@@ -91,28 +91,28 @@ pub fn is_sample_due(next_at: &mut f64, now: f64) -> bool {
 
 /// A number on its way to the latest sample.
 #[derive(Clone, Copy, Debug)]
-pub struct Glide {
+pub struct Smoothed {
     pub target: f32,
     seconds_left: f32,
 }
 
-impl Glide {
+impl Smoothed {
     pub fn to(target: f32) -> Self {
         Self {
             target,
-            seconds_left: GLIDE_SECONDS,
+            seconds_left: SMOOTHING_SECONDS,
         }
     }
 
-    /// Returns the next value, and ends the glide when that is the target.
-    pub fn step(glide: &mut Option<Self>, value: f32, seconds: f32) -> f32 {
-        match glide {
+    /// Returns the next value, and ends the smoothing when that is the target.
+    pub fn step(smoothing: &mut Option<Self>, value: f32, seconds: f32) -> f32 {
+        match smoothing {
             Some(it) if seconds < it.seconds_left => {
                 let share = seconds / it.seconds_left;
                 it.seconds_left -= seconds;
                 value + (it.target - value) * share
             }
-            _ => glide.take().map_or(value, |it| it.target),
+            _ => smoothing.take().map_or(value, |it| it.target),
         }
     }
 }
@@ -152,12 +152,12 @@ mod tests {
     }
 
     #[test]
-    fn a_glide_is_even_and_ends_on_its_target() {
-        let (mut glide, mut value) = (Some(Glide::to(8.0)), 0.0);
+    fn smoothing_is_even_and_ends_on_its_target() {
+        let (mut smoothing, mut value) = (Some(Smoothed::to(8.0)), 0.0);
         for expected in [3.0, 6.0, 8.0, 8.0] {
-            value = Glide::step(&mut glide, value, GLIDE_SECONDS * 3.0 / 8.0);
+            value = Smoothed::step(&mut smoothing, value, SMOOTHING_SECONDS * 3.0 / 8.0);
             assert!((value - expected).abs() < 1e-4);
         }
-        assert!(glide.is_none());
+        assert!(smoothing.is_none());
     }
 }

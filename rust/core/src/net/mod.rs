@@ -22,7 +22,7 @@ mod packet_bytes;
 #[cfg(test)]
 mod simulation;
 
-pub use aim::{AimSample, Glide, is_sample_due};
+pub use aim::{AimSample, Smoothed, is_sample_due};
 pub use client::{Client, ClientHost};
 pub use kept_seats::Player;
 pub use ledger::Change;

@@ -24,7 +24,7 @@ pub fn reconcile(
     stage: Stage<SeatId>,
     occasion: Occasion,
 ) -> Vec<RiderId> {
-    // The word that a seat is kept may be older or newer than this stage, and must not stand in its way.
+    // The seat's kept flag may be out of step with this stage, so it is cleared while reconciling.
     let kept = (stage.seat()).filter(|seat| host.world(|world| world.set_kept(*seat, false)));
     let mut work = Reconciler {
         host,

@@ -3,7 +3,7 @@
 use std::rc::{Rc, Weak};
 
 use ride_and_wield_core::item::aim::Aim;
-use ride_and_wield_core::net::{AimSample, Change, Edit, Glide, Handle, is_sample_due};
+use ride_and_wield_core::net::{AimSample, Change, Edit, Handle, Smoothed, is_sample_due};
 
 use super::presentation::{self, PRESENTERS, with_presenter};
 use super::session::Report;
@@ -15,10 +15,10 @@ pub struct Watch {
     held: Weak<HeldItem>,
     /// `None` until the aim has been looked at in this session.
     sampled: Option<AimSample>,
-    pitch: Option<Glide>,
-    yaw: Option<Glide>,
-    weight: Option<Glide>,
-    /// As of the last frame, so that a script's change can be told from a glide's.
+    pitch: Option<Smoothed>,
+    yaw: Option<Smoothed>,
+    weight: Option<Smoothed>,
+    /// As of the last frame, so that a script's change can be told from the smoothing's.
     last_weight: f32,
     is_weight_unsent: bool,
     next_weight_at: f64,
@@ -34,29 +34,29 @@ pub fn take_aim(id: i64, sample: AimSample) {
     if items::component(id).is_some_and(|component| !component.bind().is_controlled_here()) {
         let (pitch, yaw) = sample.pitch_and_yaw();
         change(id, |watch| {
-            (watch.pitch, watch.yaw) = (Some(Glide::to(pitch)), Some(Glide::to(yaw)))
+            (watch.pitch, watch.yaw) = (Some(Smoothed::to(pitch)), Some(Smoothed::to(yaw)))
         });
     }
 }
 
 /// A change of this peer's that has yet to be sent is newer.
 pub fn take_weight(id: i64, weight: u8) {
-    let glide = Glide::to(f32::from(weight) / 255.0);
+    let smoothing = Smoothed::to(f32::from(weight) / 255.0);
     change(id, |watch| {
-        watch.weight = (!watch.is_weight_unsent).then_some(glide)
+        watch.weight = (!watch.is_weight_unsent).then_some(smoothing)
     });
 }
 
 /// The weight that the character has, or is gliding to.
 pub fn weight_of(id: i64, held: &HeldItem) -> u8 {
-    let glide = with_presenter(id, |presenter| presenter.watch.weight).flatten();
-    (glide.map_or(held.pose_weight(), |glide| glide.target) * 255.0).round() as u8
+    let smoothing = with_presenter(id, |presenter| presenter.watch.weight).flatten();
+    (smoothing.map_or(held.pose_weight(), |smoothing| smoothing.target) * 255.0).round() as u8
 }
 
 /// A character at rest costs no call into the engine.
 pub fn end_frame(seconds: f32) {
     let (mut aims, mut weights) = (Vec::new(), Vec::new());
-    for id in with_net(|net| std::mem::take(&mut net.admitted_holders)) {
+    for id in with_net(|net| std::mem::take(&mut net.admitted_items)) {
         change(id, |watch| watch.sampled = None);
     }
     PRESENTERS.with_borrow_mut(|presenters| {
@@ -97,8 +97,8 @@ impl Watch {
         let is_gliding = self.pitch.is_some();
         if is_gliding {
             held.set_aim(Aim {
-                pitch: Glide::step(&mut self.pitch, held.aim().pitch, seconds),
-                yaw: Glide::step(&mut self.yaw, held.aim().yaw, seconds),
+                pitch: Smoothed::step(&mut self.pitch, held.aim().pitch, seconds),
+                yaw: Smoothed::step(&mut self.yaw, held.aim().yaw, seconds),
             });
         }
         let sample = AimSample::new(held.aim().pitch, held.aim().yaw);
@@ -111,7 +111,7 @@ impl Watch {
         if weight != self.last_weight {
             (self.weight, self.is_weight_unsent) = (None, true);
         } else if self.weight.is_some() {
-            weight = Glide::step(&mut self.weight, weight, seconds).clamp(0.0, 1.0);
+            weight = Smoothed::step(&mut self.weight, weight, seconds).clamp(0.0, 1.0);
             held.set_pose_weight(weight);
         }
         self.last_weight = weight;

@@ -70,20 +70,21 @@ impl ClientHost for Game<'_> {
     }
 
     fn skip_draws(&mut self, handle: Handle) {
-        if let Handle::Item(holder) = handle {
-            presentation::skip_draws(holder);
+        if let Handle::Item(item_id) = handle {
+            presentation::skip_draws(item_id);
         }
     }
 
     fn is_acting(&mut self, handle: Handle) -> bool {
-        matches!(handle, Handle::Item(holder) if presentation::is_acting(holder))
+        matches!(handle, Handle::Item(item_id) if presentation::is_acting(item_id))
     }
 
     fn refused(&mut self, subject: Handle, request: Request<SeatId>, refusal: Refusal) {
-        if let (Handle::Item(holder), Request::Present(_), Refusal::NotAuthority) =
+        if let (Handle::Item(item_id), Request::Present(_), Refusal::NotAuthority) =
             (subject, &request, refusal)
         {
-            items::component(holder).inspect(|it| report::warn_once(it, presentation::NOT_ALLOWED));
+            items::component(item_id)
+                .inspect(|it| report::warn_once(it, presentation::NOT_ALLOWED));
         }
         let Handle::Rider(rider) = subject else {
             return;

@@ -48,8 +48,8 @@ impl Host for Game<'_> {
     }
 
     fn aim(&mut self, handle: Handle, sample: AimSample) {
-        if let Handle::Item(holder) = handle {
-            aims::take_aim(holder, sample);
+        if let Handle::Item(item_id) = handle {
+            aims::take_aim(item_id, sample);
         }
     }
 
@@ -59,7 +59,7 @@ impl Host for Game<'_> {
             head_start: age as f32,
         };
         match (handle, cue) {
-            (Handle::Item(holder), _) => presentation::perform(holder, cue, age),
+            (Handle::Item(item_id), _) => presentation::perform(item_id, cue, age),
             (Handle::Rider(rider), Cue::Seated { clip, holds }) => {
                 seated_clips::impose(rider, clip, play(*holds))
             }

@@ -18,7 +18,7 @@ pub fn node_of(handle: Handle) -> Option<Gd<Node>> {
         Handle::Item(_) => None,
     });
     match handle {
-        Handle::Item(holder) => items::component(holder)?.bind().actor(),
+        Handle::Item(item_id) => items::component(item_id)?.bind().actor(),
         _ => placed?.get(),
     }
 }
@@ -27,8 +27,8 @@ pub fn node_of(handle: Handle) -> Option<Gd<Node>> {
 pub fn is_replicated(handle: &Handle) -> bool {
     match *handle {
         Handle::Rider(rider) => !manual::is_manual(rider),
-        Handle::Item(holder) => {
-            items::component(holder).is_none_or(|it| !HeldItem::of(&it).is_manual())
+        Handle::Item(item_id) => {
+            items::component(item_id).is_none_or(|it| !HeldItem::of(&it).is_manual())
         }
         Handle::Mount(_) | Handle::Seat(_) => true,
     }
@@ -48,7 +48,7 @@ pub fn at(kind: Kind, node: &Gd<Node>) -> Option<Handle> {
 pub fn controlling_peer(handle: Handle) -> Option<Peer> {
     let named = match handle {
         Handle::Rider(rider) => registry::rider_component(rider)?.bind().controlling_peer,
-        Handle::Item(holder) => items::component(holder)?.bind().controlling_peer,
+        Handle::Item(item_id) => items::component(item_id)?.bind().controlling_peer,
         Handle::Mount(_) | Handle::Seat(_) => return None,
     };
     Some(peer::controller_of(&*node_of(handle)?, named))

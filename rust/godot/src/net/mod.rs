@@ -49,7 +49,7 @@ struct Net {
     /// For each rider of a client, the actor that its last get-in named, for when the server refuses it.
     asked_mounts: HashMap<RiderId, NodeRef<Node>>,
     /// Held-item components that a session has taken in during this frame, knowing nothing of their aim.
-    admitted_holders: Vec<i64>,
+    admitted_items: Vec<i64>,
     /// The riders that have a `player_key`.
     players: BTreeSet<RiderId>,
 }

@@ -202,7 +202,7 @@ pub fn send_edit(component: &Component, edit: impl Fn() -> Edit) {
 }
 
 /// Runs `work` for another peer, which need not be told of it. The signals wait, so what their handlers do is sent.
-fn quietly<R: Default>(component: &Component, work: impl FnOnce() -> R) -> R {
+fn for_other_peer<R: Default>(component: &Component, work: impl FnOnce() -> R) -> R {
     let (id, mut result) = (items::id_of(component), R::default());
     with_presenter(id, |it| it.is_following = true);
     HeldItem::of(component).defer_signals(|| result = work());
@@ -246,7 +246,7 @@ fn find_known(component: &Component, name: &ItemName) -> Option<Gd<Config>> {
 
 fn apply(component: &Component, edit: Edit, find: fn(&Component, &ItemName) -> Option<Gd<Config>>) {
     let held = HeldItem::of(component);
-    quietly(component, || match edit {
+    for_other_peer(component, || match edit {
         Edit::Tags(tags) => {
             control::set_tags(component.clone(), tags.iter().map(GString::from).collect())
         }
@@ -279,13 +279,13 @@ pub fn perform(id: i64, cue: &Cue, age: f64) -> bool {
                 return false;
             }
             let join = || held.join_action(clip, f64::from(*speed), *is_additive, age);
-            if quietly(&component, join).is_none() && held.has_skeleton() {
+            if for_other_peer(&component, join).is_none() && held.has_skeleton() {
                 warn_of_clip(&component, clip);
             }
         }
         Cue::StopAction => {
             with_presenter(id, |it| it.may_be_acting = false);
-            quietly(&component, || held.request_action(ActionRequest::Stop));
+            for_other_peer(&component, || held.request_action(ActionRequest::Stop));
         }
         Cue::Kick(strength) => held.kick(*strength),
         Cue::Seated { .. } | Cue::StopSeated => {}
@@ -295,7 +295,7 @@ pub fn perform(id: i64, cue: &Cue, age: f64) -> bool {
 
 pub fn skip_draws(id: i64) {
     if let Some(component) = replicated(id) {
-        quietly(&component, || HeldItem::of(&component).skip_draws());
+        for_other_peer(&component, || HeldItem::of(&component).skip_draws());
     }
 }
 

@@ -52,9 +52,11 @@ impl ServerHost for Game<'_> {
 
     fn act(&mut self, subject: Handle, request: Request<SeatId>) -> Result<(), Refusal> {
         match (subject, request) {
-            (Handle::Item(holder), Request::Equip(item)) => items::equip_for_client(holder, &item),
-            (Handle::Item(holder), Request::Present(edit)) => {
-                presentation::edit_for_client(holder, edit)
+            (Handle::Item(item_id), Request::Equip(item)) => {
+                items::equip_for_client(item_id, &item)
+            }
+            (Handle::Item(item_id), Request::Present(edit)) => {
+                presentation::edit_for_client(item_id, edit)
             }
             (Handle::Rider(rider), request) => {
                 start(rider, request).map_err(|refused| refused.reason)?;

@@ -185,8 +185,8 @@ impl Session {
         if self.role() != Role::Offline {
             self.members.borrow_mut().insert(handle);
             self.queue(Report::Change(Change::Appeared(handle)));
-            if let Handle::Item(holder) = handle {
-                with_net(|net| net.admitted_holders.push(holder));
+            if let Handle::Item(item_id) = handle {
+                with_net(|net| net.admitted_items.push(item_id));
             }
         }
     }
@@ -335,8 +335,8 @@ impl Session {
             match report {
                 Report::Change(Change::Appeared(handle)) => client.appeared(&mut game, handle),
                 Report::Change(Change::Removed(handle)) => client.removed(handle),
-                Report::Change(Change::Aim(Handle::Item(holder), sample)) => {
-                    client.aim_changed(holder, sample)
+                Report::Change(Change::Aim(Handle::Item(item_id), sample)) => {
+                    client.aim_changed(item_id, sample)
                 }
                 Report::Change(Change::Cue(subject, cue)) => {
                     client.give_cue(&mut game, subject, cue)

@@ -44,9 +44,9 @@ pub fn read(handle: Handle) -> Option<Settings<MountId>> {
             is_kept: read_world(|world| world.is_kept(seat)),
             open_doors: door_commands::open_bits(seat),
         },
-        Handle::Item(holder) => Settings::Item {
-            item: items::held_name(holder)?,
-            presentation: presentation::read(holder).map(Box::new),
+        Handle::Item(item_id) => Settings::Item {
+            item: items::held_name(item_id)?,
+            presentation: presentation::read(item_id).map(Box::new),
         },
     })
 }
@@ -98,10 +98,10 @@ pub fn write(handle: Handle, settings: Settings<MountId>) -> Option<()> {
             open_doors.inspect(|bits| door_commands::impose(seat, *bits));
             roles::impose(seat, Tag::parse(&role)?);
         }
-        (Handle::Item(holder), Settings::Item { item, presentation }) => {
+        (Handle::Item(item_id), Settings::Item { item, presentation }) => {
             // The rest comes first, so that a new item is drawn in the right pose, or not at all if stowed.
-            presentation.and_then(|values| presentation::show(holder, *values));
-            items::show(holder, &item)?
+            presentation.and_then(|values| presentation::show(item_id, *values));
+            items::show(item_id, &item)?
         }
         _ => {}
     }

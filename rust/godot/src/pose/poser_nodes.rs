@@ -1,11 +1,10 @@
 //! The two internal node classes that run a `Step` in each frame.
 
 use std::cell::RefCell;
-use std::collections::HashMap;
 use std::rc::Rc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
-use foldhash::fast::FixedState;
+use fnv::FnvHashMap;
 use godot::classes::{ISkeletonModifier3D, SkeletonModifier3D};
 use godot::prelude::*;
 use godot::sys::is_main_thread;
@@ -36,7 +35,7 @@ pub trait Step {
 thread_local! {
     /// Each node's step. Looking it up here is far cheaper than binding the node in each frame.
     /// A node that `Node.duplicate()` or a tool has made has none, and does nothing.
-    static STEPS: RefCell<HashMap<InstanceId, Rc<dyn Step>, FixedState>> = RefCell::default();
+    static STEPS: RefCell<FnvHashMap<InstanceId, Rc<dyn Step>>> = RefCell::default();
 }
 
 /// Removes a node's step when the node is freed. On another thread it finds none, and the step leaks.

@@ -55,8 +55,8 @@ impl Client {
     }
 
     pub fn removed(&mut self, handle: Handle) {
-        if let Handle::Item(holder) = handle {
-            self.aims.forget(holder);
+        if let Handle::Item(item_id) = handle {
+            self.aims.forget(item_id);
         }
 
         self.doubted.retain(|(doubted, _)| *doubted != handle);

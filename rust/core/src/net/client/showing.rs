@@ -14,8 +14,8 @@ pub(super) struct Given {
 
 impl Client {
     /// The aim of a character that this peer controls has changed.
-    pub fn aim_changed(&mut self, holder: i64, sample: AimSample) {
-        self.aims.changed(holder, sample);
+    pub fn aim_changed(&mut self, item_id: i64, sample: AimSample) {
+        self.aims.changed(item_id, sample);
     }
 
     /// Sends a cue that this peer has already played. It keeps its order with requests.
@@ -41,10 +41,11 @@ impl Client {
     }
 
     pub(super) fn send_aims(&mut self) {
-        self.aims.run(self.now, |holder, number, sample, delivery| {
-            let id = self.by_handle.get(&Handle::Item(holder));
-            id.is_some_and(|id| self.uplink.aim(self.now, delivery, (*id, number), sample))
-        });
+        self.aims
+            .run(self.now, |item_id, number, sample, delivery| {
+                let id = self.by_handle.get(&Handle::Item(item_id));
+                id.is_some_and(|id| self.uplink.aim(self.now, delivery, (*id, number), sample))
+            });
     }
 
     /// Aims may come out of order.

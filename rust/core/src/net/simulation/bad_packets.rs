@@ -102,12 +102,12 @@ fn unsound_or_unauthorised_looks_change_nothing_on_any_peer() {
         );
     for (peer, packet, fault) in cases {
         let mut session = calm_session();
-        let holder = session.game.holder(0).unwrap();
-        session.game.hands.get_mut(&holder).unwrap().item = ItemName::Listed(0);
+        let item = session.game.item_handle(0).unwrap();
+        session.game.hands.get_mut(&item).unwrap().item = ItemName::Listed(0);
         session
             .game
             .changes
-            .push_back(crate::net::Change::Settings(holder));
+            .push_back(crate::net::Change::Settings(item));
         session.wait_for_silence();
         let before = session.game.summary();
         for _ in 0..=usize::from(fault.is_some()) {

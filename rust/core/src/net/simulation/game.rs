@@ -33,7 +33,7 @@ pub struct Game {
     pub walks_shown: u64,
     pub waits_shown: u64,
     pub hands: HashMap<Handle, Hands>,
-    pub last_holder: i64,
+    pub last_item: i64,
     /// The rider whose aim is this client's to give.
     pub own: Option<usize>,
     pub clips: BTreeMap<RiderId, String>,
@@ -54,7 +54,7 @@ impl Game {
         })
     }
 
-    pub fn holder(&self, index: usize) -> Option<Handle> {
+    pub fn item_handle(&self, index: usize) -> Option<Handle> {
         self.nodes.get(&format!("r{index}/hands")).copied()
     }
 
@@ -119,13 +119,13 @@ impl Game {
         } else if index >= MOUNTS && self.rider(index - MOUNTS).is_none() {
             let rider = self.world.add_rider();
             self.add(format!("r{}", index - MOUNTS), Handle::Rider(rider));
-            self.last_holder += 1;
-            let holder = Handle::Item(self.last_holder);
-            self.hands.insert(holder, Hands::default());
-            self.add(format!("r{}/hands", index - MOUNTS), holder);
+            self.last_item += 1;
+            let item = Handle::Item(self.last_item);
+            self.hands.insert(item, Hands::default());
+            self.add(format!("r{}/hands", index - MOUNTS), item);
             if self.own == Some(index - MOUNTS) {
                 self.changes
-                    .push_back(Change::Aim(holder, AimSample::default()));
+                    .push_back(Change::Aim(item, AimSample::default()));
             }
         }
     }

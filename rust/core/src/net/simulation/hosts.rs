@@ -31,7 +31,7 @@ impl Host for Game {
             .map(|(path, _)| path.clone())
     }
     fn aim(&mut self, handle: Handle, sample: AimSample) {
-        if self.own.and_then(|own| self.holder(own)) != Some(handle) {
+        if self.own.and_then(|own| self.item_handle(own)) != Some(handle) {
             self.hands.get_mut(&handle).unwrap().aim = sample;
         }
     }

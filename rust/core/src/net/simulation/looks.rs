@@ -99,7 +99,7 @@ impl Game {
         index: usize,
         may_aim: bool,
     ) -> Option<(Handle, Request<S>)> {
-        let handle = self.holder(index)?;
+        let handle = self.item_handle(index)?;
         let hands = self.hands.get_mut(&handle)?;
         match random.u8(..3) {
             0 => {

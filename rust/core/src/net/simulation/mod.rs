@@ -30,8 +30,8 @@ impl Player {
             match change {
                 Change::Appeared(handle) => self.client.appeared(&mut self.game, handle),
                 Change::Removed(handle) => self.client.removed(handle),
-                Change::Aim(Handle::Item(holder), sample) => {
-                    self.client.aim_changed(holder, sample)
+                Change::Aim(Handle::Item(item_id), sample) => {
+                    self.client.aim_changed(item_id, sample)
                 }
                 Change::Cue(handle, cue) => self.client.give_cue(&mut self.game, handle, cue),
                 _ => {}

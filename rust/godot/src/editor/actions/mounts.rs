@@ -15,7 +15,7 @@ use crate::editor::scene::{self, Mount};
 use crate::engine::convert::{ToEngine, rigid};
 use crate::engine::node_ref::ancestors;
 use crate::engine::tags;
-use crate::mount::query::{colliders, entry_points, hull, setup};
+use crate::mount::query::{colliders, entry_points, setup, solid_parts};
 use crate::mount::{MountEntryPoint3D, MountSeat3D, MountableComponent};
 
 const BODY_SWAY: f64 = 0.6;
@@ -112,10 +112,11 @@ fn measure(actor: &Gd<Node3D>) -> Option<(Rigid, Cloud)> {
 
 /// Whether it has collision shapes, or is the model of a body that moves.
 fn is_solid(actor: &Gd<Node3D>) -> bool {
-    let has_shapes = |part: &Gd<Node3D>| hull::part_bounds(part, Transform3D::IDENTITY).is_some();
+    let has_shapes =
+        |part: &Gd<Node3D>| solid_parts::part_bounds(part, Transform3D::IDENTITY).is_some();
     let moves =
         |node: Gd<Node>| node.is_class("PhysicsBody3D") && node.get_class() != "StaticBody3D";
-    hull::parts_of(actor).iter().any(has_shapes)
+    solid_parts::parts_of(actor).iter().any(has_shapes)
         || actor
             .get_parent()
             .into_iter()

@@ -38,8 +38,10 @@ pub fn equip(component: &Gd<HeldItemComponent>, item: Option<Gd<Config>>, origin
     if !held.allows_thread() || !check_config(component, item.as_ref()) {
         return false;
     }
+    // On the manual clock any peer may equip, and the frame's end announces the change.
+    let is_manual = held.is_manual();
     if origin == Origin::Script
-        && !held.is_manual()
+        && !is_manual
         && let Err(problem) = check_authority(component, item.as_ref())
     {
         warn_once(component, problem);
@@ -47,8 +49,8 @@ pub fn equip(component: &Gd<HeldItemComponent>, item: Option<Gd<Config>>, origin
     }
 
     let previous = held.state.borrow_mut().set_item(item.clone());
-    let has_changed = previous != item && !held.is_manual();
-    if has_changed {
+    let must_announce = previous != item && !is_manual;
+    if must_announce {
         held.preview.take();
         let mut pending = held.pending.borrow_mut();
         (pending.is_new_item, pending.action) = (true, None);
@@ -56,7 +58,7 @@ pub fn equip(component: &Gd<HeldItemComponent>, item: Option<Gd<Config>>, origin
         held.signals
             .push(held.component_id(), "item_changed", arguments);
     }
-    if origin == Origin::Script && has_changed {
+    if origin == Origin::Script && must_announce {
         notify(|listener| listener.equipped(component, item.as_ref()));
     }
 

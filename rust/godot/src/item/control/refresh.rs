@@ -195,11 +195,11 @@ impl HeldItem {
                 self.state.borrow_mut().start_action(clock);
             }
         }
-        let is_told_here = !self.is_manual();
+        let emits_now = !self.is_manual();
         for clip in presentation
             .take_interrupted()
             .into_iter()
-            .filter(|_| is_told_here)
+            .filter(|_| emits_now)
         {
             self.signals
                 .push(self.component_id(), "action_interrupted", [value(clip)]);

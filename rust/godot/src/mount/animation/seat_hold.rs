@@ -41,7 +41,7 @@ impl Ramp {
         }
     }
 
-    fn most_change_per_second(&self) -> f32 {
+    fn max_change_per_second(&self) -> f32 {
         match self {
             Self::Fading(_, fade) => 2.0 / fade.seconds().clamp(1e-3, 2.0 * CHANGE_TIME),
             _ => 1.0 / CHANGE_TIME,
@@ -146,7 +146,7 @@ impl Hold {
 
     pub fn step(&mut self, now: &Moment) -> Pull {
         let strength = self.ramp.strength(now.skeleton);
-        let step = now.delta * self.ramp.most_change_per_second();
+        let step = now.delta * self.ramp.max_change_per_second();
         let metre = now.skeleton_from_world.matrix3.x_axis.length();
         let is_frame_mirrored = self.frame.get().is_some_and(|frame| is_mirrored(&frame));
         let is_flipped = is_frame_mirrored != (now.skeleton_from_world.matrix3.determinant() < 0.0);

@@ -27,7 +27,7 @@ const HELD_UP: f32 = 0.5;
 const STROLL: f32 = 0.3;
 
 /// Starts the get-in, or else the walk to it or the wait for it. `walks` is the request's `approach`.
-pub fn begin_or_board(rider: RiderId, choice: &SeatChoice, walks: bool) -> Result<(), Refused> {
+pub fn approach_or_board(rider: RiderId, choice: &SeatChoice, walks: bool) -> Result<(), Refused> {
     let walks = walks || doorway::takes_turns(rider);
     if let Some((_, entry_point)) = choice.entry_point.as_ref().filter(|_| walks) {
         let shape = RiderShape::of(rider)?;
@@ -77,7 +77,7 @@ pub fn check_arrival(rider: RiderId, reach: f32) -> Result<SeatChoice, Refused> 
     };
     Ok(SeatChoice {
         next_seat: approach.next_seat,
-        ..seat_search::choose_as_on_foot(rider, &request)?
+        ..seat_search::choose_in_any_phase(rider, &request)?
     })
 }
 
@@ -200,8 +200,8 @@ impl Walker {
             report::warn_once(&component, setup::BAD_APPROACH_SPEED);
             speed = RiderComponent::USUAL_APPROACH_SPEED;
         }
-        let is_everyones = manual::is_manual(rider);
-        let is_controlled = is_everyones || peer::may_request(shape.actor(), controller);
+        let is_run_by_all_peers = manual::is_manual(rider);
+        let is_controlled = is_run_by_all_peers || peer::may_request(shape.actor(), controller);
         Some(Self {
             rider,
             distance: distance_to(rider, &shape, &entry_point.1),
@@ -210,7 +210,7 @@ impl Walker {
             is_moved_by_game: walking::is_moved_by_game(&component),
             is_server: Role::at(shape.actor()) == Role::Server,
             is_controlled,
-            decides: is_everyones || (is_controlled && !peer::is_replica(shape.actor())),
+            decides: is_run_by_all_peers || (is_controlled && !peer::is_replica(shape.actor())),
             shape,
         })
     }
@@ -300,7 +300,7 @@ impl Walker {
     fn try_to_board(&self, seconds: f32) -> Result<bool, Refused> {
         let rider = self.rider;
         if is_being_left(self.entry_point.0.seat)
-            || !(turns::users_before(rider).is_empty() || turns::glances(rider, seconds))
+            || !(turns::users_before(rider).is_empty() || turns::is_door_check_due(rider, seconds))
         {
             return Ok(false);
         }

@@ -142,7 +142,7 @@ pub fn take_starting_seat(component: &Gd<RiderComponent>) -> Result<(), String> 
     };
     let name = report::name_of(&node);
     let seat = registry::seat_id(&node).ok_or_else(|| format!("`starting_seat` is ignored: {name} belongs to no mount in the scene tree. Put it under a node that has a MountableComponent."))?;
-    if crews::wait_if_flat(component, &node) {
+    if crews::wait_if_zero_scale(component, &node) {
         return Ok(());
     }
     seat_regardless(rider, seat).map_err(|refused| {

@@ -64,7 +64,7 @@ pub fn seat_returned(seat: &Gd<MountSeat3D>) {
 }
 
 /// Makes the rider wait for the seat if either has no size, as at the start of a spawn tween.
-pub(super) fn wait_if_flat(component: &Gd<RiderComponent>, seat: &Gd<MountSeat3D>) -> bool {
+pub(super) fn wait_if_zero_scale(component: &Gd<RiderComponent>, seat: &Gd<MountSeat3D>) -> bool {
     let is_flat = |node: Gd<Node3D>| {
         let place = node.is_inside_tree().then(|| node.get_global_transform());
         place.is_some_and(|place| place.is_finite() && rigid(place).is_none())
@@ -97,7 +97,7 @@ impl Place {
         let (component, node) = (self.rider.in_tree()?, self.seat.in_tree()?);
         let (rider, seat) = (registry::rider_id(&component)?, registry::seat_id(&node)?);
         read_world(|world| world.check_outside(rider)).ok()?;
-        if wait_if_flat(&component, &node) {
+        if wait_if_zero_scale(&component, &node) {
             return None;
         }
         boarding::seat_regardless(rider, seat).ok()

@@ -22,7 +22,7 @@ pub(super) fn flush() {
         if manual::change(|announcer| announcer.keeps(&event)) {
             frame_hooks::wake();
         } else {
-            // Only here, because a manual driver lends no authority: every peer simulates the mount.
+            // This is skipped on the manual clock, where authority never passes to the driver.
             if let Event::SeatLeft { mount, .. } | Event::DriverChanged { mount, .. } = event {
                 touched.drivers.push(mount);
             }

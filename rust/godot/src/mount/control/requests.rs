@@ -15,22 +15,22 @@ use crate::mount::query::seat_search::{self, SeatRequest};
 use crate::mount::state::world::read_world;
 use crate::mount::state::{manual, registry};
 
-/// `asked` is the actor that the script named, which even a refusal reports.
+/// `named_mount` is the actor that the script named, which even a refusal reports.
 pub fn mount(
     component: &Gd<RiderComponent>,
-    (asked, request): (NodeRef<Node>, Result<SeatRequest, Refused>),
+    (named_mount, request): (NodeRef<Node>, Result<SeatRequest, Refused>),
     intent: Intent,
 ) -> Gd<MountResult> {
     let if_refused = || {
         let request = request.as_ref().ok();
         let at_door = request.and_then(|request| answer::at_nearest_door(component, request));
         Outcome {
-            mount: asked,
+            mount: named_mount,
             ..at_door.unwrap_or_default()
         }
     };
     answer::run(component, if_refused, intent, |rider| {
-        // 1. The rider is free. `answer::run` has checked that this peer controls it.
+        // 1. The rider must be free. `answer::run` has checked that this peer controls it, and signals a refusal.
         let is_stranded = lifecycle::is_stranded(rider);
         if !is_stranded {
             read_world(|world| world.check_outside(rider))?;
@@ -46,27 +46,27 @@ pub fn mount(
         }
 
         // 2. `query` describes the seats, and the core picks a seat and an entry point.
-        let choice = seat_search::choose_as_on_foot(rider, request)?;
+        let choice = seat_search::choose_in_any_phase(rider, request)?;
         let at_seat = match &choice.entry_point {
             Some((_, chosen)) => answer::at_door(choice.seat, chosen),
             None => answer::at_seat(choice.seat),
         };
         let outcome = Outcome {
-            mount: asked,
+            mount: named_mount,
             ..at_seat
         };
         if intent == Intent::Check {
             return Ok(outcome);
         }
 
-        // 3. `animation` picks a clip, and the core stores the plan and reserves the seat.
-        // A rider who must walk there first gets its plan on arrival.
-        approaching::begin_or_board(rider, &choice, request.approach)?;
+        // 3. In `boarding::begin`, `animation` picks a path, and the core stores the plan and reserves
+        // the seat. A rider who must walk there first gets its plan on arrival. Then `net` hears of it.
+        approaching::approach_or_board(rider, &choice, request.approach)?;
         tell(
             rider,
             Requested::Enter {
                 choice: &choice,
-                mount: asked,
+                mount: named_mount,
             },
         );
 

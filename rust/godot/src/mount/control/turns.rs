@@ -2,7 +2,7 @@
 
 use glam::Vec3;
 use godot::prelude::*;
-use ride_and_wield_core::mount::turns::{Passage, Queue};
+use ride_and_wield_core::mount::turns::{Queue, RunningTransition};
 use ride_and_wield_core::mount::{
     Cause, Doorway, Phase, Refusal, RiderId, SeatId, TransitionPlan, Turn, WaitingExit,
 };
@@ -113,8 +113,12 @@ pub(super) fn let_past(rider: RiderId, actor: &Gd<Node3D>) -> Option<()> {
 }
 
 /// Whether to look at a busy door in this step, which a rider does only now and then.
-pub(super) fn glances(rider: RiderId, seconds: f32) -> bool {
-    change_world(|world| world.turn_mut(rider).is_some_and(|it| it.glances(seconds)))
+pub(super) fn is_door_check_due(rider: RiderId, seconds: f32) -> bool {
+    change_world(|world| {
+        world
+            .turn_mut(rider)
+            .is_some_and(|it| it.is_door_check_due(seconds))
+    })
 }
 
 /// The queue without the riders who are paused, as they would hold everyone up.
@@ -142,15 +146,15 @@ pub(super) fn is_way_free(
         let transitions = users.iter().map(|user| world.state(*user).transition());
         transitions.flatten().cloned().collect()
     });
-    let own = passage(&plan, 0.0).ok_or(Refusal::NotAMount)?;
-    let mut others = others.iter().filter_map(|it| passage(&it.plan, it.elapsed));
+    let own = running(&plan, 0.0).ok_or(Refusal::NotAMount)?;
+    let mut others = others.iter().filter_map(|it| running(&it.plan, it.elapsed));
     Ok(!others.any(|other| own.meets(&other)))
 }
 
-fn passage(plan: &TransitionPlan, elapsed: f32) -> Option<Passage<'_>> {
+fn running(plan: &TransitionPlan, elapsed: f32) -> Option<RunningTransition<'_>> {
     let seat = registry::seat_node(plan.spec.route.seat())?;
     let world_from_seat = entry_points::seat_pose(&seat)?;
-    Some(Passage {
+    Some(RunningTransition {
         plan,
         elapsed,
         world_from_seat,
@@ -221,7 +225,7 @@ fn leave_in_turn(rider: RiderId, seconds: f32) -> Result<(), Refused> {
     else {
         return Ok(());
     };
-    if !glances(rider, seconds) || authority::is_client(registry::rider_actor(rider)) {
+    if !is_door_check_due(rider, seconds) || authority::is_client(registry::rider_actor(rider)) {
         return Ok(());
     }
     let queue = moving_queue(&turn.doorway);

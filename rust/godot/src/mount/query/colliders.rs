@@ -12,7 +12,7 @@ use ride_and_wield_core::mount::MountId;
 use ride_and_wield_core::mount::exits::Bounds;
 use ride_and_wield_core::rigid::Rigid;
 
-use super::{hull, outlines};
+use super::{outlines, solid_parts};
 use crate::engine::actor::{ActorKind, is_actor_of_kind};
 use crate::engine::convert::{ToCore, ToEngine};
 use crate::engine::node_ref::{ancestors, descendants};
@@ -69,7 +69,7 @@ impl Vehicle {
             .take(MAX_LINKED);
         let mut others: Vec<_> = linked
             .filter_map(registry::mount_actor)
-            .flat_map(|actor| hull::parts_of(&actor))
+            .flat_map(|actor| solid_parts::parts_of(&actor))
             .collect();
         let actor = registry::mount_actor(mount);
         let above = actor
@@ -84,7 +84,7 @@ impl Vehicle {
         );
         Self {
             own: actor
-                .map(|actor| hull::parts_of(&actor))
+                .map(|actor| solid_parts::parts_of(&actor))
                 .unwrap_or_default(),
             others,
         }
@@ -137,7 +137,7 @@ pub struct Measure {
 impl Measure {
     pub fn of(actor: &Gd<Node3D>) -> Self {
         Self {
-            parts: hull::parts_of(actor),
+            parts: solid_parts::parts_of(actor),
             origin: actor.get_global_position().to_core(),
             measured: HashMap::new(),
         }
@@ -151,7 +151,7 @@ impl Measure {
         let (first, shapes) = *self.measured.entry(facing).or_insert_with(|| {
             let parts = self.parts.iter().filter(|part| part.is_inside_tree());
             let each = parts.filter_map(|part| {
-                hull::part_bounds(
+                solid_parts::part_bounds(
                     part,
                     frame_from_world.to_engine() * part.get_global_transform(),
                 )

@@ -74,11 +74,11 @@ impl SeatChoice {
 /// Tries the named mount, and then, if allowed, those linked to it. A refusal is the named mount's.
 pub fn choose(rider: RiderId, request: &SeatRequest) -> Result<SeatChoice, Refused> {
     read_world(|world| world.check_outside(rider))?;
-    choose_as_on_foot(rider, request)
+    choose_in_any_phase(rider, request)
 }
 
 /// As [`choose`], whatever the rider's phase is.
-pub fn choose_as_on_foot(rider: RiderId, request: &SeatRequest) -> Result<SeatChoice, Refused> {
+pub fn choose_in_any_phase(rider: RiderId, request: &SeatRequest) -> Result<SeatChoice, Refused> {
     let mount = request.mount.ok_or(Refusal::NotAMount)?;
     let reach = request.approach.then_some(f32::MAX).or(request.reach);
     let reach = (!request.instant).then(|| reach.unwrap_or_else(|| reach_of(rider)));

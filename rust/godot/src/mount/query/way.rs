@@ -13,7 +13,7 @@ use super::clearance::{self, Stretch};
 use super::colliders::{self, Vehicle};
 use super::rider_shape::RiderShape;
 use super::space::Space;
-use super::{doorway, entry_points, hull};
+use super::{doorway, entry_points, solid_parts};
 use crate::engine::convert::{ToCore, ToEngine, rigid};
 use crate::mount::state::registry;
 use crate::mount::state::world::read_world;
@@ -150,7 +150,7 @@ fn hull_obstacles(
 
 fn boxes_of(part: &Gd<Node3D>, frame_from_part: Transform3D) -> Vec<Bounds> {
     let Ok(body) = part.clone().try_cast::<PhysicsBody3D>() else {
-        return Vec::from_iter(hull::part_bounds(part, frame_from_part));
+        return Vec::from_iter(solid_parts::part_bounds(part, frame_from_part));
     };
     let shapes = colliders::shapes_of(&body).into_iter();
     shapes

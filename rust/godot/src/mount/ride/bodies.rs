@@ -208,7 +208,7 @@ pub fn teleport(actor: &Gd<Node3D>, placement: Placement) {
 
 /// Looks for bodies that the game has switched on, before the physics step lets them kick a mount.
 /// A ragdoll is looked at in every tick, since its bones jump back to the seat when it stops.
-pub fn hold_in_turn() {
+pub fn hold_next_batch() {
     let mut index = 0;
     while let Some(rider) = rides::change(|rides| rides.ragdolls.get(index).copied()) {
         if hold(rider) {

@@ -1,4 +1,4 @@
-//! The riders that a seat is carrying: everyone from a request until Detach.
+//! The riders that a seat is carrying: everyone from the start of a get-in until Detach.
 
 use std::cell::{Cell, RefCell};
 use std::rc::Rc;

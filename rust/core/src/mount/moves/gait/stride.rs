@@ -14,7 +14,7 @@ const GRAVITY: f32 = 9.81;
 const LIFTS_BY: f32 = 0.72;
 const DRAGGED_AT: f32 = 0.9;
 /// The furthest that a planted foot is turned from its body, in radians.
-const MOST_TURNED: f32 = 1.3;
+const MAX_TURN: f32 = 1.3;
 
 /// How a body of this build steps at one velocity. Legs are pendulums, so bodies of any size move
 /// alike at the same speed in units of the root of gravity times their legs.
@@ -156,7 +156,7 @@ impl Foot {
             let (home, leg) = (pace.under_hip(side), pace.build.leg);
             let mut away = (self.place.at - home).clamp_length_max(DRAGGED_AT * leg);
             away.y = away.y.clamp(-0.4 * leg, 0.4 * leg);
-            let yaw = near(self.place.yaw, 0.0).clamp(-MOST_TURNED, MOST_TURNED);
+            let yaw = near(self.place.yaw, 0.0).clamp(-MAX_TURN, MAX_TURN);
             self.place = Spot::new(home + away, yaw);
         }
     }
