@@ -349,6 +349,32 @@ func test_a_paused_rider_stands_and_keeps_its_seat():
 	check_eq([actor.position, rider.get_phase()], [Vector3(6, 0, 0.5), APPROACHING])
 
 
+func test_a_disabled_body_is_not_moved_although_its_component_runs():
+	walk_to(rider, car)
+	rider.process_mode = Node.PROCESS_MODE_ALWAYS
+	actor.process_mode = Node.PROCESS_MODE_DISABLED
+	await seconds(0.5)
+	check_near(actor.position, Vector3(6, 0, 0.5), 0.001)
+	actor.process_mode = Node.PROCESS_MODE_INHERIT
+	await until(rider.is_seated, 12)
+
+
+func test_a_rider_who_has_come_far_soon_gives_up_on_a_mount_that_circles():
+	use(make_rider(Vector3(120, 0, 0)))
+	rider.approach_speed = 2.0
+	var carousel = add(self, Node3D.new(), "Carousel", Vector3(0, 0, 12))
+	var horse = add(carousel, build_mount(), "Horse", Vector3(2, 0, 0))
+	check(walk_to(rider, horse).ok)
+	Engine.time_scale = 4.0
+	var near = 0.0
+	while rider.get_phase() == APPROACHING and near < 100.0:
+		await ticks(1)
+		carousel.rotate_y(2.5 * 4.0 / 60.0)
+		near += 4.0 / 60.0 * float(actor.global_position.distance_to(carousel.position) < 4.0)
+	check_eq(rider.get_phase(), RiderComponent.PHASE_NONE)
+	check(near > 10.0 and near < 40.0, "it chased for %.0f s" % near)
+
+
 func test_an_item_stays_in_the_hands_until_the_get_in():
 	var held = add(actor, HeldItemComponent.new())
 	walk_to(rider, car)

@@ -32,7 +32,10 @@ func test_requests_outside_the_tick_are_refused_and_forced_exits_wait_for_it():
 		]
 		OS.execute(OS.get_executable_path(), arguments, output, true)
 		check(
-			"seen: [18, 0, 18, true, true, -0.45, [2, 0]]" in output[0] and not "ERROR" in output[0],
+			(
+				"seen: [18, 0, 18, true, true, -0.45, [2, 0]]" in output[0]
+				and not "ERROR" in output[0]
+			),
 			output[0]
 		)
 	remove(project)

@@ -21,6 +21,9 @@ const ACCELERATION: f32 = 7.0;
 const BRAKING: f32 = 3.5;
 /// In radians a second.
 const TURN_RATE: f32 = 6.5;
+/// How many of the seconds that a brisk walk has saved are kept for a detour. With no limit, a rider who
+/// has come a long way could chase a circling mount for minutes.
+const MAX_SAVED: f32 = 20.0;
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Approach {
@@ -72,8 +75,9 @@ impl Approach {
 impl Progress {
     /// One step with `distance` still to go. A walk may take 10 s more than it would at `slowest` metres a second.
     pub fn walk(&mut self, distance: f32, seconds: f32, slowest: f32) {
-        let allowed = || (10.0 + distance / slowest).min(3600.0);
-        self.time_left = Some(self.time_left.unwrap_or_else(allowed) - seconds);
+        let allowed = (10.0 + distance / slowest).min(3600.0);
+        let left = self.time_left.unwrap_or(allowed).min(allowed + MAX_SAVED);
+        self.time_left = Some(left - seconds);
         self.mark = self.mark.max(distance);
         self.stalled += seconds;
         if distance < self.mark - PROGRESS {
@@ -185,6 +189,13 @@ mod tests {
         assert!((119..122).contains(&ticks_to_fail(|time| 5.0 + time).unwrap()));
         let circling = ticks_to_fail(|time| 5.0 + (time * 3.0).sin()).unwrap();
         assert!((890..910).contains(&circling), "{circling}");
+    }
+
+    #[test]
+    fn a_long_walk_earns_little_time_for_circling() {
+        let arriving = |time: f32| (200.0 - 20.0 * time).max(5.0 + (time * 3.0).sin());
+        let seconds = ticks_to_fail(arriving).unwrap() as f32 * TICK;
+        assert!((40.0..46.0).contains(&seconds), "{seconds}");
     }
 
     #[test]

@@ -2,7 +2,7 @@
 
 use glam::{Quat, Vec3};
 use godot::classes::character_body_3d::MotionMode;
-use godot::classes::{CharacterBody3D, RigidBody3D};
+use godot::classes::{CharacterBody3D, PhysicsServer3D, RigidBody3D};
 use godot::prelude::*;
 use ride_and_wield_core::rigid::Rigid;
 
@@ -97,7 +97,13 @@ fn halt(actor: Gd<Node3D>) {
 }
 
 fn slide(mut body: Gd<CharacterBody3D>, step: &Step, climb: Vec3) {
-    if !body.is_instance_valid() || !body.is_inside_tree() {
+    // A body that is disabled, as by a handler earlier in this tick, has left its space.
+    let has_space = || {
+        PhysicsServer3D::singleton()
+            .body_get_space(body.get_rid())
+            .is_valid()
+    };
+    if !body.is_instance_valid() || !body.is_inside_tree() || !has_space() {
         return;
     }
     let up = body.get_up_direction();
