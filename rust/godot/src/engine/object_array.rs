@@ -56,7 +56,7 @@ where
             {
                 let class = T::class_id();
                 warn(format!(
-                    "was given {element} at index {index}, so that slot is left empty. Put a {class} there."
+                    "was given {element} at index {index}, so that slot is left empty. An array of {class} takes only that class: put one there."
                 ));
             }
             object
