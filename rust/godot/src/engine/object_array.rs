@@ -70,10 +70,7 @@ where
     Option<Gd<T>>: Element,
 {
     fn from(array: AnyArray) -> Self {
-        let class = T::class_id();
-        Self::read(&array, |problem| {
-            godot_warn!("An array of {class} {problem}");
-        })
+        Self::read(&array, |problem| godot_warn!("A property {problem}"))
     }
 }
 
@@ -105,8 +102,20 @@ where
 {
     type PubType = AnyArray;
 
+    /// Freed nodes become empty slots, because `Node.duplicate()` would read their memory and may crash.
     fn var_get(field: &Self) -> AnyArray {
-        field.0.clone().upcast_any_array()
+        let (mut array, elements) = (field.0.clone(), field.0.clone().upcast_any_array());
+        let is_freed = |index: &usize| {
+            let id = elements.get(*index).and_then(|it| it.object_id_unchecked());
+            id.is_some_and(|id| !id.lookup_validity())
+        };
+        for index in (0..array.len()).filter(is_freed) {
+            if array.is_read_only() {
+                array = array.duplicate_shallow();
+            }
+            array.set(index, godot::meta::owned_into_arg(None::<Gd<T>>));
+        }
+        array.upcast_any_array()
     }
 
     fn var_set(field: &mut Self, value: AnyArray) {
