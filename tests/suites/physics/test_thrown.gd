@@ -146,3 +146,16 @@ func test_a_rider_can_be_freed_while_down_or_getting_up():
 	actor.free()
 	await frames(3)
 	check(seat(car).is_available())
+
+
+func test_a_body_of_the_mount_that_was_freed_during_the_ride_gives_no_error():
+	rider.request_dismount(true)
+	var bumper = add(car, StaticBody3D.new(), "Bumper")
+	await ticks(2)
+	sit(rider, seat(car))
+	await ticks(2)
+	check(bumper in hips().get_collision_exceptions())
+	bumper.free()
+	await ticks(2)
+	check(rider.throw_off(Vector3(0, 5, 0)).ok)
+	check(null not in hips().get_collision_exceptions())

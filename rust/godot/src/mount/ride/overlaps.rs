@@ -24,6 +24,27 @@ const MAX_HITS: i32 = 128;
 thread_local! {
     /// The riders who had to be left inside a mount, and pass through it until clear.
     static OVERLAPS: RefCell<BTreeMap<RiderId, Vec<Passes>>> = RefCell::default();
+    /// The other body of each exception that [`Passes::between`] has added, by the rider's body.
+    static ADDED: RefCell<BTreeMap<(InstanceId, u64), NodeRef<PhysicsBody3D>>> = RefCell::default();
+}
+
+/// The engine keeps an exception for a body that has been freed, and logs an error when it lists that.
+fn withdraw_freed(body: &Gd<PhysicsBody3D>) {
+    let id = body.instance_id();
+    ADDED.with_borrow(|added| {
+        let own = added.range((id, u64::MIN)..=(id, u64::MAX));
+        for ((_, other), _) in own.filter(|(_, other)| !other.is_alive()) {
+            PhysicsServer3D::singleton()
+                .body_remove_collision_exception(body.get_rid(), Rid::new(*other));
+        }
+    });
+}
+
+impl Drop for Passes {
+    fn drop(&mut self) {
+        let keys = (self.0.iter()).filter_map(|(body, other)| Some((body.id()?, other.to_u64())));
+        _ = ADDED.try_with(|added| keys.for_each(|key| _ = added.borrow_mut().remove(&key)));
+    }
 }
 
 impl Passes {
@@ -33,6 +54,7 @@ impl Passes {
     ) -> Self {
         let mut passes = Vec::new();
         for body in bodies.filter(|_| !others.is_empty()) {
+            withdraw_freed(&body);
             let games_own = body.get_collision_exceptions().upcast_any_array();
             for other in others.iter().filter(|other| {
                 other.is_instance_valid()
@@ -42,6 +64,8 @@ impl Passes {
                 PhysicsServer3D::singleton()
                     .body_add_collision_exception(body.get_rid(), other.get_rid());
                 passes.push((NodeRef::to(&body), other.get_rid()));
+                let key = (body.instance_id(), other.get_rid().to_u64());
+                ADDED.with_borrow_mut(|added| added.insert(key, NodeRef::to(other)));
             }
         }
         Self(passes.into())
@@ -95,7 +119,7 @@ impl Passes {
     }
 
     pub fn withdraw(self) {
-        for (body, other) in self.0 {
+        for (body, other) in self.0.iter().copied() {
             if let Some(body) = body.get() {
                 PhysicsServer3D::singleton().body_remove_collision_exception(body.get_rid(), other);
             }
