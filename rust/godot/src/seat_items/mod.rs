@@ -86,7 +86,9 @@ fn sync_actor(actor: &Gd<Node>) {
 
 /// How far each hand is on its seat's target, from 0 to 1, by `Side`. `None` for an actor on foot.
 pub fn hands_on_seat(actor: &Gd<Node>) -> Option<[f32; 2]> {
-    let rider = registry::rider_id(actor).filter(|rider| activity(*rider) != Activity::OnFoot)?;
+    let rider = registry::rider_id(actor)?;
+    let phase = read_world(|world| world.state(rider).phase());
+    (!matches!(phase, Phase::None | Phase::Approaching)).then_some(())?;
     Some(riders::get(rider).map_or([0.0; 2], |it| it.limbs().hands_on_targets()))
 }
 

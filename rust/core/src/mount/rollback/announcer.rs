@@ -89,11 +89,10 @@ impl Announcer {
                 },
             ),
             Event::DriverChanged { mount, driver } => {
-                let before = self.drivers.insert(mount, driver).flatten();
+                let (now, driver) = (driver, self.drivers.insert(mount, driver).flatten());
                 // A driver who faints or wakes leaves no other event.
-                let mut drivers = before.into_iter().chain(driver);
+                let mut drivers = driver.into_iter().chain(now);
                 self.is_after_manual |= drivers.any(|rider| self.is_manual(rider));
-                let driver = before;
                 (
                     Shared::Driver(mount),
                     Event::DriverChanged { mount, driver },

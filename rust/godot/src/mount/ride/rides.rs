@@ -31,7 +31,9 @@ pub struct Ride {
     pub(super) _spacing: [u64; 8],
 }
 
-// With an even number of lines, the parts that a pass reads would all fall in the same few sets of the processor's cache.
+// `_spacing` makes the number of lines odd. With an even one, the parts that a pass reads would all fall
+// in the same few sets of the processor's cache.
+#[cfg(target_pointer_width = "64")]
 const _: () = assert!(size_of::<Ride>() / 64 % 2 == 1);
 
 impl Ride {
