@@ -1,5 +1,5 @@
 extends "res://support/mount_case.gd"
-## The starter's ragdoll, thrown in many ways. An unstable joint shows in only a few throws in a hundred.
+## The starter's ragdoll, thrown in many ways. An unstable joint shows in only a few throws.
 
 const CHARACTER := "res://addons/ride_and_wield/starter/parts/character.tscn"
 const COUNT := 60

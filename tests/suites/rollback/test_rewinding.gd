@@ -91,7 +91,7 @@ func test_moves_and_queues_are_the_same_however_they_are_rewound():
 
 func test_fainting_is_the_same_however_it_is_rewound():
 	var script = []
-	# First each get-in is cut short or follows a faint closely, and then the driver faints at the wheel.
+	# Faints cut two get-ins short, and then the driver faints at the wheel.
 	for key in ["faint", "wake", "mount", "faint", "wake", "mount", "faint", "wake", "mount"]:
 		script.append_array([{0: key}, {}])
 	for key in ["", "", "", "", "", "", "", "", "", "faint", "wake", "faint", "wake"]:

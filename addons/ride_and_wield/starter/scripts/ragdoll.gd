@@ -87,8 +87,8 @@ static func _make_part(
 	return body
 
 
-## [param limits] has the least and the greatest angle about each axis. A cone joint would be simpler,
-## but with Godot Physics one at the neck now and then flings the whole body into the air.
+## [param limits] has the least and the greatest angle about each axis. A cone joint would be
+## simpler, but with Godot Physics one at the neck now and then flings the body into the air.
 static func _limit_turns(body: PhysicalBone3D, limits: Dictionary) -> void:
 	body.joint_type = PhysicalBone3D.JOINT_TYPE_6DOF
 	for axis: String in limits:
