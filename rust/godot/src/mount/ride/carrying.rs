@@ -81,7 +81,21 @@ pub fn start_path(rider: RiderId, seat_from_feet: Rigid) {
         (ride.is_on_path, ride.stepped_from) = (true, None);
         ride.follower.move_to(seat_from_feet);
     });
+    place_with_passengers(rider);
+}
+
+/// The tick's last pass may be over, as when a queued free calls off a carjack.
+fn place_with_passengers(rider: RiderId) {
     follow::place(rider);
+    let is_any_nested = rides::change(|rides| rides.deepest > 0);
+    if let Some(actor) = is_any_nested
+        .then(|| registry::rider_actor(rider))
+        .flatten()
+    {
+        update_passengers(&actor)
+            .into_iter()
+            .for_each(follow::place);
+    }
 }
 
 /// One tick along the path. The next pass moves the node, so this reaches no user code.
@@ -124,7 +138,7 @@ pub fn rest_at(rider: RiderId, seat_from_feet: Rigid) {
         ride.stepped_from = None;
         ride.follower.move_to(seat_from_feet);
     });
-    follow::place(rider);
+    place_with_passengers(rider);
 }
 
 /// The rider or its seat has been teleported.
