@@ -28,3 +28,15 @@ func test_the_thief_follows_a_seat_that_is_moved_meanwhile():
 	seat(car).position.z += 0.5
 	await until(thief.is_seated)
 	check_near(thief.get_parent().global_position, seat(car).global_position, 0.001)
+
+
+func test_an_occupant_who_is_let_back_into_the_seat_takes_its_own_rider_along():
+	var horse = seat(car).get_occupant()
+	add(horse, MountableComponent.new())
+	var saddle = add(horse, MountSeat3D.new(), "Saddle", Vector3.UP)
+	var jockey = make_rider()
+	sit(jockey, saddle)
+	await until(func(): return horse.global_position.distance_to(seat(car).global_position) > 0.5)
+	thief.get_parent().free()
+	check_near(horse.global_position, seat(car).global_position, 0.001)
+	check_near(jockey.get_parent().global_position, saddle.global_position, 0.001)
