@@ -159,3 +159,16 @@ func test_a_body_of_the_mount_that_was_freed_during_the_ride_gives_no_error():
 	await ticks(2)
 	check(rider.throw_off(Vector3(0, 5, 0)).ok)
 	check(null not in hips().get_collision_exceptions())
+
+
+func test_a_ragdoll_that_is_pooled_comes_back_stopped():
+	rider.request_dismount(true)
+	simulator.active = false
+	sit(rider, seat(car))
+	rider.throw_off(Vector3(0, 5, 0))
+	await ticks(3)
+	remove_child(actor)
+	await frames(3)
+	add_child(actor)
+	check_eq([rider.is_down(), simulator.is_simulating_physics()], [false, false])
+	check_eq(PhysicsServer3D.body_get_collision_layer(hips().get_rid()), 0)

@@ -4,6 +4,7 @@ use std::cell::RefCell;
 use std::collections::BTreeMap;
 
 use glam::Vec3;
+use godot::classes::object::ConnectFlags;
 use godot::classes::{MeshInstance3D, PhysicalBone3D, PhysicalBoneSimulator3D, PhysicsBody3D};
 use godot::prelude::*;
 use ride_and_wield_core::mount::RiderId;
@@ -128,6 +129,11 @@ pub fn stop(rider: RiderId) -> bool {
     for mut simulator in thrown.simulators.iter().filter_map(NodeRef::get) {
         if simulator.is_inside_tree() {
             simulator.physical_bones_stop_simulation();
+        } else if let Some(mut last) = descendants::<PhysicalBone3D>(simulator.upcast_ref()).last()
+        {
+            // The engine can stop only bones that are in the tree, so a pooled ragdoll stops as it comes back.
+            let stop = simulator.callable("physical_bones_stop_simulation");
+            last.connect_flags("tree_entered", &stop, ConnectFlags::ONE_SHOT);
         }
         originals::give_back(&simulator, ACTIVE);
     }
