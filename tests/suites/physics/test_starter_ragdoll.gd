@@ -6,19 +6,13 @@ const COUNT := 60
 
 
 func test_a_thrown_body_lands_and_stays_on_the_ground():
-	var floor_shape = CollisionShape3D.new()
-	floor_shape.shape = BoxShape3D.new()
-	floor_shape.shape.size = Vector3(400, 2, 400)
-	floor_shape.position.y = -1
-	add(add(self, StaticBody3D.new()), floor_shape)
+	block(Vector3(400, 2, 400), Vector3.DOWN)
 	var riders = []
 	for index in COUNT:
-		var chair = add(self, Node3D.new())
-		chair.position = Vector3((index - COUNT / 2.0) * 6, 0.9, 0)
-		add(chair, MountableComponent.new())
+		var chair = make_mount([Vector3.ZERO], Vector3((index - COUNT / 2.0) * 6, 0.9, 0))
 		var character = load(CHARACTER).instantiate()
 		character.down_time = 10.0
-		character.get_node("RiderComponent").starting_seat = add(chair, MountSeat3D.new())
+		character.get_node("RiderComponent").starting_seat = seat(chair)
 		riders.append(add(self, character).rider)
 	await ticks(20)
 	var random = RandomNumberGenerator.new()
