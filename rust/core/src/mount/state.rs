@@ -21,6 +21,11 @@ pub enum Phase {
 }
 
 impl Phase {
+    /// A walk to the door counts as on foot.
+    pub fn is_on_foot(self) -> bool {
+        matches!(self, Self::None | Self::Approaching)
+    }
+
     pub fn tag(self) -> Option<&'static Tag> {
         match self {
             Self::None => None,

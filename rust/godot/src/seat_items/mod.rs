@@ -87,8 +87,9 @@ fn sync_actor(actor: &Gd<Node>) {
 /// How far each hand is on its seat's target, from 0 to 1, by `Side`. `None` for an actor on foot.
 pub fn hands_on_seat(actor: &Gd<Node>) -> Option<[f32; 2]> {
     let rider = registry::rider_id(actor)?;
-    let phase = read_world(|world| world.state(rider).phase());
-    (!matches!(phase, Phase::None | Phase::Approaching)).then_some(())?;
+    if read_world(|world| world.state(rider).phase()).is_on_foot() {
+        return None;
+    }
     Some(riders::get(rider).map_or([0.0; 2], |it| it.limbs().hands_on_targets()))
 }
 
@@ -122,7 +123,7 @@ fn activity(rider: RiderId) -> Activity {
         Phase::Seated => Activity::Seated {
             seat_allows_items: seat.and_then(registry::seat_node).is_some_and(allows_items),
         },
-        Phase::Entering | Phase::Shuffling | Phase::Exiting => Activity::InTransition,
-        _ => Activity::OnFoot,
+        _ if phase.is_on_foot() => Activity::OnFoot,
+        _ => Activity::InTransition,
     }
 }
