@@ -6,7 +6,7 @@ use std::ptr::{self, NonNull};
 use godot::prelude::*;
 use godot::sys;
 
-use super::methods::Method;
+use super::methods::{self, Method};
 use crate::engine::node_ref::NodeRef;
 
 /// An object's address, which is good until a script next gets control.
@@ -30,6 +30,16 @@ impl Address {
 
     pub(super) fn as_ptr(self) -> *mut c_void {
         self.0.as_ptr()
+    }
+
+    /// Runs no script.
+    ///
+    /// # Safety
+    /// The object still lives and is a `Skeleton3D`.
+    #[inline]
+    pub(super) unsafe fn bone_count(self) -> usize {
+        // SAFETY: `() -> int`.
+        unsafe { self.call::<u64>(&methods::GET_BONE_COUNT, &[]) as usize }
     }
 
     /// # Safety

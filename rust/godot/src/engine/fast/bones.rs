@@ -23,8 +23,8 @@ pub(super) unsafe fn with_bones<R>(
     work: impl FnOnce(&mut Bones) -> R,
 ) -> Option<R> {
     let skeleton = Address::of(skeleton)?;
-    // SAFETY: the skeleton has just been looked up, and the method is `() -> int`.
-    let count = unsafe { skeleton.call::<u64>(&methods::GET_BONE_COUNT, &[]) } as usize;
+    // SAFETY: the skeleton has just been looked up.
+    let count = unsafe { skeleton.bone_count() };
     Some(work(&mut Bones { skeleton, count }))
 }
 

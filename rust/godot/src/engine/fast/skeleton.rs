@@ -26,9 +26,8 @@ impl NodeRef<Skeleton3D> {
     /// 0 for a freed skeleton.
     #[inline]
     pub fn bone_count(&self) -> usize {
-        // SAFETY: `() -> int`.
-        let count = |it: Address| unsafe { it.call::<u64>(&methods::GET_BONE_COUNT, &[]) };
-        Address::of(self).map_or(0, count) as usize
+        // SAFETY: the skeleton has just been looked up.
+        Address::of(self).map_or(0, |it| unsafe { it.bone_count() })
     }
 
     #[inline]
@@ -41,11 +40,11 @@ impl NodeRef<Skeleton3D> {
     #[inline]
     pub fn bone_global_pose(&self, bone: usize) -> Option<Transform3D> {
         let (skeleton, index) = (Address::of(self)?, bone as i64);
-        // SAFETY: `() -> int`, which runs no script.
-        let count = unsafe { skeleton.call::<u64>(&methods::GET_BONE_COUNT, &[]) };
+        // SAFETY: the skeleton has just been looked up.
+        let count = unsafe { skeleton.bone_count() };
         // SAFETY: `(int) -> Transform3D`.
         let read = || unsafe { skeleton.call(&methods::GET_BONE_GLOBAL_POSE, &[argument(&index)]) };
-        (bone < count as usize).then(read)
+        (bone < count).then(read)
     }
 
     /// Appends the present value of each channel to `values`.
