@@ -109,7 +109,8 @@ func _check_rider(rider: RiderComponent, delta: float) -> void:
 		require(seat != null, rider, "is seated on nothing")
 		if seat and seat.is_inside_tree():
 			var miss := place.origin.distance_to(seat.global_position)
-			require(miss < MILLIMETRE, rider, "is %f m off its seat" % miss)
+			var is_in_place := miss < MILLIMETRE or _may_wait_for_a_pass(actor)
+			require(is_in_place, rider, "is %f m off its seat" % miss)
 	elif rider.can_process():
 		var seconds: float = rider.get_meta(&"seconds_in_phase", 0.0) + delta
 		rider.set_meta(&"seconds_in_phase", seconds)
@@ -120,6 +121,16 @@ func _check_rider(rider: RiderComponent, delta: float) -> void:
 		rider.set_meta(&"seconds_halted", halted)
 		var problem := "is stuck in phase %d, at %.2f" % [phase, progress]
 		require(seconds < LONGEST_WAIT and halted < LONGEST_HALT, rider, problem)
+
+
+## A queued free sets off handlers after the tick's last pass. A rider whom one of them has just
+## teleported, alone or with a mount, is put back at the end of the frame.
+func _may_wait_for_a_pass(actor: Node3D) -> bool:
+	if actor.get_meta(&"teleported_by_handler", -1) == Engine.get_process_frames():
+		return true
+	var rider := MountUtils.get_rider_component(actor)
+	var mountable := rider.get_mountable() if rider else null
+	return mountable != null and _may_wait_for_a_pass(mountable.get_parent())
 
 
 ## On foot, a bone is on its layer just when the engine alone would have put it there.

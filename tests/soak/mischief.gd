@@ -313,6 +313,8 @@ func _respawn(id: int) -> void:
 func _teleport(rider: RiderComponent, mountable: MountableComponent) -> void:
 	var actor: Node3D = _people.pick([rider, mountable]).get_parent()
 	actor.global_position = _people.free_place()
+	if _depth > 0:
+		actor.set_meta(&"teleported_by_handler", Engine.get_process_frames())
 	if _people.chance(0.5):
 		actor.reset_physics_interpolation()
 
