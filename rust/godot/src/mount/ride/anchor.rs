@@ -3,26 +3,27 @@
 //! A pass spends most of its time waiting for the engine's nodes to arrive from memory, so it pays
 //! to visit few of them.
 
+use fnv::FnvHashMap;
 use glam::Affine3A;
 use godot::prelude::*;
-use ride_and_wield_core::mount::MountId;
-use slotmap::SecondaryMap;
+use slotmap::{DefaultKey, SlotMap};
 
 use crate::engine::convert::ToCore;
-use crate::engine::fast::has_same_bits;
+use crate::engine::fast::{WatchedNode, has_same_bits};
 use crate::engine::node_ref::NodeRef;
 
 /// The node to watch for a seat: its parent while the seat is fixed to it, or else the seat itself.
 #[derive(Clone, Copy, Default)]
 pub struct Anchor {
     node: NodeRef<Node3D>,
-    mount: MountId,
+    /// Where [`Readings`] last kept the node, which saves looking it up.
+    reading: DefaultKey,
 }
 
 impl Anchor {
     /// The anchor, and the seat's place in its frame. A fixed seat calls `follow::seat_moved` when it
     /// stops being one: the engine sends that notification at once, unlike the global one.
-    pub fn of(seat: &Gd<Node3D>, mount: MountId) -> (Self, Affine3A) {
+    pub fn of(seat: &Gd<Node3D>) -> (Self, Affine3A) {
         // A script on the seat may be using the notification for itself.
         let is_ours = seat.is_inside_tree() && seat.get_script().is_none();
         let parent_from_seat = seat.get_transform().to_core();
@@ -30,77 +31,101 @@ impl Anchor {
         match seat.get_parent_node_3d().filter(|_| is_fixed) {
             Some(parent) => {
                 seat.clone().set_notify_local_transform(true);
-                let node = NodeRef::to(&parent);
-                (Self { node, mount }, parent_from_seat)
+                (Self::at(NodeRef::to(&parent)), parent_from_seat)
             }
-            None => (Self::at(NodeRef::to(seat), mount), Affine3A::IDENTITY),
+            None => (Self::at(NodeRef::to(seat)), Affine3A::IDENTITY),
         }
     }
 
-    pub fn at(seat: NodeRef<Node3D>, mount: MountId) -> Self {
-        Self { node: seat, mount }
+    pub fn at(node: NodeRef<Node3D>) -> Self {
+        let reading = DefaultKey::default();
+        Self { node, reading }
     }
 }
 
-/// The anchor of each mount that was read last.
+/// The last reading of each anchor that is in use.
 #[derive(Default)]
 pub struct Readings {
-    by_mount: SecondaryMap<MountId, Reading>,
-    round: u32,
-    /// Every anchor that was read since [`note_places`](Self::note_places), and where it was.
-    places: Vec<(NodeRef<Node3D>, Transform3D)>,
-    is_noting_places: bool,
+    all: SlotMap<DefaultKey, Reading>,
+    by_node: FnvHashMap<Option<InstanceId>, DefaultKey>,
+    round: u64,
+    /// The round that came before the last frame's pass.
+    before_frame: u64,
 }
 
-#[derive(Default)]
 struct Reading {
     node: NodeRef<Node3D>,
-    round: u32,
+    watched: WatchedNode,
+    round: u64,
     /// Asked for only when it is needed.
     is_interpolated: Option<bool>,
     transform: Transform3D,
 }
 
 impl Readings {
-    /// Nodes may have moved since the last reading.
+    /// Nodes may have moved since the last reading. Call it before the first one too.
     pub fn expire(&mut self) {
-        self.round = self.round.wrapping_add(1);
+        self.round += 1;
     }
 
-    pub fn note_places(&mut self, is_wanted: bool) {
-        self.is_noting_places = is_wanted;
-        self.places.clear();
+    /// Call it before a frame's pass. It forgets the anchors that nobody has read since the last one began.
+    pub fn begin_frame(&mut self) {
+        let since = std::mem::replace(&mut self.before_frame, self.round);
+        (self.all).retain(|_, reading| {
+            let is_used = reading.round > since;
+            if !is_used {
+                self.by_node.remove(&reading.node.id());
+            }
+            is_used
+        });
     }
 
+    /// Whether the anchors that the last frame's pass read are still where they were.
     pub fn are_in_their_places(&self) -> bool {
         let mut now = Transform3D::IDENTITY;
-        (self.places.iter()).all(|(node, place)| {
-            node.read_global_transform(&mut now).is_some() && has_same_bits(&now, place)
+        let mut read = self.all.values().filter(|it| it.round > self.before_frame);
+        read.all(|it| {
+            it.watched.read_global_transform(&mut now).is_some()
+                && has_same_bits(&now, &it.transform)
         })
     }
 
     /// The anchor's global transform.
     #[inline(always)]
-    pub fn read(&mut self, anchor: Anchor) -> Option<&Transform3D> {
+    pub fn read(&mut self, anchor: &mut Anchor) -> Option<&Transform3D> {
         Some(&self.current(anchor)?.transform)
     }
 
     #[inline(always)]
-    pub fn is_interpolated(&mut self, anchor: Anchor) -> bool {
-        let ask = || anchor.node.is_physics_interpolated();
+    pub fn is_interpolated(&mut self, anchor: &mut Anchor) -> bool {
+        let node = anchor.node;
+        let ask = || node.is_physics_interpolated();
         (self.current(anchor)).is_some_and(|it| *it.is_interpolated.get_or_insert_with(ask))
     }
 
     #[inline(always)]
-    fn current(&mut self, Anchor { node, mount }: Anchor) -> Option<&mut Reading> {
-        let reading = self.by_mount.entry(mount)?.or_default();
-        if reading.round != self.round || reading.node != node {
-            node.read_global_transform(&mut reading.transform)?;
-            (reading.node, reading.round, reading.is_interpolated) = (node, self.round, None);
-            if self.is_noting_places {
-                self.places.push((node, reading.transform));
-            }
+    fn current(&mut self, anchor: &mut Anchor) -> Option<&mut Reading> {
+        if !self.all.contains_key(anchor.reading) {
+            anchor.reading = self.find_or_add(anchor.node);
+        }
+        let reading = self.all.get_mut(anchor.reading)?;
+        if reading.round != self.round {
+            (reading.watched).read_global_transform(&mut reading.transform)?;
+            (reading.round, reading.is_interpolated) = (self.round, None);
         }
         Some(reading)
+    }
+
+    #[inline(never)]
+    fn find_or_add(&mut self, node: NodeRef<Node3D>) -> DefaultKey {
+        *self.by_node.entry(node.id()).or_insert_with(|| {
+            self.all.insert(Reading {
+                node,
+                watched: WatchedNode::new(node),
+                round: 0,
+                is_interpolated: None,
+                transform: Transform3D::IDENTITY,
+            })
+        })
     }
 }

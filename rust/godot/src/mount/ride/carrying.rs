@@ -36,7 +36,7 @@ pub fn carry(rider: RiderId, seat: SeatId) -> Option<()> {
     let actor = change_ride(rider, |ride| {
         (ride.seat, ride.mount, ride.stepped_from) = (seat, mount, None);
         ride.follower
-            .change_seat((&node.upcast(), mount), world_from_seat, world_from_feet);
+            .change_seat(&node.upcast(), world_from_seat, world_from_feet);
         Some(ride.rider_shape.actor())
             .filter(|actor| actor.is_instance_valid())
             .cloned()
@@ -87,15 +87,17 @@ pub fn start_path(rider: RiderId, seat_from_feet: Rigid) {
 /// The tick's last pass may be over, as when a queued free calls off a carjack.
 fn place_with_passengers(rider: RiderId) {
     follow::place(rider);
-    let is_any_nested = rides::change(|rides| rides.deepest > 0);
-    if let Some(actor) = is_any_nested
-        .then(|| registry::rider_actor(rider))
-        .flatten()
+    if rides::change(|rides| rides.deepest > 0)
+        && let Some(actor) = registry::rider_actor(rider)
     {
-        update_passengers(&actor)
-            .into_iter()
-            .for_each(follow::place);
+        place_in_order(passengers_of(&actor));
     }
+}
+
+/// Places each rider after the one who carries it.
+fn place_in_order(mut riders: Vec<RiderId>) {
+    riders.sort_by_key(|rider| with_ride(*rider, |ride| ride.follower.depth));
+    riders.into_iter().for_each(follow::place);
 }
 
 /// One tick along the path. The next pass moves the node, so this reaches no user code.
@@ -212,7 +214,7 @@ pub fn set_down(rider: RiderId, world_from_feet: Rigid, velocity: Vec3) {
         interpolation::resume(actor);
     }
     // The tick's last pass may be over, as when a queued free ends the ride.
-    passengers.into_iter().for_each(follow::place);
+    place_in_order(passengers);
 }
 
 /// A floor carries only a character that has already touched it, so without this a deck would slip by for one tick.
@@ -243,14 +245,20 @@ pub fn forget_platforms() {
 }
 
 /// An actor's ride has begun, changed or ended, and with it the depth of everyone whom it carries.
-/// Returns them, each after the rider who carries it.
+/// Returns them.
 fn update_passengers(actor: &Gd<Node3D>) -> Vec<RiderId> {
+    let passengers = passengers_of(actor);
+    passengers.iter().copied().for_each(update_depth);
+    passengers
+}
+
+/// The riders on an actor's seats, those whom they carry, and so on.
+fn passengers_of(actor: &Gd<Node3D>) -> Vec<RiderId> {
     let mut passengers = riders_on(actor);
     // The game can tie a loop after the fact by reparenting.
     let mut known: HashSet<RiderId> = passengers.iter().copied().collect();
     let mut visited = 0;
     while let Some(&rider) = passengers.get(visited) {
-        update_depth(rider);
         let carried = registry::rider_actor(rider).map(|actor| riders_on(&actor));
         passengers.extend(
             carried
@@ -260,7 +268,6 @@ fn update_passengers(actor: &Gd<Node3D>) -> Vec<RiderId> {
         );
         visited += 1;
     }
-    passengers.sort_by_key(|rider| with_ride(*rider, |ride| ride.follower.depth));
     passengers
 }
 

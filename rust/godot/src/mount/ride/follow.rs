@@ -74,7 +74,9 @@ pub fn run(pass: Pass, tree: &Gd<SceneTree>, on_actor_gone: fn(RiderId)) {
     if pass == Pass::TickStart && !may_have_moved() {
         return;
     }
-    SCRATCH.with_borrow_mut(|scratch| scratch.readings.note_places(pass == Pass::Frame));
+    if pass == Pass::Frame {
+        SCRATCH.with_borrow_mut(|scratch| scratch.readings.begin_frame());
+    }
     rides::change(|rides| rides.is_settled = pass == Pass::Frame && !absent::has_any());
     let mut depth = 0;
     while rides::change(|rides| depth <= rides.deepest) {
@@ -96,6 +98,10 @@ pub fn may_have_moved() -> bool {
     absent::has_any()
         || rides::change(|rides| !rides.is_settled)
         || SCRATCH.with_borrow(|scratch| !scratch.readings.are_in_their_places())
+}
+
+pub(super) fn shut_down() {
+    drop(SCRATCH.take());
 }
 
 /// Places one rider now, between passes.
@@ -125,7 +131,7 @@ pub fn seat_moved(mut seat: Gd<Node3D>) {
     };
     for rider in read_world(|world| world.holders(seat)) {
         trails::watch_seat(seat);
-        rides::change_ride(rider, |ride| ride.follower.watch_seat_itself(ride.mount));
+        rides::change_ride(rider, |ride| ride.follower.watch_seat_itself());
     }
 }
 
@@ -220,7 +226,7 @@ fn follow_seat(
     readings: &mut Readings,
     writes: &mut Vec<Write>,
 ) {
-    if let Some(anchor) = readings.read(ride.follower.anchor)
+    if let Some(anchor) = readings.read(&mut ride.follower.anchor)
         && (!ride.follower.is_placed_by(anchor)
             || (may_have_strayed
                 && ride.follower.has_strayed(&ride.rider_shape)
@@ -275,8 +281,8 @@ fn choose_interpolation(
     readings: &mut Readings,
     writes: &mut Vec<Write>,
 ) {
-    let follower = &ride.follower;
-    let mut is_in_step = || readings.is_interpolated(follower.anchor);
+    let (follower, mut anchor) = (&ride.follower, ride.follower.anchor);
+    let mut is_in_step = || readings.is_interpolated(&mut anchor);
     match (moment.pass, follower.is_drawn_by_addon) {
         (Pass::Frame, false)
             if follower.has_jumped

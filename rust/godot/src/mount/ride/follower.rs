@@ -2,7 +2,6 @@
 
 use glam::Affine3A;
 use godot::prelude::*;
-use ride_and_wield_core::mount::MountId;
 use ride_and_wield_core::rigid::{Rigid, has_same_scale, without_scale};
 
 use super::anchor::Anchor;
@@ -86,11 +85,11 @@ impl Follower {
     /// Changes the seat that carries the rider, who stays where it is.
     pub fn change_seat(
         &mut self,
-        (seat, mount): (&Gd<Node3D>, MountId),
+        seat: &Gd<Node3D>,
         world_from_seat: Rigid,
         world_from_feet: Rigid,
     ) {
-        let (anchor, anchor_from_seat) = Anchor::of(seat, mount);
+        let (anchor, anchor_from_seat) = Anchor::of(seat);
         self.seat = NodeRef::to(seat);
         (self.anchor, self.anchor_from_seat) = (anchor, anchor_from_seat);
         self.world_from_anchor =
@@ -113,9 +112,9 @@ impl Follower {
         (self.has_jumped, self.is_placed) = (true, false);
     }
 
-    pub fn watch_seat_itself(&mut self, mount: MountId) {
+    pub fn watch_seat_itself(&mut self) {
         self.world_from_anchor = self.world_from_seat().to_engine();
-        self.anchor = Anchor::at(self.seat, mount);
+        self.anchor = Anchor::at(self.seat);
         (self.anchor_from_seat, self.is_placed) = (Affine3A::IDENTITY, false);
     }
 

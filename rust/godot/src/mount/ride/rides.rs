@@ -114,6 +114,7 @@ pub fn is_carried(rider: RiderId) -> bool {
 
 pub fn shut_down() {
     drop(RIDES.take());
+    super::follow::shut_down();
     super::ragdoll_start::shut_down();
     super::thrown::shut_down();
 }
