@@ -3,6 +3,7 @@ extends "res://support/seat_case.gd"
 
 const Bus := preload("res://support/bus.gd")
 const Items := preload("res://support/hold_items.gd")
+const Paddock := preload("res://support/paddock.gd")
 const Ragdoll := preload("res://support/ragdoll.gd")
 
 
@@ -157,4 +158,28 @@ func test_a_body_at_the_back_of_a_bus_stays_limp_and_leaves_by_the_aisle():
 	check_less(change, 0.03, "the head still hangs")
 	check_less(widest, 1.0, "it goes through neither side")
 	check(actor.global_position.x > 1.25, "it is outside")
+	await until(thief.is_seated, 20)
+
+
+func test_a_body_under_a_hatch_stays_limp_and_leaves_over_the_deck():
+	car.free()
+	car = Paddock.build("hull")
+	add_child(car)
+	seat = car.get_node("Seat")
+	door = seat.get_node("Entry")
+	await die()
+	var head = slump()[0]
+	var thief = add_thief()
+	carjack(thief)
+	var change = 0.0
+	var lowest = INF
+	while rider.is_mounted():
+		change = maxf(change, slump()[0].distance_to(head))
+		var hips = seat.to_global(joints()[HIPS])
+		if hips.x < -0.32 and hips.x > -1.05:
+			lowest = minf(lowest, hips.y)
+		await drawn()
+	check_less(change, 0.03, "the head still hangs")
+	check(lowest > 1.3 and lowest < 2.5, "it goes over the deck, not through it")
+	check_less(actor.global_position.x, -1.05, "it is beside the hull")
 	await until(thief.is_seated, 20)
