@@ -95,6 +95,29 @@ func test_a_mount_moved_after_a_timer_is_drawn_with_its_rider():
 		await ticks(1)
 
 
+func test_each_part_of_a_mount_that_a_timer_moves_is_drawn_with_its_own_rider():
+	var parts = [add(car, Node3D.new(), "Turret"), add(car, Node3D.new(), "Sidecar")]
+	var seats = parts.map(func(part): return add(part, MountSeat3D.new(), "Seat"))
+	var riders = [make_rider(), make_rider()]
+	for index in 2:
+		sit(riders[index], seats[index])
+	for index in [0, 1, 0]:
+		await get_tree().create_timer(0.1).timeout
+		parts[index].position.x += 5
+		var last = add(self, Node.new())
+		last.queue_free()
+		await last.tree_exiting
+		check_near(riders[index].get_parent().global_position, seats[index].global_position, 0.001)
+	# Reading a node that is outside the tree would log an error.
+	riders[0].request_dismount(true)
+	seats[0].reparent(car)
+	car.remove_child(parts[0])
+	await ticks(3)
+	parts[0].free()
+	await ticks(3)
+	check(riders[1].is_seated())
+
+
 func test_a_camera_finds_a_rider_who_is_not_interpolated_where_it_is_drawn():
 	get_tree().physics_interpolation = true
 	Engine.physics_ticks_per_second = 23

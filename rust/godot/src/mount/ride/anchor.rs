@@ -48,9 +48,10 @@ impl Anchor {
 pub struct Readings {
     all: SlotMap<DefaultKey, Reading>,
     by_node: FnvHashMap<Option<InstanceId>, DefaultKey>,
+    /// Each anchor is read once in a round. A pass has a round for each depth of rider.
     round: u64,
-    /// The round that came before the last frame's pass.
-    before_frame: u64,
+    /// The round that came before the last pass.
+    before_pass: u64,
 }
 
 struct Reading {
@@ -68,22 +69,25 @@ impl Readings {
         self.round += 1;
     }
 
-    /// Call it before a frame's pass. It forgets the anchors that nobody has read since the last one began.
-    pub fn begin_frame(&mut self) {
-        let since = std::mem::replace(&mut self.before_frame, self.round);
-        (self.all).retain(|_, reading| {
-            let is_used = reading.round > since;
-            if !is_used {
+    pub fn begin_pass(&mut self) {
+        self.before_pass = self.round;
+    }
+
+    /// Forgets the anchors that the last pass did not read.
+    pub fn forget_unread(&mut self) {
+        self.all.retain(|_, reading| {
+            let is_read = reading.round > self.before_pass;
+            if !is_read {
                 self.by_node.remove(&reading.node.id());
             }
-            is_used
+            is_read
         });
     }
 
-    /// Whether the anchors that the last frame's pass read are still where they were.
+    /// Whether the anchors that the last pass read are still where they were.
     pub fn are_in_their_places(&self) -> bool {
         let mut now = Transform3D::IDENTITY;
-        let mut read = self.all.values().filter(|it| it.round > self.before_frame);
+        let mut read = self.all.values().filter(|it| it.round > self.before_pass);
         read.all(|it| {
             it.watched.read_global_transform(&mut now).is_some()
                 && has_same_bits(&now, &it.transform)

@@ -74,9 +74,7 @@ pub fn run(pass: Pass, tree: &Gd<SceneTree>, on_actor_gone: fn(RiderId)) {
     if pass == Pass::TickStart && !may_have_moved() {
         return;
     }
-    if pass == Pass::Frame {
-        SCRATCH.with_borrow_mut(|scratch| scratch.readings.begin_frame());
-    }
+    SCRATCH.with_borrow_mut(|scratch| scratch.readings.begin_pass());
     rides::change(|rides| rides.is_settled = pass == Pass::Frame && !absent::has_any());
     let mut depth = 0;
     while rides::change(|rides| depth <= rides.deepest) {
@@ -90,6 +88,10 @@ pub fn run(pass: Pass, tree: &Gd<SceneTree>, on_actor_gone: fn(RiderId)) {
         });
         perform(on_actor_gone);
         depth += 1;
+    }
+    // This is the one pass that reads the anchor of every rider.
+    if pass == Pass::TickEnd {
+        SCRATCH.with_borrow_mut(|scratch| scratch.readings.forget_unread());
     }
 }
 
