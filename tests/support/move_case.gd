@@ -4,6 +4,7 @@ extends "res://support/ride_case.gd"
 enum { HIPS, HEAD, LEFT_HAND, RIGHT_HAND, LEFT_FOOT, RIGHT_FOOT, LEFT_TOES, RIGHT_TOES }
 
 const Garage := preload("res://support/garage.gd")
+const Paddock := preload("res://support/paddock.gd")
 const StandIns := preload("res://support/stand_ins.gd")
 
 const STARTER := "res://addons/ride_and_wield/starter/art/humanoid/humanoid.tscn"
@@ -60,9 +61,10 @@ func use_rider(who := "") -> bool:
 	return true
 
 
+## `kind` is one of `Garage`'s or `Paddock`'s.
 func use_mount(kind: String, side := -1.0) -> void:
 	car.free()
-	car = Garage.build(kind, side)
+	car = Paddock.build(kind, side) if kind in Paddock.KINDS else Garage.build(kind, side)
 	add_child(car)
 	seat = car.get_node("Seat")
 	door = seat.get_node("Entry")

@@ -1,8 +1,6 @@
 extends "res://support/move_case.gd"
 ## Moves that straddle or climb keep their limbs out of what is drawn of the mount.
 
-const Paddock := preload("res://support/paddock.gd")
-
 const KINDS := ["cob", "motorcycle", "gun", "tower", "hull"]
 ## Bars, pegs and rungs are thinner than this, and are there to be touched.
 const THIN := 0.07
@@ -10,18 +8,6 @@ const THIN := 0.07
 const SLACK := 0.015
 
 var who := ""
-
-
-func _use(kind: String, side := -1.0) -> void:
-	if kind not in Paddock.KINDS:
-		use_mount(kind, side)
-		return
-	car.free()
-	car = Paddock.build(kind, side)
-	add_child(car)
-	seat = car.get_node("Seat")
-	door = seat.get_node("Entry")
-	actor.global_transform = door.global_transform
 
 
 ## How far outside a box or a capsule a point is.
@@ -89,7 +75,7 @@ func _check_cast(side: float) -> void:
 		if not use_rider(who):
 			return
 		for kind: String in KINDS:
-			_use(kind, side)
+			use_mount(kind, side)
 			await frames(5)
 			await _check_clear(start_get_in, "%s onto the %s" % [who, kind])
 			await frames(15)
@@ -112,7 +98,7 @@ func _for_each_saddle(leave: Callable) -> void:
 	who = "quaternius"
 	for n in 3:
 		use_rider(who)
-		_use(["motorcycle", "motorcycle", "cob"][n])
+		use_mount(["motorcycle", "motorcycle", "cob"][n])
 		if n == 1:
 			seat.posture = MountSeat3D.POSTURE_SIT
 			seat.move = MountSeat3D.MOVE_LEG_OVER
@@ -139,7 +125,7 @@ func test_an_occupant_is_pulled_over_the_saddle() -> void:
 
 
 func test_the_foot_stands_in_the_stirrup_while_the_other_crosses() -> void:
-	_use("cob")
+	use_mount("cob")
 	for start: Callable in [start_get_in, start_get_out]:
 		var shots := await film(start)
 		var crossing := shots.filter(func(shot): return absf(shot[RIGHT_FOOT].x) < 0.15)
@@ -150,7 +136,7 @@ func test_the_foot_stands_in_the_stirrup_while_the_other_crosses() -> void:
 
 
 func test_both_hands_are_on_the_bars_while_the_leg_goes_over() -> void:
-	_use("motorcycle")
+	use_mount("motorcycle")
 	for start: Callable in [start_get_in, start_get_out]:
 		var shots := await film(start)
 		var crossing := shots.filter(func(shot): return absf(shot[RIGHT_FOOT].x) < 0.1)

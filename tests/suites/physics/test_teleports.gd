@@ -19,6 +19,13 @@ func drive(count, speed):
 		await ticks(1)
 
 
+## Queued nodes are freed as the last thing before drawing.
+func just_before_drawing():
+	var last = add(self, Node.new())
+	last.queue_free()
+	await last.tree_exiting
+
+
 func test_a_teleport_leaves_the_exit_velocity_as_it_was():
 	for is_interpolated in [false, true]:
 		get_tree().physics_interpolation = is_interpolated
@@ -87,10 +94,7 @@ func test_a_mount_moved_after_a_timer_is_drawn_with_its_rider():
 			create_tween().tween_interval(5)
 		await get_tree().create_timer(0.1).timeout
 		car.position.x += 50
-		# Queued nodes are freed as the last thing before drawing.
-		var last = add(self, Node.new())
-		last.queue_free()
-		await last.tree_exiting
+		await just_before_drawing()
 		check_near(player.global_position, seat(car).global_position, 0.001)
 		await ticks(1)
 
@@ -104,9 +108,7 @@ func test_each_part_of_a_mount_that_a_timer_moves_is_drawn_with_its_own_rider():
 	for index in [0, 1, 0]:
 		await get_tree().create_timer(0.1).timeout
 		parts[index].position.x += 5
-		var last = add(self, Node.new())
-		last.queue_free()
-		await last.tree_exiting
+		await just_before_drawing()
 		check_near(riders[index].get_parent().global_position, seats[index].global_position, 0.001)
 	# Reading a node that is outside the tree would log an error.
 	riders[0].request_dismount(true)

@@ -3,7 +3,6 @@ extends "res://support/seat_case.gd"
 
 const Bus := preload("res://support/bus.gd")
 const Items := preload("res://support/hold_items.gd")
-const Paddock := preload("res://support/paddock.gd")
 const Ragdoll := preload("res://support/ragdoll.gd")
 
 
@@ -31,6 +30,20 @@ func slump():
 	return [HEAD, LEFT_HAND, RIGHT_HAND].map(
 		func(joint): return hips_from_world * pose.in_world(bones[joint]).origin
 	)
+
+
+## Checks that the body stays limp, and gives where its hips are in each frame until it is out.
+func pull_out_limp(thief):
+	var head = slump()[0]
+	carjack(thief)
+	var change = 0.0
+	var path = []
+	while rider.is_mounted():
+		change = maxf(change, slump()[0].distance_to(head))
+		path.append(seat.to_global(joints()[HIPS]))
+		await drawn()
+	check_less(change, 0.03, "the head still hangs")
+	return path
 
 
 func test_a_body_stays_limp_and_lies_still_until_it_is_dragged():
@@ -144,42 +157,24 @@ func test_a_body_at_the_back_of_a_bus_stays_limp_and_leaves_by_the_aisle():
 	seat = car.get_node("Seat0")
 	door = car.get_node("Door")
 	await die()
-	var head = slump()[0]
 	var thief = add_thief()
-	carjack(thief)
-	var change = 0.0
 	var widest = 0.0
-	while rider.is_mounted():
-		change = maxf(change, slump()[0].distance_to(head))
-		var hips = seat.to_global(joints()[HIPS])
+	for hips in await pull_out_limp(thief):
 		if hips.z > Bus.DOOR.z + 0.6 and hips.y > Bus.FLOOR and hips.x < Bus.DOOR.x - 0.3:
 			widest = maxf(widest, absf(hips.x))
-		await drawn()
-	check_less(change, 0.03, "the head still hangs")
 	check_less(widest, 1.0, "it goes through neither side")
 	check(actor.global_position.x > 1.25, "it is outside")
 	await until(thief.is_seated, 20)
 
 
 func test_a_body_under_a_hatch_stays_limp_and_leaves_over_the_deck():
-	car.free()
-	car = Paddock.build("hull")
-	add_child(car)
-	seat = car.get_node("Seat")
-	door = seat.get_node("Entry")
+	use_mount("hull")
 	await die()
-	var head = slump()[0]
 	var thief = add_thief()
-	carjack(thief)
-	var change = 0.0
 	var lowest = INF
-	while rider.is_mounted():
-		change = maxf(change, slump()[0].distance_to(head))
-		var hips = seat.to_global(joints()[HIPS])
+	for hips in await pull_out_limp(thief):
 		if hips.x < -0.32 and hips.x > -1.05:
 			lowest = minf(lowest, hips.y)
-		await drawn()
-	check_less(change, 0.03, "the head still hangs")
 	check(lowest > 1.3 and lowest < 2.5, "it goes over the deck, not through it")
 	check_less(actor.global_position.x, -1.05, "it is beside the hull")
 	await until(thief.is_seated, 20)
