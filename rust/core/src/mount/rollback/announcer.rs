@@ -88,8 +88,8 @@ impl Announcer {
                     open: !open,
                 },
             ),
-            Event::DriverChanged { mount, driver } => {
-                let (now, driver) = (driver, self.drivers.insert(mount, driver).flatten());
+            Event::DriverChanged { mount, driver: now } => {
+                let driver = self.drivers.insert(mount, now).flatten();
                 // A driver who faints or wakes leaves no other event.
                 let mut drivers = driver.into_iter().chain(now);
                 self.is_after_manual |= drivers.any(|rider| self.is_manual(rider));
